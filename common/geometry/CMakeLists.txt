@@ -1,0 +1,2 @@
+drover_library(geometry
+  SOURCES arena.cpp box_index.cpp capsule.cpp obstacle.cpp path.cpp point_grid.cpp polygon.cpp trigonometry.cpp)

@@ -1,0 +1,59 @@
+// A line through points, measured once so that places on it are cheap to find.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "common/geometry/vec2.h"
+
+namespace drover {
+
+class Path {
+ public:
+  struct Segment {
+    Vec2 from;
+    Vec2 to;
+    Vec2 direction;
+    float length = 0;
+    float start = 0;  ///< Metres along the path at `from`.
+    float turn = 0;   ///< tan(half the angle) that the path turns through at `to`.
+
+    [[nodiscard]] Vec2 at(float along) const { return from + direction * along; }
+  };
+
+  Path() = default;
+  /// Repeated points are dropped. With fewer than two different points the path is empty.
+  Path(std::span<const Vec2> points, bool loop);
+
+  [[nodiscard]] bool empty() const { return segments_.empty(); }
+  [[nodiscard]] bool loops() const { return loop_; }
+  [[nodiscard]] float length() const { return empty() ? 0 : segments_.back().start + segments_.back().length; }
+  [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
+  [[nodiscard]] std::vector<Vec2> points() const;
+
+  [[nodiscard]] bool ends_with(std::uint32_t segment) const { return !loop_ && segment + 1 == segments_.size(); }
+  [[nodiscard]] std::uint32_t after(std::uint32_t segment) const {
+    return segment + 1 == segments_.size() ? 0 : segment + 1;
+  }
+
+  /// Metres along the path of the place nearest to `point`. An earlier stretch wins unless a later one is nearer by
+  /// more than `slack`.
+  [[nodiscard]] float project(Vec2 point, float slack = 0) const;
+
+  /// The index of the segment that is `metres` along.
+  [[nodiscard]] std::uint32_t segment_at(float metres) const;
+
+  struct Place {
+    Vec2 position;
+    Vec2 direction;
+  };
+  /// Where something is after travelling `metres`: round and round a loop, or to and fro on an open path.
+  [[nodiscard]] Place travel(double metres) const;
+
+ private:
+  std::vector<Segment> segments_;
+  bool loop_ = false;
+};
+
+}  // namespace drover

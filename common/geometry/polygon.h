@@ -1,0 +1,25 @@
+// Questions about outlines given as lists of points.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/geometry/vec2.h"
+
+namespace drover {
+
+Box bounds_of(std::span<const Vec2> points);
+
+/// Drops each point within a millimetre of the one before, and if `closed`, a last point that repeats the first.
+std::vector<Vec2> without_repeats(std::span<const Vec2> points, bool closed);
+
+/// Positive when the outline runs clockwise on a screen, where y grows downward.
+float signed_area(std::span<const Vec2> polygon);
+
+bool encloses(std::span<const Vec2> polygon, Vec2 point);
+
+/// A point where two edges of the polygon cross, if any do.
+std::optional<Vec2> find_self_crossing(std::span<const Vec2> polygon);
+
+}  // namespace drover
