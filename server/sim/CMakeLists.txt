@@ -1,0 +1,10 @@
+drover_library(sim
+  SOURCES
+    agents.cpp apply.cpp kind.cpp motion.cpp players.cpp spawning.cpp state.cpp world.cpp
+    definition/behavior.cpp definition/check.cpp definition/definition.cpp definition/field.cpp definition/names.cpp
+    definition/parameter_check.cpp definition/problem.cpp
+    fields/fields.cpp
+    steering/cover.cpp steering/formation.cpp steering/nearest.cpp steering/neighbor_sums.cpp
+    steering/obstacle_avoidance.cpp steering/path_following.cpp steering/stations.cpp steering/steer.cpp
+  PUBLIC drover_geometry
+  PRIVATE PkgConfig::hwy)

@@ -1,0 +1,122 @@
+// Where agents are stored: hot columns in cell order, and the rest in records that stay put.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/geometry/vec2.h"
+#include "server/sim/execution.h"
+#include "server/sim/ids.h"
+
+namespace drover {
+
+/// What others can see of an agent.
+struct Body {
+  Vec2 position;
+  Vec2 velocity;
+  Vec2 heading{1, 0};  ///< A unit vector.
+  AgentId id = kNobody;
+};
+
+/// The columns that a tick rewrites.
+struct Kinematics {
+  std::vector<float> x, y, vx, vy, hx, hy;
+
+  [[nodiscard]] Vec2 position(Row row) const { return {x[row], y[row]}; }
+  [[nodiscard]] Vec2 velocity(Row row) const { return {vx[row], vy[row]}; }
+  [[nodiscard]] Vec2 heading(Row row) const { return {hx[row], hy[row]}; }
+  void set_position(Row row, Vec2 value) {
+    x[row] = value.x;
+    y[row] = value.y;
+  }
+  void set_velocity(Row row, Vec2 value) {
+    vx[row] = value.x;
+    vy[row] = value.y;
+  }
+  void set_heading(Row row, Vec2 value) {
+    hx[row] = value.x;
+    hy[row] = value.y;
+  }
+  void resize(std::size_t rows);
+};
+
+/// The column that goes with an agent from row to row unchanged.
+struct Tag {
+  AgentId id = kNobody;
+  Slot slot = 0;
+  KindId kind = 0;
+  bool drifting = false;  ///< Whether its record has a drift, so that the others need not look.
+};
+
+struct PathProgress {
+  static constexpr std::uint32_t kNotStarted = ~0U;
+
+  std::uint32_t segment = kNotStarted;
+  float along = 0;  ///< Metres into that segment.
+};
+
+/// What an agent remembers. A tick touches it only for behaviours that need it.
+struct Record {
+  Vec2 goal;
+  Vec2 drift;   ///< The part of its velocity that comes from outside, and fades.
+  Vec2 anchor;  ///< Where it last made headway.
+  PathProgress progress;
+  AgentId hunting = kNobody;
+  AgentId leader = kNobody;
+  float turn_rate = 0;  ///< rad/s
+  bool has_goal = false;
+  std::uint8_t stalls = 0;  ///< Checks in a row that found no headway.
+  std::uint8_t jumps = 0;   ///< Counts its wraps, and wraps itself.
+};
+
+class Agents {
+ public:
+  Kinematics now;
+  Kinematics next;  ///< Written during a tick, and of no meaning between ticks.
+  std::vector<Tag> tags;
+
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(tags.size()); }
+  /// One more than the highest slot that has been used.
+  [[nodiscard]] std::uint32_t slots() const { return static_cast<std::uint32_t>(records_.size()); }
+  [[nodiscard]] AgentId next_id() const { return next_id_; }
+
+  [[nodiscard]] Body body(Row row) const {
+    return {now.position(row), now.velocity(row), now.heading(row), tags[row].id};
+  }
+  [[nodiscard]] Record& record(Row row) { return records_[tags[row].slot]; }
+  [[nodiscard]] const Record& record(Row row) const { return records_[tags[row].slot]; }
+  [[nodiscard]] Row row_of(Slot slot) const { return rows_[slot]; }
+  [[nodiscard]] std::optional<Row> find(AgentId id) const;
+
+  /// Gives it the next id, whatever `body.id` says.
+  Row add(KindId kind, const Body& body);
+  void remove(Row row);
+
+  /// Moves the agent in row `order[i]` to row `i`.
+  void reorder(std::span<const std::uint32_t> order, const Execution& execution);
+
+  template <typename Visit>
+  void for_each_in_id_order(Visit&& visit) const {
+    for (const Entry& entry : directory_) {
+      if (entry.slot != kGone) visit(rows_[entry.slot]);
+    }
+  }
+
+ private:
+  static constexpr Slot kGone = ~0U;
+
+  struct Entry {
+    AgentId id = kNobody;
+    Slot slot = kGone;
+  };
+
+  std::vector<Tag> spare_tags_;
+  std::vector<Record> records_;  ///< By slot.
+  std::vector<Row> rows_;        ///< By slot.
+  std::vector<Slot> free_slots_;
+  std::vector<Entry> directory_;  ///< By rising id, which is the order of arrival. At most half are gone.
+  AgentId next_id_ = 1;
+};
+
+}  // namespace drover

@@ -1,0 +1,154 @@
+#include "server/sim/definition/check.h"
+
+#include "common/geometry/polygon.h"
+#include "server/sim/definition/parameter_check.h"
+#include "server/sim/ids.h"
+
+namespace drover {
+namespace {
+
+void require(bool holds, const std::string& key, const char* complaint) {
+  if (!holds) throw DefinitionError(key, complaint);
+}
+
+void check_within(const std::optional<Box>& area, const WorldSettings& world, const std::string& key) {
+  const Box bounds = Box{{}, world.size}.grown(Arena::kSkin);  // x + width is rounded
+  if (!area || (bounds.contains(area->min) && bounds.contains(area->max))) return;
+  const bool point = area->min == area->max;
+  throw DefinitionError(
+      key, (point ? "is " + to_text(area->min) : "runs from " + to_text(area->min) + " to " + to_text(area->max)) +
+               ", outside the world; keep it within [0, 0] and " + to_text(world.size));
+}
+
+void check_fits(float radius, const WorldSettings& world, const std::string& key) {
+  require(2 * radius <= std::min(world.size.x, world.size.y), key_in(key, "radius"),
+          "makes a body wider than the world; shrink it, or enlarge world.size");
+}
+
+void check_behavior(Behavior& behavior, const Names& names, const std::string& key) {
+  check_values(parameters(behavior), names, key);
+  const Targeted* needs_body = std::get_if<MatchHeading>(&behavior.rule);
+  if (const auto* follow = std::get_if<FollowLeader>(&behavior.rule)) needs_body = follow;
+  require(needs_body == nullptr || needs_body->target.is == Target::Is::kKind, key_in(key, "target"),
+          "must be \"player\" or a kind's name, since a point has no heading");
+}
+
+/// An agent remembers one place on a path and one leader.
+template <typename Rule>
+void check_at_most_one(const KindDefinition& kind, const std::string& key) {
+  bool seen = false;
+  for (std::size_t i = 0; i < kind.behaviors.size(); ++i) {
+    if (!kind.behaviors[i].enabled || !std::holds_alternative<Rule>(kind.behaviors[i].rule)) continue;
+    if (seen)
+      throw DefinitionError(key_at(key, i), "is a second " + std::string(Rule::kType) + "; set enabled = false on one");
+    seen = true;
+  }
+}
+
+void check_kind(KindDefinition& kind, const Names& names, const WorldSettings& world) {
+  const std::string key = key_in("kinds", kind.name);
+  check_values(parameters(kind), names, key);
+  check_fits(kind.radius, world, key);
+  const std::string list = key_in(key, "behaviors");
+  if (kind.behaviors.size() > kMostBehaviors)
+    throw DefinitionError(list, "has more than the limit of " + std::to_string(kMostBehaviors));
+  for (std::size_t i = 0; i < kind.behaviors.size(); ++i) check_behavior(kind.behaviors[i], names, key_at(list, i));
+  check_at_most_one<FollowPath>(kind, list);
+  check_at_most_one<FollowLeader>(kind, list);
+}
+
+void check_polygon(std::vector<Vec2>& polygon, const std::string& key) {
+  polygon = without_repeats(polygon, true);
+  require(polygon.size() >= 3, key, "needs at least three different corners");
+  if (const auto crossing = find_self_crossing(polygon)) {
+    throw DefinitionError(key,
+                          "crosses itself at " + to_text(*crossing) + "; list its corners in order round the outline");
+  }
+  require(std::abs(signed_area(polygon)) > 1e-6F, key, "has no area; for a line, use wall");
+}
+
+void check_obstacle(ObstacleDefinition& obstacle, const Names& names, const std::string& key) {
+  check_values(parameters(obstacle), names, key);
+  const int shapes = (obstacle.circle ? 1 : 0) + (obstacle.polygon.empty() ? 0 : 1) + (obstacle.wall.empty() ? 0 : 1);
+  require(shapes == 1, key, "must have exactly one shape: circle, polygon or wall");
+  require(obstacle.circle || obstacle.path.name.empty(), key_in(key, "path"), "can move only a circle");
+  if (obstacle.circle) check_values(parameters(*obstacle.circle), names, key_in(key, "circle"));
+  if (!obstacle.polygon.empty()) check_polygon(obstacle.polygon, key_in(key, "polygon"));
+  if (!obstacle.wall.empty()) {
+    obstacle.wall = without_repeats(obstacle.wall, false);
+    require(obstacle.wall.size() >= 2, key_in(key, "wall"), "needs at least two different points");
+  }
+}
+
+void check_path(PathDefinition& path, const Names& names) {
+  const std::string key = key_in("paths", path.name);
+  check_values(parameters(path), names, key);
+  require(!Path(path.points, path.loop).empty(), key_in(key, "points"),
+          "needs at least two different points; to send agents to one place, use arrive");
+}
+
+void check_field(FieldDefinition& field, const Names& names, const WorldSettings& world) {
+  const std::string key = key_in("fields", field.name);
+  Parameters declared = parameters(field);
+  if (auto* repel = std::get_if<RepelField>(&field.rule)) {
+    require(repel->at.has_value() == repel->from.name.empty(), key, "must have exactly one of at and from");
+    if (same_word(repel->from.name, RepelField::kObstacles)) {
+      repel->from.name = RepelField::kObstacles;
+      std::erase_if(declared, [](const Parameter& parameter) { return parameter.key == "from"; });
+    }
+  }
+  check_values(declared, names, key);
+  if (auto* grid = std::get_if<GridField>(&field.rule)) {
+    const Box area = grid->area.value_or(Box{{}, world.size});
+    grid->area = area;
+    require(area.size().x >= 0.01F && area.size().y >= 0.01F, key_in(key, "area"), "needs a width and a height");
+    require(!grid->vectors.empty() && std::ssize(grid->vectors) % grid->columns == 0, key_in(key, "vectors"),
+            "must fill whole rows: its length must be a multiple of columns");
+  }
+}
+
+void check_spawns(Definition& definition, const Names& names) {
+  std::int64_t agents = 0;
+  for (std::size_t i = 0; i < definition.spawns.size(); ++i) {
+    const std::string key = key_at("spawns", i);
+    check(definition.spawns[i], names, definition.world, key);
+    agents += definition.spawns[i].count;
+    if (agents > kMostAgents) {
+      throw DefinitionError(key_in(key, "count"),
+                            "takes the world past the limit of " + std::to_string(kMostAgents) + " agents");
+    }
+  }
+}
+
+}  // namespace
+
+void check(SpawnDefinition& spawn, const Names& names, const WorldSettings& world, const std::string& key) {
+  check_values(parameters(spawn), names, key);
+  require(spawn.kind.index != kPlayerKind, key_in(key, "kind"), "cannot be \"player\": players appear when they join");
+  require(!spawn.at || !spawn.area, key, "has both at and area; keep one");
+  require(!spawn.speed || !spawn.velocity, key, "has both speed and velocity; keep one");
+  if (spawn.at) check_within(Box{*spawn.at, *spawn.at}, world, key_in(key, "at"));
+  check_within(spawn.area, world, key_in(key, "area"));
+}
+
+void check(Definition& definition) {
+  if (definition.kinds.size() > kMostKinds)
+    throw DefinitionError("kinds", "has more than the limit of " + std::to_string(kMostKinds));
+  const Names names(definition);
+  WorldSettings& world = definition.world;
+  check_values(parameters(world), names, "world");
+  require(world.snapshots_per_second() <= world.tick_rate, "world.snapshot_rate", "cannot be more than tick_rate");
+  check_values(parameters(definition.player), names, "player");
+  check_fits(definition.player.radius, world, "player");
+  check_within(definition.player.spawn, world, "player.spawn");
+
+  for (KindDefinition& kind : definition.kinds) check_kind(kind, names, world);
+  for (PathDefinition& path : definition.paths) check_path(path, names);
+  for (FieldDefinition& field : definition.fields) check_field(field, names, world);
+  for (std::size_t i = 0; i < definition.obstacles.size(); ++i) {
+    check_obstacle(definition.obstacles[i], names, key_at("obstacles", i));
+  }
+  check_spawns(definition, names);
+}
+
+}  // namespace drover

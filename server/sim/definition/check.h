@@ -1,0 +1,15 @@
+// The one place where definitions are checked, whether they come from a file, a command or a program.
+#pragma once
+
+#include "server/sim/definition/names.h"
+#include "server/sim/definition/problem.h"
+
+namespace drover {
+
+/// Checks every value and resolves every reference. Throws DefinitionError for the first fault.
+void check(Definition& definition);
+
+/// The same for one spawn, in a world that has been checked. `key` is what errors call it.
+void check(SpawnDefinition& spawn, const Names& names, const WorldSettings& world, const std::string& key);
+
+}  // namespace drover

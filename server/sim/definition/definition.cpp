@@ -1,0 +1,99 @@
+#include "server/sim/definition/definition.h"
+
+namespace drover {
+namespace {
+
+constexpr Range kRadii{0.01, 100};
+constexpr Range kRates{1, 240};
+constexpr Range kTimes{0, 3600};
+constexpr Range kTurning{1, kUnlimited};
+
+}  // namespace
+
+Parameters parameters(WorldSettings& world) {
+  constexpr double kAnyInteger = 0x1p63;
+  return {
+      {"size", &world.size, "Width and height", "m", {1, kLongestSide}, true},
+      {"edges", Choice::of(world.edges, {"wall", "wrap"}), "In a wrapping world positions wrap, and sight does not"},
+      {"tick_rate", &world.tick_rate, "Steps of the simulation", "Hz", kRates},
+      {"snapshot_rate", &world.snapshot_rate, "Snapshots to each client; by default the lesser of 20 and `tick_rate`",
+       "Hz", kRates},
+      {"seed", &world.seed, "Decides every random choice", "", {-kAnyInteger, kAnyInteger}}};
+}
+
+Parameters parameters(PlayerSettings& player) {
+  return {{"radius", &player.radius, "Of a player's body", "m", kRadii},
+          {"mass", &player.mass, "As a source of a `repel` field", "kg", kMasses},
+          {"max_speed", &player.max_speed, "The server grants no faster move", "m/s", kSpeeds},
+          {"spawn", &player.spawn, "A point or an area where players join; by default the centre", "m", kCoordinates},
+          {"view_radius", &player.view_radius, "How far a player is sent agents", "m", {1, kDistances.max}}};
+}
+
+Parameters parameters(KindDefinition& kind) {
+  return {
+      {"radius", &kind.radius, "Of its body", "m", kRadii},
+      {"mass", &kind.mass, "A heavy agent turns wide, and is knocked less far", "kg", kMasses},
+      {"max_speed", &kind.max_speed, "The most that it reaches by its own effort", "m/s", kSpeeds},
+      {"max_force", &kind.max_force, "The most that all its behaviours may use together", "N", {0, 1e12}},
+      {"response_time", &kind.response_time_s, "How soon it tries to reach a desired velocity or heading", "s", kTimes},
+      {"motion", Choice::of(kind.motion, {"dynamic", "kinematic"}),
+       "A kinematic agent takes its desired velocity and heading at once"},
+      {"blend", Choice::of(kind.blend, {"sum", "priority"}),
+       "With priority, behaviours spend `max_force` in the order listed"},
+      {"max_turn_rate", &kind.max_turn_rate_deg, "How fast its heading may turn", "degrees/s", kTurning},
+      {"max_turn_acceleration", &kind.max_turn_acceleration_deg, "How fast that rate may change", "degrees/s²",
+       kTurning},
+      {"fade_time",
+       &kind.fade_time_s,
+       "An impulse carries it `impulse / mass * fade_time` metres",
+       "s",
+       {0.01, kTimes.max}},
+      {"stuck_time",
+       &kind.stuck_time_s,
+       "How long it makes no headway before it reports being stuck",
+       "s",
+       {0.1, kTimes.max}},
+      {"color", &kind.color, "For clients and plots; by default each kind gets its own"},
+      {"shape", Choice::of(kind.figure, {"auto", "arrow", "dart", "diamond", "square", "disc"}),
+       "How clients draw it"}};
+}
+
+Parameters parameters(SpawnDefinition& spawn) {
+  return {
+      {.key = "kind", .value = &spawn.kind, .help = "The kind's name", .required = true},
+      {"count", &spawn.count, "How many", "", {0, kMostAgents}},
+      {"at", &spawn.at, "Where", "m", kCoordinates},
+      {"area", &spawn.area, "Instead of `at`: spread evenly in here; by default the whole world", "m", kCoordinates},
+      {"speed", &spawn.speed, "Along `heading`, or without one in a random direction; by default at rest", "m/s",
+       kSpeeds},
+      {"velocity", &spawn.velocity, "Instead of `speed`", "m/s", kVelocities},
+      {"heading", &spawn.heading_deg, "By default along the velocity, or at rest 0", "degrees", {-3600, 3600}},
+      {"goal", &spawn.goal, R"(What `target = "goal"` means for these agents)", "m", kCoordinates},
+      {"impulse", &spawn.impulse, "A knock that they start with", "N s", {-1e9, 1e9}}};
+}
+
+Parameters parameters(CircleDefinition& circle) {
+  return {{"center", &circle.center, "Where it is; a moving one starts at the nearest place on its path", "m",
+           kCoordinates, true},
+          {"radius", &circle.radius, "Its size", "m", {0.01, kLongestSide}, true}};
+}
+
+Parameters parameters(ObstacleDefinition& obstacle) {
+  return {{"polygon", &obstacle.polygon, "The corners of a solid shape: either winding, and it may be concave", "m",
+           kCoordinates},
+          {"wall", &obstacle.wall, "The points of an open line with no thickness", "m", kCoordinates},
+          {"mass", &obstacle.mass, "As a source of a `repel` field", "kg", kMasses},
+          {.key = "path",
+           .value = &obstacle.path,
+           .help = "Moves a circle round this loop, or to and fro on an open path",
+           .refers_to = Reference::To::kPath},
+          {"speed", &obstacle.speed, "Along that path", "m/s", kVelocities}};
+}
+
+Parameters parameters(PathDefinition& path) {
+  return {
+      {"points", &path.points, "Two or more; a point that repeats the one before is ignored", "m", kCoordinates, true},
+      {"loop", &path.loop, "Whether the last point leads back to the first; an open path ends at rest"}};
+}
+
+}  // namespace drover

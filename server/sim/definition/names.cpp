@@ -1,0 +1,65 @@
+#include "server/sim/definition/names.h"
+
+#include <cctype>
+
+#include "server/sim/definition/problem.h"
+
+namespace drover {
+namespace {
+
+constexpr std::size_t kLongestName = 64;
+
+std::string noun(Reference::To to) { return std::array{"kind", "path", "field"}.at(static_cast<std::size_t>(to)); }
+
+bool is_control(char letter) { return std::iscntrl(static_cast<unsigned char>(letter)) != 0; }
+
+}  // namespace
+
+bool same_word(std::string_view a, std::string_view b) {
+  const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+Names::Names(const Definition& definition) {
+  add(Reference::To::kKind, std::string(kPlayerKindName));
+  for (const KindDefinition& kind : definition.kinds) {
+    for (const std::string_view word : {kPlayerKindName, std::string_view("goal"), RepelField::kObstacles}) {
+      if (!same_word(kind.name, word)) continue;
+      throw DefinitionError(
+          key_in("kinds", kind.name),
+          "has a reserved name; choose another" +
+              std::string(word == kPlayerKindName ? ", or use [player] for the players' settings" : ""));
+    }
+    add(Reference::To::kKind, kind.name);
+  }
+  for (const PathDefinition& path : definition.paths) add(Reference::To::kPath, path.name);
+  for (const FieldDefinition& field : definition.fields) add(Reference::To::kField, field.name);
+}
+
+void Names::add(Reference::To to, const std::string& name) {
+  const std::string table = noun(to) + "s";
+  if (name.empty() || name.size() > kLongestName || std::ranges::any_of(name, is_control)) {
+    throw DefinitionError(table, "cannot have the name " + in_quotes(name) + "; use 1 to " +
+                                     std::to_string(kLongestName) + " bytes with no control characters");
+  }
+  auto& indices = indices_.at(static_cast<std::size_t>(to));
+  if (!indices.emplace(name, static_cast<std::uint32_t>(indices.size())).second) {
+    throw DefinitionError(key_in(table, name), "is defined twice; rename one");
+  }
+}
+
+void Names::resolve(Reference& reference, Reference::To to, const std::string& key) const {
+  if (to == Reference::To::kKind && same_word(reference.name, kPlayerKindName)) reference.name = kPlayerKindName;
+  const auto& indices = indices_.at(static_cast<std::size_t>(to));
+  if (const auto found = indices.find(reference.name); found != indices.end()) {
+    reference.index = found->second;
+    return;
+  }
+  std::vector<std::string_view> known;
+  known.reserve(indices.size());
+  for (const auto& entry : indices) known.emplace_back(entry.first);
+  throw DefinitionError(
+      key, "names an unknown " + noun(to) + ", " + in_quotes(reference.name) + "; " + suggest(reference.name, known));
+}
+
+}  // namespace drover

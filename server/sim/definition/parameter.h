@@ -1,0 +1,101 @@
+// A setting, declared once. The scenario reader, the checks and the reference page all work from these declarations.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "common/geometry/vec2.h"
+
+namespace drover {
+
+/// The name of a kind, path or field. Checking a definition fills in `index`.
+struct Reference {
+  enum class To : std::uint8_t { kKind, kPath, kField };
+
+  std::string name;
+  std::uint32_t index = 0;
+};
+
+/// What a behaviour attends to: the nearest one seen of a kind, the agent's own goal, or a fixed point.
+struct Target {
+  enum class Is : std::uint8_t { kUnset, kKind, kGoal, kPoint };
+
+  Is is = Is::kUnset;
+  Reference kind;
+  Vec2 point;
+
+  static Target nearest(std::string name) { return {.is = Is::kKind, .kind = {std::move(name)}}; }
+  static Target goal() { return {.is = Is::kGoal}; }
+  static Target at(Vec2 place) { return {.is = Is::kPoint, .point = place}; }
+};
+
+struct Color {
+  std::uint32_t rgb = 0;
+};
+
+/// An enumeration, by the names of its values.
+struct Choice {
+  std::vector<std::string_view> names;
+  std::size_t chosen = 0;
+  std::function<void(std::size_t)> choose;
+
+  template <typename Enum>
+  static Choice of(Enum& value, std::vector<std::string_view> value_names) {
+    return {std::move(value_names), static_cast<std::size_t>(value),
+            [&value](std::size_t index) { value = static_cast<Enum>(index); }};
+  }
+};
+
+struct Range {
+  double min = 0;
+  double max = 0;
+};
+
+struct Parameter {
+  /// Points into the struct that was declared, whose initial values are thus the defaults.
+  using Value = std::variant<bool*, std::int64_t*, std::optional<std::int64_t>*, float*, std::optional<float>*, Vec2*,
+                             std::optional<Vec2>*, std::optional<Box>*, std::vector<Vec2>*, std::optional<Color>*,
+                             Choice, Target*, Reference*, std::vector<Reference>*>;
+
+  std::string_view key;
+  Value value;
+  std::string_view help;
+  std::string_view unit;
+  Range range;  ///< Of a number, or of each coordinate.
+  bool required = false;
+  Reference::To refers_to = Reference::To::kKind;
+};
+
+using Parameters = std::vector<Parameter>;
+
+inline constexpr float kLongestSide = 4096;
+inline constexpr float kFastest = 1000;
+
+/// Targets, paths and obstacles may lie somewhat outside the world.
+inline constexpr Range kCoordinates{-2 * kLongestSide, 2 * kLongestSide};
+inline constexpr Range kDistances{0, 2 * kLongestSide};
+inline constexpr Range kReaches{0, kUnlimited};
+inline constexpr Range kSpeeds{0, kFastest};
+inline constexpr Range kVelocities{-kFastest, kFastest};
+inline constexpr Range kMasses{0.001, 1e6};
+
+/// An alternative of `Variant` in its default state, for each of them.
+template <typename Variant>
+std::vector<Variant> every_alternative() {
+  return []<std::size_t... Index>(std::index_sequence<Index...>) {
+    return std::vector<Variant>{Variant(std::in_place_index<Index>)...};
+  }(std::make_index_sequence<std::variant_size_v<Variant>>());
+}
+
+/// For variants whose alternatives each have a `kType`.
+template <typename... Types>
+std::string_view type_name(const std::variant<Types...>& variant) {
+  return std::visit([](const auto& alternative) { return alternative.kType; }, variant);
+}
+
+}  // namespace drover

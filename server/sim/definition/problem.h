@@ -1,0 +1,40 @@
+// What is wrong with a definition or a command, and the phrases that say so.
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "common/geometry/vec2.h"
+
+namespace drover {
+
+/// Reads as one sentence: "kinds.wolf.mass must be from 0.001 to 1000000, not 0".
+class DefinitionError : public std::runtime_error {
+ public:
+  DefinitionError(const std::string& key, const std::string& complaint)
+      : std::runtime_error(key + " " + complaint), key_size_(key.size()) {}
+
+  /// Where the fault is, as in a scenario file: `kinds.wolf.behaviors[0].radius`.
+  [[nodiscard]] std::string_view key() const { return {what(), key_size_}; }
+
+ private:
+  std::size_t key_size_;
+};
+
+/// In double quotes, with control characters escaped, and cut short if it is very long.
+std::string in_quotes(std::string_view text);
+
+/// The fewest digits that read back as the same float.
+std::string to_text(float number);
+std::string to_text(Vec2 point);
+
+/// `parent.key` and `parent[index]`.
+std::string key_in(std::string_view parent, std::string_view key);
+std::string key_at(std::string_view parent, std::size_t index);
+
+/// `did you mean "x"?` if one of `known` is close to `given`, and otherwise a list of them.
+std::string suggest(std::string_view given, std::span<const std::string_view> known);
+
+}  // namespace drover

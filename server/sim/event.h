@@ -1,0 +1,39 @@
+// Everything that happens in a world and is worth telling.
+#pragma once
+
+#include <variant>
+
+#include "common/geometry/vec2.h"
+#include "server/sim/ids.h"
+
+namespace drover {
+
+/// Agents have appeared, with consecutive ids. A player's joining is one of these.
+struct Spawned {
+  AgentId first = kNobody;
+  std::uint32_t count = 0;
+  KindId kind = 0;
+};
+
+struct Despawned {
+  AgentId agent = kNobody;
+  KindId kind = 0;
+};
+
+/// A catch: an NPC's disc has begun to overlap a player's.
+struct Contact {
+  AgentId player = kNobody;
+  AgentId agent = kNobody;
+  KindId kind = 0;
+  Vec2 position;  ///< The NPC's.
+};
+
+/// An agent with somewhere to go has made no headway for its kind's `stuck_time`. Told once, until it gets free.
+struct Stuck {
+  AgentId agent = kNobody;
+  Vec2 position;
+};
+
+using Event = std::variant<Spawned, Despawned, Contact, Stuck>;
+
+}  // namespace drover

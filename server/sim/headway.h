@@ -1,0 +1,32 @@
+// Notices agents that have somewhere to go and are not getting there.
+#pragma once
+
+#include "server/sim/state.h"
+
+namespace drover {
+
+/// Headway is checked this many times in a kind's `stuck_time`, and not on every tick.
+inline constexpr std::uint8_t kHeadwayChecks = 4;
+
+inline bool is_time_to_check_headway(const State& state, const Kind& kind) {
+  const auto ticks =
+      static_cast<std::uint64_t>(std::ceil(kind.definition.stuck_time_s / kHeadwayChecks / kind.limits.dt_s - 0.01F));
+  return kind.strives && (state.tick + 1) % std::max<std::uint64_t>(ticks, 1) == 0;
+}
+
+/// An agent makes headway when it gets a tenth as far as its urge would take it in `stuck_time`.
+inline void check_headway(Agents& agents, Row row, const Kind& kind, float urge, std::vector<Event>& events) {
+  constexpr float kFaintestUrge = 0.05F;  // m/s
+  Record& record = agents.record(row);
+  const Vec2 position = agents.now.position(row);
+  const float seconds = kind.definition.stuck_time_s;
+  const float speed = std::min({urge, kind.limits.max_speed, kind.limits.max_acceleration * seconds});
+  if (speed < kFaintestUrge || distance(position, record.anchor) > 0.1F * speed * seconds) {
+    record.anchor = position;
+    record.stalls = 0;
+  } else if (record.stalls < kHeadwayChecks && ++record.stalls == kHeadwayChecks) {
+    events.emplace_back(Stuck{agents.tags[row].id, position});
+  }
+}
+
+}  // namespace drover

@@ -1,0 +1,91 @@
+#include "server/sim/spawning.h"
+
+#include <limits>
+
+#include "server/sim/definition/problem.h"
+#include "server/sim/motion.h"
+#include "server/sim/players.h"
+
+namespace drover {
+namespace {
+
+/// Draws in an area before the last one is moved clear instead.
+constexpr std::uint64_t kDraws = 64;
+
+void check_room_for(const State& state, std::int64_t count, const std::string& key) {
+  if (state.agents.size() + count > kMostAgents) {
+    throw DefinitionError(key, "takes the world past the limit of " + std::to_string(kMostAgents) + " agents");
+  }
+  if (state.agents.next_id() + count > std::numeric_limits<AgentId>::max()) {
+    throw DefinitionError(key, "needs more ids than are left; restart the world");
+  }
+}
+
+Vec2 place(const State& state, const Box& area, float radius, AgentId id, const std::string& key) {
+  const Random random = state.random(Random::Use::kPlacement, id);
+  const Vec2 size = area.size();
+  Vec2 position = area.min;
+  for (std::uint64_t draw = 0; draw < kDraws && size != Vec2{}; ++draw) {
+    const Vec2 share = random.pair(draw);
+    position = area.min + Vec2{share.x * size.x, share.y * size.y};
+    if (state.arena.is_clear(position, radius)) return position;
+  }
+  if (const auto clear = state.arena.nearest_clear(position, radius)) return *clear;
+  throw DefinitionError(
+      key, "has no room for a body of radius " + to_text(radius) + " among the obstacles; move it or them");
+}
+
+Body launch(const State& state, const SpawnDefinition& spawn, AgentId id, Vec2 position) {
+  const std::optional<Vec2> heading =
+      spawn.heading_deg ? std::optional(direction_of(to_radians(*spawn.heading_deg))) : std::nullopt;
+  Vec2 velocity = spawn.velocity.value_or(Vec2{});
+  if (spawn.speed) velocity = heading.value_or(state.random(Random::Use::kLaunch, id).direction(0)) * *spawn.speed;
+  return {position, velocity, heading.value_or(normalize(velocity, {1, 0}))};
+}
+
+}  // namespace
+
+AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::string& key) {
+  check_room_for(state, spawn.count, key_in(key, "count"));
+  Agents& agents = state.agents;
+  const auto kind = static_cast<KindId>(spawn.kind.index);
+  const KindDefinition& definition = state.kinds[kind].definition;
+  const AgentId first = agents.next_id();
+  const auto count = static_cast<std::uint32_t>(spawn.count);
+  if (count == 0) return kNobody;
+
+  Box area = spawn.area.value_or(Box{{}, state.arena.size()});
+  if (spawn.at) {
+    const Vec2 clear = place(state, {*spawn.at, *spawn.at}, definition.radius, first, key);
+    area = {clear, clear};
+  }
+  std::vector<Vec2> positions(count);
+  for (std::uint32_t i = 0; i < count; ++i) positions[i] = place(state, area, definition.radius, first + i, key);
+
+  for (const Vec2 position : positions) {
+    const Row row = agents.add(kind, launch(state, spawn, agents.next_id(), position));
+    agents.record(row).goal = spawn.goal.value_or(Vec2{});
+    agents.record(row).has_goal = spawn.goal.has_value();
+    if (spawn.impulse) knock(agents, row, *spawn.impulse / definition.mass);
+  }
+  state.events.emplace_back(Spawned{first, count, kind});
+  return first;
+}
+
+Vec2 place_player(const State& state) {
+  const PlayerSettings& player = state.definition.player;
+  const Vec2 center = state.arena.size() / 2;
+  return place(state, player.spawn.value_or(Box{center, center}), player.radius, state.agents.next_id(),
+               "player.spawn");
+}
+
+AgentId spawn_player(State& state) {
+  check_room_for(state, 1, "player");
+  const Row row = state.agents.add(kPlayerKind, {.position = place_player(state)});
+  add_player(state, row);
+  const AgentId id = state.agents.tags[row].id;
+  state.events.emplace_back(Spawned{id, 1, kPlayerKind});
+  return id;
+}
+
+}  // namespace drover

@@ -1,0 +1,68 @@
+// All that a world holds, as the systems see it.
+#pragma once
+
+#include "common/geometry/arena.h"
+#include "server/sim/agents.h"
+#include "server/sim/definition/names.h"
+#include "server/sim/event.h"
+#include "server/sim/kind.h"
+#include "server/sim/random.h"
+#include "server/sim/steering/formation.h"
+
+namespace drover {
+
+/// What the world keeps on a player, beside its agent.
+struct Player {
+  AgentId id = kNobody;
+  Slot slot = 0;
+  float allowance = 0;            ///< Metres that it may still move.
+  Vec2 moved;                     ///< Since the last tick.
+  std::vector<Vec2> recent;       ///< A ring of its moves in the last few ticks.
+  std::vector<AgentId> touching;  ///< Rising.
+};
+
+/// One batch of steering.
+struct Job {
+  KindId kind = 0;
+  std::span<const Row> rows;
+};
+
+struct State {
+  /// Takes a checked definition, and leaves the world empty of agents.
+  State(Definition checked, Execution how);
+
+  [[nodiscard]] double time_s() const {
+    return static_cast<double>(tick) / static_cast<double>(definition.world.tick_rate);
+  }
+  [[nodiscard]] Random random(Random::Use use, AgentId agent) const {
+    return {static_cast<std::uint64_t>(definition.world.seed), use, agent};
+  }
+
+  Definition definition;
+  Execution execution;
+  Names names;
+  std::vector<Kind> kinds;
+  std::vector<Senses> field_senses;
+  std::vector<Path> paths;
+  Arena arena;
+
+  std::uint64_t tick = 0;
+  Agents agents;
+  std::vector<Player> players;  ///< By rising id.
+  std::vector<Event> events;
+
+  // Rebuilt in each tick.
+  PointGrid grid;
+  std::vector<Job> jobs;
+  std::vector<std::vector<Event>> job_events;
+  std::vector<Station> stations;  ///< By rising follower.
+  float longest_step = 0;         ///< The furthest that an NPC moved, wrapping aside.
+};
+
+/// Puts the agents in cell order, and lists and indexes each kind's.
+void sort_by_cell(State& state);
+
+/// Changes if anything that bears on the world's future does.
+std::uint64_t hash_of(const State& state);
+
+}  // namespace drover

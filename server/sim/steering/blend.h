@@ -1,0 +1,70 @@
+// Combines what a batch's behaviours ask for into each agent's next velocity.
+#pragma once
+
+#include "server/sim/definition/definition.h"
+#include "server/sim/steering/batch.h"
+#include "server/sim/steering/steering.h"
+
+namespace drover {
+
+/// A dynamic agent adds up accelerations, with `max_force / mass` to spend. A kinematic one adds up velocities, with
+/// `max_speed` to spend.
+class Blender {
+ public:
+  Blender(const KindDefinition& kind, const Limits& limits)
+      : limits_(limits),
+        budget_(limits.kinematic ? limits.max_speed : limits.max_acceleration),
+        response_rate_(1 / limits.lag_s),
+        response_time_s_(std::max(kind.response_time_s, kLeastResponse)),
+        by_priority_(kind.blend == Blend::kPriority) {}
+
+  void add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) {
+    if (steering.asks == Steering::Asks::kNothing) return;
+    Vec2 part = weighted(velocity, steering, weight * steering.urgency);
+    if (by_priority_) {
+      part = truncate(part, std::max(budget_ - spent_[i], 0.F));
+      spent_[i] += length(part);
+    }
+    total_[i] += part;
+    urge_[i] = std::max(urge_[i], steering.urge);
+    asked_[i] = true;
+  }
+
+  void add_heading(std::size_t i, Vec2 heading, float weight) {
+    if (!by_priority_ || heading_[i] == Vec2{}) heading_[i] += heading * weight;
+  }
+
+  /// An agent that was asked nothing coasts.
+  [[nodiscard]] Vec2 next_velocity(std::size_t i, Vec2 velocity) const {
+    if (limits_.kinematic) return truncate(asked_[i] ? total_[i] : velocity, limits_.max_speed);
+    return truncate(velocity + truncate(total_[i], budget_) * limits_.dt_s, limits_.max_speed);
+  }
+
+  /// Not a unit vector; zero if no behaviour asked for a heading.
+  [[nodiscard]] Vec2 heading(std::size_t i) const { return heading_[i]; }
+  [[nodiscard]] float urge(std::size_t i) const { return urge_[i]; }
+
+ private:
+  static constexpr float kLeastResponse = 0.01F;
+
+  [[nodiscard]] Vec2 weighted(Vec2 velocity, const Steering& steering, float weight) const {
+    if (steering.asks == Steering::Asks::kAcceleration) {
+      return steering.value * (limits_.kinematic ? weight * response_time_s_ : weight);
+    }
+    if (steering.asks == Steering::Asks::kSettling) weight = std::min(weight, limits_.lag_s / limits_.dt_s);
+    return limits_.kinematic ? steering.value * weight : (steering.value - velocity) * (weight * response_rate_);
+  }
+
+  Limits limits_;
+  float budget_;
+  float response_rate_;
+  float response_time_s_;
+  bool by_priority_;
+  std::array<Vec2, kBatchSize> total_{};
+  std::array<Vec2, kBatchSize> heading_{};
+  std::array<float, kBatchSize> spent_{};
+  std::array<float, kBatchSize> urge_{};
+  std::array<bool, kBatchSize> asked_{};
+};
+
+}  // namespace drover

@@ -1,0 +1,45 @@
+#include <utility>
+
+#include "server/sim/steering/steer.h"
+
+namespace drover {
+namespace {
+
+void find_leaders(State& state, const Kind& kind, const FollowLeader& rule) {
+  Agents& agents = state.agents;
+  const ViewCone cone = ViewCone::of(rule.sight);
+  for (const Row row : kind.rows) {
+    AgentId& leader_id = agents.record(row).leader;
+    std::optional<Row> leader = agents.find(leader_id);
+    if (!leader) leader = state.kinds[rule.target.kind.index].nearest.find(agents.body(row), cone);
+    leader_id = leader ? agents.tags[*leader].id : kNobody;
+    if (leader) state.stations.push_back({.follower = row, .leader = *leader});
+  }
+}
+
+}  // namespace
+
+void assign_stations(State& state) {
+  std::vector<Station>& stations = state.stations;
+  stations.clear();
+  for (const Kind& kind : state.kinds) {
+    for (const Behavior& behavior : kind.definition.behaviors) {
+      const auto* rule = std::get_if<FollowLeader>(&behavior.rule);
+      if (rule != nullptr && behavior.acts()) find_leaders(state, kind, *rule);
+    }
+  }
+
+  std::ranges::sort(stations, {},
+                    [&](const Station& s) { return std::pair(s.leader, state.agents.tags[s.follower].id); });
+  for (auto first = stations.begin(); first != stations.end();) {
+    const auto end = std::ranges::upper_bound(first, stations.end(), first->leader, {}, &Station::leader);
+    for (auto station = first; station != end; ++station) {
+      station->rank = static_cast<std::uint32_t>(station - first);
+      station->followers = static_cast<std::uint32_t>(end - first);
+    }
+    first = end;
+  }
+  std::ranges::sort(stations, {}, &Station::follower);
+}
+
+}  // namespace drover

@@ -1,0 +1,240 @@
+#include "server/sim/steering/steer.h"
+
+#include "server/sim/fields/fields.h"
+#include "server/sim/headway.h"
+#include "server/sim/motion.h"
+#include "server/sim/steering/basic.h"
+#include "server/sim/steering/blend.h"
+#include "server/sim/steering/cover.h"
+#include "server/sim/steering/flocking.h"
+#include "server/sim/steering/obstacle_avoidance.h"
+#include "server/sim/steering/path_following.h"
+
+namespace drover {
+namespace {
+
+/// Applies a kind's behaviours to one batch. Each `apply` joins a rule to what it needs from the world.
+class BatchSteering {
+ public:
+  BatchSteering(State& state, const Job& job)
+      : state_(state),
+        agents_(state.agents),
+        kind_(state.kinds[job.kind]),
+        batch_(agents_, job.rows),
+        sensor_(state, job.kind, batch_),
+        blender_(kind_.definition, kind_.limits) {}
+
+  void run(std::vector<Event>& events) {
+    if (kind_.hunts) {
+      for (const Row row : batch_.rows) agents_.record(row).hunting = kNobody;
+    }
+    for (index_ = 0; index_ < kind_.definition.behaviors.size(); ++index_) {
+      const Behavior& behavior = kind_.definition.behaviors[index_];
+      if (!behavior.acts()) continue;
+      weight_ = behavior.weight;
+      limits_ = kind_.limits;
+      if (!limits_.kinematic) limits_.lag_s = std::max(limits_.lag_s / weight_, limits_.dt_s);
+      std::visit([this](const auto& rule) { apply(rule); }, behavior.rule);
+    }
+    commit();
+    if (is_time_to_check_headway(state_, kind_)) {
+      for (std::size_t i = 0; i < batch_.size(); ++i)
+        check_headway(agents_, batch_.rows[i], kind_, blender_.urge(i), events);
+    }
+  }
+
+ private:
+  [[nodiscard]] Self self(std::size_t i) const { return {batch_.body(i), limits_}; }
+  [[nodiscard]] Record& record(std::size_t i) { return agents_.record(batch_.rows[i]); }
+
+  /// Blends in `rule(i, self)` for each agent.
+  template <typename Rule>
+  void each(const Rule& rule) {
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+      const Self agent = self(i);
+      blender_.add(i, agent.velocity, rule(i, agent), weight_);
+    }
+  }
+
+  /// Blends in `rule(self, target)` for each agent that sees a target.
+  template <typename Rule>
+  void each_seeing(const Targeted& targeted, const Rule& rule, bool hunts = false) {
+    const ViewCone cone = ViewCone::of(targeted.sight);
+    each([&](std::size_t i, const Self& agent) {
+      const std::optional<Body> target = sensor_.find(i, targeted.target, cone);
+      if (hunts && target && record(i).hunting == kNobody) record(i).hunting = target->id;
+      return target ? rule(agent, *target) : Steering{};
+    });
+  }
+
+  /// Asks for the heading `rule(self, target)` for each agent that sees a target.
+  template <typename Rule>
+  void turn_each_seeing(const Targeted& targeted, const Rule& rule) {
+    const ViewCone cone = ViewCone::of(targeted.sight);
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+      if (const auto target = sensor_.find(i, targeted.target, cone))
+        blender_.add_heading(i, rule(self(i), *target), weight_);
+    }
+  }
+
+  void apply(const Seek& rule) {
+    each_seeing(rule, [](const Self& agent, const Body& target) { return seek(agent, target.position); }, true);
+  }
+
+  void apply(const Flee& rule) {
+    each_seeing(rule, [](const Self& agent, const Body& threat) { return flee(agent, threat.position); });
+  }
+
+  void apply(const Arrive& rule) {
+    each_seeing(
+        rule, [&](const Self& agent, const Body& target) { return arrive(agent, target.position, rule.stop_distance); },
+        true);
+  }
+
+  void apply(const Pursue& rule) {
+    each_seeing(
+        rule, [&](const Self& agent, const Body& quarry) { return pursue(agent, quarry, rule.max_prediction_s); },
+        true);
+  }
+
+  void apply(const Evade& rule) {
+    each_seeing(rule,
+                [&](const Self& agent, const Body& threat) { return evade(agent, threat, rule.max_prediction_s); });
+  }
+
+  void apply(const Hide& rule) {
+    each_seeing(rule, [&](const Self& agent, const Body& threat) { return hide(agent, threat, state_.arena, rule); });
+  }
+
+  void apply(const Face& rule) {
+    turn_each_seeing(rule, [](const Self& agent, const Body& target) { return face(agent, target.position); });
+  }
+
+  void apply(const MatchHeading& rule) {
+    turn_each_seeing(rule, [](const Self& /*agent*/, const Body& target) { return target.heading; });
+  }
+
+  void apply(const Interpose& rule) {
+    const ViewCone cone = ViewCone::of(rule.sight);
+    each([&](std::size_t i, const Self& agent) {
+      const auto one = sensor_.find(i, rule.target, cone);
+      const auto other = one ? sensor_.find(i, rule.other, cone, one->id) : std::nullopt;
+      return one && other ? interpose(agent, *one, *other, rule.share) : Steering{};
+    });
+  }
+
+  void apply(const Wander& rule) {
+    limits_ = kind_.limits;  // a light weight is meant to turn it less
+    each([&, time_s = state_.time_s()](std::size_t /*i*/, const Self& agent) {
+      return wander(agent, rule, state_.random(Random::Use::kWander, agent.id), time_s);
+    });
+  }
+
+  void apply(const Jitter& rule) {
+    each([&, time_s = state_.time_s()](std::size_t /*i*/, const Self& agent) {
+      return jitter(rule, kind_.definition.mass, state_.random(Random::Use::kJitter, agent.id), time_s);
+    });
+  }
+
+  void apply(const Separation& rule) {
+    sensor_.sense(kind_.senses_of(index_));
+    each([&](std::size_t i, const Self& /*agent*/) { return separate(sensor_.away(i), rule.strength); });
+  }
+
+  void apply(const Alignment& /*rule*/) {
+    const NeighborSums& sums = sensor_.sense(kind_.senses_of(index_));
+    each([&](std::size_t i, const Self& /*agent*/) { return align(sums, i); });
+  }
+
+  void apply(const Cohesion& rule) {
+    const NeighborSums& sums = sensor_.sense(kind_.senses_of(index_));
+    each([&](std::size_t i, const Self& agent) { return cohere(agent, sums, i, rule.strength); });
+  }
+
+  void apply(const AvoidObstacles& rule) {
+    if (limits_.kinematic) {
+      deferred_avoidance_ = &rule;
+      return;
+    }
+    each([&](std::size_t /*i*/, const Self& agent) { return avoid_obstacles(agent, state_.arena, rule); });
+  }
+
+  void apply(const FollowLeader& rule) {
+    each([&](std::size_t i, const Self& agent) {
+      const auto station = std::ranges::lower_bound(state_.stations, batch_.rows[i], {}, &Station::follower);
+      if (station == state_.stations.end() || station->follower != batch_.rows[i]) return Steering{};
+      return follow_leader(agent, agents_.body(station->leader), *station, rule);
+    });
+  }
+
+  void apply(const FollowPath& rule) {
+    const Path& path = state_.paths[rule.path.index];
+    const Target companions{.is = Target::Is::kKind, .kind = {.index = rule.wait_for.index}};
+    each([&](std::size_t i, const Self& agent) {
+      PathProgress& progress = record(i).progress;
+      const float pace = rule.wait_for.name.empty()
+                             ? 1
+                             : guiding_pace(agent, sensor_.find(i, companions, {}), path, progress, rule.wait_distance);
+      return follow_path(agent, path, rule.tolerance, pace, progress);
+    });
+  }
+
+  void apply(const FollowField& rule) {
+    FieldSamples samples{};
+    for (const Reference& field : rule.fields) add_field(state_, field.index, batch_, sensor_, samples);
+    const float per_mass = 1 / kind_.definition.mass;
+    each([&](std::size_t i, const Self& /*agent*/) {
+      const FieldSample& sample = samples[i];
+      if (rule.mode == FollowField::Mode::kVelocity) return Steering::velocity(sample.value, sample.urge());
+      if (rule.mode == FollowField::Mode::kForce)
+        return Steering::acceleration(sample.value * per_mass, sample.urge() * per_mass);
+      add_drift(agents_, batch_.rows[i], sample.value * (weight_ * per_mass * limits_.dt_s));
+      return Steering{};
+    });
+  }
+
+  void commit() {
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+      Vec2 velocity = blender_.next_velocity(i, {batch_.vx[i], batch_.vy[i]});
+      if (deferred_avoidance_ != nullptr) velocity = deflect(i, velocity);
+      agents_.next.set_velocity(batch_.rows[i], velocity);
+      agents_.next.set_heading(batch_.rows[i], blender_.heading(i));
+    }
+  }
+
+  /// A kinematic agent looks along the velocity that it is about to take. Along its last one it would find the way
+  /// clear on every other tick, and zigzag.
+  [[nodiscard]] Vec2 deflect(std::size_t i, Vec2 velocity) const {
+    Self agent{batch_.body(i), kind_.limits};
+    agent.velocity = velocity;
+    const Steering turn = avoid_obstacles(agent, state_.arena, *deferred_avoidance_);
+    return turn.asks == Steering::Asks::kNothing ? velocity : turn.value;
+  }
+
+  const State& state_;
+  Agents& agents_;
+  const Kind& kind_;
+  Batch batch_;
+  Sensor sensor_;
+  Blender blender_;
+  const AvoidObstacles* deferred_avoidance_ = nullptr;
+
+  // Of the behaviour that is being applied.
+  std::size_t index_ = 0;
+  float weight_ = 1;
+  Limits limits_;
+};
+
+}  // namespace
+
+void steer(State& state) {
+  state.job_events.resize(state.jobs.size());
+  state.execution.for_each(state.jobs.size(),
+                           [&](std::size_t i) { BatchSteering(state, state.jobs[i]).run(state.job_events[i]); });
+  for (std::vector<Event>& events : state.job_events) {
+    state.events.insert(state.events.end(), events.begin(), events.end());
+    events.clear();
+  }
+}
+
+}  // namespace drover
