@@ -1,20 +1,18 @@
 #include "server/sim/agents.h"
 
+#include <array>
 #include <utility>
 
 namespace drover {
 namespace {
 
-void copy_row(const Kinematics& from, Row source, Kinematics& to, Row row) {
-  to.set_position(row, from.position(source));
-  to.set_velocity(row, from.velocity(source));
-  to.set_heading(row, from.heading(source));
-}
+constexpr std::array kColumns{&Kinematics::x,  &Kinematics::y,  &Kinematics::vx,
+                              &Kinematics::vy, &Kinematics::hx, &Kinematics::hy};
 
 }  // namespace
 
 void Kinematics::resize(std::size_t rows) {
-  for (std::vector<float>* column : {&x, &y, &vx, &vy, &hx, &hy}) column->resize(rows);
+  for (const auto column : kColumns) (this->*column).resize(rows);
 }
 
 std::optional<Row> Agents::find(AgentId id) const {
@@ -47,7 +45,7 @@ Row Agents::add(KindId kind, const Body& body) {
 void Agents::remove(Row row) {
   const Tag gone = tags[row];
   const Row last = size() - 1;
-  copy_row(now, last, now, row);
+  for (const auto column : kColumns) (now.*column)[row] = (now.*column)[last];
   tags[row] = tags[last];
   rows_[tags[row].slot] = row;
   tags.pop_back();
@@ -63,11 +61,13 @@ void Agents::reorder(std::span<const std::uint32_t> order, const Execution& exec
   next.resize(size());
   spare_tags_.resize(size());
   execution.for_each_range(size(), [&](Row begin, Row end) {
-    for (Row row = begin; row < end; ++row) {
-      copy_row(now, order[row], next, row);
-      spare_tags_[row] = tags[order[row]];
-      rows_[spare_tags_[row].slot] = row;
-    }
+    // One column at a time: together they would be more streams than the cache has ways.
+    const auto gather = [&](const auto& from, auto& to) {
+      for (Row row = begin; row < end; ++row) to[row] = from[order[row]];
+    };
+    for (const auto column : kColumns) gather(now.*column, next.*column);
+    gather(tags, spare_tags_);
+    for (Row row = begin; row < end; ++row) rows_[spare_tags_[row].slot] = row;
   });
   std::swap(now, next);
   std::swap(tags, spare_tags_);

@@ -58,14 +58,15 @@ HWY_INLINE void sum_group(Lanes d, const Agents& agents, std::span<const PointGr
       const auto dx = hn::Sub(hn::Set(d, now.x[other]), x);
       const auto dy = hn::Sub(hn::Set(d, now.y[other]), y);
       const auto squared = hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy));
-      const auto distance = hn::Sqrt(squared);
       const auto ahead = hn::Add(hn::Mul(dx, hx), hn::Mul(dy, hy));
+      // Bearings are compared as signed squares, so that they need not wait for the square root.
+      const auto bearing = hn::Mul(ahead, hn::Abs(ahead));
       const auto apart = hn::Gt(squared, hn::Set(d, square(kSamePoint)));
       if constexpr (kAway) {
         const auto near = hn::Le(squared, hn::Set(d, reach[Senses::kAway]));
         const auto seen = hn::And(hn::And(near, apart),
-                                  hn::Ge(ahead, hn::Mul(distance, hn::Set(d, senses.min_cosine(Senses::kAway)))));
-        const auto push = hn::IfThenElseZero(seen, hn::Div(one, hn::Mul(squared, distance)));
+                                  hn::Ge(bearing, hn::Mul(squared, hn::Set(d, senses.min_bearing(Senses::kAway)))));
+        const auto push = hn::IfThenElseZero(seen, hn::Mul(hn::Sqrt(squared), hn::Div(one, hn::Mul(squared, squared))));
         away_x = hn::Sub(away_x, hn::Mul(dx, push));
         away_y = hn::Sub(away_y, hn::Mul(dy, push));
         coincident = hn::Add(coincident, hn::IfThenElseZero(hn::AndNot(apart, near), one));
@@ -73,7 +74,7 @@ HWY_INLINE void sum_group(Lanes d, const Agents& agents, std::span<const PointGr
       if constexpr (kFlow) {
         const auto near = hn::Le(squared, hn::Set(d, reach[Senses::kFlow]));
         const auto seen = hn::And(hn::And(near, apart),
-                                  hn::Ge(ahead, hn::Mul(distance, hn::Set(d, senses.min_cosine(Senses::kFlow)))));
+                                  hn::Ge(bearing, hn::Mul(squared, hn::Set(d, senses.min_bearing(Senses::kFlow)))));
         flow_x = hn::Add(flow_x, hn::IfThenElseZero(seen, hn::Set(d, now.vx[other])));
         flow_y = hn::Add(flow_y, hn::IfThenElseZero(seen, hn::Set(d, now.vy[other])));
         flow_count = hn::Add(flow_count, hn::IfThenElseZero(seen, one));
@@ -81,7 +82,7 @@ HWY_INLINE void sum_group(Lanes d, const Agents& agents, std::span<const PointGr
       if constexpr (kCenter) {
         const auto near = hn::Le(squared, hn::Set(d, reach[Senses::kCenter]));
         const auto seen = hn::And(hn::And(near, apart),
-                                  hn::Ge(ahead, hn::Mul(distance, hn::Set(d, senses.min_cosine(Senses::kCenter)))));
+                                  hn::Ge(bearing, hn::Mul(squared, hn::Set(d, senses.min_bearing(Senses::kCenter)))));
         center_x = hn::Add(center_x, hn::IfThenElseZero(seen, dx));
         center_y = hn::Add(center_y, hn::IfThenElseZero(seen, dy));
         center_vx = hn::Add(center_vx, hn::IfThenElseZero(seen, hn::Set(d, now.vx[other])));

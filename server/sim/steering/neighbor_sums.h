@@ -23,7 +23,7 @@ class Senses {
   /// Has `sum` take in the neighbours of one kind that `cone` sees.
   void add(Sum sum, const ViewCone& cone, KindId of) {
     reaches_[of][sum] = square(cone.radius);
-    min_cosines_[sum] = cone.edge.x;
+    min_bearings_[sum] = cone.edge.x * std::abs(cone.edge.x);
     radius_ = std::max(radius_, std::min(cone.radius, 2 * kLongestSide));
     wanted_ |= 1U << sum;
   }
@@ -31,12 +31,13 @@ class Senses {
   /// Bit `sum` is set for each sum in use.
   [[nodiscard]] unsigned wanted() const { return wanted_; }
   [[nodiscard]] float radius() const { return radius_; }
-  [[nodiscard]] float min_cosine(Sum sum) const { return min_cosines_[sum]; }
+  /// The signed square of the cosine at the edge of the view.
+  [[nodiscard]] float min_bearing(Sum sum) const { return min_bearings_[sum]; }
   [[nodiscard]] const Reach& reach(KindId of) const { return reaches_[of]; }
 
  private:
   std::vector<Reach> reaches_;
-  std::array<float, kSums> min_cosines_{};
+  std::array<float, kSums> min_bearings_{};
   float radius_ = 0;
   unsigned wanted_ = 0;
 };

@@ -1,0 +1,134 @@
+#include "common/program/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdlib>
+#include <sstream>
+
+#include "common/program/exit_status.h"
+
+namespace drover {
+namespace {
+
+std::string variable_for(const std::string& option) {
+  std::string name = "DROVER_";
+  for (const char letter : option.substr(option.find_first_not_of('-'))) {
+    name += letter == '-' ? '_' : static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  }
+  return name;
+}
+
+template <typename Number>
+std::string to_text(Number number) {
+  return (std::ostringstream() << number).str();
+}
+
+/// Stricter than CLI11, which takes 010 for octal and lets NaN through a range.
+template <typename Number>
+auto number_setter(Number& value, Number min, Number max) {
+  return [&value, min, max](const std::string& source, const std::string& text) {
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, value);
+    if (result.ec == std::errc() && result.ptr == end && value >= min && value <= max) return;
+    throw UsageError(source + " must be a " + (std::is_integral_v<Number> ? "whole " : "") + "number from " +
+                     to_text(min) + " to " + to_text(max) + ", not \"" + text + "\"");
+  };
+}
+
+}  // namespace
+
+std::string_view version() { return DROVER_VERSION; }
+
+struct CommandLine::Shared {
+  /// Read here and not by CLI11, whose releases differ on whether a bad value in a variable is an error.
+  struct Variable {
+    const CLI::App* owner = nullptr;
+    const CLI::Option* option = nullptr;
+    std::string name;
+    Setter set;
+  };
+
+  CLI::App root;
+  std::vector<Variable> variables;
+};
+
+CommandLine::CommandLine(const std::string& program, const std::string& description)
+    : shared_(std::make_shared<Shared>()), app_(&shared_->root) {
+  app_->name(program)->description(description)->require_subcommand(0, 1);
+  app_->set_version_flag("--version", program + " " + std::string(version()));
+  app_->option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  app_->get_formatter()->column_width(34);
+}
+
+CommandLine CommandLine::subcommand(const std::string& name, const std::string& description) {
+  CLI::App* command = app_->add_subcommand(name, description);
+  command->set_version_flag("--version", app_->version());
+  return {shared_, command};
+}
+
+bool CommandLine::chosen() const { return app_->parsed(); }
+
+void CommandLine::add(const std::string& name, const std::string& placeholder, const std::string& help,
+                      const std::string& fallback, Setter set) {
+  const std::string variable = variable_for(name);
+  const std::string notes =
+      (fallback.empty() ? "" : " [default: " + fallback + "]") + (from_environment_ ? " [env: " + variable + "]" : "");
+  const auto take = [name, set](const std::string& text) { set(name, text); };
+  const CLI::Option* option = app_->add_option_function<std::string>(name, take, help + notes)->type_name(placeholder);
+  if (from_environment_) shared_->variables.push_back({app_, option, variable, std::move(set)});
+}
+
+void CommandLine::text(const std::string& name, std::string& value, const std::string& placeholder,
+                       const std::string& help) {
+  add(name, placeholder, help, value,
+      [&value](const std::string& /*source*/, const std::string& text) { value = text; });
+}
+
+void CommandLine::flag(const std::string& name, bool& value, const std::string& help) {
+  app_->add_flag(name, value, help);
+}
+
+void CommandLine::whole(const std::string& name, std::int64_t& value, std::int64_t min, std::int64_t max,
+                        const std::string& help) {
+  add(name, "N", help, value >= min && value <= max ? to_text(value) : "", number_setter(value, min, max));
+}
+
+void CommandLine::number(const std::string& name, double& value, double min, double max, const std::string& help) {
+  add(name, "X", help, value >= min && value <= max ? to_text(value) : "", number_setter(value, min, max));
+}
+
+void CommandLine::word(const std::string& name, std::string& value, const std::vector<std::string>& words,
+                       const std::string& help) {
+  const std::string listed = CLI::detail::join(words, "|");
+  add(name, listed, help, value, [&value, words, listed](const std::string& source, const std::string& text) {
+    value = CLI::detail::to_lower(text);
+    if (std::ranges::find(words, value) == words.end())
+      throw UsageError(source + " must be one of " + listed + ", not \"" + text + "\"");
+  });
+}
+
+void CommandLine::require(const std::string& name) { app_->get_option(name)->required(); }
+
+bool CommandLine::parse(std::span<const char* const> arguments, const std::string& fallback) {
+  std::vector<std::string> reversed(arguments.rbegin(), arguments.rend() - 1);
+  const std::string first = reversed.empty() ? "" : reversed.back();
+  const bool named =
+      !app_->get_subcommands([&](const CLI::App* command) { return command->get_name() == first; }).empty();
+  if (!fallback.empty() && !named && first != "--help" && first != "-h") reversed.push_back(fallback);
+  try {
+    app_->parse(reversed);
+  } catch (const CLI::Success& answer) {
+    app_->exit(answer);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(std::string(error.what()) + "; see --help");
+  }
+  for (const Shared::Variable& variable : shared_->variables) {
+    const char* text = std::getenv(variable.name.c_str());  // NOLINT(concurrency-mt-unsafe): no thread has started
+    if (text != nullptr && *text != 0 && variable.owner->parsed() && variable.option->empty())
+      variable.set(variable.name, text);
+  }
+  return true;
+}
+
+}  // namespace drover

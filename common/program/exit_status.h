@@ -1,0 +1,35 @@
+// How every program ends.
+#pragma once
+
+#include <exception>
+#include <iostream>
+#include <stdexcept>
+#include <string_view>
+
+namespace drover {
+
+inline constexpr int kExitSuccess = 0;
+inline constexpr int kExitFailure = 1;
+inline constexpr int kExitBadInput = 2;
+
+/// A bad option or file.
+class UsageError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Runs a program's body, and turns an exception into a message and an exit status.
+template <typename Body>
+int run_program(std::string_view name, const Body& body) noexcept {
+  try {
+    return body();
+  } catch (const UsageError& error) {
+    std::cerr << name << ": " << error.what() << '\n';
+    return kExitBadInput;
+  } catch (const std::exception& error) {
+    std::cerr << name << ": " << error.what() << '\n';
+    return kExitFailure;
+  }
+}
+
+}  // namespace drover

@@ -1,0 +1,19 @@
+// The example scenarios that are compiled into the program.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace drover {
+
+struct BuiltIn {
+  std::string_view name;
+  std::string_view text;
+
+  /// The comment on its first line.
+  [[nodiscard]] std::string_view summary() const { return text.substr(2, text.find('\n') - 2); }
+};
+
+std::span<const BuiltIn> built_in_scenarios();
+
+}  // namespace drover

@@ -1,0 +1,82 @@
+#include "server/scenario/reference.h"
+
+#include "server/sim/definition/definition.h"
+#include "server/sim/definition/problem.h"
+
+namespace drover {
+namespace {
+
+/// Empty where the help says what happens without the key.
+struct DefaultText {
+  std::string operator()(const bool* value) const { return *value ? "true" : "false"; }
+  std::string operator()(const std::int64_t* value) const { return std::to_string(*value); }
+  std::string operator()(const float* value) const { return *value == kUnlimited ? "unlimited" : to_text(*value); }
+  std::string operator()(const Choice& choice) const { return in_quotes(choice.names[choice.chosen]); }
+  std::string operator()(const void* /*unset*/) const { return ""; }
+};
+
+std::string values_of(const Parameter& parameter) {
+  std::string text;
+  if (const auto* choice = std::get_if<Choice>(&parameter.value)) {
+    for (const std::string_view name : choice->names) text.append(text.empty() ? "" : ", ").append(in_quotes(name));
+    return text;
+  }
+  const Parameter::Value& value = parameter.value;
+  const Range& range = parameter.range;
+  if (std::holds_alternative<Target*>(value)) return "a target";
+  if (std::holds_alternative<Reference*>(value)) return "a name";
+  if (std::holds_alternative<std::vector<Reference>*>(value)) return "a list of names";
+  if (std::holds_alternative<std::optional<Color>*>(value)) return "\"#rrggbb\"";
+  if (std::holds_alternative<bool*>(value)) return "true, false";
+  if (std::holds_alternative<Vec2*>(value) || std::holds_alternative<std::optional<Vec2>*>(value)) {
+    text = "[x, y]";
+  } else if (std::holds_alternative<std::optional<Box>*>(value)) {
+    text = "[x, y, width, height]";
+  } else if (std::holds_alternative<std::vector<Vec2>*>(value)) {
+    text = "[[x, y], ...]";
+  } else if (range.min < -1e18) {
+    text = "any whole number";
+  } else {
+    text = to_text(static_cast<float>(range.min)) +
+           (range.max == kUnlimited ? " or more" : " to " + to_text(static_cast<float>(range.max)));
+  }
+  return parameter.unit.empty() ? text : text.append(" ").append(parameter.unit);
+}
+
+std::string table_of(const Parameters& declared) {
+  std::string table = "| Key | Default | Values | Meaning |\n|---|---|---|---|\n";
+  for (const Parameter& parameter : declared) {
+    const std::string fallback = parameter.required ? "required" : std::visit(DefaultText{}, parameter.value);
+    table.append("| `").append(parameter.key).append("` | " + fallback + " | " + values_of(parameter) + " | ");
+    table.append(parameter.help).append(" |\n");
+  }
+  return table;
+}
+
+template <typename Part>
+std::string table_for(Part part = {}) {
+  return table_of(parameters(part));
+}
+
+}  // namespace
+
+std::map<std::string, std::string> reference_tables() {
+  std::map<std::string, std::string> tables{
+      {"world", table_for<WorldSettings>()},          {"player", table_for<PlayerSettings>()},
+      {"kinds", table_for<KindDefinition>()},         {"spawns", table_for<SpawnDefinition>()},
+      {"obstacles", table_for<ObstacleDefinition>()}, {"circle", table_for<CircleDefinition>()},
+      {"paths", table_for<PathDefinition>()}};
+  for (const auto& rule : every_alternative<Behavior::Rule>()) {
+    Behavior behavior{rule};
+    const Parameters all = parameters(behavior);
+    const auto shared = std::ranges::find(all, "weight", &Parameter::key);
+    tables[std::string("behavior ").append(type_name(rule))] = table_of({all.begin(), shared});
+    tables["behaviors"] = table_of({shared, all.end()});
+  }
+  for (const auto& rule : every_alternative<FieldDefinition::Rule>()) {
+    tables[std::string("field ").append(type_name(rule))] = table_for(FieldDefinition{.rule = rule});
+  }
+  return tables;
+}
+
+}  // namespace drover

@@ -1,0 +1,12 @@
+// The tables of keys in the manual, written from the declarations themselves.
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace drover {
+
+/// Markdown tables of key, default, range and meaning, by subject: `world`, `kinds`, `behavior seek`, `field repel`.
+std::map<std::string, std::string> reference_tables();
+
+}  // namespace drover
