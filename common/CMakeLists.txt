@@ -1,2 +1,3 @@
 add_subdirectory(geometry)
 add_subdirectory(program)
+add_subdirectory(wire)

@@ -1,1 +1,6 @@
 add_subdirectory(sim)
+add_subdirectory(scenario)
+add_subdirectory(control)
+add_subdirectory(replication)
+add_subdirectory(net)
+add_subdirectory(app)

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cstdlib>
+#include <iomanip>
 #include <sstream>
 
 #include "common/program/exit_status.h"
@@ -18,22 +19,7 @@ std::string variable_for(const std::string& option) {
   return name;
 }
 
-template <typename Number>
-std::string to_text(Number number) {
-  return (std::ostringstream() << number).str();
-}
-
-/// Stricter than CLI11, which takes 010 for octal and lets NaN through a range.
-template <typename Number>
-auto number_setter(Number& value, Number min, Number max) {
-  return [&value, min, max](const std::string& source, const std::string& text) {
-    const char* end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, value);
-    if (result.ec == std::errc() && result.ptr == end && value >= min && value <= max) return;
-    throw UsageError(source + " must be a " + (std::is_integral_v<Number> ? "whole " : "") + "number from " +
-                     to_text(min) + " to " + to_text(max) + ", not \"" + text + "\"");
-  };
-}
+std::string to_text(double number) { return (std::ostringstream() << std::setprecision(15) << number).str(); }
 
 }  // namespace
 
@@ -88,13 +74,37 @@ void CommandLine::flag(const std::string& name, bool& value, const std::string& 
   app_->add_flag(name, value, help);
 }
 
-void CommandLine::whole(const std::string& name, std::int64_t& value, std::int64_t min, std::int64_t max,
-                        const std::string& help) {
-  add(name, "N", help, value >= min && value <= max ? to_text(value) : "", number_setter(value, min, max));
+/// Stricter than CLI11, which takes 010 for octal and lets NaN through a range.
+void CommandLine::add_number(const std::string& name, double fallback, double min, double max, bool whole,
+                             const std::string& help, std::function<void(double)> set) {
+  const auto in_range = [min, max](double value) { return value >= min && value <= max; };
+  add(name, whole ? "N" : "X", help, in_range(fallback) ? to_text(fallback) : "",
+      [=, set = std::move(set)](const std::string& source, const std::string& text) {
+        double value = 0;
+        const char* end = text.data() + text.size();
+        const auto result = std::from_chars(text.data(), end, value);
+        if (result.ec == std::errc() && result.ptr == end && in_range(value) && (!whole || value == std::trunc(value)))
+          return set(value);
+        throw UsageError(source + " must be a " + (whole ? "whole " : "") + "number from " + to_text(min) + " to " +
+                         to_text(max) + ", not \"" + text + "\"");
+      });
 }
 
-void CommandLine::number(const std::string& name, double& value, double min, double max, const std::string& help) {
-  add(name, "X", help, value >= min && value <= max ? to_text(value) : "", number_setter(value, min, max));
+void CommandLine::seconds(const std::string& name, std::chrono::steady_clock::duration& value, double min, double max,
+                          const std::string& help) {
+  using Seconds = std::chrono::duration<double>;
+  add_number(name, Seconds(value).count(), min, max, false, help, [&value](double given) {
+    value = std::chrono::round<std::chrono::steady_clock::duration>(Seconds(given));
+  });
+}
+
+void CommandLine::on_or_off(const std::string& name, bool& value, const std::string& help) {
+  add(name, "on|off", help, value ? "on" : "off", [&value](const std::string& source, const std::string& text) {
+    const std::string word = CLI::detail::to_lower(text);
+    value = word == "on" || word == "true" || word == "1";
+    if (!value && word != "off" && word != "false" && word != "0")
+      throw UsageError(source + " must be on or off, not \"" + text + "\"");
+  });
 }
 
 void CommandLine::word(const std::string& name, std::string& value, const std::vector<std::string>& words,

@@ -1,7 +1,7 @@
 // Options, declared and parsed alike in every program. It also keeps CLI11, which is slow to compile, in one file.
 #pragma once
 
-#include <cstdint>
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <span>
@@ -31,8 +31,15 @@ class CommandLine {
   /// A name with no dashes is a positional argument.
   void text(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
-  void whole(const std::string& name, std::int64_t& value, std::int64_t min, std::int64_t max, const std::string& help);
-  void number(const std::string& name, double& value, double min, double max, const std::string& help);
+  void on_or_off(const std::string& name, bool& value, const std::string& help);
+  /// Whole, if the variable's type is. A starting value outside the range stands for "not given".
+  template <typename Number>
+  void number(const std::string& name, Number& value, double min, double max, const std::string& help) {
+    add_number(name, static_cast<double>(value), min, max, std::is_integral_v<Number>, help,
+               [&value](double given) { value = static_cast<Number>(given); });
+  }
+  void seconds(const std::string& name, std::chrono::steady_clock::duration& value, double min, double max,
+               const std::string& help);
   /// One of `words`, in any letter case.
   void word(const std::string& name, std::string& value, const std::vector<std::string>& words,
             const std::string& help);
@@ -49,6 +56,8 @@ class CommandLine {
   CommandLine(std::shared_ptr<Shared> shared, CLI::App* app) : shared_(std::move(shared)), app_(app) {}
   void add(const std::string& name, const std::string& placeholder, const std::string& help,
            const std::string& fallback, Setter set);
+  void add_number(const std::string& name, double fallback, double min, double max, bool whole, const std::string& help,
+                  std::function<void(double)> set);
 
   std::shared_ptr<Shared> shared_;
   CLI::App* app_;

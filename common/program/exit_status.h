@@ -13,9 +13,9 @@ inline constexpr int kExitFailure = 1;
 inline constexpr int kExitBadInput = 2;
 
 /// A bad option or file.
-class UsageError : public std::runtime_error {
+class UsageError : public std::invalid_argument {
  public:
-  using std::runtime_error::runtime_error;
+  using std::invalid_argument::invalid_argument;
 };
 
 /// Runs a program's body, and turns an exception into a message and an exit status.
@@ -23,7 +23,7 @@ template <typename Body>
 int run_program(std::string_view name, const Body& body) noexcept {
   try {
     return body();
-  } catch (const UsageError& error) {
+  } catch (const std::invalid_argument& error) {
     std::cerr << name << ": " << error.what() << '\n';
     return kExitBadInput;
   } catch (const std::exception& error) {

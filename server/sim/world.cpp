@@ -50,7 +50,14 @@ const KindDefinition& World::kind(KindId id) const { return state_->kinds.at(id)
 std::size_t World::kind_count() const { return state_->kinds.size(); }
 
 const Agents& World::agents() const { return state_->agents; }
-std::size_t World::player_count() const { return state_->players.size(); }
+
+std::vector<Body> World::players() const {
+  std::vector<Body> bodies;
+  bodies.reserve(state_->players.size());
+  for (const Player& player : state_->players)
+    bodies.push_back(state_->agents.body(state_->agents.row_of(player.slot)));
+  return bodies;
+}
 
 std::optional<Body> World::find(AgentId id) const {
   const std::optional<Row> row = state_->agents.find(id);

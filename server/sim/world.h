@@ -43,7 +43,8 @@ class World {
 
   [[nodiscard]] const Agents& agents() const;
   [[nodiscard]] std::optional<Body> find(AgentId id) const;
-  [[nodiscard]] std::size_t player_count() const;
+  /// By rising id.
+  [[nodiscard]] std::vector<Body> players() const;
 
  private:
   std::unique_ptr<State> state_;

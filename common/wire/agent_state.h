@@ -1,0 +1,41 @@
+// An agent as clients see it: quantised, so that both ends can hold exactly the same numbers.
+#pragma once
+
+#include <cstdint>
+
+#include "common/geometry/vec2.h"
+
+namespace drover {
+
+inline constexpr float kPositionSteps = 64;  ///< To a metre.
+inline constexpr float kVelocitySteps = 16;  ///< To a metre a second.
+inline constexpr int kHeadingSteps = 128;    ///< To a full turn.
+
+struct AgentState {
+  /// As a heading: "the way that its velocity points". Most agents' is, and then it never has to be sent.
+  static constexpr std::uint8_t kAlongVelocity = kHeadingSteps;
+  static constexpr std::uint8_t kJumpsModulus = 4;
+
+  std::uint32_t id = 0;  ///< 0 where there is no agent.
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+  std::int16_t vx = 0;
+  std::int16_t vy = 0;
+  std::uint16_t kind = 0;
+  std::uint8_t heading = 0;
+  std::uint8_t jumps = 0;  ///< Changes when it wraps, so that it is not drawn crossing the world.
+
+  friend bool operator==(const AgentState&, const AgentState&) = default;
+
+  [[nodiscard]] Vec2 position() const { return Vec2{static_cast<float>(x), static_cast<float>(y)} / kPositionSteps; }
+  [[nodiscard]] Vec2 velocity() const { return Vec2{static_cast<float>(vx), static_cast<float>(vy)} / kVelocitySteps; }
+  /// A unit vector.
+  [[nodiscard]] Vec2 facing() const;
+  /// From -pi to pi.
+  [[nodiscard]] float heading_radians() const;
+
+  /// To within 1/128 m an axis, 1/32 m/s an axis, and 2.5 degrees. `new_facing` is a unit vector.
+  void quantize(Vec2 new_position, Vec2 new_velocity, Vec2 new_facing);
+};
+
+}  // namespace drover

@@ -1,0 +1,116 @@
+// Streams of bits. The first bit is the lowest of the first byte, and a number's lowest bit comes first.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+
+namespace drover {
+
+static_assert(std::endian::native == std::endian::little, "whole words are copied to and from the stream");
+
+/// 0, -1, 1, -2, 2... become 0, 1, 2, 3, 4...
+constexpr std::uint32_t zigzag(std::int32_t value) {
+  return (static_cast<std::uint32_t>(value) << 1U) ^ (value < 0 ? ~0U : 0U);
+}
+constexpr std::int32_t unzigzag(std::uint32_t code) {
+  return static_cast<std::int32_t>((code >> 1U) ^ (0U - (code & 1U)));
+}
+
+/// Up to 56 bits, waiting to be written.
+struct Bits {
+  static constexpr unsigned kMost = 56;
+
+  std::uint64_t value = 0;
+  unsigned count = 0;
+
+  /// The Exp-Golomb code of order `k`: with n = value + 2^k having w bits, it is w - 1 - k zeros, a one, and then n's
+  /// lower w - 1 bits. `number` must be below 2^27.
+  static constexpr Bits golomb(std::uint32_t number, unsigned k) {
+    const std::uint64_t shifted = std::uint64_t{number} + (std::uint64_t{1} << k);
+    const auto low = static_cast<unsigned>(std::bit_width(shifted)) - 1;
+    const std::uint64_t code = ((shifted ^ (std::uint64_t{1} << low)) << 1U) | 1U;
+    return {code << (low - k), 2 * low - k + 1};
+  }
+
+  /// This and then `next`. If the count passes `kMost`, only the count is still good.
+  [[nodiscard]] constexpr Bits then(Bits next) const {
+    return {value | (next.value << (count & 63U)), count + next.count};
+  }
+};
+
+class BitWriter {
+ public:
+  /// Each write touches this many bytes past the last whole one, and the buffer must have room for them.
+  static constexpr std::size_t kSlack = 8;
+
+  explicit BitWriter(std::span<char> buffer) : begin_(buffer.data()), next_(begin_) {}
+
+  void write(Bits bits) {
+    pending_ |= bits.value << pending_count_;
+    pending_count_ += bits.count;
+    std::memcpy(next_, &pending_, sizeof pending_);
+    next_ += pending_count_ / 8;
+    pending_ >>= pending_count_ & ~7U;
+    pending_count_ %= 8;
+  }
+
+  [[nodiscard]] std::size_t bit_count() const { return 8 * static_cast<std::size_t>(next_ - begin_) + pending_count_; }
+  /// Padded with zeros to a whole byte.
+  [[nodiscard]] std::string_view bytes() const { return {begin_, (bit_count() + 7) / 8}; }
+
+ private:
+  char* begin_;
+  char* next_;
+  std::uint64_t pending_ = 0;
+  unsigned pending_count_ = 0;
+};
+
+/// Past the end it reads zeros and remembers that it has failed, so a caller need check only now and then.
+class BitReader {
+ public:
+  explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
+
+  /// At most 32.
+  std::uint32_t read(unsigned count) {
+    const std::uint64_t value = peek() & ((std::uint64_t{1} << count) - 1);
+    position_ += count;
+    return static_cast<std::uint32_t>(value);
+  }
+
+  std::uint32_t golomb(unsigned k) {
+    constexpr unsigned kWidest = 27;
+    const std::uint64_t word = peek();
+    const auto zeros = static_cast<unsigned>(std::countr_zero(word));
+    const unsigned low = zeros + k;
+    if (low > kWidest) {
+      position_ = 8 * bytes_.size() + 1;
+      return 0;
+    }
+    position_ += zeros + 1 + low;
+    return static_cast<std::uint32_t>((word >> (zeros + 1)) & ((1U << low) - 1)) + (1U << low) - (1U << k);
+  }
+
+  [[nodiscard]] bool failed() const { return position_ > 8 * bytes_.size(); }
+
+ private:
+  /// At least the next 57 bits.
+  [[nodiscard]] std::uint64_t peek() const {
+    const std::size_t byte = position_ / 8;
+    std::uint64_t word = 0;
+    if (byte + sizeof word <= bytes_.size()) {
+      std::memcpy(&word, &bytes_[byte], sizeof word);
+    } else if (byte < bytes_.size()) {
+      std::memcpy(&word, &bytes_[byte], bytes_.size() - byte);
+    }
+    return word >> (position_ % 8);
+  }
+
+  std::string_view bytes_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace drover

@@ -1,0 +1,115 @@
+#include "common/wire/messages.h"
+
+#include <limits>
+
+namespace drover {
+namespace {
+
+using WirePoints = google::protobuf::RepeatedPtrField<v1::Vec2>;
+
+/// Far past anything that a server sends, and far short of overflow.
+constexpr float kSane = 1e5F;
+
+bool is_sane(float size) { return size >= 0 && size <= kSane; }
+bool is_sane(Vec2 point) { return is_sane(std::abs(point.x)) && is_sane(std::abs(point.y)); }
+
+void write_points(std::span<const Vec2> points, WirePoints& out) {
+  for (const Vec2 point : points) to_wire(point, *out.Add());
+}
+
+/// Empty if any is not sane.
+std::vector<Vec2> read_points(const WirePoints& wire) {
+  std::vector<Vec2> points;
+  for (const v1::Vec2& point : wire) {
+    if (!is_sane(points.emplace_back(from_wire(point)))) return {};
+  }
+  return points;
+}
+
+void write_obstacle(const Obstacle& obstacle, v1::Obstacle& out) {
+  if (obstacle.shape != Obstacle::Shape::kCircle) {
+    v1::Outline& outline = obstacle.shape == Obstacle::Shape::kWall ? *out.mutable_wall() : *out.mutable_polygon();
+    return write_points(obstacle.points, *outline.mutable_points());
+  }
+  v1::Circle& circle = *out.mutable_circle();
+  to_wire(obstacle.points.front(), *circle.mutable_center());
+  circle.set_radius(obstacle.radius);
+  if (!obstacle.moves()) return;
+  v1::Track& track = *circle.mutable_track();
+  write_points(obstacle.track.path.points(), *track.mutable_points());
+  track.set_loop(obstacle.track.path.loops());
+  track.set_speed(obstacle.track.speed);
+  track.set_start(obstacle.track.start);
+}
+
+std::optional<Obstacle> read_obstacle(const v1::Obstacle& wire) {
+  if (!wire.has_circle()) {
+    Obstacle line{.shape = wire.has_wall() ? Obstacle::Shape::kWall : Obstacle::Shape::kPolygon,
+                  .points = read_points((wire.has_wall() ? wire.wall() : wire.polygon()).points())};
+    return line.points.size() >= 2 ? std::optional(std::move(line)) : std::nullopt;
+  }
+  const v1::Circle& circle = wire.circle();
+  const v1::Track& track = circle.track();
+  const Vec2 center = from_wire(circle.center());
+  if (!is_sane(center) || !is_sane(circle.radius()) || !is_sane(std::abs(track.speed())) ||
+      !std::isfinite(track.start()))
+    return std::nullopt;
+  return Obstacle{.points = {center},
+                  .radius = circle.radius(),
+                  .track = {Path(read_points(track.points()), track.loop()), track.speed(), track.start()}};
+}
+
+}  // namespace
+
+bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+  [[maybe_unused]] static auto* const kSilenced = google::protobuf::SetLogHandler(nullptr);
+#endif
+  return bytes.size() <= std::numeric_limits<int>::max() &&
+         message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+}
+
+void to_wire(const WorldInfo& world, v1::Welcome& out) {
+  out.set_tick_rate(world.tick_rate);
+  out.set_snapshot_rate(world.snapshot_rate);
+  out.set_view_radius(world.view_radius);
+  for (const KindInfo& info : world.kinds) {
+    v1::Kind& kind = *out.add_kinds();
+    kind.set_name(info.name);
+    kind.set_radius(info.radius);
+    kind.set_max_speed(info.max_speed);
+    kind.set_color(info.color);
+    kind.set_figure(static_cast<v1::Figure>(info.figure));
+  }
+  v1::Arena& arena = *out.mutable_arena();
+  to_wire(world.arena.size(), *arena.mutable_size());
+  arena.set_wraps(world.arena.edges() == Edges::kWrap);
+  for (const Obstacle& obstacle : world.arena.obstacles()) write_obstacle(obstacle, *arena.add_obstacles());
+}
+
+std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {
+  WorldInfo world{
+      .tick_rate = welcome.tick_rate(), .snapshot_rate = welcome.snapshot_rate(), .view_radius = welcome.view_radius()};
+  const Vec2 size = from_wire(welcome.arena().size());
+  if (world.tick_rate == 0 || world.snapshot_rate == 0 || welcome.kinds().empty() || !is_sane(world.view_radius) ||
+      !is_sane(size) || std::min(size.x, size.y) < 1 || !is_sane(from_wire(welcome.position()))) {
+    return std::nullopt;
+  }
+  for (const v1::Kind& kind : welcome.kinds()) {
+    if (!is_sane(kind.radius()) || !is_sane(kind.max_speed())) return std::nullopt;
+    const auto figure =
+        v1::Figure_IsValid(kind.figure()) ? static_cast<KindInfo::Figure>(kind.figure()) : KindInfo::Figure::kUnknown;
+    world.kinds.push_back({kind.name(), kind.radius(), kind.max_speed(), kind.color(), figure});
+  }
+  std::vector<Obstacle> obstacles;
+  for (const v1::Obstacle& wire : welcome.arena().obstacles()) {
+    if (wire.shape_case() == v1::Obstacle::SHAPE_NOT_SET) continue;  // a shape from a later release
+    std::optional<Obstacle> obstacle = read_obstacle(wire);
+    if (!obstacle) return std::nullopt;
+    obstacles.push_back(std::move(*obstacle));
+  }
+  world.arena = Arena(size, welcome.arena().wraps() ? Edges::kWrap : Edges::kWall, std::move(obstacles));
+  return world;
+}
+
+}  // namespace drover

@@ -1,0 +1,26 @@
+// Between the project's own types and protobuf's.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "common/wire/world_info.h"
+#include "drover/v1/messages.pb.h"
+
+namespace drover {
+
+/// False if the bytes are not such a message. It logs nothing, as a peer could otherwise flood the log.
+[[nodiscard]] bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
+
+inline Vec2 from_wire(const v1::Vec2& point) { return {point.x(), point.y()}; }
+
+inline void to_wire(Vec2 point, v1::Vec2& out) {
+  out.set_x(point.x);
+  out.set_y(point.y);
+}
+
+void to_wire(const WorldInfo& world, v1::Welcome& out);
+/// Nothing if the message describes no possible world.
+std::optional<WorldInfo> from_wire(const v1::Welcome& welcome);
+
+}  // namespace drover

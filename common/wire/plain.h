@@ -1,0 +1,17 @@
+// The plain encoding of agents: protobuf columns.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "common/wire/agent_state.h"
+#include "drover/v1/snapshot.pb.h"
+
+namespace drover {
+
+void write_plain(std::span<const AgentState> agents, v1::AgentColumns& columns);
+
+/// False unless the columns are of one length, finite, by rising id, and of kinds below `kinds`.
+[[nodiscard]] bool read_plain(const v1::AgentColumns& columns, std::size_t kinds, std::vector<AgentState>& agents);
+
+}  // namespace drover

@@ -1,0 +1,71 @@
+// Bytes on their way between a server's sockets and its protocol logic, neither of which knows the other.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "common/wire/protocol.h"
+
+namespace drover {
+
+/// Never reused.
+using ConnectionId = std::uint64_t;
+
+/// Where a datagram came from, as the operating system gave it. Only its equality means anything here.
+struct Address {
+  std::array<std::uint8_t, 28> bytes{};
+
+  friend bool operator==(const Address&, const Address&) = default;
+};
+
+struct Datagram {
+  Address address;
+  std::string bytes;
+  Time arrived;
+};
+
+struct SocketEvent {
+  enum class What : std::uint8_t {
+    kOpened,  ///< `bytes` describes the peer, and `time` is when it connected.
+    kMessage,
+    kTextMessage,
+    kOversizedMessage,
+    kBacklog,  ///< The peer is not reading what must arrive.
+    kClosed,   ///< `bytes` says why.
+  };
+
+  ConnectionId connection = 0;
+  What what = What::kMessage;
+  std::string bytes;
+  Time time;
+};
+
+struct Inbound {
+  std::vector<SocketEvent> events;
+  std::vector<Datagram> datagrams;
+};
+
+struct SocketMessage {
+  enum class Delivery : std::uint8_t {
+    kReliable,
+    kSnapshot,      ///< Takes the place of any snapshot that is still waiting.
+    kSnapshotPart,  ///< Belongs with the snapshot before it.
+    kLast,          ///< The connection is closed after it. It may be empty.
+  };
+
+  ConnectionId connection = 0;
+  Delivery delivery = Delivery::kReliable;
+  std::string bytes;
+
+  [[nodiscard]] bool is_snapshot() const {
+    return delivery == Delivery::kSnapshot || delivery == Delivery::kSnapshotPart;
+  }
+};
+
+struct Outbound {
+  std::vector<SocketMessage> messages;
+  std::vector<Datagram> datagrams;
+};
+
+}  // namespace drover

@@ -1,0 +1,32 @@
+// What a client is told about a world when it joins.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/geometry/arena.h"
+
+namespace drover {
+
+struct KindInfo {
+  /// The same numbers as on the wire.
+  enum class Figure : std::uint8_t { kUnknown, kArrow, kDart, kDiamond, kSquare, kDisc };
+
+  std::string name;
+  float radius = 0;
+  float max_speed = 0;
+  std::uint32_t color = 0;  ///< 0xRRGGBB
+  Figure figure = Figure::kUnknown;
+};
+
+struct WorldInfo {
+  std::uint32_t tick_rate = 0;
+  std::uint32_t snapshot_rate = 0;
+  float view_radius = 0;
+  std::vector<KindInfo> kinds;  ///< Players first.
+  Arena arena;
+
+  [[nodiscard]] const KindInfo& player() const { return kinds.front(); }
+};
+
+}  // namespace drover

@@ -1,0 +1,39 @@
+#include "server/app/game.h"
+
+#include "server/control/capture.h"
+
+namespace drover {
+
+Game::Game(World world, const ReplicationSettings& settings, Execution execution, Hub::Counters first)
+    : world_(std::move(world)), execution_(std::move(execution)), hub_(settings, *this, describe(world_), first) {}
+
+void Game::step(Time now) {
+  world_.clear_events();
+  world_.step();
+  for (const Event& event : world_.events()) {
+    if (const auto* contact = std::get_if<Contact>(&event))
+      hub_.tell(contact->player, to_wire(*contact, world_.tick()), now);
+  }
+}
+
+void Game::publish(Time due, Time now) {
+  hub_.publish(
+      [this](Frame& frame) { capture(world_, execution_, frame); }, due, now,
+      [this](std::size_t count, const std::function<void(std::size_t)>& job) { execution_.for_each(count, job); });
+}
+
+void Game::replace_world(World world, Time now) {
+  world_ = std::move(world);
+  hub_.begin_epoch(describe(world_), now);
+}
+
+Host::Joined Game::join() {
+  const Outcome outcome = world_.apply(Join{});
+  return {outcome.agent, outcome.refusal.value_or("")};
+}
+
+void Game::leave(std::uint32_t player) { world_.apply(Despawn{player}); }
+void Game::move(std::uint32_t player, Vec2 wanted) { world_.apply(MovePlayer{player, wanted}); }
+Vec2 Game::position_of(std::uint32_t player) const { return world_.find(player).value_or(Body{}).position; }
+
+}  // namespace drover

@@ -1,0 +1,37 @@
+// A world joined to its clients. It has no sockets and no clock, so tests can run it in virtual time.
+#pragma once
+
+#include "server/replication/hub.h"
+#include "server/sim/world.h"
+
+namespace drover {
+
+class Game final : private Host {
+ public:
+  Game(World world, const ReplicationSettings& settings, Execution execution = {}, Hub::Counters first = {});
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
+  ~Game() override = default;
+
+  /// Steps the world, and tells players what happened to them. The events stay in the world until the next step.
+  void step(Time now);
+  /// Sends everyone a snapshot of the world as it is.
+  void publish(Time due, Time now);
+  /// Puts another world in this one's place, and starts a new epoch.
+  void replace_world(World world, Time now);
+
+  [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] Hub& hub() { return hub_; }
+
+ private:
+  Joined join() override;
+  void leave(std::uint32_t player) override;
+  void move(std::uint32_t player, Vec2 wanted) override;
+  [[nodiscard]] Vec2 position_of(std::uint32_t player) const override;
+
+  World world_;
+  Execution execution_;
+  Hub hub_;
+};
+
+}  // namespace drover

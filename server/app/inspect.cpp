@@ -1,0 +1,57 @@
+// The subcommands that only describe scenarios.
+#include <fmt/format.h>
+
+#include "common/program/exit_status.h"
+#include "server/app/subcommands.h"
+#include "server/scenario/built_in.h"
+#include "server/scenario/scenario.h"
+
+namespace drover {
+namespace {
+
+std::string behaviors_of(const KindDefinition& kind) {
+  std::string list;
+  for (const Behavior& behavior : kind.behaviors) {
+    list += fmt::format("{}{}{}", list.empty() ? "" : ", ", type_name(behavior.rule), behavior.acts() ? "" : " (off)");
+  }
+  return list.empty() ? "coasts" : list;
+}
+
+}  // namespace
+
+int check_scenario(const std::string& scenario) {
+  const World world = make_world(load_scenario(scenario));
+  const Definition& definition = world.definition();
+  const WorldSettings& settings = definition.world;
+  fmt::print("{} is valid\n", scenario);
+  fmt::print("  world: {} x {} m, {} edges, {} ticks and {} snapshots a second\n", settings.size.x, settings.size.y,
+             settings.edges == Edges::kWrap ? "wrapping" : "walled", settings.tick_rate,
+             settings.snapshots_per_second());
+  fmt::print("  obstacles: {}, paths: {}, fields: {}\n", definition.obstacles.size(), definition.paths.size(),
+             definition.fields.size());
+  fmt::print("  agents: {}\n", world.agents().size());
+
+  std::vector<std::size_t> members(world.kind_count());
+  for (const Tag& tag : world.agents().tags) ++members[tag.kind];
+  for (std::size_t id = 1; id < members.size(); ++id) {
+    const KindDefinition& kind = world.kind(static_cast<KindId>(id));
+    fmt::print("  {:>9} {}: {}\n", members[id], kind.name, behaviors_of(kind));
+  }
+  return kExitSuccess;
+}
+
+int show_scenarios(const std::string& name) {
+  if (!name.empty()) {
+    fmt::print("{}", load_scenario(name).text);
+    return kExitSuccess;
+  }
+  for (const bool nested : {false, true}) {
+    for (const BuiltIn& scenario : built_in_scenarios()) {
+      if (nested == (scenario.name.find('/') != std::string_view::npos))
+        fmt::print("{:<27}{}\n", scenario.name, scenario.summary());
+    }
+  }
+  return kExitSuccess;
+}
+
+}  // namespace drover

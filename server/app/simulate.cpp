@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include <ctime>
+
+#include "common/program/exit_status.h"
+#include "common/program/output_file.h"
+#include "common/program/status_line.h"
+#include "common/program/stop_signal.h"
+#include "server/app/plot.h"
+#include "server/app/subcommands.h"
+#include "server/app/trace.h"
+#include "server/app/workers.h"
+#include "server/scenario/scenario.h"
+
+namespace drover {
+namespace {
+
+double process_cpu_ns() {
+  timespec time{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
+}
+
+void check_distinct(const std::string& file, const std::string& other, std::string_view names) {
+  std::error_code ignored;
+  if (!file.empty() && (file == other || std::filesystem::equivalent(file, other, ignored))) {
+    throw UsageError(fmt::format("{} are the same file, {}; one would overwrite the other", names, file));
+  }
+}
+
+/// The files and counts that a run leaves.
+class Results {
+ public:
+  Results(const SimulateOptions& options, const World& world) : every_(options.every) {
+    check_distinct(options.trace, options.scenario, "the scenario and --trace");
+    check_distinct(options.plot, options.scenario, "the scenario and --plot");
+    check_distinct(options.plot, options.trace, "--trace and --plot");
+    if (!options.trace.empty()) trace_.emplace(options.trace).write(kTraceHeader);
+    if (!options.plot.empty()) {
+      plot_file_.emplace(options.plot);
+      plot_.emplace(world, options.ticks);
+    }
+  }
+
+  void record(const World& world) {
+    if (trace_ && world.tick() % every_ == 0)
+      trace_tick(world, [&file = *trace_](std::string_view rows) { file.write(rows); });
+    if (plot_) plot_->record(world);
+    stuck_ +=
+        std::ranges::count_if(world.events(), [](const Event& event) { return std::holds_alternative<Stuck>(event); });
+  }
+
+  void finish(const World& world) {
+    if (trace_) trace_->commit();
+    if (!plot_ || !plot_file_) return;
+    plot_file_->write(plot_->to_svg(world));
+    plot_file_->commit();
+  }
+
+  [[nodiscard]] std::int64_t stuck() const { return stuck_; }
+
+ private:
+  std::uint64_t every_;
+  std::optional<OutputFile> trace_;
+  std::optional<OutputFile> plot_file_;
+  std::optional<Plot> plot_;
+  std::int64_t stuck_ = 0;
+};
+
+void print_summary(const World& world, const Results& results, double cpu_ns, bool json) {
+  const std::uint32_t agents = world.agents().size();
+  const double steps = static_cast<double>(world.tick()) * agents;
+  const double cost = steps > 0 ? cpu_ns / steps : 0;
+  if (json) {
+    fmt::print(R"({{"ticks":{},"agents":{},"hash":"{:016x}","cpu_ns_per_agent_tick":{:.2f},"stuck_events":{}}})"
+               "\n",
+               world.tick(), agents, world.hash(), cost, results.stuck());
+    return;
+  }
+  fmt::print("{} ticks of {} agents, at {:.1f} ns of CPU per agent-tick\nhash {:016x}\n", world.tick(), agents, cost,
+             world.hash());
+  if (results.stuck() > 0) fmt::print("agents reported being stuck {} times; --plot shows where\n", results.stuck());
+}
+
+}  // namespace
+
+int simulate(const SimulateOptions& options) {
+  const Scenario scenario = load_scenario(options.scenario);
+  World world = make_world(
+      scenario, {.parallel_for = make_parallel_for(static_cast<int>(options.threads), watch_for_stop_signal()),
+                 .simd = options.simd == "scalar" ? Simd::kScalar : Simd::kAuto});
+  Results results(options, world);
+  results.record(world);
+
+  StatusLine progress;
+  double cpu_ns = 0;
+  for (std::int64_t tick = 1; tick <= options.ticks; ++tick) {
+    world.clear_events();
+    const double before = process_cpu_ns();
+    world.step();
+    cpu_ns += process_cpu_ns() - before;
+    results.record(world);
+    if (progress.due()) {
+      progress.draw(static_cast<double>(tick) / static_cast<double>(options.ticks),
+                    fmt::format("tick {} of {}", tick, options.ticks));
+    }
+  }
+  progress.clear();
+  results.finish(world);
+  print_summary(world, results, cpu_ns, options.json);
+  return kExitSuccess;
+}
+
+}  // namespace drover

@@ -1,0 +1,38 @@
+// What drover-server can be asked to do. Each returns the exit status.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "server/net/server.h"
+#include "server/replication/settings.h"
+
+namespace drover {
+
+struct ServeOptions {
+  std::string scenario = "chase";
+  std::int64_t threads = 1;
+  std::string log_level = "info";
+  NetSettings net;
+  ReplicationSettings replication;
+};
+
+struct SimulateOptions {
+  std::string scenario;
+  std::int64_t ticks = -1;
+  std::int64_t threads = 1;
+  std::string simd = "auto";
+  std::string trace;
+  std::int64_t every = 1;
+  std::string plot;
+  bool json = false;
+};
+
+int serve(ServeOptions options);
+int simulate(const SimulateOptions& options);
+int check_scenario(const std::string& scenario);
+/// Lists the built-in scenarios, or prints the one that is named.
+int show_scenarios(const std::string& name);
+int check_health(const NetSettings& server);
+
+}  // namespace drover

@@ -1,0 +1,1 @@
+drover_library(control SOURCES capture.cpp PUBLIC drover_sim drover_wire)

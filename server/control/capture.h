@@ -1,0 +1,17 @@
+// The world's face to the wire: what clients are told of it.
+#pragma once
+
+#include "common/wire/frame.h"
+#include "common/wire/messages.h"
+#include "server/sim/world.h"
+
+namespace drover {
+
+WorldInfo describe(const World& world);
+
+/// Overwrites `frame` with the world as it is now.
+void capture(const World& world, const Execution& execution, Frame& frame);
+
+v1::Event to_wire(const Contact& contact, std::uint64_t tick);
+
+}  // namespace drover

@@ -1,0 +1,53 @@
+// The bounded queue from the sockets' thread to the tick's.
+#pragma once
+
+#include <mutex>
+#include <utility>
+
+#include "common/wire/traffic.h"
+
+namespace drover {
+
+class Mailbox {
+ public:
+  /// Returns `emptyings()`. Events are never dropped: a connection that has posted too much stops reading instead.
+  std::uint64_t post(SocketEvent event) {
+    const std::scoped_lock lock(mutex_);
+    inbound_.events.push_back(std::move(event));
+    return emptyings_;
+  }
+
+  /// Drops it if too many are waiting.
+  void post(Datagram datagram) {
+    const std::scoped_lock lock(mutex_);
+    if (inbound_.datagrams.size() < kMostDatagrams) inbound_.datagrams.push_back(std::move(datagram));
+  }
+
+  Inbound take() {
+    const std::scoped_lock lock(mutex_);
+    ++emptyings_;
+    return std::exchange(inbound_, {});
+  }
+
+  /// How many times it has been taken from.
+  [[nodiscard]] std::uint64_t emptyings() const {
+    const std::scoped_lock lock(mutex_);
+    return emptyings_;
+  }
+
+  /// Whether the tick is so far behind that no new connection should be let in.
+  [[nodiscard]] bool is_swamped() const {
+    const std::scoped_lock lock(mutex_);
+    return inbound_.events.size() >= kMostEvents;
+  }
+
+ private:
+  static constexpr std::size_t kMostDatagrams = 16'384;
+  static constexpr std::size_t kMostEvents = 200'000;
+
+  mutable std::mutex mutex_;
+  Inbound inbound_;
+  std::uint64_t emptyings_ = 0;
+};
+
+}  // namespace drover

@@ -1,0 +1,57 @@
+// What a compact client is sent: changes from what it has acknowledged, within its budget.
+#pragma once
+
+#include "common/wire/compact_writer.h"
+#include "drover/v1/snapshot.pb.h"
+#include "server/replication/congestion.h"
+#include "server/replication/seating.h"
+
+namespace drover {
+
+class CompactFeed {
+ public:
+  CompactFeed(double bytes_per_second, std::uint32_t tick_rate, std::uint32_t snapshot_rate, Time now)
+      : tick_rate_(tick_rate), congestion_(bytes_per_second, snapshot_rate, now) {}
+
+  /// Encodes the newest frame as one or more parts, each of which fits a datagram once it is in a sealed Snapshot.
+  /// Returns how many agents in view were left out.
+  std::uint32_t write(const History& history, const View& view, Time now, std::vector<std::string>& parts);
+
+  void acknowledge(const v1::Ack& ack, Time now);
+
+  [[nodiscard]] Congestion& congestion() { return congestion_; }
+
+ private:
+  /// Neighbouring seats that one part carried.
+  struct Span {
+    Seat first = 0;
+    Seat last = 0;
+    std::uint8_t part = 0;
+  };
+
+  struct Sent {
+    std::uint64_t frame = 0;
+    Time time;
+    std::uint64_t unacknowledged = 0;  ///< A bit for each part.
+    unsigned parts = 0;
+    std::vector<Span> spans;
+  };
+
+  /// Acknowledgements are honoured for this many frames, which is as long as a removal can take to be confirmed.
+  static constexpr std::uint32_t kFramesLogged = 256;
+
+  /// Returns their estimated bits.
+  double make_entries(const History& history, std::vector<compact::Entry>& entries, compact::Header& tuned);
+  void log_part(std::span<const compact::Entry> entries, Sent& sent);
+  void judge_old_frames(Time now);
+
+  std::uint32_t tick_rate_;
+  Congestion congestion_;
+  Seating seating_;
+  compact::Header header_;
+  std::vector<Sent> log_{kFramesLogged};  ///< A ring, by frame.
+  std::uint64_t newest_ = 0;
+  std::uint64_t unjudged_ = 0;  ///< The oldest frame not yet counted as delivered or lost.
+};
+
+}  // namespace drover

@@ -1,0 +1,48 @@
+#include "server/replication/history.h"
+
+#include "common/wire/compact.h"
+
+namespace drover {
+
+void History::push(const std::function<void(Frame&)>& fill) {
+  Frame frame;
+  if (!frames_.empty()) {
+    const std::size_t affordable = most_bytes_ / (newest().agents.size() * sizeof(AgentState) + 1);
+    for (const std::size_t kept = std::clamp<std::size_t>(affordable, 2, kOldestBaseline + 1); frames_.size() >= kept;
+         frames_.pop_back()) {
+      frame = std::move(frames_.back());
+    }
+    frame.hunting = std::move(frames_.front().hunting);  // only the newest frame's is ever read
+  }
+  fill(frame);
+  frames_.push_front(std::move(frame));
+  ++next_number_;
+  index_newest();
+}
+
+void History::skip() {
+  clear();
+  ++next_number_;
+}
+
+void History::index_newest() {
+  const std::vector<AgentState>& agents = newest().agents;
+  x_.clear();
+  y_.clear();
+  slots_.clear();
+  highest_id_ = 0;
+  for (std::uint32_t slot = 0; slot < agents.size(); ++slot) {
+    if (agents[slot].id == 0) continue;
+    highest_id_ = std::max(highest_id_, agents[slot].id);
+    x_.push_back(agents[slot].position().x);
+    y_.push_back(agents[slot].position().y);
+    slots_.push_back(slot);
+  }
+  constexpr float kStripHeight = 8;  // metres: a fraction of a usual view, so that few misses are looked at
+  grid_.build(x_, y_, kStripHeight);
+  places_.resize(slots_.size());
+  std::ranges::transform(grid_.order(), places_.begin(),
+                         [&](std::uint32_t i) { return Place{{x_[i], y_[i]}, slots_[i]}; });
+}
+
+}  // namespace drover

@@ -1,0 +1,68 @@
+// The recent frames, which all clients share, and a spatial index of the newest.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "common/geometry/point_grid.h"
+#include "common/wire/frame.h"
+
+namespace drover {
+
+/// A disc of the world that a client is looking at.
+struct View {
+  Vec2 center;
+  float radius = 0;
+  std::uint32_t player = 0;  ///< Whose hunters matter most; 0 for a spectator.
+};
+
+class History {
+ public:
+  /// Frames are counted from `first_number`, in 64 bits here and by the low 32 on the wire.
+  History(std::size_t most_bytes, std::uint64_t first_number) : most_bytes_(most_bytes), next_number_(first_number) {}
+
+  /// Adds the next frame, which `fill` writes over one whose memory is being reused.
+  void push(const std::function<void(Frame&)>& fill);
+  /// Uses up a number without making a frame.
+  void skip();
+  void clear() { frames_.clear(); }
+
+  /// These three need a frame to have been pushed last.
+  [[nodiscard]] std::uint64_t number() const { return next_number_ - 1; }
+  [[nodiscard]] const Frame& newest() const { return frames_.front(); }
+  [[nodiscard]] std::uint32_t highest_id() const { return highest_id_; }
+
+  /// The frame `age` before the newest, if it is still kept.
+  [[nodiscard]] const Frame* aged(std::uint64_t age) const { return age < frames_.size() ? &frames_[age] : nullptr; }
+
+  /// Calls `visit(slot, squared distance)` for each agent of the newest frame within the view.
+  template <typename Visit>
+  void for_each_in(const View& view, Visit&& visit) const {
+    const float reach_squared = square(view.radius);
+    grid_.for_each_run(Box::around(view.center, view.radius + 0.01F), [&](PointGrid::Run run) {
+      for (std::uint32_t i = run.begin; i < run.end; ++i) {
+        const float squared = length_squared(places_[i].position - view.center);
+        if (squared <= reach_squared) visit(places_[i].slot, squared);
+      }
+    });
+  }
+
+ private:
+  struct Place {
+    Vec2 position;
+    std::uint32_t slot = 0;
+  };
+
+  void index_newest();
+
+  std::size_t most_bytes_;
+  std::uint64_t next_number_;
+  std::deque<Frame> frames_;  ///< Newest first.
+  std::uint32_t highest_id_ = 0;
+  PointGrid grid_;
+  std::vector<Place> places_;  ///< In the grid's order.
+  std::vector<float> x_, y_;
+  std::vector<std::uint32_t> slots_;
+};
+
+}  // namespace drover

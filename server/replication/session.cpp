@@ -1,0 +1,156 @@
+#include "server/replication/session.h"
+
+#include "server/replication/plain_feed.h"
+
+namespace drover {
+namespace {
+
+/// A crowd on top of a player must not bury the connection in events.
+constexpr double kEventsPerSecond = 1000;
+
+template <typename Item>
+void move_all(std::vector<Item>& from, std::vector<Item>& to) {
+  std::ranges::move(from, std::back_inserter(to));
+  from.clear();
+}
+
+}  // namespace
+
+Session::Session(ConnectionId connection, const v1::Hello& hello, v1::Encoding encoding, Time now)
+    : connection_(connection),
+      encoding_(encoding),
+      spectator_(hello.spectator()),
+      event_rate_(kEventsPerSecond, kEventsPerSecond, now) {}
+
+void Session::open_lane(std::uint32_t id, std::uint16_t port) {
+  lane_.emplace(offer_.emplace(UdpLane::make_offer(id, port)));
+}
+
+void Session::begin(const Stage& stage, v1::Welcome welcome, std::uint32_t player, Time now) {
+  const WorldInfo& world = stage.world;
+  player_ = player;
+  camera_ = {world.arena.size() / 2, std::min(world.view_radius, stage.settings.max_camera_radius)};
+  untold_.reset();
+  if (encoding_ == v1::ENCODING_COMPACT)
+    feed_.emplace(stage.settings.client_budget, world.tick_rate, world.snapshot_rate, now);
+
+  welcome.set_player_id(player);
+  to_wire(spectator_ ? camera_.center : stage.host.position_of(player), *welcome.mutable_position());
+  if (spectator_) welcome.set_view_radius(stage.settings.max_camera_radius);
+  welcome.set_encoding(encoding_);
+  if (offer_) *welcome.mutable_udp() = *offer_;
+  offer_.reset();
+  v1::ServerMessage message;
+  *message.mutable_welcome() = std::move(welcome);
+  send(message);
+}
+
+std::optional<std::string_view> Session::receive(const Stage& stage, const v1::ClientMessage& message,
+                                                 const Datagram* datagram, Time arrived, Time now) {
+  if (datagram != nullptr && lane_) {
+    if (message.has_challenge()) lane_->on_answer(datagram->address, message.challenge().nonce());
+    if (!lane_->is_proven(datagram->address)) lane_->challenge(*datagram, out_);
+  }
+  if (feed_ && message.ack().epoch() == stage.epoch) feed_->acknowledge(message.ack(), arrived);
+  if (message.has_ping()) answer_ping(message.ping(), datagram, now - arrived);
+  if (message.has_use_udp() && datagram == nullptr && feed_ && lane_) {
+    use_udp_ = message.use_udp().enabled();
+    feed_->congestion().on_new_path();
+  }
+  return message.has_input() ? take_input(stage, message.input()) : std::nullopt;
+}
+
+std::optional<std::string_view> Session::take_input(const Stage& stage, const v1::Input& input) {
+  const auto& earlier = input.earlier();
+  const Vec2 position = from_wire(input.position());
+  if (!input.has_position()) return "Input has no position";
+  if (!is_finite(position) || !std::isfinite(input.view_radius()) ||
+      !std::ranges::all_of(earlier, [](float v) { return std::isfinite(v); })) {
+    return "Input holds a number that is NaN or infinite";
+  }
+  if (earlier.size() % 2 != 0 || earlier.size() > static_cast<int>(2 * kMostRepeatedInputs))
+    return "Input.earlier must be at most 64 pairs of x and y";
+
+  const std::int32_t unseen = ahead_by(input.sequence(), input_sequence_);
+  if (unseen <= 0 || (input.epoch() != 0 && input.epoch() != stage.epoch)) return std::nullopt;
+  input_sequence_ = input.sequence();
+  if (spectator_) {
+    camera_.center = Box{{}, stage.world.arena.size()}.clamp(position);
+    if (input.view_radius() > 0) camera_.radius = std::min(input.view_radius(), stage.settings.max_camera_radius);
+    return std::nullopt;
+  }
+  for (int i = earlier.size() - 2 * std::min(unseen - 1, earlier.size() / 2); i < earlier.size(); i += 2) {
+    stage.host.move(player_, {earlier[i], earlier[i + 1]});
+  }
+  stage.host.move(player_, position);
+  return std::nullopt;
+}
+
+/// A pong goes back the way that its ping came, so that it tells the client whether that way works.
+void Session::answer_ping(const v1::Ping& ping, const Datagram* datagram, Duration held) {
+  v1::ServerMessage message;
+  message.mutable_pong()->set_stamp(ping.stamp());
+  message.mutable_pong()->set_held_us(
+      static_cast<std::uint32_t>(std::max(held, Duration::zero()) / std::chrono::microseconds(1)));
+  if (datagram == nullptr) return send(message);
+  if (lane_ && lane_->is_proven(datagram->address)) lane_->send(message.SerializeAsString(), out_);
+}
+
+View Session::view(const Stage& stage) const {
+  const std::vector<Frame::Player>& players = stage.history.newest().players;
+  const auto found = std::ranges::lower_bound(players, player_, {}, &Frame::Player::id);
+  return found != players.end() && found->id == player_ ? View{found->position, stage.world.view_radius, player_}
+                                                        : camera_;
+}
+
+void Session::send_snapshot(const Stage& stage, std::uint32_t time_ms, Time now) {
+  const View seen = view(stage);
+  v1::ServerMessage message;
+  v1::Snapshot& snapshot = *message.mutable_snapshot();
+  snapshot.set_tick(stage.history.newest().tick);
+  snapshot.set_frame(static_cast<std::uint32_t>(stage.history.number()));
+  snapshot.set_epoch(stage.epoch);
+  snapshot.set_time_ms(time_ms);
+  snapshot.set_input_sequence(input_sequence_);
+  to_wire(seen.center, *snapshot.mutable_player_position());
+  if (!feed_) {
+    write_view(stage.history, seen, stage.settings.max_plain_agents, *snapshot.mutable_agents());
+    return send(message, SocketMessage::Delivery::kSnapshot);
+  }
+
+  thread_local std::vector<std::string> parts;
+  snapshot.set_deferred(feed_->write(stage.history, seen, now, parts));
+  snapshot.set_last_part(static_cast<std::uint32_t>(parts.size() - 1));
+  for (std::uint32_t part = 0; part < parts.size(); ++part) {
+    snapshot.set_part(part);
+    snapshot.set_compact(std::move(parts[part]));
+    if (use_udp_ && lane_ && lane_->send(message.SerializeAsString(), out_)) continue;
+    send(message, part == 0 ? SocketMessage::Delivery::kSnapshot : SocketMessage::Delivery::kSnapshotPart);
+  }
+}
+
+void Session::tell(const v1::Event& event, Time now) {
+  v1::ServerMessage message;
+  v1::Event& told = *message.mutable_event() = event;
+  if (untold_) told.mutable_contact()->set_untold(untold_->contact().untold() + 1);
+  untold_.reset();
+  if (event_rate_.take(now)) return send(message);
+  untold_ = std::move(told);
+}
+
+void Session::flush(Time now, Outbound& out) {
+  if (untold_ && event_rate_.take(now)) {
+    v1::ServerMessage message;
+    *message.mutable_event() = std::move(*untold_);
+    untold_.reset();
+    send(message);
+  }
+  move_all(out_.messages, out.messages);
+  move_all(out_.datagrams, out.datagrams);
+}
+
+void Session::send(const v1::ServerMessage& message, SocketMessage::Delivery delivery) {
+  out_.messages.push_back({connection_, delivery, message.SerializeAsString()});
+}
+
+}  // namespace drover

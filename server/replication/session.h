@@ -1,0 +1,72 @@
+// One admitted client: its inputs in, and its snapshots and events out.
+#pragma once
+
+#include <optional>
+
+#include "common/wire/messages.h"
+#include "server/replication/compact_feed.h"
+#include "server/replication/host.h"
+#include "server/replication/settings.h"
+#include "server/replication/udp_lane.h"
+
+namespace drover {
+
+/// What all sessions of one epoch share.
+struct Stage {
+  ReplicationSettings settings;
+  Host& host;
+  WorldInfo world;
+  std::uint32_t epoch = 1;
+  History history;
+};
+
+class Session {
+ public:
+  Session(ConnectionId connection, const v1::Hello& hello, v1::Encoding encoding, Time now);
+
+  /// Offers UDP in the next Welcome.
+  void open_lane(std::uint32_t id, std::uint16_t port);
+  /// Starts an epoch afresh, and sends `welcome`, which describes the world. `player` is 0 for a spectator.
+  void begin(const Stage& stage, v1::Welcome welcome, std::uint32_t player, Time now);
+  /// Its player went with the last epoch's world, and that id may now be another's.
+  void lose_player() { player_ = 0; }
+
+  /// A message after Hello, from either transport. Returns what is wrong with it, if anything is.
+  std::optional<std::string_view> receive(const Stage& stage, const v1::ClientMessage& message,
+                                          const Datagram* datagram, Time arrived, Time now);
+
+  /// Sends the history's newest frame. It touches nothing outside this session, so sessions can do it in parallel.
+  void send_snapshot(const Stage& stage, std::uint32_t time_ms, Time now);
+  void tell(const v1::Event& event, Time now);
+  /// Moves all that waits to be sent into `out`.
+  void flush(Time now, Outbound& out);
+
+  [[nodiscard]] std::uint32_t player() const { return player_; }
+  [[nodiscard]] bool is_spectator() const { return spectator_; }
+  [[nodiscard]] UdpLane* lane() { return lane_ ? &*lane_ : nullptr; }
+  [[nodiscard]] bool uses_udp() const { return use_udp_; }
+
+ private:
+  std::optional<std::string_view> take_input(const Stage& stage, const v1::Input& input);
+  void answer_ping(const v1::Ping& ping, const Datagram* datagram, Duration held);
+  void send(const v1::ServerMessage& message, SocketMessage::Delivery delivery = SocketMessage::Delivery::kReliable);
+  [[nodiscard]] View view(const Stage& stage) const;
+
+  ConnectionId connection_;
+  v1::Encoding encoding_;
+  bool spectator_;
+  std::uint32_t player_ = 0;
+  View camera_;
+  std::uint32_t input_sequence_ = 0;
+
+  std::optional<CompactFeed> feed_;
+  std::optional<v1::UdpOffer> offer_;  ///< Until it has been sent.
+  std::optional<UdpLane> lane_;
+  bool use_udp_ = false;
+
+  TokenBucket event_rate_;
+  std::optional<v1::Event> untold_;  ///< The latest catch that the rate held back, with a count of the others.
+  Outbound out_;
+};
+
+}  // namespace drover

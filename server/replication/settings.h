@@ -1,0 +1,22 @@
+// The limits that a server puts on its clients.
+#pragma once
+
+#include "common/wire/protocol.h"
+
+namespace drover {
+
+struct ReplicationSettings {
+  std::size_t max_clients = 4096;
+  std::size_t max_plain_agents = 2000;
+  std::size_t max_message_bytes = 4096;  ///< Enforced by the sockets, and named in the refusal here.
+  std::uint32_t max_message_rate = 500;  ///< A second.
+  std::uint32_t client_budget = 64'000;  ///< Bytes a second of compact snapshots.
+  float max_camera_radius = 200;
+  Duration hello_timeout = std::chrono::seconds(5);
+  Duration resume_window = std::chrono::seconds(30);
+  std::size_t history_bytes = std::size_t{256} << 20U;
+  bool udp = true;
+  std::uint16_t public_udp_port = 0;  ///< 0 tells clients to use the port that they connected to.
+};
+
+}  // namespace drover
