@@ -1,0 +1,5 @@
+add_subdirectory(sdk)
+add_subdirectory(bots)
+if(DROVER_VIEWER)
+  add_subdirectory(viewer)
+endif()

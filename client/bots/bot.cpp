@@ -1,0 +1,111 @@
+#include "client/bots/bot.h"
+
+#include "common/geometry/trigonometry.h"
+
+namespace drover {
+namespace {
+
+constexpr Duration kDecisionInterval = std::chrono::milliseconds(250);
+constexpr float kFleeRadius = 15;
+
+/// Away from the NPCs nearby, the nearest counting most.
+Vec2 away_from_npcs(const Replica& replica, Vec2 position) {
+  Vec2 away;
+  for (const Replica::Known& known : replica.seats()) {
+    const Vec2 offset = position - known.agent.position();
+    if (known.agent.kind != 0 && length_squared(offset) < square(kFleeRadius))
+      away += offset / (length_squared(offset) + 0.1F);
+  }
+  return normalize(away);
+}
+
+}  // namespace
+
+Bot::Bot(Network& network, ClientOptions options, Pattern pattern, Tally& tally)
+    : network_(network),
+      options_(std::move(options)),
+      pattern_(pattern),
+      tally_(tally),
+      random_(options_.seed * 2654435761U) {
+  course_ = std::uniform_real_distribution(0.F, kFullTurn)(random_);
+}
+
+void Bot::join(Time now) {
+  leave(now);
+  client_ = std::make_unique<Client>(network_, options_, static_cast<SessionListener*>(this));
+}
+
+void Bot::leave(Time now) {
+  if (welcomed_) {
+    tally_.add(client_->session()->counters());
+    tally_.bot_seconds += std::max(to_seconds(now - *welcomed_), 0.);
+    tally_.sessions_on_udp += client_->session()->uses_udp() ? 1 : 0;
+  }
+  client_.reset();
+  welcomed_.reset();
+  last_snapshot_.reset();
+}
+
+void Bot::update(Time now) {
+  if (!client_) return;
+  if (is_playing() && now >= next_decision_) {
+    next_decision_ = now + kDecisionInterval;
+    steer(*client_->session());
+  }
+  client_->update(now);
+  if (client_->state() != Client::State::kClosed) return;
+  tally_.dropped += welcomed_ ? 1 : 0;
+  note_error((welcomed_ ? "dropped: " : "could not join: ") + client_->problem());
+  leave(now);
+}
+
+void Bot::steer(ClientSession& session) {
+  const ClientSession::Epoch& epoch = *session.epoch();
+  const Arena& arena = epoch.world.arena;
+  const Vec2 position = epoch.prediction.position();
+  if (pattern_ == Pattern::kStill) return;
+  if (pattern_ == Pattern::kGather) return session.move_to(arena.size() / 2);
+
+  const Vec2 away = pattern_ == Pattern::kFlee ? away_from_npcs(epoch.replica, position) : Vec2{};
+  course_ = away != Vec2{} ? angle_of(away) : course_ + std::uniform_real_distribution(-0.4F, 0.4F)(random_);
+  const KindInfo& player = epoch.world.player();
+  for (int tries = 0;
+       tries < 8 && !arena.is_open(position, position + direction_of(course_) * player.max_speed / 2, player.radius);
+       ++tries) {
+    course_ = std::uniform_real_distribution(0.F, kFullTurn)(random_);
+  }
+  session.move_at(direction_of(course_) * player.max_speed);
+}
+
+void Bot::on_welcome(const v1::Welcome& /*welcome*/) {
+  if (welcomed_) return;
+  welcomed_ = Clock::now();
+  ++tally_.sessions;
+  tally_.connected += std::exchange(ever_connected_, true) ? 0 : 1;
+}
+
+void Bot::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) {
+  if (replica.began_frame()) {
+    if (last_snapshot_) tally_.snapshot_gap.add(now - *last_snapshot_);
+    last_snapshot_ = now;
+  }
+  const ClientSession::Epoch& epoch = *client_->session()->epoch();
+  const Vec2 own = from_wire(snapshot.player_position());
+  const Box world = Box{{}, epoch.world.arena.size()}.grown(0.1F);
+  const auto impossible = [&](const SeatUpdate& update) {
+    const Vec2 position = update.agent.position();
+    const float reach = update.agent.id == epoch.player_id ? 0.1F : epoch.world.view_radius * 1.1F;
+    return update.agent.id != 0 && (!world.contains(position) || length_squared(position - own) > square(reach));
+  };
+  if (std::ranges::any_of(replica.updates(), impossible)) {
+    ++tally_.counters.decode_errors;
+    note_error("a snapshot put an agent outside the world or the view");
+  }
+}
+
+void Bot::note_error(const std::string& cause) {
+  constexpr std::size_t kMostCauses = 32;
+  ++tally_.errors[tally_.errors.size() < kMostCauses || tally_.errors.contains(cause) ? cause : "other causes"];
+}
+
+}  // namespace drover

@@ -1,0 +1,52 @@
+// One scripted player on a real client, which checks all that it is sent.
+#pragma once
+
+#include "client/bots/tally.h"
+#include "client/sdk/client.h"
+
+namespace drover {
+
+enum class Pattern : std::uint8_t { kWander, kFlee, kGather, kStill };
+
+class Bot final : private SessionListener {
+ public:
+  Bot(Network& network, ClientOptions options, Pattern pattern, Tally& tally);
+  Bot(const Bot&) = delete;
+  Bot& operator=(const Bot&) = delete;
+  ~Bot() override = default;
+
+  /// Starts a session as a new player, ending any that it has.
+  void join(Time now);
+  /// Ends its session, and adds it to the tally.
+  void leave(Time now);
+  void update(Time now);
+
+  [[nodiscard]] bool is_playing() const { return client_ && client_->state() == Client::State::kPlaying; }
+  [[nodiscard]] bool is_active() const { return client_ != nullptr; }
+  /// Of the session under way.
+  [[nodiscard]] SessionCounters counters() const {
+    return is_playing() ? client_->session()->counters() : SessionCounters{};
+  }
+
+ private:
+  void on_welcome(const v1::Welcome& welcome) override;
+  void on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) override;
+  void on_input_shown(Duration latency) override { tally_.input_latency.add(latency); }
+
+  void steer(ClientSession& session);
+  void note_error(const std::string& cause);
+
+  Network& network_;
+  ClientOptions options_;
+  Pattern pattern_;
+  Tally& tally_;
+  std::minstd_rand random_;
+  std::unique_ptr<Client> client_;
+  bool ever_connected_ = false;
+  std::optional<Time> welcomed_;
+  std::optional<Time> last_snapshot_;
+  Time next_decision_;
+  float course_ = 0;  ///< Radians.
+};
+
+}  // namespace drover

@@ -1,0 +1,32 @@
+#include "client/bots/histogram.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace drover {
+namespace {
+
+constexpr double kLeastMs = 0.01;
+/// Each bucket is 1% wider than the one before, which spans 10 microseconds to two hours.
+constexpr double kBucketsPerE = 100;
+
+}  // namespace
+
+void Histogram::add(Duration duration) {
+  const double bucket = std::log(std::max(to_seconds(duration) * 1000 / kLeastMs, 1.)) * kBucketsPerE;
+  ++buckets_.at(std::min(static_cast<std::size_t>(bucket), buckets_.size() - 1));
+  ++count_;
+}
+
+double Histogram::percentile_ms(double share) const {
+  const double rank = std::max(std::ceil(share * static_cast<double>(count_)), 1.);
+  std::uint64_t seen = 0;
+  for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
+    seen += buckets_.at(bucket);
+    if (static_cast<double>(seen) >= rank)
+      return kLeastMs * std::exp((static_cast<double>(bucket) + 0.5) / kBucketsPerE);
+  }
+  return 0;
+}
+
+}  // namespace drover

@@ -1,0 +1,25 @@
+// Percentiles of any number of durations, in fixed memory.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/wire/protocol.h"
+
+namespace drover {
+
+/// Right to within 1%.
+class Histogram {
+ public:
+  void add(Duration duration);
+
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+  /// `share` is from 0 to 1. With nothing added, the answer is 0.
+  [[nodiscard]] double percentile_ms(double share) const;
+
+ private:
+  std::array<std::uint64_t, 2048> buckets_{};
+  std::uint64_t count_ = 0;
+};
+
+}  // namespace drover

@@ -1,0 +1,39 @@
+// A load test's verdict and summary, for people and as JSON.
+#pragma once
+
+#include <vector>
+
+#include "client/bots/tally.h"
+
+namespace drover {
+
+/// A negative value leaves that one unchecked.
+struct Thresholds {
+  double max_dropped = 0;
+  double min_snapshot_rate = -1;
+  double max_latency_ms = -1;  ///< Of the 99th percentile.
+  double max_bits = -1;
+  double max_late_tick_percent = -1;
+};
+
+struct Verdict {
+  bool holds = false;
+  std::string text;
+};
+
+/// Beside the thresholds, every bot must have connected and nothing may have failed to decode.
+std::vector<Verdict> judge(const Tally& tally, const Thresholds& thresholds);
+
+std::string to_summary(const Tally& tally, const std::vector<Verdict>& verdicts);
+std::string to_json(const Tally& tally, const std::vector<Verdict>& verdicts);
+
+/// What the tester reads of /v1/status.
+struct ServerStatus {
+  double tick = 0;
+  double late_ticks = 0;
+  double tick_p50_ms = 0;
+  double tick_p99_ms = 0;
+};
+std::optional<ServerStatus> parse_status(const std::string& text);
+
+}  // namespace drover

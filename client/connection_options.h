@@ -1,0 +1,43 @@
+// The options that the viewer and the bots share.
+#pragma once
+
+#include "client/sdk/client.h"
+#include "common/program/command_line.h"
+
+namespace drover {
+
+class ConnectionOptions {
+ public:
+  explicit ConnectionOptions(CommandLine& command) {
+    Impairment& network = options_.impairment;
+    command.text("--connect", server_, "HOST:PORT", "The server");
+    command.word("--transport", transport_, {"udp", "ws"},
+                 "With udp, the WebSocket is still used wherever UDP is blocked");
+    command.word("--encoding", encoding_, {"compact", "plain"},
+                 "Of snapshots; plain ones always come on the WebSocket");
+    command.number("--latency", network.latency_ms, 0, 4000, "Simulated delay each way, in ms");
+    command.number("--jitter", network.jitter_ms, 0, 4000, "Simulated spread of that delay to either side, in ms");
+    command.number("--loss", network.loss_percent, 0, 100, "Simulated loss each way, in percent");
+    command.number("--duplicate", network.duplicate_percent, 0, 100, "Simulated repeats of datagrams, in percent");
+  }
+  ConnectionOptions(const ConnectionOptions&) = delete;
+  ConnectionOptions& operator=(const ConnectionOptions&) = delete;
+  ~ConnectionOptions() = default;
+
+  /// Once the command line has been parsed. Throws std::invalid_argument.
+  [[nodiscard]] ClientOptions get() const {
+    ClientOptions options = options_;
+    options.server = Endpoint::parse(server_);
+    options.session.compact = encoding_ == "compact";
+    options.session.udp = transport_ == "udp" && options.session.compact;
+    return options;
+  }
+
+ private:
+  ClientOptions options_;
+  std::string server_ = Endpoint().to_text();
+  std::string transport_ = "udp";
+  std::string encoding_ = "compact";
+};
+
+}  // namespace drover

@@ -1,0 +1,94 @@
+#include "client/sdk/client.h"
+
+namespace drover {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kLongestSilence = 10s;
+constexpr Duration kLeastBackOff = 250ms;
+constexpr Duration kMostBackOff = 2s;
+
+}  // namespace
+
+Client::Client(Network& network, ClientOptions options, SessionListener* listener)
+    : network_(network), options_(std::move(options)), listener_(listener), path_(options_.impairment, options_.seed) {
+  connect();
+}
+
+void Client::connect() {
+  state_ = State::kConnecting;
+  deadline_ = Clock::now() + kLongestSilence;
+  const auto arriving_on = [this](DelayLine& line) {
+    return [this, &line](std::string bytes) {
+      const Time now = Clock::now();
+      line.push(std::move(bytes), now);
+      deliver(now);
+    };
+  };
+  const auto opened = [this] {
+    session_ = std::make_unique<ClientSession>(options_.session, listener_, Clock::now(),
+                                               session_ ? session_->resume_secret() : "");
+    opened_ = true;
+    transmit(Clock::now());
+  };
+  sockets_ = std::make_unique<Sockets>(
+      network_, options_.server,
+      Sockets::Handlers{opened, arriving_on(path_.stream_down), arriving_on(path_.datagrams_down),
+                        [this](const std::string& why) { disconnect(why); }});
+}
+
+void Client::deliver(Time now) {
+  path_.stream_down.pop(now, [&](const std::string& bytes) { session_->on_message(bytes, now); });
+  path_.datagrams_down.pop(now, [&](const std::string& bytes) { session_->on_datagram(bytes, now); });
+  if (state_ == State::kConnecting && session_->epoch() != nullptr) {
+    state_ = State::kPlaying;
+    back_off_ = {};
+  }
+}
+
+void Client::transmit(Time now) {
+  for (Packet& packet : session_->take_outgoing())
+    (packet.by_udp ? path_.datagrams_up : path_.stream_up).push(std::move(packet.bytes), now);
+  path_.stream_up.pop(now, [&](std::string bytes) { sockets_->send(std::move(bytes)); });
+  path_.datagrams_up.pop(
+      now, [&](const std::string& bytes) { sockets_->send_datagram(bytes, session_->udp_port().value_or(0)); });
+}
+
+void Client::update(Time now) {
+  if (state_ == State::kWaiting && now >= deadline_) connect();
+  if (!sockets_) return;
+  if (now > (opened_ ? session_->last_heard() + kLongestSilence : deadline_))
+    return disconnect("the server is not answering");
+  if (!opened_) return;
+  deliver(now);
+  session_->update(now);
+  transmit(now);
+}
+
+void Client::disconnect(const std::string& why) {
+  if (!sockets_) return;
+  const Time now = Clock::now();
+  problem_ = why;
+  if (std::exchange(opened_, false)) {
+    path_.stream_down.pop(Time::max(), [&](const std::string& bytes) { session_->on_message(bytes, now); });
+    if (const std::optional<v1::Goodbye>& goodbye = session_->goodbye()) problem_ = goodbye->detail();
+  }
+  sockets_.reset();
+  path_ = ImpairedPath(options_.impairment, ++options_.seed);
+  back_off_ = std::clamp(2 * back_off_, kLeastBackOff, kMostBackOff);
+  deadline_ = now + back_off_;
+  state_ = options_.reconnect ? State::kWaiting : State::kClosed;
+}
+
+void Client::leave() {
+  if (std::exchange(opened_, false)) {
+    session_->leave();
+    transmit(Clock::now());
+    path_.stream_up.pop(Time::max(), [&](std::string bytes) { sockets_->send(std::move(bytes)); });
+  }
+  sockets_.reset();
+  state_ = State::kClosed;
+}
+
+}  // namespace drover

@@ -1,0 +1,261 @@
+#include "client/sdk/client_session.h"
+
+namespace drover {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kPingInterval = 1s;
+/// An input unanswered for this much longer than usual is sent on the WebSocket as well, in case UDP has been cut.
+constexpr Duration kInputPatience = 60ms;
+constexpr std::size_t kPingPadding = 16;
+
+std::uint32_t stamp_of(Time time) { return static_cast<std::uint32_t>(time.time_since_epoch() / 1us); }
+
+/// With the WebSocket header that a server puts on a message of this size.
+std::size_t framed_size(std::size_t bytes) {
+  if (bytes < 126) return bytes + 2;
+  return bytes + (bytes <= 0xffff ? 4 : 10);
+}
+
+bool has_keys(const v1::UdpOffer& offer) {
+  return offer.client_to_server_key().size() == kKeyBytes && offer.server_to_client_key().size() == kKeyBytes;
+}
+
+}  // namespace
+
+ClientSession::Epoch::Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence)
+    : number(welcome.epoch()),
+      player_id(welcome.player_id()),
+      world(std::move(info)),
+      replica(world.tick_rate, world.kinds.size()),
+      timeline(world.snapshot_rate),
+      prediction(world, from_wire(welcome.position()), input_sequence) {}
+
+ClientSession::ClientSession(SessionOptions options, SessionListener* listener, Time now,
+                             const std::string& resume_secret)
+    : options_(std::move(options)),
+      listener_(listener),
+      resume_secret_(resume_secret),
+      sent_reliably_(options_.last_input_sequence),
+      updated_(now),
+      last_heard_(now) {
+  v1::ClientMessage message;
+  v1::Hello& hello = *message.mutable_hello();
+  hello.set_protocol_version(kProtocolVersion);
+  hello.set_name(options_.name);
+  hello.set_token(options_.token);
+  if (options_.compact) hello.add_encodings(v1::ENCODING_COMPACT);
+  hello.add_encodings(v1::ENCODING_PLAIN);
+  hello.set_udp(options_.udp);
+  hello.set_spectator(options_.spectator);
+  hello.set_resumable(options_.resumable);
+  hello.set_resume_secret(resume_secret);
+  send(message, false);
+}
+
+void ClientSession::on_message(std::string_view bytes, Time now) {
+  counters_.bytes_in += framed_size(bytes.size());
+  handle(bytes, framed_size(bytes.size()), false, now);
+}
+
+void ClientSession::on_datagram(std::string_view bytes, Time now) {
+  counters_.bytes_in += bytes.size();
+  if (const std::optional<std::string> message = udp_ ? udp_->open(bytes) : std::nullopt)
+    return handle(*message, bytes.size(), true, now);
+  ++counters_.refused_datagrams;
+  counters_.snapshot_bytes += bytes.size();
+}
+
+void ClientSession::handle(std::string_view bytes, std::size_t wire_bytes, bool by_udp, Time now) {
+  last_heard_ = now;
+  v1::ServerMessage message;
+  if (!parse(bytes, message)) {
+    ++counters_.decode_errors;
+    return;
+  }
+  if (message.has_welcome()) on_welcome(message.welcome(), now);
+  if (message.has_goodbye()) goodbye_ = message.goodbye();
+  if (message.has_pong()) on_pong(message.pong(), now);
+  if (message.has_snapshot()) {
+    counters_.snapshot_bytes += wire_bytes;
+    on_snapshot(message.snapshot(), now);
+  }
+  if (message.has_event()) {
+    if (message.event().has_contact()) counters_.catches += 1 + message.event().contact().untold();
+    if (listener_ != nullptr) listener_->on_event(message.event());
+  }
+
+  if (!by_udp || !udp_) return;
+  if (message.has_pong()) udp_->on_pong(now);
+  if (message.has_snapshot()) udp_->on_snapshot(now);
+  if (message.has_challenge()) {
+    v1::ClientMessage answer;
+    *answer.mutable_challenge() = message.challenge();
+    send(answer, true);
+    udp_->on_challenge(now);
+  }
+}
+
+void ClientSession::on_welcome(const v1::Welcome& welcome, Time now) {
+  std::optional<WorldInfo> world = from_wire(welcome);
+  if (!world) {
+    ++counters_.decode_errors;
+    return;
+  }
+  sent_reliably_ = epoch_ ? epoch_->prediction.sequence() : options_.last_input_sequence;
+  epoch_ = std::make_unique<Epoch>(welcome, std::move(*world), sent_reliably_);
+  if (has_keys(welcome.udp()) && !udp_) udp_.emplace(welcome.udp(), welcome.snapshot_rate(), now);
+  compact_ = welcome.encoding() == v1::ENCODING_COMPACT;
+  resume_secret_ = welcome.resume_secret();
+  camera_ = from_wire(welcome.position());
+  destination_.reset();
+  updated_ = next_input_ = next_ping_ = now;
+  if (listener_ != nullptr) listener_->on_welcome(welcome);
+}
+
+void ClientSession::on_snapshot(const v1::Snapshot& snapshot, Time now) {
+  if (!epoch_ || snapshot.epoch() != epoch_->number) return;
+  Replica& replica = epoch_->replica;
+  const std::uint64_t newest = replica.newest_frame();
+  const Vec2 granted = from_wire(snapshot.player_position());
+  const bool possible = Box{{}, epoch_->world.arena.size()}.grown(1).contains(granted);
+  const Replica::Result result = possible ? replica.apply(snapshot, epoch_->timeline.to_server_time(snapshot.time_ms()))
+                                          : Replica::Result::kMalformed;
+  if (result == Replica::Result::kMalformed) ++counters_.decode_errors;
+  if (result != Replica::Result::kApplied) return;
+
+  counters_.agent_states +=
+      std::ranges::count_if(replica.updates(), [](const SeatUpdate& update) { return update.agent.id != 0; });
+  if (replica.began_frame()) {
+    ++counters_.snapshots;
+    counters_.deferred += snapshot.deferred();
+  }
+  if (replica.newest_frame() != newest) {
+    epoch_->timeline.on_frame(snapshot.time_ms(), now);
+    for (const Prediction::Input& input : epoch_->prediction.unacknowledged()) {
+      if (listener_ == nullptr || ahead_by(snapshot.input_sequence(), input.sequence) < 0) break;
+      listener_->on_input_shown(now - input.made);
+    }
+    if (epoch_->prediction.reconcile(snapshot.input_sequence(), granted) > 0 && !options_.spectator)
+      ++counters_.corrections;
+  }
+  if (listener_ != nullptr) listener_->on_snapshot(snapshot, replica, now);
+}
+
+void ClientSession::on_pong(const v1::Pong& pong, Time now) {
+  const std::int64_t round_trip_us = std::int64_t{ahead_by(stamp_of(now), pong.stamp())} - pong.held_us();
+  if (epoch_) epoch_->timeline.on_round_trip(std::max<std::int64_t>(round_trip_us, 1) * 1us);
+}
+
+void ClientSession::move_at(Vec2 velocity) {
+  velocity_ = velocity;
+  destination_.reset();
+}
+
+void ClientSession::look_at(Vec2 center, float radius) {
+  camera_ = center;
+  camera_radius_ = radius;
+}
+
+void ClientSession::update(Time now) {
+  if (!epoch_ || goodbye_) return;
+  Epoch& epoch = *epoch_;
+  epoch.timeline.advance(now);
+  if (epoch.world.arena.fastest_obstacle() > 0) {
+    epoch.world.arena.set_time(epoch.replica.tick_at(epoch.timeline.render_time(now)) / epoch.world.tick_rate);
+  }
+  const auto seconds = static_cast<float>(to_seconds(now - std::exchange(updated_, now)));
+  const Vec2 wish =
+      destination_ ? epoch.world.arena.offset(epoch.prediction.position(), *destination_) : velocity_ * seconds;
+  epoch.prediction.advance(wish, seconds);
+  if (length_squared(wish) > 1e-8F) heading_ = normalize(wish, heading_);
+
+  if (udp_ && udp_->review(now, from_seconds(epoch.timeline.round_trip_s()))) {
+    v1::ClientMessage message;
+    message.mutable_use_udp()->set_enabled(udp_->in_use());
+    send(message, false);
+  }
+  send_pings(now);
+  if (now < next_input_) return;
+  send_input(next_input_, now);
+  const Duration interval = from_seconds(1 / options_.input_rate);
+  next_input_ += (1 + (now - next_input_) / interval) * interval;
+}
+
+void ClientSession::send_input(Time due, Time now) {
+  Prediction& prediction = epoch_->prediction;
+  prediction.commit(due);
+  const Prediction::Input& oldest = prediction.unacknowledged().front();
+  const double usual_s = epoch_->timeline.round_trip_s() + 1. / epoch_->world.snapshot_rate;
+  if (uses_udp()) send_inputs_after(oldest.sequence - 1, true);
+  if (!uses_udp() || now - oldest.made > from_seconds(usual_s) + kInputPatience) {
+    send_inputs_after(std::exchange(sent_reliably_, prediction.sequence()), false);
+  }
+}
+
+/// Sends the newest input, with those since `sequence` that are still unacknowledged.
+void ClientSession::send_inputs_after(std::uint32_t sequence, bool by_udp) {
+  const std::deque<Prediction::Input>& pending = epoch_->prediction.unacknowledged();
+  v1::ClientMessage message;
+  v1::Input& input = *message.mutable_input();
+  input.set_sequence(pending.back().sequence);
+  input.set_epoch(epoch_->number);
+  to_wire(options_.spectator ? camera_ : pending.back().wanted, *input.mutable_position());
+  input.set_view_radius(camera_radius_);
+  const std::size_t repeats =
+      options_.spectator
+          ? 0
+          : std::min({std::size_t{input.sequence() - sequence - 1}, pending.size() - 1, kMostRepeatedInputs});
+  for (std::size_t i = pending.size() - 1 - repeats; i + 1 < pending.size(); ++i) {
+    input.add_earlier(pending[i].wanted.x);
+    input.add_earlier(pending[i].wanted.y);
+  }
+  if (compact_ && epoch_->replica.newest_frame() != 0) {
+    message.mutable_ack()->set_epoch(epoch_->number);
+    epoch_->replica.write_ack(*message.mutable_ack());
+  }
+  send(message, by_udp);
+}
+
+void ClientSession::send_pings(Time now) {
+  const bool on_udp = udp_ && udp_->take_ping(now);
+  const bool on_websocket = !uses_udp() && now >= next_ping_;
+  if (!on_udp && !on_websocket) return;
+  v1::ClientMessage message;
+  message.mutable_ping()->set_stamp(stamp_of(now));
+  message.set_padding(std::string(kPingPadding, 0));
+  if (on_udp) send(message, true);
+  if (!on_websocket) return;
+  send(message, false);
+  next_ping_ = now + kPingInterval;
+}
+
+void ClientSession::leave() {
+  v1::ClientMessage message;
+  message.mutable_leave();
+  send(message, false);
+  resume_secret_.clear();
+}
+
+void ClientSession::send(const v1::ClientMessage& message, bool by_udp) {
+  std::optional<std::string> bytes = message.SerializeAsString();
+  if (by_udp) bytes = udp_ ? udp_->seal(*bytes) : std::nullopt;
+  if (!bytes) return;
+  counters_.bytes_out += bytes->size();
+  outgoing_.push_back({by_udp, std::move(*bytes)});
+}
+
+void ClientSession::agents_to_draw(Time now, std::vector<AgentView>& agents) const {
+  agents.clear();
+  if (!epoch_) return;
+  epoch_->replica.sample(epoch_->timeline.render_time(now), agents);
+  const std::uint32_t own = epoch_->player_id;
+  if (own == 0) return;
+  auto found = std::ranges::find(agents, own, &AgentView::id);
+  if (found == agents.end()) found = agents.insert(found, {.id = own});
+  found->position = epoch_->prediction.shown_position();
+  found->heading = heading_;
+}
+
+}  // namespace drover

@@ -1,0 +1,142 @@
+// One connection's worth of the protocol. Bytes and times go in and bytes come out; it has no sockets and no clock.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "client/sdk/prediction.h"
+#include "client/sdk/replica.h"
+#include "client/sdk/timeline.h"
+#include "client/sdk/udp_link.h"
+#include "common/wire/messages.h"
+
+namespace drover {
+
+struct SessionOptions {
+  std::string name;
+  std::string token;
+  bool compact = true;
+  bool udp = true;  ///< Needs `compact`.
+  bool spectator = false;
+  bool resumable = true;
+  double input_rate = 60;  ///< A second.
+  std::uint32_t last_input_sequence = 0;
+};
+
+struct SessionCounters {
+  std::uint64_t snapshots = 0;  ///< Frames of which at least a part was applied.
+  std::uint64_t agent_states = 0;
+  std::uint64_t deferred = 0;        ///< Agent states that the server's budget left out.
+  std::uint64_t snapshot_bytes = 0;  ///< With all that is above UDP or TCP, and with datagrams that were refused.
+  std::uint64_t bytes_in = 0;
+  std::uint64_t bytes_out = 0;
+  std::uint64_t decode_errors = 0;
+  std::uint64_t refused_datagrams = 0;
+  std::uint64_t corrections = 0;
+  std::uint64_t catches = 0;
+};
+
+/// Override what you need. Calls come from inside the session, which may be read but not changed meanwhile.
+class SessionListener {
+ public:
+  SessionListener() = default;
+  SessionListener(const SessionListener&) = delete;
+  SessionListener& operator=(const SessionListener&) = delete;
+  virtual ~SessionListener() = default;
+
+  virtual void on_welcome(const v1::Welcome& /*welcome*/) {}
+  /// The replica says what it held.
+  virtual void on_snapshot(const v1::Snapshot& /*snapshot*/, const Replica& /*replica*/, Time /*now*/) {}
+  virtual void on_event(const v1::Event& /*event*/) {}
+  /// A snapshot has shown the effect of an input that was due this long ago.
+  virtual void on_input_shown(Duration /*latency*/) {}
+};
+
+struct Packet {
+  bool by_udp = false;
+  std::string bytes;
+};
+
+class ClientSession {
+ public:
+  /// Says Hello. `listener` may be null; `resume_secret` is from an earlier session.
+  ClientSession(SessionOptions options, SessionListener* listener, Time now, const std::string& resume_secret = {});
+
+  void on_message(std::string_view bytes, Time now);
+  void on_datagram(std::string_view bytes, Time now);
+  /// Moves the player, and sends what is due. Call it at least once a frame.
+  void update(Time now);
+  /// Gives up the player for good.
+  void leave();
+  std::vector<Packet> take_outgoing() { return std::exchange(outgoing_, {}); }
+
+  /// Keeps the player moving at this velocity, or as near as its speed allows.
+  void move_at(Vec2 velocity);
+  /// Has the player run to a place, and stop there.
+  void move_to(Vec2 place) { destination_ = place; }
+  /// Moves a spectator's camera.
+  void look_at(Vec2 center, float radius);
+
+  /// What comes with a Welcome, and is replaced by the next.
+  struct Epoch {
+    Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence);
+    Epoch(const Epoch&) = delete;
+    Epoch& operator=(const Epoch&) = delete;
+    ~Epoch() = default;
+
+    std::uint32_t number;
+    std::uint32_t player_id;
+    WorldInfo world;  ///< Its moving obstacles are where they are at the render time.
+    Replica replica;
+    Timeline timeline;
+    Prediction prediction;
+  };
+  /// Null until the first Welcome.
+  [[nodiscard]] const Epoch* epoch() const { return epoch_.get(); }
+  /// Every agent in view as it should be drawn now: the others interpolated, and the client's own player predicted.
+  void agents_to_draw(Time now, std::vector<AgentView>& agents) const;
+
+  [[nodiscard]] const std::optional<v1::Goodbye>& goodbye() const { return goodbye_; }
+  [[nodiscard]] const std::string& resume_secret() const { return resume_secret_; }
+  /// Where datagrams go, once the server has offered UDP. 0 means the WebSocket's own port.
+  [[nodiscard]] std::optional<std::uint16_t> udp_port() const {
+    return udp_ ? std::optional(udp_->port()) : std::nullopt;
+  }
+  [[nodiscard]] bool uses_udp() const { return udp_ && udp_->in_use(); }
+  [[nodiscard]] Time last_heard() const { return last_heard_; }
+  [[nodiscard]] const SessionCounters& counters() const { return counters_; }
+
+ private:
+  void handle(std::string_view bytes, std::size_t wire_bytes, bool by_udp, Time now);
+  void on_welcome(const v1::Welcome& welcome, Time now);
+  void on_snapshot(const v1::Snapshot& snapshot, Time now);
+  void on_pong(const v1::Pong& pong, Time now);
+  void send_input(Time due, Time now);
+  void send_inputs_after(std::uint32_t sequence, bool by_udp);
+  void send_pings(Time now);
+  void send(const v1::ClientMessage& message, bool by_udp);
+
+  SessionOptions options_;
+  SessionListener* listener_;
+  std::unique_ptr<Epoch> epoch_;
+  std::optional<UdpLink> udp_;
+  std::optional<v1::Goodbye> goodbye_;
+  std::string resume_secret_;
+  bool compact_ = false;
+
+  Vec2 velocity_;
+  std::optional<Vec2> destination_;
+  Vec2 heading_{1, 0};
+  Vec2 camera_;
+  float camera_radius_ = 0;
+  std::uint32_t sent_reliably_;  ///< The last input that went on the WebSocket.
+
+  Time updated_;
+  Time last_heard_;
+  Time next_input_;
+  Time next_ping_;
+  SessionCounters counters_;
+  std::vector<Packet> outgoing_;
+};
+
+}  // namespace drover

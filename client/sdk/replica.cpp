@@ -1,0 +1,192 @@
+#include "client/sdk/replica.h"
+
+#include "common/wire/plain.h"
+
+namespace drover {
+namespace {
+
+constexpr double kLongestExtrapolation = 0.25;  // seconds
+
+/// In a frame's seats: that frame emptied the seat. All zeros means that it said nothing of it.
+constexpr AgentState kRemoved{.kind = 1};
+
+bool says_something(const AgentState& state) { return state.id != 0 || state.kind != 0; }
+
+struct Sample {
+  const AgentState* state = nullptr;
+  double time_s = 0;
+
+  [[nodiscard]] bool is_agent() const { return state != nullptr && state->id != 0; }
+};
+
+AgentView extrapolate(const Sample& sample, double time_s) {
+  const AgentState& agent = *sample.state;
+  const auto lead_s =
+      static_cast<float>(std::clamp(time_s - sample.time_s, -kLongestExtrapolation, kLongestExtrapolation));
+  return {agent.id, agent.kind, agent.position() + agent.velocity() * lead_s, agent.velocity(), agent.facing()};
+}
+
+AgentView interpolate(const Sample& before, const Sample& after, double time_s) {
+  const AgentState& from = *before.state;
+  if (!after.is_agent() || after.state->id != from.id || after.state->jumps != from.jumps)
+    return extrapolate(before, time_s);
+  const AgentState& to = *after.state;
+  const auto share =
+      static_cast<float>(std::clamp((time_s - before.time_s) / std::max(after.time_s - before.time_s, 1e-3), 0., 1.));
+  const Vec2 facing = to.facing();
+  return {from.id, from.kind, lerp(from.position(), to.position(), share), lerp(from.velocity(), to.velocity(), share),
+          normalize(lerp(from.facing(), facing, share), facing)};
+}
+
+}  // namespace
+
+const Replica::Past* Replica::find(std::uint64_t number) const {
+  const Past& frame = frames_[number % kFramesKept];
+  return frame.number == number && number != 0 ? &frame : nullptr;
+}
+
+Replica::Result Replica::apply(const v1::Snapshot& snapshot, double time_s) {
+  constexpr std::uint64_t kHeadroom = std::uint64_t{1} << 32U;  // so that counting back never passes 0
+  const std::uint64_t number = newest_ == 0 ? kHeadroom + snapshot.frame()
+                                            : newest_ + ahead_by(snapshot.frame(), static_cast<std::uint32_t>(newest_));
+  if (snapshot.part() > snapshot.last_part() || snapshot.last_part() >= kMostParts) return Result::kMalformed;
+  const std::uint64_t part = std::uint64_t{1} << snapshot.part();
+  Past& frame = frames_[number % kFramesKept];
+  const bool repeated = frame.number == number && (frame.parts & part) != 0;
+  if (repeated || number + kFramesKept <= newest_ || (snapshot.has_agents() && number <= newest_))
+    return Result::kIgnored;
+
+  const Result result = snapshot.has_agents() ? read_columns(snapshot.agents()) : read_compact(snapshot, number);
+  if (result != Result::kApplied) return result;
+  began_frame_ = frame.number != number;
+  if (began_frame_) {
+    frame.seats.clear();
+    frame = {.number = number, .tick = snapshot.tick(), .time_s = time_s, .seats = std::move(frame.seats)};
+  }
+  frame.parts |= part;
+  newest_ = std::max(newest_, number);
+  store(frame);
+  return result;
+}
+
+Replica::Result Replica::read_compact(const v1::Snapshot& snapshot, std::uint64_t number) {
+  compact::Baselines baselines;
+  for (std::uint32_t age = 1; age <= kOldestBaseline; ++age) {
+    if (const Past* then = find(number - age)) {
+      baselines.at(age) = {then->seats, {snapshot.tick() - then->tick, tick_rate_}};
+    } else {
+      baselines.at(age).forgotten = number - age + kFramesKept <= newest_;
+    }
+  }
+  const auto origin = compact::Origin::at({snapshot.player_position().x(), snapshot.player_position().y()});
+  switch (read_part(snapshot.compact(), origin, baselines, kinds_, updates_)) {
+    case compact::ReadResult::kOk: return Result::kApplied;
+    case compact::ReadResult::kTooLate: return Result::kIgnored;
+    case compact::ReadResult::kMalformed: break;
+  }
+  return Result::kMalformed;
+}
+
+/// Merges the new list of ids with the last, both of which rise.
+Replica::Result Replica::read_columns(const v1::AgentColumns& columns) {
+  thread_local std::vector<AgentState> agents;
+  if (!read_plain(columns, kinds_, agents)) return Result::kMalformed;
+  updates_.clear();
+  std::vector<Seated> seated;
+  seated.reserve(agents.size());
+  std::vector<std::uint32_t> freed;
+  auto unused_seat = static_cast<std::uint32_t>(known_.size());
+  auto old = seated_.begin();
+  for (const AgentState& agent : agents) {
+    for (; old != seated_.end() && old->id < agent.id; ++old) freed.push_back(old->seat);
+    if (old != seated_.end() && old->id == agent.id) {
+      seated.push_back(*old++);
+    } else if (free_seats_.empty()) {
+      seated.push_back({agent.id, unused_seat++});
+    } else {
+      seated.push_back({agent.id, free_seats_.back()});
+      free_seats_.pop_back();
+    }
+    updates_.push_back({agent, seated.back().seat});
+  }
+  for (; old != seated_.end(); ++old) freed.push_back(old->seat);
+  for (const std::uint32_t seat : freed) {
+    updates_.push_back({.seat = seat});
+    free_seats_.push_back(seat);
+  }
+  seated_ = std::move(seated);
+  return Result::kApplied;
+}
+
+/// A late part is still kept as a baseline, but does not undo what a newer frame has said.
+void Replica::store(Past& frame) {
+  removals_.clear();
+  if (updates_.empty()) return;
+  const std::size_t seats = std::ranges::max(updates_, {}, &SeatUpdate::seat).seat + 1;
+  frame.seats.resize(std::max(frame.seats.size(), seats));
+  known_.resize(std::max(known_.size(), seats));
+  for (const SeatUpdate& update : updates_) {
+    frame.seats[update.seat] = update.agent.id != 0 ? update.agent : kRemoved;
+    Known& known = known_[update.seat];
+    if (known.frame >= frame.number) continue;
+    if (known.agent.id != 0 && known.agent.id != update.agent.id) removals_.push_back({known.agent.id, update.died});
+    known = {update.agent, frame.number, frame.time_s};
+  }
+}
+
+void Replica::write_ack(v1::Ack& ack) const {
+  constexpr std::uint32_t kFramesAcknowledged = 16;
+  ack.set_frame(static_cast<std::uint32_t>(newest_));
+  for (std::uint32_t age = 0; age < kFramesAcknowledged; ++age) {
+    const Past* frame = find(newest_ - age);
+    ack.add_parts(frame != nullptr ? frame->parts : 0);
+  }
+}
+
+void Replica::sample(double time_s, std::vector<AgentView>& agents) const {
+  std::vector<const Past*> frames;  // newest first
+  for (std::uint32_t age = 0; age < kFramesKept; ++age) {
+    if (const Past* frame = find(newest_ - age)) frames.push_back(frame);
+  }
+  const auto now = std::ranges::find_if(frames, [&](const Past* frame) { return frame->time_s <= time_s; });
+
+  agents.clear();
+  for (std::size_t seat = 0; seat < known_.size(); ++seat) {
+    const auto first_word = [seat](auto from, auto end) {
+      for (; from != end; ++from) {
+        const Past& frame = **from;
+        if (seat < frame.seats.size() && says_something(frame.seats[seat]))
+          return Sample{&frame.seats[seat], frame.time_s};
+      }
+      return Sample{};
+    };
+    const Known& known = known_[seat];
+    const bool settled = known.time_s <= time_s;
+    const Sample before = settled ? Sample{&known.agent, known.time_s} : first_word(now, frames.end());
+    const Sample after = settled ? Sample{} : first_word(std::make_reverse_iterator(now), frames.rend());
+    if (before.is_agent()) {
+      agents.push_back(interpolate(before, after, time_s));
+    } else if (before.state == nullptr && after.is_agent()) {
+      agents.push_back(extrapolate(after, time_s));  // new, or last heard of before the oldest frame kept
+    }
+  }
+}
+
+double Replica::tick_at(double time_s) const {
+  const Past* after = nullptr;
+  for (std::uint32_t age = 0; age < kFramesKept; ++age) {
+    const Past* frame = find(newest_ - age);
+    if (frame == nullptr) continue;
+    if (frame->time_s <= time_s) {
+      const double ticks_per_second =
+          after != nullptr ? static_cast<double>(after->tick - frame->tick) / (after->time_s - frame->time_s)
+                           : tick_rate_;
+      return static_cast<double>(frame->tick) +
+             ticks_per_second * std::min(time_s - frame->time_s, after != nullptr ? 1. : kLongestExtrapolation);
+    }
+    after = frame;
+  }
+  return after != nullptr ? static_cast<double>(after->tick) : 0;
+}
+
+}  // namespace drover

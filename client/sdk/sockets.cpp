@@ -1,0 +1,187 @@
+#include "client/sdk/sockets.h"
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/udp.hpp>
+#include <boost/beast/core.hpp>
+#include <boost/beast/websocket.hpp>
+#include <deque>
+#include <optional>
+
+namespace drover {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace websocket = beast::websocket;
+using asio::ip::tcp;
+using asio::ip::udp;
+
+Network::Network() : context_(std::make_unique<asio::io_context>(1)) {}
+Network::~Network() = default;
+
+void Network::run_until(Time deadline) {
+  const auto stay_awake = asio::make_work_guard(*context_);
+  context_->restart();
+  // Under a stream that never pauses, what is ready never runs out.
+  const Time cut_off = Clock::now() + std::chrono::milliseconds(20);
+  while (context_->poll_one() > 0 && Clock::now() < cut_off) {
+  }
+  context_->run_until(deadline);
+}
+
+void Network::drain(Duration patience) {
+  context_->restart();
+  context_->run_for(patience);
+}
+
+class Sockets::Impl : public std::enable_shared_from_this<Impl> {
+ public:
+  Impl(asio::io_context& context, Endpoint server, Handlers handlers)
+      : server_(std::move(server)),
+        handlers_(std::move(handlers)),
+        resolver_(context),
+        stream_(context),
+        udp_(context) {}
+
+  void connect() {
+    beast::error_code not_numeric;
+    const asio::ip::address address = asio::ip::make_address(server_.host, not_numeric);
+    if (!not_numeric) return connect_to({{address, server_.port}});
+    resolver_.async_resolve(
+        server_.host, std::to_string(server_.port), tcp::resolver::numeric_service,
+        [self = shared_from_this()](beast::error_code error, const tcp::resolver::results_type& found) {
+          if (error || self->abandoned_) return self->fail(error);
+          self->connect_to({found.begin(), found.end()});
+        });
+  }
+
+  void send(std::string bytes) {
+    constexpr std::size_t kMostWaiting = 4096;
+    if (!open_) return;
+    if (waiting_.size() == kMostWaiting) return shut();  // the read then fails, and reports it
+    waiting_.push_back(std::move(bytes));
+    if (waiting_.size() == 1) write();
+  }
+
+  void send_datagram(std::string_view bytes, std::uint16_t port) {
+    beast::error_code error;
+    const udp::endpoint to(peer_.address(), port != 0 ? port : peer_.port());
+    if (open_ && !udp_.is_open()) {
+      // Left unconnected: a server with several addresses may answer from another, and the seal says who is who.
+      udp_.open(to.protocol(), error);
+      if (!error) udp_.non_blocking(true, error);
+      if (!error) receive_datagram();
+    }
+    udp_.send_to(asio::buffer(bytes), to, 0, error);
+  }
+
+  void abandon() {
+    abandoned_ = true;
+    if (!open_) return shut();
+    beast::error_code ignored;
+    udp_.close(ignored);
+    if (waiting_.empty()) write();
+  }
+
+ private:
+  void connect_to(const std::vector<tcp::endpoint>& endpoints) {
+    asio::async_connect(stream_.next_layer(), endpoints,
+                        [self = shared_from_this()](beast::error_code error, const tcp::endpoint& peer) {
+                          if (error) return self->fail(error);
+                          self->peer_ = peer;
+                          self->stream_.next_layer().set_option(tcp::no_delay(true), error);
+                          self->handshake();
+                        });
+  }
+
+  void handshake() {
+    constexpr std::size_t kLargestMessage = std::size_t{256} << 20U;
+    stream_.set_option(websocket::stream_base::timeout{std::chrono::seconds(5), websocket::stream_base::none(), false});
+    stream_.set_option(websocket::stream_base::decorator([](websocket::request_type& request) {
+      request.set(beast::http::field::sec_websocket_protocol, std::string(kSubprotocol));
+    }));
+    stream_.binary(true);
+    stream_.read_message_max(kLargestMessage);
+    stream_.async_handshake(server_.to_text(), std::string(kPlayPath),
+                            [self = shared_from_this()](beast::error_code error) {
+                              if (error || self->abandoned_) return self->fail(error);
+                              self->open_ = true;
+                              self->read();
+                              self->handlers_.opened();
+                            });
+  }
+
+  void read() {
+    stream_.async_read(buffer_, [self = shared_from_this()](beast::error_code error, std::size_t /*bytes*/) {
+      if (error) return self->fail(error);
+      if (!self->abandoned_) self->handlers_.message(beast::buffers_to_string(self->buffer_.data()));
+      self->buffer_.clear();
+      self->read();
+    });
+  }
+
+  void write() {
+    if (waiting_.empty()) {
+      if (abandoned_)
+        stream_.async_close(websocket::close_code::normal,
+                            [self = shared_from_this()](beast::error_code /*error*/) { self->shut(); });
+      return;
+    }
+    // A failed write is left for the read to report, which first delivers any goodbye that says why.
+    stream_.async_write(asio::buffer(waiting_.front()),
+                        [self = shared_from_this()](beast::error_code error, std::size_t /*bytes*/) {
+                          if (error) return;
+                          self->waiting_.pop_front();
+                          self->write();
+                        });
+  }
+
+  void receive_datagram() {
+    udp_.async_receive(asio::buffer(datagram_),
+                       [self = shared_from_this()](beast::error_code error, std::size_t bytes) {
+                         if (!self->udp_.is_open()) return;
+                         if (!error) self->handlers_.datagram({self->datagram_.data(), bytes});
+                         self->receive_datagram();
+                       });
+  }
+
+  void fail(beast::error_code error) {
+    shut();
+    if (std::exchange(abandoned_, true)) return;
+    const bool orderly = error == websocket::error::closed || error == asio::error::eof;
+    handlers_.closed(orderly ? "the server closed the connection" : error.message());
+  }
+
+  void shut() {
+    open_ = false;
+    beast::error_code ignored;
+    resolver_.cancel();
+    stream_.next_layer().close(ignored);
+    udp_.close(ignored);
+  }
+
+  Endpoint server_;
+  Handlers handlers_;
+  tcp::resolver resolver_;
+  websocket::stream<tcp::socket, false> stream_;
+  udp::socket udp_;
+  tcp::endpoint peer_;
+  beast::flat_buffer buffer_;
+  std::array<char, kLargestDatagram + 1> datagram_{};
+  std::deque<std::string> waiting_;
+  bool open_ = false;
+  bool abandoned_ = false;  ///< No handler may be called.
+};
+
+Sockets::Sockets(Network& network, const Endpoint& server, Handlers handlers)
+    : impl_(std::make_shared<Impl>(network.context(), server, std::move(handlers))) {
+  impl_->connect();
+}
+
+Sockets::~Sockets() { impl_->abandon(); }  // NOLINT(bugprone-exception-escape): only running out of memory throws
+
+void Sockets::send(std::string bytes) { impl_->send(std::move(bytes)); }
+void Sockets::send_datagram(std::string_view bytes, std::uint16_t port) { impl_->send_datagram(bytes, port); }
+
+}  // namespace drover
