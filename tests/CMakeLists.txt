@@ -1,0 +1,28 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+include(GoogleTest)
+
+drover_library(test_support
+  SOURCES support/process.cpp support/raw_client.cpp support/rig.cpp support/stage.cpp support/workloads.cpp
+  PUBLIC drover_app drover_sdk fmt::fmt)
+set_source_files_properties(support/process.cpp PROPERTIES
+  COMPILE_DEFINITIONS DROVER_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+if(NOT DROVER_VIEWER)
+  list(FILTER sources EXCLUDE REGEX "viewer[^/]*(/[^/]*)?$")
+endif()
+
+add_executable(drover-tests ${sources})
+drover_target_defaults(drover-tests)
+# The code under test is optimised in its own libraries; optimising assertions would only slow the build.
+target_compile_options(drover-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(drover-tests PRIVATE
+  drover_bots drover_test_support $<TARGET_NAME_IF_EXISTS:drover_viewer> GTest::gmock_main PkgConfig::hwy rapidcheck)
+add_dependencies(drover-tests drover-bots drover-server)
+if(DROVER_VIEWER)
+  add_dependencies(drover-tests drover-client)
+endif()
+gtest_discover_tests(drover-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+
+add_subdirectory(bench)

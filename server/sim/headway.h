@@ -21,7 +21,9 @@ inline void check_headway(Agents& agents, Row row, const Kind& kind, float urge,
   const Vec2 position = agents.now.position(row);
   const float seconds = kind.definition.stuck_time_s;
   const float speed = std::min({urge, kind.limits.max_speed, kind.limits.max_acceleration * seconds});
-  if (speed < kFaintestUrge || distance(position, record.anchor) > 0.1F * speed * seconds) {
+  // One that is stuck must get well clear before it counts as free, or creeping would have it report again and again.
+  const float headway = 0.1F * speed * seconds + (record.stalls == kHeadwayChecks ? 2 * kind.limits.radius : 0);
+  if (speed < kFaintestUrge || distance(position, record.anchor) > headway) {
     record.anchor = position;
     record.stalls = 0;
   } else if (record.stalls < kHeadwayChecks && ++record.stalls == kHeadwayChecks) {

@@ -71,7 +71,7 @@ Parameters declare(Cohesion& rule) {
 
 Parameters declare(AvoidObstacles& rule) {
   return {{"look_ahead", &rule.look_ahead_s, "How far ahead it looks, beyond its braking distance", "s", kSeconds},
-          {"margin", &rule.margin, "The room that it leaves at full speed", "m", {0, 100}}};
+          {"margin", &rule.margin, "The room that it likes to leave", "m", {0, 100}}};
 }
 
 Parameters declare(Hide& rule) {

@@ -9,6 +9,7 @@ namespace drover {
 
 /// Asks nothing while the agent's whole body has a clear way ahead. Otherwise it asks for the least turn that has,
 /// the more urgently the nearer the trouble. Moving obstacles are met where they will be.
-Steering avoid_obstacles(const Self& self, const Arena& arena, const AvoidObstacles& rule);
+/// `run` is how far it has to go before it means to stop anyway: a wall behind its goal is not in its way.
+Steering avoid_obstacles(const Self& self, const Arena& arena, const AvoidObstacles& rule, float run);
 
 }  // namespace drover

@@ -156,7 +156,18 @@ class BatchSteering {
       deferred_avoidance_ = &rule;
       return;
     }
-    each([&](std::size_t /*i*/, const Self& agent) { return avoid_obstacles(agent, state_.arena, rule); });
+    each([&](std::size_t i, const Self& agent) { return avoid_obstacles(agent, state_.arena, rule, run_of(i)); });
+  }
+
+  /// How far an agent has to go before one of its behaviours stops it.
+  [[nodiscard]] float run_of(std::size_t i) const {
+    for (const Behavior& behavior : kind_.definition.behaviors) {
+      const auto* rule = std::get_if<Arrive>(&behavior.rule);
+      if (rule == nullptr || !behavior.acts()) continue;
+      if (const auto target = sensor_.find(i, rule->target, ViewCone::of(rule->sight)))
+        return distance(batch_.position(i), target->position);
+    }
+    return kUnlimited;
   }
 
   void apply(const FollowLeader& rule) {
@@ -207,7 +218,7 @@ class BatchSteering {
   [[nodiscard]] Vec2 deflect(std::size_t i, Vec2 velocity) const {
     Self agent{batch_.body(i), kind_.limits};
     agent.velocity = velocity;
-    const Steering turn = avoid_obstacles(agent, state_.arena, *deferred_avoidance_);
+    const Steering turn = avoid_obstacles(agent, state_.arena, *deferred_avoidance_, run_of(i));
     return turn.asks == Steering::Asks::kNothing ? velocity : turn.value;
   }
 

@@ -1,0 +1,55 @@
+#include "client/bots/report.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/process.h"
+
+namespace drover {
+namespace {
+
+using testing::HasSubstr;
+
+Tally some_tally() {
+  Tally tally{.bots = 2,
+              .connected = 2,
+              .bot_seconds = 10,
+              .counters = {.snapshots = 200, .agent_states = 1000, .snapshot_bytes = 2000}};
+  for (int ms = 1; ms <= 1000; ++ms) tally.input_latency.add(std::chrono::milliseconds(ms));
+  return tally;
+}
+
+TEST(BotReport, HasTheMeansAndPercentiles) {
+  const std::string json = to_json(some_tally(), {});
+  EXPECT_EQ(json_number(json, "snapshots_per_second"), 20);
+  EXPECT_EQ(json_number(json, "agents_per_snapshot"), 5);
+  EXPECT_EQ(json_number(json, "bits_per_agent_update"), 16);
+  EXPECT_NEAR(json_number(json, "p50"), 500, 5);
+  EXPECT_NEAR(json_number(json, "p99"), 990, 10);
+}
+
+TEST(BotReport, EachThresholdCanFailTheRun) {
+  const auto passes = [](const Tally& tally, const Thresholds& thresholds) {
+    return std::ranges::all_of(judge(tally, thresholds), &Verdict::holds);
+  };
+  Tally tally = some_tally();
+  EXPECT_TRUE(passes(tally, {.min_snapshot_rate = 20, .max_latency_ms = 1000, .max_bits = 16}));
+  EXPECT_FALSE(passes(tally, {.min_snapshot_rate = 20.1}));
+  EXPECT_FALSE(passes(tally, {.max_latency_ms = 900}));
+  EXPECT_FALSE(passes(tally, {.max_bits = 15.9}));
+  EXPECT_FALSE(passes(tally, {.max_late_tick_percent = 100})) << "what was not measured has not passed";
+  tally.dropped = 1;
+  EXPECT_FALSE(passes(tally, {}));
+  EXPECT_TRUE(passes(tally, {.max_dropped = 1}));
+}
+
+TEST(BotReport, WarnsWhenTheTesterIsTheBottleneckAndKeepsCausesAsText) {
+  Tally tally = some_tally();
+  EXPECT_THAT(to_summary(tally, {}), testing::Not(HasSubstr("warning")));
+  tally.cpu_share = 0.97;
+  tally.errors["\x1b[2J\"x\""] = 3;
+  EXPECT_THAT(to_summary(tally, {}), testing::AllOf(HasSubstr("short of CPU"), HasSubstr("3 x ?[2J")));
+  EXPECT_THAT(to_json(tally, {}), HasSubstr(R"("\u001b[2J\"x\"": 3)"));
+}
+
+}  // namespace
+}  // namespace drover

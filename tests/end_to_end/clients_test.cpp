@@ -1,0 +1,121 @@
+// The SDK and the bots, on real sockets.
+#include <gmock/gmock.h>
+
+#include "client/sdk/client.h"
+#include "common/program/http_get.h"
+#include "tests/support/process.h"
+#include "tests/support/workloads.h"
+
+namespace drover {
+namespace {
+
+using testing::HasSubstr;
+
+bool play_until(Network& network, Client& client, const std::function<bool()>& holds) {
+  return eventually([&] {
+    network.run_until(Clock::now());
+    client.update(Clock::now());
+    return holds();
+  });
+}
+
+bool is_on_udp(const Client& client) {
+  return client.state() == Client::State::kPlaying && client.session()->uses_udp();
+}
+
+TEST(Client, PlaysByUdpOverBothIpVersions) {
+  const RunningServer server(stream_workload(500), {"--bind", "all"});
+  for (const char* host : {"127.0.0.1", "localhost", "::1"}) {
+    if (http_get(host, server.port(), "/healthz").status == 0) GTEST_SKIP() << "this machine has no " << host;
+    Network network;
+    Client client(network, {.server = {host, server.port()}});
+    EXPECT_TRUE(play_until(network, client, [&] {
+      return is_on_udp(client) && client.session()->counters().snapshots > 15;
+    })) << host;
+    EXPECT_EQ(client.session()->counters().decode_errors, 0);
+  }
+}
+
+TEST(Client, PlaysByWebSocketWhenTheServerHasNoUdp) {
+  const RunningServer server(stream_workload(500), {"--udp", "off"});
+  Network network;
+  Client client(network, {.server = {.port = server.port()}});
+  ASSERT_TRUE(play_until(network, client,
+                         [&] { return client.session() != nullptr && client.session()->counters().snapshots > 10; }));
+  EXPECT_FALSE(client.session()->uses_udp());
+}
+
+TEST(Client, GetsItsPlayerBackAfterADropAndANewOneAfterARestart) {
+  std::optional<RunningServer> server(stream_workload(500));
+  const std::uint16_t port = server->port();
+  Network network;
+  Client client(network, {.server = {.port = port}});
+  ASSERT_TRUE(play_until(network, client, [&] { return is_on_udp(client); }));
+  client.disconnect("the cable was pulled");
+  ASSERT_TRUE(play_until(network, client, [&] { return is_on_udp(client); }));
+  EXPECT_EQ(client.session()->epoch()->player_id, 501);
+
+  server.reset();
+  ASSERT_TRUE(play_until(network, client, [&] { return client.state() == Client::State::kWaiting; }));
+  EXPECT_EQ(client.problem(), "the server is shutting down");
+  server.emplace(stream_workload(600), Words{"--port", std::to_string(port)});
+  ASSERT_TRUE(play_until(network, client, [&] { return is_on_udp(client); }));
+  EXPECT_EQ(client.session()->epoch()->player_id, 601);
+}
+
+TEST(Bots, StayConnectedAndDecodeEverythingOnABadNetwork) {
+  const RunningServer server(stream_workload(2000));
+  const TemporaryFolder folder;
+  for (const Words& way : {Words{"--transport", "udp"}, Words{"--transport", "ws"}, Words{"--encoding", "plain"}}) {
+    const Finished bots = run({"drover-bots",
+                               "--connect",
+                               server.address(),
+                               "--bots",
+                               "30",
+                               "--duration",
+                               "3",
+                               "--latency",
+                               "75",
+                               "--jitter",
+                               "20",
+                               "--loss",
+                               "5",
+                               "--duplicate",
+                               "5",
+                               "--pattern",
+                               "flee",
+                               "--json",
+                               folder.path("out.json"),
+                               way[0],
+                               way[1]});
+    EXPECT_EQ(bots.status, 0) << bots.out;
+    const std::string json = read_text(folder.path("out.json"));
+    EXPECT_EQ(json_number(json, "connected"), 30);
+    EXPECT_EQ(json_number(json, "dropped"), 0);
+    EXPECT_EQ(json_number(json, "decode_errors"), 0);
+    EXPECT_EQ(json_number(json, "sessions_on_udp") > 0, way[1] == "udp");
+    EXPECT_GT(json_number(json, "agents_per_snapshot"), 100);
+    EXPECT_GT(json_number(json, "p50"), 150 - 40) << "latency includes both ways";
+  }
+  EXPECT_TRUE(eventually([&] { return server.status("agents") == 2000; }));
+}
+
+TEST(Bots, ChurnAndFailOnAMissedThreshold) {
+  const RunningServer server(stream_workload(500));
+  const TemporaryFolder folder;
+  const Finished bots =
+      run({"drover-bots", "--connect", server.address(), "--bots", "5", "--duration", "2", "--ramp", "0.5", "--churn",
+           "10", "--pattern", "gather", "--max-bits", "1", "--json", folder.path("out.json")});
+  EXPECT_THAT(bots, testing::FieldsAre(
+                        1, testing::AllOf(HasSubstr("✓ 0 dropped"), testing::ContainsRegex("✗ [0-9.]+ bits")), ""));
+  EXPECT_GT(json_number(read_text(folder.path("out.json")), "sessions"), 5);
+}
+
+TEST(Bots, GroupTheirErrorsByCause) {
+  const RunningServer server(stream_workload(500), {"--max-clients", "3"});
+  EXPECT_THAT(run({"drover-bots", "--connect", server.address(), "--bots", "5", "--duration", "1"}),
+              testing::FieldsAre(1, HasSubstr("2 x could not join: the server is at its limit of 3 clients"), ""));
+}
+
+}  // namespace
+}  // namespace drover

@@ -1,0 +1,97 @@
+#include "tests/support/staged_test.h"
+
+namespace drover {
+namespace {
+
+DROVER_STAGED_SUITE(FollowingAPath);
+
+KindDefinition& add_walker(Stage& stage, const std::vector<Vec2>& points, bool loop = false, Vec2 velocity = {}) {
+  stage.add_path("way", points, loop);
+  stage.spawn("walker", points.front(), velocity);
+  return stage.add_kind("walker", {FollowPath{.path = {"way"}}});
+}
+
+void expect_walk(const Stage& stage, const std::vector<Vec2>& points, float seconds, float slack) {
+  const Film film = stage.run(seconds);
+  EXPECT_EQ(film.visited(0, points, slack), points.size());
+  EXPECT_THAT(film.last()[0].position, IsNear(points.back().x, points.back().y, 0.02));
+  EXPECT_LT(length(film.last()[0].velocity), 0.01F);
+  EXPECT_EQ(film.count<Stuck>(), 0);
+}
+
+TEST_P(FollowingAPath, RoundsAHairpin) {
+  const std::vector<Vec2> points{{0, 0}, {10, 0}, {0, 1}};
+  add_walker(*this, points, false, {0, 5});
+  expect_walk(*this, points, 12, 1);
+}
+
+TEST_P(FollowingAPath, GoesThereAndBackOnOneLine) {
+  const std::vector<Vec2> points{{0, 0}, {10, 0}, {0, 0}, {10, 0}, {5, 0}};
+  add_walker(*this, points);
+  expect_walk(*this, points, 16, 1);
+}
+
+TEST_P(FollowingAPath, KeepsItsPlaceWhereThePathRunsOverItself) {
+  const std::vector<Vec2> points{{0, 0}, {20, 0}, {20, 8}, {5, 8}, {5, 0}, {15, 0}, {15, -8}};
+  add_walker(*this, points);
+  expect_walk(*this, points, 25, 1);
+}
+
+TEST_P(FollowingAPath, AFastAgentMissesNoWaypoint) {
+  const std::vector<Vec2> points{{0, 0}, {40, 0}, {80, 10}, {120, 0}};
+  KindDefinition& kind = add_walker(*this, points);
+  kind.max_speed = 30;
+  kind.max_force = 60;
+  expect_walk(*this, points, 15, 2);
+}
+
+TEST_P(FollowingAPath, WeakAndKinematicAgentsMakeTheCornersToo) {
+  const std::vector<Vec2> points{{0, 0}, {15, 0}, {15, 15}, {2, 3}};
+  add_walker(*this, points).max_force = 1;
+  expect_walk(*this, points, 35, 1);
+  definition.kinds[0].motion = Motion::kKinematic;
+  expect_walk(*this, points, 11, 1);
+}
+
+TEST_P(FollowingAPath, KeepsToAFinelyDrawnCurveAtSpeed) {
+  std::vector<Vec2> circle(500);
+  for (std::size_t i = 0; i < circle.size(); ++i)
+    circle[i] = direction_of(kFullTurn * static_cast<float>(i) / 500) * 10;
+  add_walker(*this, circle, true);
+  const Film film = run(30);
+  EXPECT_LT(film.most([](const Shot& shot) { return std::abs(length(shot[0].position) - 10); }), 0.3F);
+  EXPECT_GT(film.least([](const Shot& shot) { return length(shot[0].velocity); }, 2), 4.5F);
+}
+
+TEST_P(FollowingAPath, GoesRoundALoopAgainAndAgain) {
+  add_walker(*this, {{0, 0}, {10, 0}, {10, 10}}, true);
+  EXPECT_EQ(run(30).visited(0, {{10, 0}, {10, 10}, {0, 0}, {10, 0}, {10, 10}, {0, 0}, {10, 0}}, 1), 7);
+}
+
+TEST_P(FollowingAPath, RejoinsItsOwnBranchAfterBeingKnockedOntoAnother) {
+  const std::vector<Vec2> points{{0, 0}, {40, 0}, {40, 6}, {0, 6}};
+  add_walker(*this, points);
+  const Film film = run(30, [&](World& world) {
+    if (world.tick() == static_cast<std::uint64_t>(2 * GetParam().tick_rate)) world.apply(Impulse{1, turned({0, 30})});
+  });
+  EXPECT_GT(film.at(3)[0].position.y, 6);
+  EXPECT_EQ(film.visited(0, {{35, 0}, {40, 0}, {40, 6}, {0, 6}}, 1), 4);
+}
+
+TEST_P(FollowingAPath, AGuideWaitsForALaggingPlayerAndThenLeadsOn) {
+  add_path("way", {{0, 0}, {40, 0}});
+  add_kind("guide", {FollowPath{.path = {"way"}, .wait_for = {"player"}, .wait_distance = 8}});
+  spawn("guide", {});
+  const Film film = run(30, [&](World& world) {
+    if (world.tick() == 0) world.apply(Join{});
+    const float seconds = static_cast<float>(world.tick()) * dt();
+    world.apply(MovePlayer{2, placed({std::clamp(3 * (seconds - 10), 0.F, 36.F), 0})});
+  });
+  EXPECT_THAT(film.at(10)[0].position, IsNear(8, 0, 0.5));
+  EXPECT_LT(length(film.at(10)[0].velocity), 0.01F);
+  EXPECT_THAT(film.last()[0].position, IsNear(40, 0, 0.05));
+  EXPECT_EQ(film.count<Stuck>(), 0);
+}
+
+}  // namespace
+}  // namespace drover

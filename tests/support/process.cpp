@@ -1,0 +1,145 @@
+#include "tests/support/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+#include "common/program/http_get.h"
+
+namespace drover {
+namespace {
+
+std::vector<char*> as_arguments(Words& words) {
+  std::vector<char*> pointers;
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Words serve_command(const std::string& scenario, const Words& options) {
+  Words command{"drover-server", scenario, "--port", "0"};
+  command.insert(command.end(), options.begin(), options.end());
+  return command;
+}
+
+}  // namespace
+
+std::filesystem::path source_folder() { return DROVER_SOURCE_FOLDER; }
+
+std::string read_text(const std::filesystem::path& file) {
+  return (std::ostringstream() << std::ifstream(file).rdbuf()).str();
+}
+
+bool eventually(const std::function<bool()>& holds, std::chrono::seconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return true;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = std::filesystem::temp_directory_path() / "drover-test-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
+  folder_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  remove_all(folder_, ignored);
+}
+
+std::string TemporaryFolder::write(const std::string& name, const std::string& content) const {
+  create_directories((folder_ / name).parent_path());
+  std::ofstream(path(name), std::ios::binary) << content;
+  return path(name);
+}
+
+Process::Process(Words command, const Words& environment) {
+  if (command[0].starts_with("drover-"))
+    command[0] = std::filesystem::read_symlink("/proc/self/exe").replace_filename(command[0]);
+  Words variables = environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    if (!variable.starts_with("DROVER_") && !variable.starts_with("DISPLAY=")) variables.emplace_back(variable);
+  }
+  posix_spawn_file_actions_t actions{};
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, folder_.path("out").c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, folder_.path("err").c_str(), O_WRONLY | O_CREAT, 0600);
+  const int error = posix_spawnp(&id_, command[0].c_str(), &actions, nullptr, as_arguments(command).data(),
+                                 as_arguments(variables).data());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) throw std::runtime_error("cannot start " + command[0]);
+}
+
+Process::~Process() {
+  if (has_ended()) return;
+  signal(SIGTERM);
+  if (eventually([this] { return has_ended(); }, std::chrono::seconds(5))) return;
+  signal(SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+void Process::signal(int number) const {
+  if (!status_) kill(id_, number);
+}
+
+bool Process::has_ended() {
+  if (int raw = 0; !status_ && waitpid(id_, &raw, WNOHANG) == id_)
+    status_ = WIFEXITED(raw) ? WEXITSTATUS(raw) : -WTERMSIG(raw);
+  return status_.has_value();
+}
+
+int Process::wait() {
+  if (!eventually([this] { return has_ended(); }, std::chrono::seconds(120)))
+    throw std::runtime_error("it did not end: " + err());
+  return status_.value();
+}
+
+bool Process::eventually_logs(const std::string& text) const {
+  return eventually([&] { return err().find(text) != std::string::npos; });
+}
+
+std::size_t Process::resident_bytes() const {
+  std::size_t pages = 0;
+  std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> pages >> pages;
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
+Finished run(Words command, const Words& environment) {
+  Process process(std::move(command), environment);
+  const int status = process.wait();
+  return {status, process.out(), process.err()};
+}
+
+RunningServer::RunningServer(const std::string& toml, const Words& options)
+    : process_(serve_command(folder_.write("scenario.toml", toml), options)) {
+  eventually([this] { return process_.has_ended() || process_.err().find("/v1/play") != std::string::npos; });
+  const std::string log = process_.err();
+  if (log.find("/v1/play") == std::string::npos) throw std::runtime_error("the server did not start: " + log);
+  const std::size_t host = log.find("ws://") + 5;
+  const std::size_t colon = log.rfind(':', log.find("/v1/play"));
+  port_ = static_cast<std::uint16_t>(std::stoi(log.substr(colon + 1)));
+  const std::string loopback = log.substr(host, colon - host) == "[::1]" ? "::1" : "127.0.0.1";
+  eventually([&] { return http_get(loopback, port_, "/healthz").status == 200; });
+}
+
+double RunningServer::status(const std::string& key) const {
+  return json_number(http_get("127.0.0.1", port_, "/v1/status").body, key);
+}
+
+double json_number(const std::string& json, const std::string& key) {
+  const std::size_t found = json.find('"' + key + "\":");
+  if (found == std::string::npos) throw std::runtime_error("no " + key + " in " + json);
+  return std::stod(json.substr(found + key.size() + 3));
+}
+
+}  // namespace drover

@@ -1,0 +1,26 @@
+// The fixture for scenes that must come out alike however they are turned, and at any usual tick rate.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "tests/support/matchers.h"
+#include "tests/support/stage.h"
+
+namespace drover {
+
+class StagedTest : public testing::TestWithParam<Setting>, public Stage {
+ public:
+  StagedTest() : Stage(GetParam()) {}
+};
+
+using Shot = Film::Shot;
+
+inline std::string name_setting(const testing::TestParamInfo<Setting>& info) {
+  return std::to_string(info.param.tick_rate) + "Hz" + std::to_string(info.param.turn_deg) + "Degrees";
+}
+
+}  // namespace drover
+
+#define DROVER_STAGED_SUITE(Name)    \
+  using Name = ::drover::StagedTest; \
+  INSTANTIATE_TEST_SUITE_P(, Name, testing::Values(Setting{0, 30}, Setting{37, 60}, Setting{213, 10}), name_setting)
