@@ -14,10 +14,9 @@ void PointGrid::build(std::span<const float> x, std::span<const float> y, float 
 
   // Counts sit two places on, so that placing the points leaves each cell's start where it belongs.
   starts_.assign(count + 2, 0);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    cells_[i] = strips_[cells_[i]].cell_of(x[i]);
-    ++starts_[cells_[i] + 2];
-  }
+  // Finding cells and counting them are separate loops: a store whose address takes long to work out holds up loads.
+  for (std::uint32_t i = 0; i < count; ++i) cells_[i] = strips_[cells_[i]].cell_of(x[i]);
+  for (const std::uint32_t cell : cells_) ++starts_[cell + 2];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   for (std::uint32_t i = 0; i < count; ++i) order_[starts_[cells_[i] + 1]++] = i;
 }
@@ -36,8 +35,8 @@ void PointGrid::lay_strips(std::span<const float> x, std::span<const float> y, f
   strips_per_metre_ = 1 / strip_height_;
   strips_.assign(static_cast<std::size_t>(size.y * strips_per_metre_) + 1, {});
 
+  for (std::size_t i = 0; i < y.size(); ++i) cells_[i] = strip_of(y[i]);
   for (std::size_t i = 0; i < x.size(); ++i) {
-    cells_[i] = strip_of(y[i]);
     Strip& strip = strips_[cells_[i]];
     strip.left = std::min(strip.left, x[i]);
     strip.right = std::max(strip.right, x[i]);

@@ -71,10 +71,10 @@ class Predictor {
 };
 
 /// A part ends with the sum of these over the states that it carries, so a decoder learns at once if it has strayed.
-constexpr std::uint32_t checksum_of(const AgentState& agent) {
+constexpr std::uint16_t checksum_of(const AgentState& agent) {
   const auto bits = [](std::int32_t value) { return static_cast<std::uint32_t>(value); };
-  return agent.id + 3 * bits(agent.x) + 5 * bits(agent.y) + 7 * bits(agent.vx) + 11 * bits(agent.vy) +
-         13U * agent.heading + 17U * agent.jumps + 19U * agent.kind;
+  return static_cast<std::uint16_t>(agent.id + 3 * bits(agent.x) + 5 * bits(agent.y) + 7 * bits(agent.vx) +
+                                    11 * bits(agent.vy) + 13U * agent.heading + 17U * agent.jumps + 19U * agent.kind);
 }
 
 }  // namespace compact

@@ -51,17 +51,33 @@ std::size_t still_run(std::span<const Entry> entries) {
   return count;
 }
 
-/// Writes the first entry, or the whole run that it starts. Returns how many that was.
+/// The common case, in a loop of its own: neighbouring seats, of one age, that only moved. Returns how many.
+std::size_t write_moved(std::span<const Entry> entries, std::size_t last_start, BitWriter& out) {
+  BitWriter bits = out;  // a copy, which the compiler can keep in registers
+  const std::uint8_t age = entries.front().age;
+  const Seat first = entries.front().seat;
+  std::size_t count = 0;
+  for (const Entry& entry : entries) {
+    if (entry.is != Entry::Is::kMoved || entry.age != age || entry.seat != first + count ||
+        (count > 0 && bits.bit_count() > last_start))
+      break;
+    bits.write(flag(true).then({entry.residuals, entry.residual_bits}));
+    ++count;
+  }
+  out = bits;
+  return count;
+}
+
+/// Writes any other first entry, or the whole run that it starts. Returns how many that was.
 std::size_t write_entry(std::span<const Entry> entries, const Header& header, Origin origin, BitWriter& bits) {
   const Entry& entry = entries.front();
   const Bits residuals{entry.residuals, entry.residual_bits};
-  if (entry.is == Entry::Is::kMoved) {
-    bits.write(flag(true).then(residuals));
-  } else if (entry.is == Entry::Is::kStill) {
+  if (entry.is == Entry::Is::kStill) {
     const std::size_t count = still_run(entries);
     bits.write(flag(false).then(flag(true)).then(Bits::golomb(static_cast<std::uint32_t>(count - 1), 0)));
     return count;
-  } else if (entry.is == Entry::Is::kChanged) {
+  }
+  if (entry.is == Entry::Is::kChanged) {
     bits.write(op(Op::kChanged).then(extras_of(*entry.agent)));
     bits.write(residuals);
   } else if (entry.is == Entry::Is::kFresh) {
@@ -73,18 +89,6 @@ std::size_t write_entry(std::span<const Entry> entries, const Header& header, Or
 }
 
 }  // namespace
-
-unsigned Entry::estimate_bits(const Header& header) const {
-  switch (is) {
-    case Is::kStill: return 0;
-    case Is::kMoved: return 1U + residual_bits;
-    case Is::kChanged: return 15U + residual_bits;
-    case Is::kFresh: return 30 + header.id_bits + 2 * header.offset_bits;
-    case Is::kLeft:
-    case Is::kDied: break;
-  }
-  return op(Op::kLeft).count;
-}
 
 Header DeltaMaker::tuned() const {
   Header header = header_;
@@ -105,20 +109,22 @@ std::size_t write_part(const Header& header, Origin origin, std::span<const Entr
   std::size_t taken = 0;
   std::uint32_t seat = 0;
   std::uint32_t age = 0;
-  while (taken < entries.size() && bits.bit_count() + kLongestEntryAndEnd <= 8 * most_bytes) {
+  const std::size_t last_start = 8 * most_bytes - kLongestEntryAndEnd;
+  while (taken < entries.size() && bits.bit_count() <= last_start) {
     const Entry& entry = entries[taken];
     if (entry.seat != seat) bits.write(op(Op::kSkip).then(Bits::golomb(entry.seat - seat - 1, kSkipOrder)));
     if (entry.age != age && entry.age != 0) {
       age = entry.age;
       bits.write(op(Op::kAge).then({age, kAgeBits}));
     }
-    const std::size_t count = write_entry(entries.subspan(taken), header, origin, bits);
+    const std::size_t count = entry.is == Entry::Is::kMoved ? write_moved(entries.subspan(taken), last_start, bits)
+                                                            : write_entry(entries.subspan(taken), header, origin, bits);
     seat = entry.seat + static_cast<std::uint32_t>(count);
     taken += count;
   }
 
   std::uint32_t checksum = 0;
-  for (const Entry& entry : entries.first(taken)) checksum += entry.agent != nullptr ? checksum_of(*entry.agent) : 0;
+  for (const Entry& entry : entries.first(taken)) checksum += entry.checksum;
   bits.write(op(Op::kEnd).then({checksum % (1U << kChecksumBits), kChecksumBits}));
   out.resize(bits.bytes().size());
   return taken;

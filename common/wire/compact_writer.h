@@ -18,12 +18,20 @@ struct Entry {
   Is is = Is::kStill;
   std::uint8_t age = 0;  ///< Of the baseline, in frames; 0 if it has none.
   Seat seat = 0;
+  std::uint16_t checksum = 0;
 
-  static Entry fresh(Seat seat, const AgentState& agent) { return {.agent = &agent, .is = Is::kFresh, .seat = seat}; }
+  static Entry fresh(Seat seat, const AgentState& agent) {
+    return {.agent = &agent, .is = Is::kFresh, .seat = seat, .checksum = checksum_of(agent)};
+  }
   static Entry removal(Seat seat, bool died) { return {.is = died ? Is::kDied : Is::kLeft, .seat = seat}; }
 
   /// Near enough for a budget, and without any skip or change of age before it.
-  [[nodiscard]] unsigned estimate_bits(const Header& header) const;
+  [[nodiscard]] unsigned estimate_bits(const Header& header) const {
+    if (is == Is::kMoved) return 1U + residual_bits;
+    if (is == Is::kChanged) return 15U + residual_bits;
+    if (is == Is::kFresh) return 30 + header.id_bits + 2 * header.offset_bits;
+    return is == Is::kStill ? 0 : 2 + kOpBits;
+  }
 };
 
 /// Makes the deltas of one frame for one client, and learns from them which orders would suit the next.
@@ -33,7 +41,7 @@ class DeltaMaker {
 
   /// Falls back on a fresh entry if the agent has changed too much for a delta.
   Entry delta(Seat seat, const AgentState& now, const AgentState& then, std::uint32_t age, const Predictor& predictor) {
-    Entry entry{.agent = &now, .age = static_cast<std::uint8_t>(age), .seat = seat};
+    Entry entry{.agent = &now, .age = static_cast<std::uint8_t>(age), .seat = seat, .checksum = checksum_of(now)};
     if (now == then) return entry;
     const auto miss = [&](std::int32_t place, std::int32_t place_then, std::int16_t speed, std::int16_t speed_then) {
       return zigzag(static_cast<std::int32_t>(static_cast<std::uint32_t>(place - place_then) -
@@ -49,8 +57,10 @@ class DeltaMaker {
                                .then(Bits::golomb(y, header_.position_order));
     if (residuals.count >= Bits::kMost) return Entry::fresh(seat, now);
 
-    ++velocity_widths_[std::bit_width(vx)];
-    ++position_widths_[std::bit_width(x)];
+    if (seat % kSampling == 0) {
+      ++velocity_widths_[std::bit_width(vx)];
+      ++position_widths_[std::bit_width(x)];
+    }
     entry.is = now.heading == then.heading && now.jumps == then.jumps ? Entry::Is::kMoved : Entry::Is::kChanged;
     entry.residuals = residuals.value;
     entry.residual_bits = static_cast<std::uint8_t>(residuals.count);
@@ -61,6 +71,9 @@ class DeltaMaker {
   [[nodiscard]] Header tuned() const;
 
  private:
+  /// Counting every agent would cost more than encoding it, and choose no better.
+  static constexpr Seat kSampling = 8;
+
   using Histogram = std::array<std::uint32_t, 33>;
 
   Header header_;

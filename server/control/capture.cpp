@@ -36,16 +36,18 @@ void capture(const World& world, const Execution& execution, Frame& frame) {
   frame.tick = world.tick();
   frame.agents.resize(agents.slots());
   frame.hunting.resize(agents.slots());
-  if (agents.slots() != agents.size()) std::ranges::fill(frame.agents, AgentState{});
-  execution.for_each_range(agents.size(), [&](Row begin, Row end) {
-    for (Row row = begin; row < end; ++row) {
-      const Tag& tag = agents.tags[row];
-      const Record& record = agents.record(row);
-      AgentState state{
-          .id = tag.id, .kind = tag.kind, .jumps = static_cast<std::uint8_t>(record.jumps % AgentState::kJumpsModulus)};
+  // By slot: the frame and the records are then read in order, and the columns are in the cache from the tick.
+  execution.for_each_range(agents.slots(), [&](Slot begin, Slot end) {
+    for (Slot slot = begin; slot < end; ++slot) {
+      AgentState& state = frame.agents[slot] = {};
+      if (!agents.is_taken(slot)) continue;
+      const Row row = agents.row_of(slot);
+      const Record& record = agents.record_in(slot);
+      state.id = agents.tags[row].id;
+      state.kind = agents.tags[row].kind;
+      state.jumps = record.jumps % AgentState::kJumpsModulus;
       state.quantize(agents.now.position(row), agents.now.velocity(row), agents.now.heading(row));
-      frame.agents[tag.slot] = state;
-      frame.hunting[tag.slot] = record.hunting;
+      frame.hunting[slot] = record.hunting;
     }
   });
 

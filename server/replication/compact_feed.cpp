@@ -14,42 +14,92 @@ constexpr std::size_t kOverheadBytes = kSealBytes + 44;
 
 unsigned bits_for(std::uint32_t highest) { return std::max(static_cast<unsigned>(std::bit_width(highest)), 1U); }
 
-}  // namespace
+/// Makes the entries that a client cannot take from the shared deltas.
+class OwnEncoder {
+ public:
+  OwnEncoder(const History& history, const compact::Header& header, std::uint32_t tick_rate)
+      : agents_(history.newest().agents), now_(static_cast<std::uint32_t>(history.number())), deltas_(header) {
+    for (; oldest_ < kOldestBaseline && history.aged(oldest_ + 1) != nullptr; ++oldest_) {
+      const Frame& then = *history.aged(oldest_ + 1);
+      past_.at(oldest_ + 1) = {then.agents, {history.newest().tick - then.tick, tick_rate}};
+    }
+  }
 
-double CompactFeed::make_entries(const History& history, std::vector<compact::Entry>& entries, compact::Header& tuned) {
+  /// Baselines are scattered over frames that have long left the cache.
+  void prefetch(const Occupant& occupant) const {
+    if (const std::uint32_t age = age_of(occupant); age != 0) __builtin_prefetch(&past_[age].agents[occupant.slot]);
+  }
+
+  compact::Entry encode(Seat seat, const Occupant& occupant) {
+    if (!occupant.is_seen()) return compact::Entry::removal(seat, occupant.is == Occupant::Is::kDead);
+    const std::uint32_t age = age_of(occupant);
+    if (age == 0) return compact::Entry::fresh(seat, agents_[occupant.slot]);
+    return deltas_.delta(seat, agents_[occupant.slot], past_[age].agents[occupant.slot], age, past_[age].predictor);
+  }
+
+  [[nodiscard]] compact::Header tuned() const { return deltas_.tuned(); }
+
+ private:
   struct Past {
-    const AgentState* agents = nullptr;
+    std::span<const AgentState> agents;
     compact::Predictor predictor;
   };
-  const Frame& frame = history.newest();
-  std::array<Past, kOldestBaseline + 1> past;
-  std::uint64_t oldest = 0;
-  for (; oldest < kOldestBaseline && history.aged(oldest + 1) != nullptr; ++oldest) {
-    const Frame& then = *history.aged(oldest + 1);
-    past.at(oldest + 1) = {then.agents.data(), {frame.tick - then.tick, tick_rate_}};
+
+  /// 0 if it has no baseline that is still kept.
+  [[nodiscard]] std::uint32_t age_of(const Occupant& occupant) const {
+    return occupant.is == Occupant::Is::kKnown && now_ - occupant.since <= oldest_ ? now_ - occupant.since : 0;
   }
 
-  compact::DeltaMaker deltas(header_);
+  std::span<const AgentState> agents_;
+  std::uint32_t now_;
+  std::uint32_t oldest_ = 0;
+  std::array<Past, kOldestBaseline + 1> past_;
+  compact::DeltaMaker deltas_;
+};
+
+}  // namespace
+
+double CompactFeed::make_entries(const History& history, const SharedDeltas& shared,
+                                 std::vector<compact::Entry>& entries, compact::Header& tuned) {
+  using compact::Entry;
   const std::span<const Occupant> seats = seating_.seats();
-  std::size_t bits = 0;
-  entries.clear();
-  for (std::size_t i = 0; i < seats.size(); ++i) {
-    const Occupant& occupant = seats[i];
-    const auto seat = static_cast<Seat>(i);
-    const std::uint64_t age = newest_ - occupant.baseline;
-    if (occupant.is == Occupant::Is::kNobody) continue;
-    if (occupant.is != Occupant::Is::kSeen) {
-      entries.push_back(compact::Entry::removal(seat, occupant.is == Occupant::Is::kDead));
-    } else if (occupant.baseline == 0 || age > oldest) {
-      entries.push_back(compact::Entry::fresh(seat, frame.agents[occupant.slot]));
-    } else {
-      const Past& then = past[age];
-      entries.push_back(deltas.delta(seat, frame.agents[occupant.slot], then.agents[occupant.slot],
-                                     static_cast<std::uint32_t>(age), then.predictor));
-    }
-    bits += entries.back().estimate_bits(header_);
+  const auto now = static_cast<std::uint32_t>(newest_);
+  // Nearly all baselines are in the newest frame that has been acknowledged.
+  const auto usual_age = static_cast<std::uint32_t>(
+      newest_ - newest_acknowledged_ <= kOldestBaseline ? newest_ - newest_acknowledged_ : 0);
+  const SharedDeltas::Table& table = shared.request(usual_age, seats.size());
+  const std::span<const SharedDeltas::Code> codes = table.codes;
+  if (!codes.empty()) {
+    header_.velocity_order = table.header.velocity_order;
+    header_.position_order = table.header.position_order;
   }
-  tuned = deltas.tuned();
+
+  OwnEncoder encoder(history, header_, tick_rate_);
+  const std::span<const AgentState> agents = history.newest().agents;
+  // The few that are not shared wait for a second pass, by which time their baselines have been fetched.
+  thread_local std::vector<Entry*> unshared;
+  unshared.clear();
+  std::size_t bits = 0;
+  entries.resize(seats.size());
+  auto next = entries.begin();
+  for (std::size_t i = 0; i < seats.size(); ++i) {
+    const Occupant occupant = seats[i];
+    if (occupant.is == Occupant::Is::kVacant) continue;
+    const bool usual =
+        occupant.is == Occupant::Is::kKnown && now - occupant.since == usual_age && occupant.slot < codes.size();
+    const SharedDeltas::Code code = usual ? codes[occupant.slot] : SharedDeltas::Code{};
+    *next = {usual ? &agents[occupant.slot] : nullptr, code.residuals,       code.bits,    code.is,
+             static_cast<std::uint8_t>(usual_age),     static_cast<Seat>(i), code.checksum};
+    if (code.is == Entry::Is::kFresh) {
+      encoder.prefetch(occupant);
+      unshared.push_back(&*next);
+    }
+    ++next;
+  }
+  for (Entry* entry : unshared) *entry = encoder.encode(entry->seat, seats[entry->seat]);
+  entries.erase(next, entries.end());
+  for (const Entry& entry : entries) bits += entry.estimate_bits(header_);
+  tuned = encoder.tuned();
   return static_cast<double>(bits);
 }
 
@@ -59,28 +109,34 @@ void CompactFeed::log_part(std::span<const compact::Entry> entries, Sent& sent) 
   const std::span<Occupant> seats = seating_.seats();
   for (std::size_t first = 0, end = 0; first < entries.size(); first = end) {
     for (; end < entries.size() && entries[end].seat - entries[first].seat == static_cast<int>(end - first); ++end) {
-      seats[entries[end].seat].sent = sent.frame;
+      seats[entries[end].seat].sent = static_cast<std::uint32_t>(sent.frame);
     }
     sent.spans.push_back({entries[first].seat, entries[end - 1].seat, part});
   }
 }
 
-std::uint32_t CompactFeed::write(const History& history, const View& view, Time now, std::vector<std::string>& parts) {
+std::uint32_t CompactFeed::write(const History& history, const SharedDeltas& shared, const View& view, Time now,
+                                 std::vector<std::string>& parts) {
   newest_ = history.number();
   judge_old_frames(now);
+  for (const auto& [frame, span] : acknowledged_) seating_.acknowledge(span.first, span.last, frame);
+  acknowledged_.clear();
   seating_.update(history, view);
   header_.id_bits = bits_for(history.highest_id());
   header_.offset_bits = bits_for(zigzag(static_cast<std::int32_t>(view.radius * kLeavingRadius * kPositionSteps) + 2));
 
   thread_local std::vector<compact::Entry> entries;
   compact::Header tuned;
-  const double wanted_bits = make_entries(history, entries, tuned);
+  const double wanted_bits = make_entries(history, shared, entries, tuned);
   const auto carries_agent = [](const compact::Entry& entry) { return entry.agent != nullptr; };
-  const std::ptrdiff_t in_view = std::ranges::count_if(entries, carries_agent);
+  std::ptrdiff_t deferred = 0;
   constexpr double kMostBytes = 0.75 * kMostParts * kPartBytes;  // the estimate may be low
   const double allowed_bits = 8 * std::min(congestion_.allowance(now) - kOverheadBytes, kMostBytes);
-  if (wanted_bits > allowed_bits)
-    keep_most_needed(entries, allowed_bits, header_, seating_.seats(), history.newest(), view);
+  if (wanted_bits > allowed_bits) {
+    deferred = std::ranges::count_if(entries, carries_agent);
+    keep_most_needed(entries, allowed_bits, header_, seating_.seats(), history, view);
+    deferred -= std::ranges::count_if(entries, carries_agent);
+  }
 
   Sent& sent = log_[newest_ % kFramesLogged];
   sent.spans.clear();
@@ -95,8 +151,7 @@ std::uint32_t CompactFeed::write(const History& history, const View& view, Time 
     congestion_.on_sent(parts.back().size() + kOverheadBytes);
   }
   header_ = tuned;
-  return static_cast<std::uint32_t>(in_view - std::ranges::count_if(entries, carries_agent) +
-                                    std::ranges::count_if(rest, carries_agent));
+  return static_cast<std::uint32_t>(deferred + std::ranges::count_if(rest, carries_agent));
 }
 
 void CompactFeed::acknowledge(const v1::Ack& ack, Time now) {
@@ -107,10 +162,9 @@ void CompactFeed::acknowledge(const v1::Ack& ack, Time now) {
     if (news == 0) continue;
     if (i == 0) congestion_.on_round_trip(now - sent.time);
     sent.unacknowledged ^= news;
+    newest_acknowledged_ = std::max(newest_acknowledged_, sent.frame);
     for (const Span& span : sent.spans) {
-      if (((news >> span.part) & 1U) == 0) continue;
-      for (std::uint32_t seat = span.first; seat <= span.last; ++seat)
-        seating_.acknowledge(static_cast<Seat>(seat), sent.frame);
+      if (((news >> span.part) & 1U) != 0) acknowledged_.push_back({static_cast<std::uint32_t>(sent.frame), span});
     }
   }
 }

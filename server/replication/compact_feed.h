@@ -5,6 +5,7 @@
 #include "drover/v1/snapshot.pb.h"
 #include "server/replication/congestion.h"
 #include "server/replication/seating.h"
+#include "server/replication/shared_deltas.h"
 
 namespace drover {
 
@@ -15,7 +16,8 @@ class CompactFeed {
 
   /// Encodes the newest frame as one or more parts, each of which fits a datagram once it is in a sealed Snapshot.
   /// Returns how many agents in view were left out.
-  std::uint32_t write(const History& history, const View& view, Time now, std::vector<std::string>& parts);
+  std::uint32_t write(const History& history, const SharedDeltas& shared, const View& view, Time now,
+                      std::vector<std::string>& parts);
 
   void acknowledge(const v1::Ack& ack, Time now);
 
@@ -41,7 +43,8 @@ class CompactFeed {
   static constexpr std::uint32_t kFramesLogged = 256;
 
   /// Returns their estimated bits.
-  double make_entries(const History& history, std::vector<compact::Entry>& entries, compact::Header& tuned);
+  double make_entries(const History& history, const SharedDeltas& shared, std::vector<compact::Entry>& entries,
+                      compact::Header& tuned);
   void log_part(std::span<const compact::Entry> entries, Sent& sent);
   void judge_old_frames(Time now);
 
@@ -50,7 +53,10 @@ class CompactFeed {
   Seating seating_;
   compact::Header header_;
   std::vector<Sent> log_{kFramesLogged};  ///< A ring, by frame.
+  /// By frame. The seats learn of these in `write`, which runs in parallel and needs them in the cache anyway.
+  std::vector<std::pair<std::uint32_t, Span>> acknowledged_;
   std::uint64_t newest_ = 0;
+  std::uint64_t newest_acknowledged_ = 0;
   std::uint64_t unjudged_ = 0;  ///< The oldest frame not yet counted as delivered or lost.
 };
 

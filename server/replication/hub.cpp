@@ -211,6 +211,7 @@ void Hub::finish(Client& client, Player fate, const std::string& why, Time now) 
 void Hub::publish(const std::function<void(Frame&)>& capture, Time due, Time now, const ParallelFor& parallel_for) {
   if (sessions_ == 0) return stage_.history.skip();
   stage_.history.push(capture);
+  stage_.shared_deltas.prepare(stage_.history, stage_.world.tick_rate, parallel_for);
   std::vector<Session*> sessions;
   sessions.reserve(sessions_);
   for (auto& [id, client] : clients_) {

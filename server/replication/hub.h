@@ -27,8 +27,6 @@ struct HubNote {
 
 class Hub {
  public:
-  using ParallelFor = std::function<void(std::size_t count, const std::function<void(std::size_t)>& job)>;
-
   /// Where the counters that wrap begin. Only tests have reason to choose.
   struct Counters {
     std::uint32_t epoch = 1;

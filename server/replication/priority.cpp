@@ -10,8 +10,8 @@ constexpr unsigned kScatterBits = 16;
 constexpr float kHunterNearness = 4;
 
 struct Candidate {
-  std::uint64_t sent = 0;
-  float squared = 0;  ///< Its distance, as it counts.
+  std::int32_t sent = 0;  ///< Frames from now; the more negative, the longer it has waited.
+  float squared = 0;      ///< Its distance, as it counts.
   std::uint32_t entry = 0;
   unsigned bits = 0;
 };
@@ -32,7 +32,8 @@ double take_best(std::span<Candidate>& candidates, double bits, const Rank& rank
 }  // namespace
 
 void keep_most_needed(std::vector<compact::Entry>& entries, double bits, const compact::Header& header,
-                      std::span<const Occupant> seats, const Frame& frame, const View& view) {
+                      std::span<const Occupant> seats, const History& history, const View& view) {
+  const Frame& frame = history.newest();
   thread_local std::vector<Candidate> all;
   all.resize(entries.size());
   for (std::uint32_t i = 0; i < entries.size(); ++i) {
@@ -42,7 +43,8 @@ void keep_most_needed(std::vector<compact::Entry>& entries, double bits, const c
     float squared = entry.agent != nullptr ? length_squared(entry.agent->position() - view.center) : 0;
     if (entry.agent != nullptr && view.player != 0 && frame.hunting[occupant.slot] == view.player)
       squared /= square(kHunterNearness);
-    all[i] = {occupant.sent, squared, i, entry.estimate_bits(header) + kScatterBits};
+    all[i] = {ahead_by(occupant.sent, static_cast<std::uint32_t>(history.number())), squared, i,
+              entry.estimate_bits(header) + kScatterBits};
   }
 
   std::span<Candidate> left_out = all;

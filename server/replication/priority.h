@@ -9,6 +9,6 @@ namespace drover {
 /// Keeps, in their order, entries worth about `bits`. Half goes to the nearest agents, among which those hunting the
 /// viewer count as four times nearer. The rest goes to whatever has waited longest, so that nothing starves.
 void keep_most_needed(std::vector<compact::Entry>& entries, double bits, const compact::Header& header,
-                      std::span<const Occupant> seats, const Frame& frame, const View& view);
+                      std::span<const Occupant> seats, const History& history, const View& view);
 
 }  // namespace drover

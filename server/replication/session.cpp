@@ -119,7 +119,7 @@ void Session::send_snapshot(const Stage& stage, std::uint32_t time_ms, Time now)
   }
 
   thread_local std::vector<std::string> parts;
-  snapshot.set_deferred(feed_->write(stage.history, seen, now, parts));
+  snapshot.set_deferred(feed_->write(stage.history, stage.shared_deltas, seen, now, parts));
   snapshot.set_last_part(static_cast<std::uint32_t>(parts.size() - 1));
   for (std::uint32_t part = 0; part < parts.size(); ++part) {
     snapshot.set_part(part);

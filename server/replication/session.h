@@ -18,6 +18,7 @@ struct Stage {
   WorldInfo world;
   std::uint32_t epoch = 1;
   History history;
+  SharedDeltas shared_deltas;
 };
 
 class Session {

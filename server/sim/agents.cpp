@@ -51,6 +51,7 @@ void Agents::remove(Row row) {
   tags.pop_back();
   now.resize(size());
 
+  rows_[gone.slot] = kGone;
   free_slots_.push_back(gone.slot);
   std::ranges::lower_bound(directory_, gone.id, {}, &Entry::id)->slot = kGone;
   if (directory_.size() > 2 * tags.size())

@@ -86,6 +86,8 @@ class Agents {
   }
   [[nodiscard]] Record& record(Row row) { return records_[tags[row].slot]; }
   [[nodiscard]] const Record& record(Row row) const { return records_[tags[row].slot]; }
+  [[nodiscard]] bool is_taken(Slot slot) const { return rows_[slot] != kGone; }
+  [[nodiscard]] const Record& record_in(Slot slot) const { return records_[slot]; }
   [[nodiscard]] Row row_of(Slot slot) const { return rows_[slot]; }
   [[nodiscard]] std::optional<Row> find(AgentId id) const;
 
@@ -104,7 +106,7 @@ class Agents {
   }
 
  private:
-  static constexpr Slot kGone = ~0U;
+  static constexpr std::uint32_t kGone = ~0U;
 
   struct Entry {
     AgentId id = kNobody;

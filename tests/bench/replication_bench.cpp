@@ -1,6 +1,7 @@
 #include <benchmark/benchmark.h>
 
 #include "common/geometry/trigonometry.h"
+#include "server/control/capture.h"
 #include "tests/support/rig.h"
 #include "tests/support/workloads.h"
 
@@ -9,7 +10,7 @@ namespace {
 
 /// All that the server does for 100 clients of the Stream workload, on one thread: making the frame, interest,
 /// encoding, sealing, and taking in acknowledgements and inputs. Only the world's own step is left out.
-void stream(benchmark::State& state) {
+void serving(benchmark::State& state) {
   Rig rig(stream_workload(10'000));
   std::vector<Peer*> peers(100);
   for (std::size_t i = 0; i < peers.size(); ++i) {
@@ -32,7 +33,50 @@ void stream(benchmark::State& state) {
   state.counters["bits_per_update"] = 8 * total(&SessionCounters::snapshot_bytes) / updates;
   state.counters["deferred"] = total(&SessionCounters::deferred);
 }
-BENCHMARK(stream)->Iterations(30)->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(serving)->Iterations(30)->UseManualTime()->Unit(benchmark::kMillisecond);
+
+/// The part of that which lies between a frame and each client's bytes: the index, interest, deltas, packing and
+/// acknowledgements. Those come three or four frames late, and one frame in fifty is lost.
+void interest_and_encoding(benchmark::State& state) {
+  constexpr std::uint32_t kClients = 100;
+  World world = world_from(stream_workload(10'000));
+  History history(ReplicationSettings{}.history_bytes, 1);
+  SharedDeltas shared;
+  Time now;
+  std::vector<CompactFeed> feeds(kClients, CompactFeed(ReplicationSettings{}.client_budget, 60, 20, now));
+  for (std::uint32_t i = 0; i < kClients; ++i) world.apply(Join{});
+  std::vector<std::string> parts;
+  double updates = 0;
+
+  while (state.KeepRunning()) {
+    for (const Body& player : world.players()) {
+      world.apply(MovePlayer{player.id, player.position + direction_of(static_cast<float>(player.id)) * 0.4F});
+    }
+    for (int tick = 0; tick < 3; ++tick) world.step();
+    now += std::chrono::milliseconds(50);
+    Time began;
+    history.push([&](Frame& frame) {
+      capture(world, {}, frame);
+      began = Clock::now();
+    });
+    shared.prepare(history, 60, [](std::size_t count, const auto& job) { Execution{}.for_each(count, job); });
+    const auto view_of = [&](std::uint32_t i) {
+      return View{history.newest().players[i].position, 45, history.newest().players[i].id};
+    };
+    v1::Ack ack;
+    ack.add_parts(~0ULL);
+    for (std::uint32_t i = 0; i < kClients; ++i) {
+      ack.set_frame(static_cast<std::uint32_t>(history.number()) - 3 - i % 2);
+      if ((ack.frame() + i) % 50 != 0) feeds[i].acknowledge(ack, now);
+      updates -= feeds[i].write(history, shared, view_of(i), now, parts);
+    }
+    state.SetIterationTime(to_seconds(Clock::now() - began));
+    for (std::uint32_t i = 0; i < kClients; ++i)
+      history.for_each_in(view_of(i), [&](std::uint32_t /*slot*/, float /*squared*/) { ++updates; });
+  }
+  state.counters["per_update"] = {updates, benchmark::Counter::kIsRate | benchmark::Counter::kInvert};
+}
+BENCHMARK(interest_and_encoding)->Iterations(600)->UseManualTime()->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace drover

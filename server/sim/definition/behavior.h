@@ -79,7 +79,7 @@ struct Alignment : Neighborly {
 
 struct Cohesion : Neighborly {
   static constexpr std::string_view kType = "cohesion";
-  float strength = 1;
+  float strength = 3;
 };
 
 struct AvoidObstacles {

@@ -98,7 +98,8 @@ TEST(FlockingForces, MatchABruteForceSumOverEveryPair) {
     if (mates.count > 0) expected += (mates.velocity / mates.count - velocity) / 0.1;
     if (flock.count > 0) {
       const Point offset = flock.offset / flock.count;
-      expected += offset * (1 + 2 * std::real((flock.velocity / flock.count - velocity) * std::conj(offset)) /
+      expected += offset * (3 + 2 * std::numbers::sqrt3 *
+                                    std::real((flock.velocity / flock.count - velocity) * std::conj(offset)) /
                                     (std::norm(offset) + 0.25));
     }
     const Point actual = (precise(world.find(before.tags[row].id).value().velocity) - velocity) * 30.;

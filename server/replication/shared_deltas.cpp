@@ -1,0 +1,40 @@
+#include "server/replication/shared_deltas.h"
+
+namespace drover {
+namespace {
+
+/// Returns the header that would have suited them best.
+compact::Header encode_all(const Frame& now, const Frame& then, std::uint32_t tick_rate, SharedDeltas::Table& table) {
+  using Is = compact::Entry::Is;
+  const compact::Predictor predictor(now.tick - then.tick, tick_rate);
+  compact::DeltaMaker deltas(table.header);
+  table.codes.resize(std::min(now.agents.size(), then.agents.size()));
+  for (std::size_t slot = 0; slot < table.codes.size(); ++slot) {
+    const compact::Entry entry =
+        deltas.delta(static_cast<Seat>(slot), now.agents[slot], then.agents[slot], 1, predictor);
+    table.codes[slot] = {static_cast<std::uint32_t>(entry.residuals), entry.checksum, entry.residual_bits,
+                         entry.residual_bits <= 32 ? entry.is : Is::kFresh};
+  }
+  return deltas.tuned();
+}
+
+}  // namespace
+
+void SharedDeltas::prepare(const History& history, std::uint32_t tick_rate, const ParallelFor& parallel_for) {
+  std::vector<std::uint32_t> wanted;
+  for (std::uint32_t age = 1; age < ages_.size(); ++age) {
+    const bool pays = 2 * ages_.at(age).demand.exchange(0) > history.newest().agents.size();
+    if (pays && history.aged(age) != nullptr) {
+      wanted.push_back(age);
+    } else {
+      ages_.at(age).table = {};
+    }
+  }
+  parallel_for(wanted.size(), [&](std::size_t i) {
+    Age& age = ages_.at(wanted[i]);
+    age.table.header = age.tuned;
+    age.tuned = encode_all(history.newest(), *history.aged(wanted[i]), tick_rate, age.table);
+  });
+}
+
+}  // namespace drover

@@ -1,0 +1,49 @@
+// Deltas that many clients need, encoded once.
+#pragma once
+
+#include <atomic>
+
+#include "common/wire/compact_writer.h"
+#include "server/replication/history.h"
+
+namespace drover {
+
+using ParallelFor = std::function<void(std::size_t count, const std::function<void(std::size_t)>& job)>;
+
+/// Clients with similar round trips have baselines of the same few ages. For an age that was in enough demand in the
+/// last frame, every agent's delta is made in one pass through memory, which is far cheaper than fetching each.
+class SharedDeltas {
+ public:
+  /// A compact::Entry, less what differs from client to client.
+  struct Code {
+    std::uint32_t residuals = 0;
+    std::uint16_t checksum = 0;
+    std::uint8_t bits = 0;
+    compact::Entry::Is is = compact::Entry::Is::kFresh;  ///< Fresh stands for any that each client must encode itself.
+  };
+
+  struct Table {
+    compact::Header header;   ///< Has the orders that the codes use.
+    std::vector<Code> codes;  ///< By slot. Empty if this age is not shared.
+  };
+
+  /// For the history's newest frame.
+  void prepare(const History& history, std::uint32_t tick_rate, const ParallelFor& parallel_for);
+
+  /// Also counts as a demand for that many agents. Safe on many threads at once.
+  [[nodiscard]] const Table& request(std::uint32_t age, std::size_t agents) const {
+    ages_.at(age).demand.fetch_add(agents, std::memory_order_relaxed);
+    return ages_.at(age).table;
+  }
+
+ private:
+  struct Age {
+    Table table;
+    compact::Header tuned;
+    mutable std::atomic<std::size_t> demand = 0;
+  };
+
+  std::array<Age, kOldestBaseline + 1> ages_;
+};
+
+}  // namespace drover
