@@ -25,8 +25,8 @@ class ConnectionOptions {
   ~ConnectionOptions() = default;
 
   /// Once the command line has been parsed. Throws std::invalid_argument.
-  [[nodiscard]] ClientOptions get() const {
-    ClientOptions options = options_;
+  [[nodiscard]] ClientOptions take() {
+    ClientOptions options = std::move(options_);
     options.server = Endpoint::parse(server_);
     options.session.compact = encoding_ == "compact";
     options.session.udp = transport_ == "udp" && options.session.compact;

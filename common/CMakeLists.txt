@@ -1,3 +1,4 @@
 add_subdirectory(geometry)
+add_subdirectory(json)
 add_subdirectory(program)
 add_subdirectory(wire)

@@ -16,7 +16,7 @@ RUN cmake -S . -B build -G Ninja -DDROVER_VIEWER=OFF -DDROVER_TESTS=OFF \
 
 FROM ${BASE}
 RUN apt-get update -qq \
- && apt-get install -y -qq --no-install-recommends libfmt9 libhwy1 libprotobuf32 libsodium23 libspdlog1.10 \
+ && apt-get install -y -qq --no-install-recommends libfmt9 libhwy1 libprotobuf32 libpugixml1v5 libsodium23 libspdlog1.10 \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/*
 COPY --from=build /installed /usr/local
 COPY LICENSE /usr/local/share/drover/

@@ -57,7 +57,7 @@ int run(std::span<const char* const> arguments) {
   if (ramp >= options.duration) throw UsageError("--ramp must be shorter than --duration, which includes it");
   if (ramp >= Duration::zero()) options.ramp = ramp;
   options.pattern = static_cast<Pattern>(std::ranges::find(patterns, pattern) - patterns.begin());
-  options.client = connection.get();
+  options.client = connection.take();
   options.client.reconnect = options.client.session.resumable = false;
   options.client.session.input_rate = input_rate;
   check_file_limit(options);

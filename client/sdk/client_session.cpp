@@ -75,6 +75,7 @@ void ClientSession::handle(std::string_view bytes, std::size_t wire_bytes, bool 
     return;
   }
   if (message.has_welcome()) on_welcome(message.welcome(), now);
+  if (message.has_obstacles()) on_obstacles(message.obstacles());
   if (message.has_goodbye()) goodbye_ = message.goodbye();
   if (message.has_pong()) on_pong(message.pong(), now);
   if (message.has_snapshot()) {
@@ -112,6 +113,16 @@ void ClientSession::on_welcome(const v1::Welcome& welcome, Time now) {
   destination_.reset();
   updated_ = next_input_ = next_ping_ = now;
   if (listener_ != nullptr) listener_->on_welcome(welcome);
+}
+
+void ClientSession::on_obstacles(const v1::Obstacles& message) {
+  std::optional<std::vector<Obstacle>> obstacles = from_wire(message.obstacles());
+  if (!obstacles || !epoch_) {
+    ++counters_.decode_errors;
+    return;
+  }
+  epoch_->world.arena = epoch_->world.arena.with(std::move(*obstacles));
+  if (listener_ != nullptr) listener_->on_obstacles_changed();
 }
 
 void ClientSession::on_snapshot(const v1::Snapshot& snapshot, Time now) {

@@ -47,6 +47,7 @@ class SessionListener {
   virtual void on_welcome(const v1::Welcome& /*welcome*/) {}
   /// The replica says what it held.
   virtual void on_snapshot(const v1::Snapshot& /*snapshot*/, const Replica& /*replica*/, Time /*now*/) {}
+  virtual void on_obstacles_changed() {}
   virtual void on_event(const v1::Event& /*event*/) {}
   /// A snapshot has shown the effect of an input that was due this long ago.
   virtual void on_input_shown(Duration /*latency*/) {}
@@ -110,6 +111,7 @@ class ClientSession {
   void handle(std::string_view bytes, std::size_t wire_bytes, bool by_udp, Time now);
   void on_welcome(const v1::Welcome& welcome, Time now);
   void on_snapshot(const v1::Snapshot& snapshot, Time now);
+  void on_obstacles(const v1::Obstacles& message);
   void on_pong(const v1::Pong& pong, Time now);
   void send_input(Time due, Time now);
   void send_inputs_after(std::uint32_t sequence, bool by_udp);

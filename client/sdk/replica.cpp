@@ -152,7 +152,7 @@ void Replica::sample(double time_s, std::vector<AgentView>& agents) const {
 
   agents.clear();
   for (std::size_t seat = 0; seat < known_.size(); ++seat) {
-    const auto first_word = [seat](auto from, auto end) {
+    const auto first_word = [seat](auto from, const auto& end) {
       for (; from != end; ++from) {
         const Past& frame = **from;
         if (seat < frame.seats.size() && says_something(frame.seats[seat]))

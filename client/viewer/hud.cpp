@@ -72,7 +72,7 @@ void Hud::observe(const Client& client, Time now) {
   const SessionCounters counters = playing ? client.session()->counters() : SessionCounters{};
   if (counters.bytes_in < counted_.bytes_in) counted_ = {};
   const auto push = [](Series& series, double value) {
-    std::shift_left(series.begin(), series.end(), 1);
+    std::ranges::rotate(series, series.begin() + 1);
     series.back() = static_cast<float>(value);
   };
   push(round_trip_ms_, playing ? 1000 * client.session()->epoch()->timeline.round_trip_s() : 0);

@@ -21,7 +21,7 @@ int run(std::span<const char* const> arguments) {
   if (name.size() > kLongestName)
     throw UsageError("--name is past the limit of " + std::to_string(kLongestName) + " bytes");
 
-  options.client = connection.get();
+  options.client = connection.take();
   options.client.session.name = name;
   options.client.session.spectator = spectate;
   run_viewer(options, watch_for_stop_signal());

@@ -23,6 +23,16 @@ void add_ground(const Arena& arena, const Camera& camera, Mesh& mesh) {
   }
 }
 
+void add_tiles(const TileMap& tiles, const Camera& camera, Mesh& mesh) {
+  tiles.for_each_run(camera.bounds(), [&](const Box& run, std::uint8_t cost) {
+    mesh.box(run, cost == TileMap::kBlocked ? kSolid : Rgba::of(cost > TileMap::kOrdinary ? 0x9a6b35 : 0xb8c4d6, 0.2F));
+  });
+  const float pixel = camera.metres_per_pixel();
+  if (tiles.cell_size() < 4 * pixel) return;
+  tiles.for_each_face(camera.bounds(), 0,
+                      [&](const Capsule& face) { mesh.line(face.a, face.b, 1.5F * pixel, kOutline); });
+}
+
 }  // namespace
 
 void add_figure(KindInfo::Figure figure, Vec2 position, Vec2 heading, float size, Rgba color, Mesh& mesh) {
@@ -76,6 +86,7 @@ void Scene::build(const WorldInfo& world, std::span<const AgentView> agents, std
                   Time now, Mesh& mesh) const {
   const float pixel = camera.metres_per_pixel();
   add_ground(world.arena, camera, mesh);
+  if (world.arena.tiles() != nullptr) add_tiles(*world.arena.tiles(), camera, mesh);
   add_obstacles(world.arena, camera, mesh);
 
   const Box visible = camera.bounds();

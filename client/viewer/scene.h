@@ -11,7 +11,7 @@ namespace drover {
 
 class Scene {
  public:
-  /// Prepares what does not change within an epoch.
+  /// Prepares what changes only with the obstacles.
   void set_world(const WorldInfo& world);
   /// Marks a catch with a ring that spreads and fades.
   void add_ripple(Vec2 position, std::uint32_t color, Time now);

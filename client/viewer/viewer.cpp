@@ -44,6 +44,8 @@ class Viewer final : private SessionListener {
     camera_.height = std::min({welcome.view_radius(), 100.F, 1.1F * welcome.arena().size().y()});
   }
 
+  void on_obstacles_changed() override { scene_.set_world(epoch()->world); }
+
   void on_event(const v1::Event& event) override {
     if (!event.has_contact() || epoch() == nullptr || event.contact().kind() >= epoch()->world.kinds.size()) return;
     scene_.add_ripple(epoch()->prediction.shown_position(), epoch()->world.kinds[event.contact().kind()].color,

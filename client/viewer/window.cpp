@@ -33,8 +33,8 @@ struct Window::Impl {
     const bool repeat = held[key];
     held[key] = tapped[key] = true;
     controls.quit |= key == Key::Escape;
-    controls.toggle_graph ^= key == Key::N && !repeat;
-    controls.toggle_panels ^= key == Key::H && !repeat;
+    if (key == Key::N && !repeat) controls.toggle_graph = !controls.toggle_graph;
+    if (key == Key::H && !repeat) controls.toggle_panels = !controls.toggle_panels;
     if (key == Key::Equal || key == Key::Add) ++controls.zoom_steps;
     if (key == Key::Hyphen || key == Key::Subtract) --controls.zoom_steps;
   }

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "common/geometry/polygon.h"
 #include "common/geometry/trigonometry.h"
 
 namespace drover {
@@ -23,8 +22,8 @@ Vec2 without_part_into(Vec2 v, Vec2 normal) { return v - normal * std::min(dot(v
 
 }  // namespace
 
-Arena::Arena(Vec2 size, Edges edges, std::vector<Obstacle> obstacles)
-    : size_(size), edges_(edges), obstacles_(std::move(obstacles)) {
+Arena::Arena(Vec2 size, Edges edges, std::vector<Obstacle> obstacles, std::shared_ptr<const TileMap> tiles)
+    : size_(size), edges_(edges), obstacles_(std::move(obstacles)), tiles_(std::move(tiles)) {
   std::vector<Box> bounds;
   for (std::uint32_t i = 0; i < obstacles_.size(); ++i) {
     const Obstacle& obstacle = obstacles_[i];
@@ -84,7 +83,7 @@ void Arena::wrap(Slide& body) const {
 }
 
 Slide Arena::slide_among_walls(Slide body, float radius, Vec2 move) const {
-  if (obstacles_.empty()) {
+  if (!has_walls()) {
     const Vec2 free = body.position + move;
     const Vec2 held = confine(free, radius);
     if (edges_ == Edges::kWrap) return {held, body.velocity, held != free};
@@ -137,7 +136,7 @@ Vec2 Arena::sweep(Slide& body, float radius, Vec2 move, bool heed_moving) const 
       }
     };
     const Box swept = Box::spanning(body.position, body.position + move).grown(radius);
-    for_each_in(fixed_, swept, meet);
+    for_each_fixed(swept, meet);
     if (heed_moving) for_each_in(moving_, swept, meet);
     if (share > 1) {
       body.position += move;
@@ -164,16 +163,15 @@ Vec2 Arena::sweep(Slide& body, float radius, Vec2 move, bool heed_moving) const 
 
 bool Arena::is_clear(Vec2 position, float radius) const {
   if (confine(position, radius - kSkin) != position) return false;
-  if (obstacles_.empty()) return true;
+  if (!has_walls()) return true;
+  if (tiles_ && tiles_->cost_at(position) == TileMap::kBlocked) return false;
   bool clear = true;
   for_each_capsule(Box::around(position, radius),
                    [&](const Capsule& capsule) { clear &= clearance(capsule, position).distance >= radius - kSkin; });
   for_each_image(standing_index_.bounds(), {position, position}, [&](Vec2 shift) {
     const Vec2 point = position - shift;
-    standing_index_.for_each({point, point}, [&](std::uint32_t i) {
-      const Obstacle& obstacle = obstacles_[standing_[i]];
-      clear = clear && !(obstacle.shape == Obstacle::Shape::kPolygon && encloses(obstacle.points, point));
-    });
+    standing_index_.for_each({point, point},
+                             [&](std::uint32_t i) { clear = clear && !obstacles_[standing_[i]].covers(point); });
   });
   return clear;
 }
@@ -204,11 +202,13 @@ std::optional<Vec2> Arena::nearest_clear(Vec2 position, float radius) const {
   return std::nullopt;
 }
 
-bool Arena::is_open(Vec2 from, Vec2 to, float radius) const {
+bool Arena::is_open(Vec2 from, Vec2 to, float radius, bool heed_moving) const {
+  if (tiles_ && !tiles_->is_open(from, to, std::max(radius - kSkin, 0.F))) return false;
   const Vec2 move = to - from;
   const Box swept = Box::spanning(from, to).grown(radius);
   bool open = true;
   for (const Layer* layer : {&fixed_, &moving_}) {
+    if (layer == &moving_ && !heed_moving) break;
     for_each_image(layer->index.bounds(), swept, [&](Vec2 shift) {
       // A long diagonal has a vast box, so subtrees are also tested against the line itself.
       const Vec2 start = from - shift;

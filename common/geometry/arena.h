@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "common/geometry/box_index.h"
 #include "common/geometry/capsule.h"
 #include "common/geometry/obstacle.h"
+#include "common/geometry/tile_map.h"
 
 namespace drover {
 
@@ -23,16 +25,27 @@ struct Slide {
 
 class Arena {
  public:
-  /// The `obstacle` of the capsules that stand for the world's edges.
+  /// The `obstacle` of the capsules that stand for the world's edges, and for the sides of blocked cells.
   static constexpr std::uint32_t kEdge = ~0U;
+  static constexpr std::uint32_t kTile = ~1U;
   /// How deep a body may sink into a wall, in metres. It lets a body use a gap of exactly its own width.
   static constexpr float kSkin = 0.001F;
 
   Arena() = default;
-  Arena(Vec2 size, Edges edges, std::vector<Obstacle> obstacles = {});
+  /// Tiles need edges that are walls.
+  Arena(Vec2 size, Edges edges, std::vector<Obstacle> obstacles = {}, std::shared_ptr<const TileMap> tiles = {});
+
+  /// The same ground with other obstacles.
+  [[nodiscard]] Arena with(std::vector<Obstacle> obstacles) const {
+    return {size_, edges_, std::move(obstacles), tiles_};
+  }
 
   [[nodiscard]] Vec2 size() const { return size_; }
   [[nodiscard]] Edges edges() const { return edges_; }
+  /// Null if there is no map.
+  [[nodiscard]] const TileMap* tiles() const { return tiles_.get(); }
+  /// Whether there is anything to run into but the edges.
+  [[nodiscard]] bool has_walls() const { return tiles_ || !obstacles_.empty(); }
   /// Moving circles are where `set_time` last put them.
   [[nodiscard]] std::span<const Obstacle> obstacles() const { return obstacles_; }
   /// The speed of the fastest, in m/s.
@@ -43,8 +56,7 @@ class Arena {
   /// Moves a disc by `move`, sliding along whatever it meets. It never crosses a wall, however long the move.
   [[nodiscard]] Slide slide(Vec2 position, float radius, Vec2 move, Vec2 velocity = {}) const {
     const Vec2 end = position + move;
-    if (obstacles_.empty() && end.x > radius && end.y > radius && end.x < size_.x - radius &&
-        end.y < size_.y - radius) {
+    if (!has_walls() && end.x > radius && end.y > radius && end.x < size_.x - radius && end.y < size_.y - radius) {
       return {end, velocity};
     }
     return slide_among_walls({position, velocity}, radius, move);
@@ -60,12 +72,12 @@ class Arena {
   /// A clear place close to `position`, if one is to be found.
   [[nodiscard]] std::optional<Vec2> nearest_clear(Vec2 position, float radius) const;
   /// Whether a disc can go straight from one point to the other. With no radius, that is a line of sight.
-  [[nodiscard]] bool is_open(Vec2 from, Vec2 to, float radius = 0) const;
+  [[nodiscard]] bool is_open(Vec2 from, Vec2 to, float radius = 0, bool heed_moving = true) const;
 
   /// Calls `visit(const Capsule&)` for each piece of wall, edge or obstacle that may reach into `area`.
   template <typename Visit>
   void for_each_capsule(const Box& area, Visit&& visit) const {
-    for_each_in(fixed_, area, visit);
+    for_each_fixed(area, visit);
     for_each_in(moving_, area, visit);
   }
 
@@ -110,6 +122,14 @@ class Arena {
     });
   }
 
+  template <typename Visit>
+  void for_each_fixed(const Box& area, Visit& visit) const {
+    // With only its edges in the index, most of a map need not ask it.
+    if (!obstacles_.empty() || std::min({area.min.x, area.min.y, size_.x - area.max.x, size_.y - area.max.y}) <= 0)
+      for_each_in(fixed_, area, visit);
+    if (tiles_) tiles_->for_each_face(area, kTile, visit);
+  }
+
   [[nodiscard]] Slide slide_among_walls(Slide body, float radius, Vec2 move) const;
   Vec2 sweep(Slide& body, float radius, Vec2 move, bool heed_moving) const;
   void yield_to_moving(Slide& body, float radius) const;
@@ -118,6 +138,7 @@ class Arena {
   Vec2 size_;
   Edges edges_ = Edges::kWall;
   std::vector<Obstacle> obstacles_;
+  std::shared_ptr<const TileMap> tiles_;
   float fastest_obstacle_ = 0;
   Layer fixed_;
   Layer moving_;

@@ -31,6 +31,8 @@ struct Obstacle {
 
   [[nodiscard]] bool moves() const { return !track.path.empty(); }
   [[nodiscard]] Box bounds() const;
+  /// Whether the point is inside it. A wall has no inside.
+  [[nodiscard]] bool covers(Vec2 point) const;
   /// Appends the capsules that make its outline, labelled with `index`.
   void add_outline(std::uint32_t index, std::vector<Capsule>& capsules) const;
 };

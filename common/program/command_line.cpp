@@ -131,7 +131,11 @@ bool CommandLine::parse(std::span<const char* const> arguments, const std::strin
     app_->exit(answer);
     return false;
   } catch (const CLI::ParseError& error) {
-    throw UsageError(std::string(error.what()) + "; see --help");
+    const bool may_be_typo =
+        !fallback.empty() && !named && !first.starts_with('-') && first.find('.') == std::string::npos;
+    throw UsageError(
+        (may_be_typo ? "\"" + first + "\" is not a subcommand, and as an argument of " + fallback + ": " : "") +
+        error.what() + "; see --help");
   }
   for (const Shared::Variable& variable : shared_->variables) {
     const char* text = std::getenv(variable.name.c_str());  // NOLINT(concurrency-mt-unsafe): no thread has started

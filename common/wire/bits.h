@@ -31,7 +31,7 @@ struct Bits {
   /// lower w - 1 bits. `number` must be below 2^27.
   static constexpr Bits golomb(std::uint32_t number, unsigned k) {
     const std::uint64_t shifted = std::uint64_t{number} + (std::uint64_t{1} << k);
-    const auto low = static_cast<unsigned>(std::bit_width(shifted)) - 1;
+    const auto low = static_cast<unsigned>(std::bit_width(shifted) - 1) % 64;
     const std::uint64_t code = ((shifted ^ (std::uint64_t{1} << low)) << 1U) | 1U;
     return {code << (low - k), 2 * low - k + 1};
   }

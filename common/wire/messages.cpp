@@ -59,7 +59,52 @@ std::optional<Obstacle> read_obstacle(const v1::Obstacle& wire) {
                   .track = {Path(read_points(track.points()), track.loop()), track.speed(), track.start()}};
 }
 
+void write_tiles(const TileMap& tiles, v1::Tiles& out) {
+  out.set_width(tiles.width());
+  out.set_height(tiles.height());
+  out.set_cell_size(tiles.cell_size());
+  for (auto first = tiles.costs().begin(); first != tiles.costs().end();) {
+    const auto end = std::find_if(first, tiles.costs().end(), [&](std::uint8_t cost) { return cost != *first; });
+    out.add_runs(static_cast<std::uint32_t>(end - first));
+    out.add_runs(*first);
+    first = end;
+  }
+}
+
+/// Null if there are none, or they are impossible.
+std::shared_ptr<const TileMap> read_tiles(const v1::Tiles& wire) {
+  const std::uint32_t width = wire.width();
+  if (std::max(width, wire.height()) > TileMap::kLongestSide || !is_sane(wire.cell_size()) || wire.cell_size() < 0.001F)
+    return nullptr;
+  auto tiles = std::make_shared<TileMap>(width, wire.height(), wire.cell_size());
+  std::size_t cell = 0;
+  for (int i = 0; i + 1 < wire.runs_size(); i += 2) {
+    const std::size_t end = cell + wire.runs(i);
+    if (end > tiles->costs().size()) return nullptr;
+    for (; cell < end; ++cell)
+      tiles->set_cost(static_cast<int>(cell % width), static_cast<int>(cell / width),
+                      static_cast<std::uint8_t>(wire.runs(i + 1)));
+  }
+  return cell == tiles->costs().size() ? tiles : nullptr;
+}
+
 }  // namespace
+
+void to_wire(std::span<const Obstacle> obstacles, WireObstacles& out) {
+  out.Clear();
+  for (const Obstacle& obstacle : obstacles) write_obstacle(obstacle, *out.Add());
+}
+
+std::optional<std::vector<Obstacle>> from_wire(const WireObstacles& wire) {
+  std::vector<Obstacle> obstacles;
+  for (const v1::Obstacle& one : wire) {
+    if (one.shape_case() == v1::Obstacle::SHAPE_NOT_SET) continue;  // a shape from a later release
+    std::optional<Obstacle> obstacle = read_obstacle(one);
+    if (!obstacle) return std::nullopt;
+    obstacles.push_back(std::move(*obstacle));
+  }
+  return obstacles;
+}
 
 bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
 #if GOOGLE_PROTOBUF_VERSION < 4022000
@@ -84,7 +129,8 @@ void to_wire(const WorldInfo& world, v1::Welcome& out) {
   v1::Arena& arena = *out.mutable_arena();
   to_wire(world.arena.size(), *arena.mutable_size());
   arena.set_wraps(world.arena.edges() == Edges::kWrap);
-  for (const Obstacle& obstacle : world.arena.obstacles()) write_obstacle(obstacle, *arena.add_obstacles());
+  to_wire(world.arena.obstacles(), *arena.mutable_obstacles());
+  if (world.arena.tiles() != nullptr) write_tiles(*world.arena.tiles(), *arena.mutable_tiles());
 }
 
 std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {
@@ -101,14 +147,11 @@ std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {
         v1::Figure_IsValid(kind.figure()) ? static_cast<KindInfo::Figure>(kind.figure()) : KindInfo::Figure::kUnknown;
     world.kinds.push_back({kind.name(), kind.radius(), kind.max_speed(), kind.color(), figure});
   }
-  std::vector<Obstacle> obstacles;
-  for (const v1::Obstacle& wire : welcome.arena().obstacles()) {
-    if (wire.shape_case() == v1::Obstacle::SHAPE_NOT_SET) continue;  // a shape from a later release
-    std::optional<Obstacle> obstacle = read_obstacle(wire);
-    if (!obstacle) return std::nullopt;
-    obstacles.push_back(std::move(*obstacle));
-  }
-  world.arena = Arena(size, welcome.arena().wraps() ? Edges::kWrap : Edges::kWall, std::move(obstacles));
+  std::optional<std::vector<Obstacle>> obstacles = from_wire(welcome.arena().obstacles());
+  std::shared_ptr<const TileMap> tiles = read_tiles(welcome.arena().tiles());
+  if (!obstacles || (welcome.arena().has_tiles() && !tiles)) return std::nullopt;
+  world.arena =
+      Arena(size, welcome.arena().wraps() ? Edges::kWrap : Edges::kWall, std::move(*obstacles), std::move(tiles));
   return world;
 }
 

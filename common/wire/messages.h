@@ -19,6 +19,12 @@ inline void to_wire(Vec2 point, v1::Vec2& out) {
   out.set_y(point.y);
 }
 
+using WireObstacles = google::protobuf::RepeatedPtrField<v1::Obstacle>;
+
+void to_wire(std::span<const Obstacle> obstacles, WireObstacles& out);
+/// Nothing if one is impossible.
+std::optional<std::vector<Obstacle>> from_wire(const WireObstacles& wire);
+
 void to_wire(const WorldInfo& world, v1::Welcome& out);
 /// Nothing if the message describes no possible world.
 std::optional<WorldInfo> from_wire(const v1::Welcome& welcome);

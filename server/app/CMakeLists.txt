@@ -1,6 +1,7 @@
 drover_library(app
-  SOURCES game.cpp health.cpp inspect.cpp log.cpp plot.cpp serve.cpp simulate.cpp status.cpp svg.cpp trace.cpp workers.cpp
+  SOURCES game.cpp health.cpp inspect.cpp log.cpp map_report.cpp plot.cpp routes.cpp
+          serve.cpp simulate.cpp status.cpp svg.cpp trace.cpp workers.cpp
   PUBLIC drover_control drover_net drover_program drover_replication drover_scenario
-  PRIVATE Boost::headers fmt::fmt spdlog::spdlog Threads::Threads)
+  PRIVATE drover_json fmt::fmt spdlog::spdlog Threads::Threads)
 
 drover_program(drover-server SOURCES main.cpp PRIVATE drover_app)

@@ -8,12 +8,16 @@ Game::Game(World world, const ReplicationSettings& settings, Execution execution
     : world_(std::move(world)), execution_(std::move(execution)), hub_(settings, *this, describe(world_), first) {}
 
 void Game::step(Time now) {
-  world_.clear_events();
   world_.step();
-  for (const Event& event : world_.events()) {
+  events_.assign(world_.events().begin(), world_.events().end());
+  world_.clear_events();
+  bool obstacles_changed = false;
+  for (const Event& event : events_) {
     if (const auto* contact = std::get_if<Contact>(&event))
       hub_.tell(contact->player, to_wire(*contact, world_.tick()), now);
+    obstacles_changed |= std::holds_alternative<ObstaclesChanged>(event);
   }
+  if (obstacles_changed) hub_.change_obstacles(world_.arena());
 }
 
 void Game::publish(Time due, Time now) {

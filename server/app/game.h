@@ -13,13 +13,15 @@ class Game final : private Host {
   Game& operator=(const Game&) = delete;
   ~Game() override = default;
 
-  /// Steps the world, and tells players what happened to them. The events stay in the world until the next step.
+  /// Steps the world, and tells players what happened to them.
   void step(Time now);
   /// Sends everyone a snapshot of the world as it is.
   void publish(Time due, Time now);
   /// Puts another world in this one's place, and starts a new epoch.
   void replace_world(World world, Time now);
 
+  /// Of the last step, and of the commands before it.
+  [[nodiscard]] std::span<const Event> events() const { return events_; }
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] Hub& hub() { return hub_; }
 
@@ -32,6 +34,7 @@ class Game final : private Host {
   World world_;
   Execution execution_;
   Hub hub_;
+  std::vector<Event> events_;
 };
 
 }  // namespace drover

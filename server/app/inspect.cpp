@@ -19,14 +19,23 @@ std::string behaviors_of(const KindDefinition& kind) {
 
 }  // namespace
 
+World open_scenario(const std::string& scenario, const Execution& execution) {
+  const Scenario loaded = load_scenario(scenario);
+  for (const std::string& warning : loaded.warnings) fmt::print(stderr, "{}: warning: {}\n", loaded.name, warning);
+  return make_world(loaded, execution);
+}
+
 int check_scenario(const std::string& scenario) {
-  const World world = make_world(load_scenario(scenario));
+  const World world = open_scenario(scenario);
   const Definition& definition = world.definition();
   const WorldSettings& settings = definition.world;
   fmt::print("{} is valid\n", scenario);
   fmt::print("  world: {} x {} m, {} edges, {} ticks and {} snapshots a second\n", settings.size.x, settings.size.y,
              settings.edges == Edges::kWrap ? "wrapping" : "walled", settings.tick_rate,
              settings.snapshots_per_second());
+  if (definition.tiles)
+    fmt::print("  map: {}, {} x {} cells and {} shapes\n", settings.map, definition.tiles->width(),
+               definition.tiles->height(), definition.map_shapes.size());
   fmt::print("  obstacles: {}, paths: {}, fields: {}\n", definition.obstacles.size(), definition.paths.size(),
              definition.fields.size());
   fmt::print("  agents: {}\n", world.agents().size());

@@ -59,11 +59,34 @@ void declare(CommandLine& command, SimulateOptions& options) {
   command.require("--ticks");
 }
 
+void declare(CommandLine& command, std::string& map, LevelOptions& level) {
+  command.text("map", map, "", "A Tiled .tmx, .tmj or .json file, or a Moving AI .map");
+  command.text("--collision-layer", level.collision_layer, "NAME",
+               "The one layer that is solid; by default, whatever is marked so");
+  command.require("map");
+}
+
+void declare(CommandLine& command, MapOptions& options) {
+  declare(command, options.map, options.level);
+  command.flag("--json", options.json, "Prints it as JSON");
+  command.text("--plot", options.plot, "F.svg", "Draws it");
+}
+
+void declare(CommandLine& command, RouteOptions& options) {
+  declare(command, options.map, options.level);
+  command.text("--scen", options.queries, "FILE", "A Moving AI file of queries");
+  command.text("--from", options.from, "X,Y", "The start of one query, in cells");
+  command.text("--to", options.to, "X,Y", "Its goal");
+  command.word("--method", options.method, {"astar", "flow"}, "The planner");
+}
+
 int run(std::span<const char* const> arguments) {
   CommandLine program("drover-server",
                       "An authoritative crowd server. With no subcommand it serves; see `serve --help`.");
   ServeOptions serving;
   SimulateOptions simulating;
+  MapOptions mapping;
+  RouteOptions routing;
   std::string scenario;
 
   CommandLine serve_command = program.subcommand("serve", "Serves a scenario to clients");
@@ -73,6 +96,10 @@ int run(std::span<const char* const> arguments) {
   check_command.require("scenario");
   CommandLine simulate_command = program.subcommand("simulate", "Runs a scenario with no network, as fast as it can");
   declare(simulate_command, simulating);
+  CommandLine map_command = program.subcommand("map", "Shows what is understood of a map");
+  declare(map_command, mapping);
+  CommandLine route_command = program.subcommand("route", "Prints the cost of the shortest path on a map, in cells");
+  declare(route_command, routing);
   CommandLine scenarios_command = program.subcommand("scenarios", "Lists the built-in scenarios, or prints one");
   scenarios_command.text("name", scenario, "", "The one to print");
   CommandLine health_command = program.subcommand("health", "Exits 0 if the local server is ticking");
@@ -84,6 +111,8 @@ int run(std::span<const char* const> arguments) {
   try {
     if (check_command.chosen()) return check_scenario(scenario);
     if (simulate_command.chosen()) return simulate(simulating);
+    if (map_command.chosen()) return describe_map(mapping);
+    if (route_command.chosen()) return find_routes(routing);
     if (scenarios_command.chosen()) return show_scenarios(scenario);
     if (health_command.chosen()) return check_health(serving.net);
     return serve(serving);

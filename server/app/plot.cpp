@@ -22,13 +22,8 @@ void simplify(std::span<const Vec2> points, float tolerance, std::vector<Vec2>& 
 }
 
 void draw_ground(const World& world, Svg& svg) {
-  const Vec2 size = world.arena().size();
-  svg.polygon(std::array<Vec2, 4>{{{0, 0}, {size.x, 0}, size, {0, size.y}}}, R"(fill="#1a202a" stroke="#39414f")");
-  for (const PathDefinition& path : world.definition().paths) {
-    std::vector<Vec2> points = path.points;
-    if (path.loop) points.push_back(points.front());
-    svg.line(points, R"(stroke="#66728a" stroke-dasharray="3 4")");
-  }
+  svg.ground(world.arena().size(), world.arena().tiles());
+  for (const PathDefinition& path : world.definition().paths) svg.path(path);
   for (const Obstacle& obstacle : world.arena().obstacles()) svg.obstacle(obstacle);
 }
 

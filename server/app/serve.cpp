@@ -13,7 +13,7 @@
 #include "server/app/status.h"
 #include "server/app/subcommands.h"
 #include "server/app/workers.h"
-#include "server/scenario/scenario.h"
+
 #include "server/sim/definition/problem.h"
 
 namespace drover {
@@ -83,10 +83,13 @@ class TickLoop {
 
   void log_events(Time now) {
     if (!log_.shows(Log::Level::kDebug)) return;
-    for (const Event& event : game_.world().events()) {
+    for (const Event& event : game_.events()) {
       if (const auto* stuck = std::get_if<Stuck>(&event)) {
         log_.write_limited(Log::Level::kDebug,
                            fmt::format("agent {} is stuck at {}", stuck->agent, to_text(stuck->position)), now);
+      } else if (const auto* lost = std::get_if<Unreachable>(&event)) {
+        log_.write_limited(Log::Level::kDebug,
+                           fmt::format("agent {} cannot reach {}", lost->agent, to_text(lost->destination)), now);
       }
     }
   }
@@ -113,7 +116,7 @@ int serve(ServeOptions options) {
   reconcile(options);
   const std::atomic<bool>& stop = watch_for_stop_signal();
   const Execution execution{.parallel_for = make_parallel_for(static_cast<int>(options.threads), stop)};
-  Game game(make_world(load_scenario(options.scenario), execution), options.replication, execution);
+  Game game(open_scenario(options.scenario, execution), options.replication, execution);
   const std::int64_t tick_rate = game.world().definition().world.tick_rate;
 
   Log log(options.log_level);

@@ -10,7 +10,6 @@
 #include "server/app/subcommands.h"
 #include "server/app/trace.h"
 #include "server/app/workers.h"
-#include "server/scenario/scenario.h"
 
 namespace drover {
 namespace {
@@ -33,7 +32,7 @@ class Results {
  public:
   Results(const SimulateOptions& options, const World& world) : every_(options.every) {
     check_distinct(options.trace, options.scenario, "the scenario and --trace");
-    check_distinct(options.plot, options.scenario, "the scenario and --plot");
+    check_plot_name(options.plot, options.scenario);
     check_distinct(options.plot, options.trace, "--trace and --plot");
     if (!options.trace.empty()) trace_.emplace(options.trace).write(kTraceHeader);
     if (!options.plot.empty()) {
@@ -46,8 +45,7 @@ class Results {
     if (trace_ && world.tick() % every_ == 0)
       trace_tick(world, [&file = *trace_](std::string_view rows) { file.write(rows); });
     if (plot_) plot_->record(world);
-    stuck_ +=
-        std::ranges::count_if(world.events(), [](const Event& event) { return std::holds_alternative<Stuck>(event); });
+    for (const Event& event : world.events()) ++events_.at(event.index());
   }
 
   void finish(const World& world) {
@@ -57,14 +55,17 @@ class Results {
     plot_file_->commit();
   }
 
-  [[nodiscard]] std::int64_t stuck() const { return stuck_; }
+  template <typename What>
+  [[nodiscard]] std::int64_t count() const {
+    return events_.at(Event(What{}).index());
+  }
 
  private:
   std::uint64_t every_;
   std::optional<OutputFile> trace_;
   std::optional<OutputFile> plot_file_;
   std::optional<Plot> plot_;
-  std::int64_t stuck_ = 0;
+  std::array<std::int64_t, std::variant_size_v<Event>> events_{};
 };
 
 void print_summary(const World& world, const Results& results, double cpu_ns, bool json) {
@@ -72,23 +73,33 @@ void print_summary(const World& world, const Results& results, double cpu_ns, bo
   const double steps = static_cast<double>(world.tick()) * agents;
   const double cost = steps > 0 ? cpu_ns / steps : 0;
   if (json) {
-    fmt::print(R"({{"ticks":{},"agents":{},"hash":"{:016x}","cpu_ns_per_agent_tick":{:.2f},"stuck_events":{}}})"
-               "\n",
-               world.tick(), agents, world.hash(), cost, results.stuck());
+    fmt::print(
+        R"({{"ticks":{},"agents":{},"hash":"{:016x}","cpu_ns_per_agent_tick":{:.2f},"stuck_events":{},"arrived_events":{},"unreachable_events":{}}})"
+        "\n",
+        world.tick(), agents, world.hash(), cost, results.count<Stuck>(), results.count<Arrived>(),
+        results.count<Unreachable>());
     return;
   }
   fmt::print("{} ticks of {} agents, at {:.1f} ns of CPU per agent-tick\nhash {:016x}\n", world.tick(), agents, cost,
              world.hash());
-  if (results.stuck() > 0) fmt::print("agents reported being stuck {} times; --plot shows where\n", results.stuck());
+  if (results.count<Stuck>() + results.count<Arrived>() + results.count<Unreachable>() == 0) return;
+  fmt::print("events: {} arrived, {} unreachable, {} stuck\n", results.count<Arrived>(), results.count<Unreachable>(),
+             results.count<Stuck>());
 }
 
 }  // namespace
 
+void check_plot_name(const std::string& plot, const std::string& source) {
+  check_distinct(plot, source, "the input and --plot");
+  for (const std::string_view ending : {".png", ".jpg", ".pdf"}) {
+    if (plot.ends_with(ending)) throw UsageError("--plot writes SVG; name the file .svg");
+  }
+}
+
 int simulate(const SimulateOptions& options) {
-  const Scenario scenario = load_scenario(options.scenario);
-  World world = make_world(
-      scenario, {.parallel_for = make_parallel_for(static_cast<int>(options.threads), watch_for_stop_signal()),
-                 .simd = options.simd == "scalar" ? Simd::kScalar : Simd::kAuto});
+  World world = open_scenario(
+      options.scenario, {.parallel_for = make_parallel_for(static_cast<int>(options.threads), watch_for_stop_signal()),
+                         .simd = options.simd == "scalar" ? Simd::kScalar : Simd::kAuto});
   Results results(options, world);
   results.record(world);
 

@@ -6,6 +6,8 @@
 
 #include "server/net/server.h"
 #include "server/replication/settings.h"
+#include "server/scenario/maps/level.h"
+#include "server/sim/world.h"
 
 namespace drover {
 
@@ -28,6 +30,29 @@ struct SimulateOptions {
   bool json = false;
 };
 
+struct MapOptions {
+  std::string map;
+  LevelOptions level;
+  bool json = false;
+  std::string plot;
+};
+
+struct RouteOptions {
+  std::string map;
+  LevelOptions level;
+  std::string queries;
+  std::string from;
+  std::string to;
+  std::string method = "astar";
+};
+
+/// Loads a scenario, prints its warnings, and makes its world.
+World open_scenario(const std::string& scenario, const Execution& execution = {});
+/// Throws UsageError unless `plot` is a fit name for an SVG drawn from `source`.
+void check_plot_name(const std::string& plot, const std::string& source);
+
+int describe_map(const MapOptions& options);
+int find_routes(const RouteOptions& options);
 int serve(ServeOptions options);
 int simulate(const SimulateOptions& options);
 int check_scenario(const std::string& scenario);

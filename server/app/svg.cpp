@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 namespace drover {
 namespace {
 
@@ -14,6 +16,7 @@ std::string escaped(std::string_view text) {
   std::string safe;
   for (const char letter : text) {
     const bool markup = letter == '<' || letter == '>' || letter == '&';
+    if (static_cast<unsigned char>(letter) < ' ') continue;  // XML has no way to hold it
     safe += markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }
   return safe;
@@ -67,6 +70,39 @@ void Svg::obstacle(const Obstacle& obstacle) {
     case Obstacle::Shape::kPolygon: return polygon(obstacle.points, kSolid);
     case Obstacle::Shape::kWall: return line(obstacle.points, R"(stroke="#9aa5b8" stroke-width="2")");
   }
+}
+
+void Svg::box(const Box& box, std::string_view style) {
+  polygon(std::array<Vec2, 4>{{box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}}}, style);
+}
+
+void Svg::ground(Vec2 size, const TileMap* tiles) {
+  box({{}, size}, R"(fill="#1a202a" stroke="#39414f")");
+  if (tiles == nullptr) return;
+  std::map<std::string_view, std::string> outlines;  // by colour
+  tiles->for_each_run(view_, [&](const Box& run, std::uint8_t cost) {
+    const std::string_view terrain = cost > TileMap::kOrdinary ? "#42352a" : "#2a323e";
+    const Vec2 corner = run.min / tiles->cell_size();
+    fmt::format_to(std::back_inserter(outlines[cost == TileMap::kBlocked ? "#4b5567" : terrain]),
+                   "M{:.0f} {:.0f}h{:.0f}v1h-{:.0f}z", corner.x, corner.y, run.size().x / tiles->cell_size(),
+                   run.size().x / tiles->cell_size());
+  });
+  for (const auto& [color, outline] : outlines) {
+    shapes_ += fmt::format("<path transform=\"translate({} {}) scale({})\" fill=\"{}\" d=\"{}\"/>\n",
+                           -view_.min.x * scale_, -view_.min.y * scale_, scale_ * tiles->cell_size(), color, outline);
+  }
+}
+
+void Svg::path(const PathDefinition& path) {
+  std::vector<Vec2> points = path.points;
+  if (path.loop) points.push_back(points.front());
+  line(points, R"(stroke="#66728a" stroke-dasharray="3 4")");
+}
+
+void Svg::text(Vec2 place, std::string_view words) {
+  const Vec2 pixel = (place - view_.min) * scale_;
+  shapes_ += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"middle\" font-size=\"10\">{}</text>\n", pixel.x,
+                         pixel.y, escaped(words));
 }
 
 void Svg::label(std::string_view text, Color color) {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "common/geometry/obstacle.h"
-#include "server/sim/definition/parameter.h"
+#include "server/sim/definition/definition.h"
 
 namespace drover {
 
@@ -23,6 +23,11 @@ class Svg {
   void polygon(std::span<const Vec2> points, std::string_view style);
   void circle(Vec2 center, float radius, std::string_view style);
   void obstacle(const Obstacle& obstacle);
+  void box(const Box& box, std::string_view style);
+  /// The ground of a world of this size, with the cells of its map if it has one.
+  void ground(Vec2 size, const TileMap* tiles);
+  void path(const PathDefinition& path);
+  void text(Vec2 place, std::string_view words);
 
   /// Adds an entry to the legend, if there is room.
   void label(std::string_view text, Color color);

@@ -144,9 +144,9 @@ class PlaySocket final : public WebSocket, public std::enable_shared_from_this<P
   void fail(beast::error_code error) {
     if (!std::exchange(closing_, true)) {
       const bool orderly = error == websocket::error::closed || error == asio::error::eof;
-      post(What::kClosed, orderly                          ? "disconnected"
-                          : error == beast::error::timeout ? "stopped answering pings"
-                                                           : "lost: " + error.message());
+      const std::string failure =
+          error == beast::error::timeout ? "stopped answering pings" : "lost: " + error.message();
+      post(What::kClosed, orderly ? "disconnected" : failure);
     }
     abort();
   }

@@ -29,7 +29,7 @@ asio::ip::address parse_bind_address(const std::string& text) {
   error_code error;
   auto address = asio::ip::make_address(bracketed ? text.substr(1, text.size() - 2) : text, error);
   if (error)
-    throw std::invalid_argument("--bind must be an address such as 127.0.0.1 or ::1, or \"all\", not \"" + text + "\"");
+    throw std::invalid_argument(R"(--bind must be an address such as 127.0.0.1 or ::1, or "all", not ")" + text + "\"");
   return address;
 }
 
@@ -70,7 +70,7 @@ class Server::Impl {
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
 
-  ~Impl() {
+  ~Impl() {  // NOLINT(bugprone-exception-escape): only running out of memory throws
     asio::post(io_, [this] {
       error_code ignored;
       acceptor_.close(ignored);

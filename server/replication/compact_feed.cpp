@@ -164,7 +164,7 @@ void CompactFeed::acknowledge(const v1::Ack& ack, Time now) {
     sent.unacknowledged ^= news;
     newest_acknowledged_ = std::max(newest_acknowledged_, sent.frame);
     for (const Span& span : sent.spans) {
-      if (((news >> span.part) & 1U) != 0) acknowledged_.push_back({static_cast<std::uint32_t>(sent.frame), span});
+      if (((news >> span.part) & 1U) != 0) acknowledged_.emplace_back(static_cast<std::uint32_t>(sent.frame), span);
     }
   }
 }

@@ -223,7 +223,18 @@ void Hub::publish(const std::function<void(Frame&)>& capture, Time due, Time now
 
 void Hub::tell(std::uint32_t player, const v1::Event& event, Time now) {
   const auto found = by_player_.find(player);
-  if (found != by_player_.end() && found->second->session) found->second->session->tell(event, now);
+  if (found == by_player_.end()) return;
+  if (std::optional<Session>& session = found->second->session) session->tell(event, now);
+}
+
+void Hub::change_obstacles(const Arena& arena) {
+  stage_.world.arena = arena;
+  v1::ServerMessage message;
+  to_wire(arena.obstacles(), *message.mutable_obstacles()->mutable_obstacles());
+  *description_.mutable_arena()->mutable_obstacles() = message.obstacles().obstacles();
+  for (auto& [id, client] : clients_) {
+    if (client.session) client.session->send(message);
+  }
 }
 
 void Hub::begin_epoch(WorldInfo world, Time now) {

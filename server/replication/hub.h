@@ -44,6 +44,9 @@ class Hub {
   /// Sends an event to the client that plays `player`, if there is one.
   void tell(std::uint32_t player, const v1::Event& event, Time now);
 
+  /// Tells everyone of the arena's obstacles as they now are.
+  void change_obstacles(const Arena& arena);
+
   /// For when the host has replaced its world: every player joins the new one, and every client is welcomed again.
   void begin_epoch(WorldInfo world, Time now);
   /// Says goodbye to everyone.

@@ -39,6 +39,7 @@ class Session {
   /// Sends the history's newest frame. It touches nothing outside this session, so sessions can do it in parallel.
   void send_snapshot(const Stage& stage, std::uint32_t time_ms, Time now);
   void tell(const v1::Event& event, Time now);
+  void send(const v1::ServerMessage& message, SocketMessage::Delivery delivery = SocketMessage::Delivery::kReliable);
   /// Moves all that waits to be sent into `out`.
   void flush(Time now, Outbound& out);
 
@@ -50,7 +51,7 @@ class Session {
  private:
   std::optional<std::string_view> take_input(const Stage& stage, const v1::Input& input);
   void answer_ping(const v1::Ping& ping, const Datagram* datagram, Duration held);
-  void send(const v1::ServerMessage& message, SocketMessage::Delivery delivery = SocketMessage::Delivery::kReliable);
+
   [[nodiscard]] View view(const Stage& stage) const;
 
   ConnectionId connection_;

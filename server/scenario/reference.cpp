@@ -24,7 +24,7 @@ std::string values_of(const Parameter& parameter) {
   const Parameter::Value& value = parameter.value;
   const Range& range = parameter.range;
   if (std::holds_alternative<Target*>(value)) return "a target";
-  if (std::holds_alternative<Reference*>(value)) return "a name";
+  if (std::holds_alternative<Reference*>(value) || std::holds_alternative<std::string*>(value)) return "a name";
   if (std::holds_alternative<std::vector<Reference>*>(value)) return "a list of names";
   if (std::holds_alternative<std::optional<Color>*>(value)) return "\"#rrggbb\"";
   if (std::holds_alternative<bool*>(value)) return "true, false";

@@ -17,13 +17,37 @@ namespace {
   fail(scenario, line_of(parse_toml(scenario.text), error.key()), error.what());
 }
 
+void warn_of_missing_goals(Scenario& scenario) {
+  std::vector<bool> has_goal(scenario.definition.kinds.size() + 1, false);
+  std::vector<bool> spawned = has_goal;
+  for (const SpawnDefinition& spawn : scenario.definition.spawns) {
+    spawned[spawn.kind.index] = true;
+    if (spawn.goal) has_goal[spawn.kind.index] = true;
+  }
+  for (std::size_t i = 0; i < scenario.definition.kinds.size(); ++i) {
+    KindDefinition& kind = scenario.definition.kinds[i];
+    const auto wants_goal = [](Behavior& behavior) {
+      return std::ranges::any_of(parameters(behavior), [](const Parameter& parameter) {
+        return std::holds_alternative<Target*>(parameter.value) &&
+               std::get<Target*>(parameter.value)->is == Target::Is::kGoal;
+      });
+    };
+    if (spawned[i + 1] && !has_goal[i + 1] && std::ranges::any_of(kind.behaviors, wants_goal)) {
+      scenario.warnings.push_back("kinds." + kind.name +
+                                  R"( has the target "goal", and none of its spawns has a goal)");
+    }
+  }
+}
+
 }  // namespace
 
 Scenario parse_scenario(std::string name, std::string text) {
   Scenario scenario{.name = std::move(name), .text = to_plain_utf8(std::move(text))};
   try {
-    scenario.definition = read_definition(parse_toml(scenario.text));
+    scenario.definition = read_definition(parse_toml(scenario.text), std::filesystem::path(scenario.name).parent_path(),
+                                          scenario.warnings);
     check(scenario.definition);
+    warn_of_missing_goals(scenario);
   } catch (const LineError& error) {
     fail(scenario, error.line(), error.what());
   } catch (const DefinitionError& error) {
@@ -44,7 +68,8 @@ Scenario load_scenario(const std::string& file_or_built_in) {
     names.push_back(built_in.name);
   }
   if (missing) {
-    const std::string hint = suggest(file_or_built_in, names);
+    const std::string in_gallery = "behaviors/" + file_or_built_in;
+    const std::string hint = suggest(std::ranges::count(names, in_gallery) > 0 ? in_gallery : file_or_built_in, names);
     throw ScenarioError(file_or_built_in + ": no such file or built-in scenario; " +
                         (hint.ends_with('?') ? hint : "`drover-server scenarios` lists the built-in ones"));
   }

@@ -21,9 +21,10 @@ struct Scenario {
   std::string name;  ///< What messages call it: its path, or a built-in's name.
   std::string text;  ///< UTF-8.
   Definition definition;
+  std::vector<std::string> warnings;  ///< What is allowed, and may not be what was meant.
 };
 
-/// Both throw ScenarioError.
+/// Both throw ScenarioError. A map is looked for beside `name`.
 Scenario parse_scenario(std::string name, std::string text);
 /// Reads the file of that name, or if there is none, the built-in scenario.
 Scenario load_scenario(const std::string& file_or_built_in);

@@ -32,7 +32,13 @@ std::size_t read_word(const toml::node& node, const std::string& key, std::span<
 
 class ValueReader {
  public:
-  ValueReader(const toml::node& node, const std::string& key) : node_(node), key_(key) {}
+  ValueReader(const toml::node& node, const std::string& key, const Level* level)
+      : node_(node), key_(key), level_(level) {}
+
+  void operator()(std::string* value) const {
+    if (node_.value_or(std::string()).empty()) refuse("a name in quotes");
+    *value = node_.as_string()->get();
+  }
 
   void operator()(bool* value) const {
     if (!node_.is_boolean()) refuse("true or false, with no quotes");
@@ -55,9 +61,15 @@ class ValueReader {
     *value = to_float(node_);
   }
 
-  void operator()(Vec2* value) const { *value = numbers<2>("a pair of numbers, [x, y]").front(); }
+  void operator()(Vec2* value) const {
+    *value = names_place() ? place().center() : numbers<2>("a pair of numbers, [x, y]").front();
+  }
 
   void operator()(Box* value) const {
+    if (names_place()) {
+      *value = place();
+      return;
+    }
     constexpr std::string_view kForm = "[x, y, width, height], or a point [x, y]";
     const bool point = node_.is_array() && node_.as_array()->size() == 2;
     const std::array<Vec2, 2> parts = point ? std::array{numbers<2>(kForm).front(), Vec2{}} : numbers<4>(kForm);
@@ -82,10 +94,7 @@ class ValueReader {
     }
   }
 
-  void operator()(Reference* value) const {
-    if (node_.value_or(std::string()).empty()) refuse("a name in quotes");
-    value->name = node_.as_string()->get();
-  }
+  void operator()(Reference* value) const { (*this)(&value->name); }
 
   void operator()(std::vector<Reference>* values) const {
     if (node_.is_string()) return (*this)(&values->emplace_back());
@@ -102,6 +111,21 @@ class ValueReader {
 
  private:
   [[noreturn]] void refuse(std::string_view wanted) const { wrong_type(node_, key_, wanted); }
+
+  [[nodiscard]] bool names_place() const { return level_ != nullptr && node_.is_string(); }
+
+  [[nodiscard]] Box place() const {
+    const std::string& name = node_.as_string()->get();
+    if (level_->repeated_places.contains(name))
+      throw LineError(node_, key_ + " names " + in_quotes(name) +
+                                 ", and the map has several objects of that name; rename all but one");
+    if (const auto found = level_->places.find(name); found != level_->places.end()) return found->second;
+    std::vector<std::string_view> known;
+    known.reserve(level_->places.size());
+    for (const auto& entry : level_->places) known.emplace_back(entry.first);
+    throw LineError(node_,
+                    key_ + " names " + in_quotes(name) + ", and the map has no such object; " + suggest(name, known));
+  }
 
   static float to_float(const toml::node& number) {
     if (const auto* whole = number.as_integer()) return static_cast<float>(whole->get());
@@ -128,17 +152,19 @@ class ValueReader {
     if (!node_.is_array()) refuse(form);
     for (const toml::node& item : *node_.as_array()) {
       const std::string key = key_at(key_, values.size());
-      ValueReader(item, key)(&values.emplace_back());
+      ValueReader(item, key, level_)(&values.emplace_back());
     }
   }
 
   const toml::node& node_;
   const std::string& key_;
+  const Level* level_;
 };
 
 }  // namespace
 
-TableReader::TableReader(const toml::node& node, std::string key) : table_(node.as_table()), key_(std::move(key)) {
+TableReader::TableReader(const toml::node& node, std::string key, const Level* level)
+    : table_(node.as_table()), key_(std::move(key)), level_(level) {
   if (table_ == nullptr) wrong_type(node, key_, "a table of keys and values");
 }
 
@@ -162,7 +188,7 @@ void TableReader::read(const Parameters& declared, std::initializer_list<std::st
   }
   for (const Parameter& parameter : declared) {
     if (const toml::node* node = find(parameter.key)) {
-      std::visit(ValueReader(*node, key_in(key_, parameter.key)), parameter.value);
+      std::visit(ValueReader(*node, key_in(key_, parameter.key), level_), parameter.value);
     } else if (parameter.required) {
       throw LineError(
           *table_, subject() + " needs the key " + in_quotes(parameter.key) + " (" + std::string(parameter.help) + ")");
@@ -181,9 +207,9 @@ std::vector<TableReader> TableReader::list(std::string_view key) const {
   const std::string whole = key_in(key_, key);
   const toml::node* node = find(key);
   if (node == nullptr) return tables;
-  if (node->is_table()) return {TableReader(*node, key_at(whole, 0))};
+  if (node->is_table()) return {TableReader(*node, key_at(whole, 0), level_)};
   if (!node->is_array()) wrong_type(*node, whole, "a list of tables");
-  for (const toml::node& item : *node->as_array()) tables.emplace_back(item, key_at(whole, tables.size()));
+  for (const toml::node& item : *node->as_array()) tables.emplace_back(item, key_at(whole, tables.size()), level_);
   return tables;
 }
 
@@ -195,9 +221,8 @@ std::vector<std::pair<std::string, TableReader>> TableReader::named(std::string_
   const std::string form = "tables that each have a name, as in [" + whole + ".NAME]";
   if (!node->is_table()) wrong_type(*node, whole, form);
   for (const auto& [name, item] : *node->as_table()) {
-    if (!item.is_table())
-      throw LineError(item, whole + " must hold " + form + ", not the key " + in_quotes(name.str()));
-    tables.emplace_back(name.str(), TableReader(item, key_in(whole, name.str())));
+    if (!item.is_table()) wrong_type(item, key_in(whole, name.str()), "a table, since the key holds " + form);
+    tables.emplace_back(name.str(), TableReader(item, key_in(whole, name.str()), level_));
   }
   std::ranges::sort(tables, [](const auto& a, const auto& b) {
     return a.second.table_->source().begin < b.second.table_->source().begin;

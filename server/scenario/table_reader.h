@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <span>
 
+#include "server/scenario/maps/level.h"
 #include "server/scenario/toml.h"
 #include "server/sim/definition/parameter.h"
 
@@ -13,7 +14,8 @@ namespace drover {
 class TableReader {
  public:
   /// `key` is what messages call the table; it is empty for the file itself.
-  TableReader(const toml::node& node, std::string key);
+  /// With a `level`, a point or an area may be given as the name of one of its objects.
+  TableReader(const toml::node& node, std::string key, const Level* level = nullptr);
 
   /// Reads each parameter that is present. `others` are the keys that the caller reads itself.
   void read(const Parameters& declared, std::initializer_list<std::string_view> others = {}) const;
@@ -37,6 +39,7 @@ class TableReader {
 
   const toml::table* table_;
   std::string key_;
+  const Level* level_;
 };
 
 }  // namespace drover

@@ -57,7 +57,16 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit) {
   return bytes;
 }
 
+std::filesystem::path path_from(const std::filesystem::path& folder, std::string_view name) {
+  std::string path(name);
+  std::ranges::replace(path, '\\', '/');
+  return folder / path;
+}
+
 std::string to_plain_utf8(std::string bytes) {
+  // Most files need nothing done, and a map can be large.
+  if (std::ranges::all_of(bytes, [](char byte) { return static_cast<signed char>(byte) > 0 && byte != '\r'; }))
+    return bytes;
   const std::string decoded = decode(std::move(bytes));
   std::string_view rest = decoded;
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";

@@ -68,9 +68,12 @@ toml::table parse_toml(std::string_view text) {
     const std::uint32_t line = error.source().begin.line;
     const std::string_view source = text_of_line(text, line);
     const bool curly = source.find("“") != std::string_view::npos || source.find("‘") != std::string_view::npos;
+    const bool bare = !curly && error.description().find("value") != std::string_view::npos &&
+                      source.find('"') == std::string_view::npos;
     throw LineError(line,
                     "not valid TOML in " + in_quotes(source) + ": " +
-                        (curly ? "replace the curly quotes with straight ones" : std::string(error.description())));
+                        (curly ? "replace the curly quotes with straight ones" : std::string(error.description())) +
+                        (bare ? "; a word or a colour needs quotes round it" : ""));
   }
 }
 

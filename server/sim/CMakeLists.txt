@@ -1,9 +1,12 @@
 drover_library(sim
   SOURCES
-    agents.cpp apply.cpp kind.cpp motion.cpp players.cpp spawning.cpp state.cpp world.cpp
+    agents.cpp apply.cpp kind.cpp motion.cpp obstacles.cpp players.cpp spawning.cpp state.cpp world.cpp
     definition/behavior.cpp definition/check.cpp definition/definition.cpp definition/field.cpp definition/names.cpp
     definition/parameter_check.cpp definition/problem.cpp
+    avoidance/avoidance.cpp avoidance/orca.cpp avoidance/separation.cpp
     fields/fields.cpp
+    navigation/a_star.cpp navigation/flow_field.cpp navigation/nav_grid.cpp navigation/navigate.cpp
+    navigation/planner.cpp
     steering/cover.cpp steering/formation.cpp steering/nearest.cpp steering/neighbor_sums.cpp
     steering/obstacle_avoidance.cpp steering/path_following.cpp steering/stations.cpp steering/steer.cpp
   PUBLIC drover_geometry

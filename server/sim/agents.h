@@ -64,7 +64,11 @@ struct Record {
   PathProgress progress;
   AgentId hunting = kNobody;
   AgentId leader = kNobody;
-  float turn_rate = 0;  ///< rad/s
+  float turn_rate = 0;   ///< rad/s
+  float sight = 0;       ///< How far it looks for bodies to avoid; 0 until it first has.
+  float opposed = 0;     ///< How much cross-traffic has held it up of late, from 0 to 1.
+  float waited_s = 0;    ///< Stalled against a settled crowd.
+  bool settled = false;  ///< Whether it has come to rest in the crowd at its destination.
   bool has_goal = false;
   std::uint8_t stalls = 0;  ///< Checks in a row that found no headway.
   std::uint8_t jumps = 0;   ///< Counts its wraps, and wraps itself.

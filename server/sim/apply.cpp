@@ -3,6 +3,7 @@
 
 #include "server/sim/definition/check.h"
 #include "server/sim/motion.h"
+#include "server/sim/obstacles.h"
 #include "server/sim/players.h"
 #include "server/sim/spawning.h"
 
@@ -24,6 +25,7 @@ AgentId carry_out(State& state, const Despawn& command) {
   const Row row = row_of(state, command.agent, "despawn.agent");
   const KindId kind = state.agents.tags[row].kind;
   if (kind == kPlayerKind) remove_player(state, command.agent);
+  if (state.agents.tags[row].slot < state.navigators.size()) state.navigator(row) = {};
   state.agents.remove(row);
   state.events.emplace_back(Despawned{command.agent, kind});
   return command.agent;
@@ -51,6 +53,29 @@ AgentId carry_out(State& state, const Impulse& command) {
   const Vec2 impulse = Box::around({}, 1e12F).clamp(command.impulse);  // so that squaring it cannot overflow
   knock(state.agents, row, impulse / state.kinds[kind].definition.mass);
   return command.agent;
+}
+
+std::size_t obstacle_named(const State& state, const std::string& name, const char* key) {
+  if (const std::optional<std::size_t> index = find_obstacle(state, name)) return *index;
+  throw DefinitionError(key, "is " + in_quotes(name) + ", and no obstacle has that name");
+}
+
+AgentId carry_out(State& state, const SetDoor& command) {
+  set_open(state, obstacle_named(state, command.name, "set_door.name"), command.open);
+  return kNobody;
+}
+
+AgentId carry_out(State& state, const AddObstacle& command) {
+  ObstacleDefinition obstacle = command.obstacle;
+  check(obstacle, state.names, "add_obstacle");
+  if (find_obstacle(state, obstacle.name)) throw DefinitionError("add_obstacle.name", "is another obstacle's");
+  add_obstacle(state, std::move(obstacle));
+  return kNobody;
+}
+
+AgentId carry_out(State& state, const RemoveObstacle& command) {
+  remove_obstacle(state, obstacle_named(state, command.name, "remove_obstacle.name"));
+  return kNobody;
 }
 
 }  // namespace

@@ -34,7 +34,21 @@ struct Impulse {
   Vec2 impulse;
 };
 
-using Command = std::variant<Join, Despawn, MovePlayer, Spawn, Impulse>;
+/// Opens or closes the obstacle of that name. Bodies that it closes on are moved clear.
+struct SetDoor {
+  std::string name;
+  bool open = false;
+};
+
+struct AddObstacle {
+  ObstacleDefinition obstacle;
+};
+
+struct RemoveObstacle {
+  std::string name;
+};
+
+using Command = std::variant<Join, Despawn, MovePlayer, Spawn, Impulse, SetDoor, AddObstacle, RemoveObstacle>;
 
 struct Outcome {
   AgentId agent = kNobody;             ///< The one that the command acted on, or the first that it made.

@@ -34,6 +34,21 @@ struct Stuck {
   Vec2 position;
 };
 
-using Event = std::variant<Spawned, Despawned, Contact, Stuck>;
+/// A navigating agent has come to its target, or as near as a crowd that is there already lets it.
+struct Arrived {
+  AgentId agent = kNobody;
+  Vec2 position;
+};
+
+/// A navigating agent has found that there is no way to its target. It goes as near as it can.
+struct Unreachable {
+  AgentId agent = kNobody;
+  Vec2 destination;
+};
+
+/// A door has moved, or an obstacle has been added or removed.
+struct ObstaclesChanged {};
+
+using Event = std::variant<Spawned, Despawned, Contact, Stuck, Arrived, Unreachable, ObstaclesChanged>;
 
 }  // namespace drover

@@ -23,7 +23,7 @@ inline void check_headway(Agents& agents, Row row, const Kind& kind, float urge,
   const float speed = std::min({urge, kind.limits.max_speed, kind.limits.max_acceleration * seconds});
   // One that is stuck must get well clear before it counts as free, or creeping would have it report again and again.
   const float headway = 0.1F * speed * seconds + (record.stalls == kHeadwayChecks ? 2 * kind.limits.radius : 0);
-  if (speed < kFaintestUrge || distance(position, record.anchor) > headway) {
+  if (speed < kFaintestUrge || record.settled || distance(position, record.anchor) > headway) {
     record.anchor = position;
     record.stalls = 0;
   } else if (record.stalls < kHeadwayChecks && ++record.stalls == kHeadwayChecks) {

@@ -37,18 +37,19 @@ bool is_one_of(const Behavior& behavior) {
 }
 
 /// Notes on the kinds what one behaviour of one of them will need each tick.
-class Planner {
+class Preparer {
  public:
-  Planner(const Definition& definition, std::vector<Kind>& kinds, KindId id)
+  Preparer(const Definition& definition, std::vector<Kind>& kinds, KindId id)
       : definition_(definition), kinds_(kinds), kind_(kinds[id]), id_(id) {}
 
-  void plan() {
+  void prepare() {
+    if (kind_.definition.avoidance) kind_.sensing_radius = 6 * kind_.definition.radius;
     for (const Behavior& behavior : kind_.definition.behaviors) {
       kind_.pass_of_behavior.push_back(0);
       if (!behavior.acts()) continue;
       std::visit([this](const auto& rule) { note(rule); }, behavior.rule);
       kind_.strives |=
-          is_one_of<Seek, Pursue, Arrive, Hide, Interpose, FollowLeader, FollowPath, FollowField>(behavior);
+          is_one_of<Seek, Pursue, Arrive, Hide, Interpose, FollowLeader, FollowPath, FollowField, Navigate>(behavior);
     }
   }
 
@@ -56,8 +57,10 @@ class Planner {
   template <typename Rule>
   void note(const Rule& rule) {
     if constexpr (std::is_base_of_v<Targeted, Rule>) look_for(rule.target);
+    if constexpr (std::is_same_v<Rule, Navigate>) kind_.navigate = rule;
     if constexpr (std::is_same_v<Rule, Interpose>) look_for(rule.other);
-    if constexpr (std::is_same_v<Rule, Seek> || std::is_same_v<Rule, Pursue> || std::is_same_v<Rule, Arrive>) {
+    if constexpr (std::is_same_v<Rule, Seek> || std::is_same_v<Rule, Pursue> || std::is_same_v<Rule, Arrive> ||
+                  std::is_same_v<Rule, Navigate>) {
       kind_.hunts |= rule.target.is == Target::Is::kKind;
     }
   }
@@ -112,7 +115,7 @@ std::vector<Kind> make_kinds(const Definition& definition) {
   for (const KindDefinition& kind : definition.kinds) kinds.push_back(make_kind(kind, dt_s));
   for (std::size_t id = 1; id < kinds.size(); ++id) {
     choose_look(kinds[id].definition, static_cast<KindId>(id));
-    Planner(definition, kinds, static_cast<KindId>(id)).plan();
+    Preparer(definition, kinds, static_cast<KindId>(id)).prepare();
   }
   return kinds;
 }

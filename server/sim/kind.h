@@ -17,7 +17,9 @@ struct Kind {
   bool hunts = false;                        ///< Whether a behaviour has it go after another agent.
   bool strives = false;                      ///< Whether a behaviour gives it somewhere to go, so that it can be stuck.
   bool is_targeted = false;                  ///< Whether some behaviour looks for the nearest of this kind.
-  float sensing_radius = 0;                  ///< The furthest that it sums over neighbours.
+  float sensing_radius = 0;                  ///< The furthest that it usually looks for neighbours.
+
+  std::optional<Navigate> navigate;  ///< If it has that behaviour, and it acts.
 
   /// Its passes over the neighbours. A separation, an alignment and a cohesion share one.
   std::vector<Senses> passes;

@@ -7,6 +7,10 @@ namespace {
 
 /// Below this, in m/s, an agent is at rest and keeps its heading.
 constexpr float kResting = 1e-3F;
+/// Below this its heading trails its velocity, as if towed on a line of `kTrail` metres, so that jostling does not spin
+/// it.
+constexpr float kCreeping = 0.15F;
+constexpr float kTrail = 0.05F;
 /// Below this it is stopped outright, before its velocity decays into slow denormal numbers.
 constexpr float kStill = 1e-6F;
 
@@ -28,7 +32,12 @@ Vec2 next_heading(Agents& agents, Row row, const Kind& kind, Vec2 velocity) {
     return turn_toward(heading, told, kind, kind.limits.lag_s, agents.record(row).turn_rate);
   }
   const float squared = length_squared(velocity);
-  const Vec2 along = squared > square(kResting) ? velocity / std::sqrt(squared) : heading;
+  Vec2 along = heading;
+  if (squared > square(std::min(kCreeping, kind.limits.max_speed / 32))) {
+    along = velocity / std::sqrt(squared);
+  } else if (squared > square(kResting)) {
+    along = normalize(heading + velocity * (kind.limits.dt_s / kTrail), heading);
+  }
   if (kind.max_turn_rate == kUnlimited && kind.max_turn_acceleration == kUnlimited) return along;
   return turn_toward(heading, along, kind, kind.limits.dt_s, agents.record(row).turn_rate);
 }

@@ -37,12 +37,15 @@ void find_contacts_of(State& state, Player& player, float widest, std::vector<Ag
       const Vec2 position = agents.next.position(row);
       const Vec2 after = position - end;
       const Vec2 before = after - state.arena.offset(agents.now.position(row), position) + player.moved;
-      const float touch_squared = square(radius + state.kinds[tag.kind].limits.radius);
+      // One that avoids is held at the very edge, and would otherwise catch anew each time that it was jostled.
+      const Kind& kind = state.kinds[tag.kind];
+      const bool was_touching = std::ranges::binary_search(player.touching, tag.id);
+      const float touch_squared =
+          square((radius + kind.limits.radius) * (was_touching && kind.definition.avoidance ? 1.25F : 1));
       if (length_squared(nearest_on_segment(before, after, {})) >= touch_squared) continue;
       if (!state.arena.is_open(end, position)) continue;
       if (length_squared(after) < touch_squared) touching.push_back(tag.id);
-      if (!std::ranges::binary_search(player.touching, tag.id))
-        state.events.emplace_back(Contact{player.id, tag.id, tag.kind, position});
+      if (!was_touching) state.events.emplace_back(Contact{player.id, tag.id, tag.kind, position});
     }
   });
   std::ranges::sort(touching);

@@ -13,28 +13,6 @@ std::vector<Path> make_paths(const Definition& definition) {
   return paths;
 }
 
-Obstacle make_obstacle(const ObstacleDefinition& definition, std::span<const Path> paths) {
-  if (!definition.circle) {
-    const bool solid = definition.wall.empty();
-    return {.shape = solid ? Obstacle::Shape::kPolygon : Obstacle::Shape::kWall,
-            .points = solid ? definition.polygon : definition.wall,
-            .mass = definition.mass};
-  }
-  Obstacle circle{.points = {definition.circle->center}, .radius = definition.circle->radius, .mass = definition.mass};
-  if (!definition.path.name.empty()) {
-    const Path& path = paths[definition.path.index];
-    circle.track = {.path = path, .speed = definition.speed, .start = path.project(definition.circle->center)};
-  }
-  return circle;
-}
-
-Arena make_arena(const Definition& definition, std::span<const Path> paths) {
-  std::vector<Obstacle> obstacles;
-  obstacles.reserve(definition.obstacles.size());
-  for (const ObstacleDefinition& obstacle : definition.obstacles) obstacles.push_back(make_obstacle(obstacle, paths));
-  return {definition.world.size, definition.world.edges, std::move(obstacles)};
-}
-
 /// Strips suit the searches of the kind that makes the most of them.
 float strip_height(const State& state) {
   const auto searchers = [](const Kind& kind) { return kind.sensing_radius > 0 ? kind.rows.size() + 1 : 0; };
@@ -60,8 +38,14 @@ State::State(Definition checked, Execution how)
       names(definition),
       kinds(make_kinds(definition)),
       field_senses(make_field_senses(definition)),
-      paths(make_paths(definition)),
-      arena(make_arena(definition, paths)) {}
+      paths(make_paths(definition)) {}
+
+void State::collect_job_events() {
+  for (std::vector<Event>& some : job_events) {
+    events.insert(events.end(), some.begin(), some.end());
+    some.clear();
+  }
+}
 
 void sort_by_cell(State& state) {
   Agents& agents = state.agents;
@@ -95,8 +79,17 @@ std::uint64_t hash_of(const State& state) {
       hash.add(v);
     hash.add(Vec2{record.turn_rate, record.progress.along});
     hash.add(record.hunting, record.leader);
+    hash.add(Vec2{record.sight, record.opposed});
+    hash.add(std::bit_cast<std::uint32_t>(record.waited_s), record.settled ? 1 : 0);
+    if (agents.tags[row].slot < state.navigators.size()) {
+      const Navigator& navigator = state.navigators[agents.tags[row].slot];
+      hash.add(navigator.waypoint);
+      hash.add(navigator.progress, static_cast<std::uint32_t>(navigator.plan));
+    }
     hash.add(record.progress.segment, record.stalls * 2U + (record.has_goal ? 1 : 0));
   });
+  hash.add(state.arena.obstacles().size());
+  for (const std::uint64_t tick : state.door_moved_at) hash.add(tick);
   for (const Player& player : state.players) {
     hash.add(std::bit_cast<std::uint32_t>(player.allowance));
     hash.add(player.moved);

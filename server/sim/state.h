@@ -3,9 +3,11 @@
 
 #include "common/geometry/arena.h"
 #include "server/sim/agents.h"
+#include "server/sim/avoidance/crowd.h"
 #include "server/sim/definition/names.h"
 #include "server/sim/event.h"
 #include "server/sim/kind.h"
+#include "server/sim/navigation/planner.h"
 #include "server/sim/random.h"
 #include "server/sim/steering/formation.h"
 
@@ -28,7 +30,7 @@ struct Job {
 };
 
 struct State {
-  /// Takes a checked definition, and leaves the world empty of agents.
+  /// Takes a checked definition, and leaves the world empty of agents and obstacles.
   State(Definition checked, Execution how);
 
   [[nodiscard]] double time_s() const {
@@ -38,7 +40,16 @@ struct State {
     return {static_cast<std::uint64_t>(definition.world.seed), use, agent};
   }
 
-  Definition definition;
+  [[nodiscard]] bool has_avoidance() const {
+    return std::ranges::any_of(kinds, [](const Kind& kind) { return kind.definition.avoidance; });
+  }
+  /// Only during a tick, in a world where something navigates.
+  [[nodiscard]] Navigator& navigator(Row row) { return navigators[agents.tags[row].slot]; }
+  [[nodiscard]] const Navigator& navigator(Row row) const { return navigators[agents.tags[row].slot]; }
+  /// Appends them to `events` in the jobs' order, which no thread count changes.
+  void collect_job_events();
+
+  Definition definition;  ///< Its obstacles are as they are now.
   Execution execution;
   Names names;
   std::vector<Kind> kinds;
@@ -50,9 +61,14 @@ struct State {
   Agents agents;
   std::vector<Player> players;  ///< By rising id.
   std::vector<Event> events;
+  std::vector<std::uint64_t> door_moved_at;  ///< The tick, for each of the definition's obstacles.
+  std::vector<std::size_t> timed_doors;
+  Planner planner;
+  std::vector<Navigator> navigators;  ///< By slot.
 
   // Rebuilt in each tick.
   PointGrid grid;
+  Crowd crowd;
   std::vector<Job> jobs;
   std::vector<std::vector<Event>> job_events;
   std::vector<Station> stations;  ///< By rising follower.

@@ -3,8 +3,10 @@
 #include <utility>
 
 #include "server/sim/apply.h"
+#include "server/sim/avoidance/avoidance.h"
 #include "server/sim/definition/check.h"
 #include "server/sim/motion.h"
+#include "server/sim/obstacles.h"
 #include "server/sim/players.h"
 #include "server/sim/spawning.h"
 #include "server/sim/steering/steer.h"
@@ -14,6 +16,7 @@ namespace drover {
 World::World(Definition definition, Execution execution) {
   check(definition);
   state_ = std::make_unique<State>(std::move(definition), std::move(execution));
+  lay_out_obstacles(*state_);
   const std::vector<SpawnDefinition>& spawns = state_->definition.spawns;
   for (std::size_t i = 0; i < spawns.size(); ++i) spawn_agents(*state_, spawns[i], key_at("spawns", i));
   place_player(*state_);  // better to learn now than when someone joins that there is no room
@@ -25,13 +28,18 @@ World::~World() = default;
 
 void World::step() {
   State& state = *state_;
+  work_doors(state);
   sort_by_cell(state);
+  state.planner.update(state);
   assign_stations(state);
+  observe_crowd(state);
   steer(state);
+  avoid_collisions(state);
   ++state.tick;
   state.arena.set_time(state.time_s());
   move_agents(state);
   update_players(state);
+  separate_bodies(state);
   find_contacts(state);
   std::swap(state.agents.now, state.agents.next);
 }

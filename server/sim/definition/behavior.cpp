@@ -42,6 +42,16 @@ Parameters declare(Arrive& rule) {
                      {{"stop_distance", &rule.stop_distance, "How far short of the target it stops", "m", kDistances}});
 }
 
+Parameters declare(Navigate& rule) {
+  return with_target(rule, "Where to go",
+                     {{"stop_distance", &rule.stop_distance, "How far short of the target it stops", "m", kDistances},
+                      {"crowd_cost",
+                       &rule.crowd_cost,
+                       "What a metre through a packed, halted crowd costs, in metres of detour",
+                       "m",
+                       {0, 60}}});
+}
+
 Parameters declare(Wander& rule) {
   return {{"circle_distance", &rule.circle_distance, "How far ahead the circle is", "m", kDistances},
           {"circle_radius", &rule.circle_radius, "The circle's radius; larger turns harder", "m", kDistances},

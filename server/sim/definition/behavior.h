@@ -79,7 +79,7 @@ struct Alignment : Neighborly {
 
 struct Cohesion : Neighborly {
   static constexpr std::string_view kType = "cohesion";
-  float strength = 3;
+  float strength = 1.5F;
 };
 
 struct AvoidObstacles {
@@ -124,10 +124,16 @@ struct FollowField {
   Mode mode = Mode::kVelocity;
 };
 
+struct Navigate : Targeted {
+  static constexpr std::string_view kType = "navigate";
+  float stop_distance = 0;
+  float crowd_cost = 0;
+};
+
 struct Behavior {
   using Rule =
       std::variant<Seek, Flee, Arrive, Pursue, Evade, Face, MatchHeading, Wander, Jitter, Separation, Alignment,
-                   Cohesion, AvoidObstacles, Hide, Interpose, FollowLeader, FollowPath, FollowField>;
+                   Cohesion, AvoidObstacles, Hide, Interpose, FollowLeader, FollowPath, FollowField, Navigate>;
 
   Rule rule;
   float weight = 1;

@@ -1,5 +1,7 @@
 #include "server/sim/definition/check.h"
 
+#include <set>
+
 #include "common/geometry/polygon.h"
 #include "server/sim/definition/parameter_check.h"
 #include "server/sim/ids.h"
@@ -33,7 +35,7 @@ void check_behavior(Behavior& behavior, const Names& names, const std::string& k
           "must be \"player\" or a kind's name, since a point has no heading");
 }
 
-/// An agent remembers one place on a path and one leader.
+/// An agent remembers one place on a path, one leader and one way.
 template <typename Rule>
 void check_at_most_one(const KindDefinition& kind, const std::string& key) {
   bool seen = false;
@@ -55,6 +57,12 @@ void check_kind(KindDefinition& kind, const Names& names, const WorldSettings& w
   for (std::size_t i = 0; i < kind.behaviors.size(); ++i) check_behavior(kind.behaviors[i], names, key_at(list, i));
   check_at_most_one<FollowPath>(kind, list);
   check_at_most_one<FollowLeader>(kind, list);
+  check_at_most_one<Navigate>(kind, list);
+  for (std::size_t i = 0; i < kind.behaviors.size(); ++i) {
+    const auto* rule = std::get_if<Navigate>(&kind.behaviors[i].rule);
+    require(rule == nullptr || rule->target.is != Target::Is::kKind || rule->target.kind.name != kind.name,
+            key_in(key_at(list, i), "target"), "cannot be its own kind, since each would already be there; use arrive");
+  }
 }
 
 void check_polygon(std::vector<Vec2>& polygon, const std::string& key) {
@@ -65,19 +73,6 @@ void check_polygon(std::vector<Vec2>& polygon, const std::string& key) {
                           "crosses itself at " + to_text(*crossing) + "; list its corners in order round the outline");
   }
   require(std::abs(signed_area(polygon)) > 1e-6F, key, "has no area; for a line, use wall");
-}
-
-void check_obstacle(ObstacleDefinition& obstacle, const Names& names, const std::string& key) {
-  check_values(parameters(obstacle), names, key);
-  const int shapes = (obstacle.circle ? 1 : 0) + (obstacle.polygon.empty() ? 0 : 1) + (obstacle.wall.empty() ? 0 : 1);
-  require(shapes == 1, key, "must have exactly one shape: circle, polygon or wall");
-  require(obstacle.circle || obstacle.path.name.empty(), key_in(key, "path"), "can move only a circle");
-  if (obstacle.circle) check_values(parameters(*obstacle.circle), names, key_in(key, "circle"));
-  if (!obstacle.polygon.empty()) check_polygon(obstacle.polygon, key_in(key, "polygon"));
-  if (!obstacle.wall.empty()) {
-    obstacle.wall = without_repeats(obstacle.wall, false);
-    require(obstacle.wall.size() >= 2, key_in(key, "wall"), "needs at least two different points");
-  }
 }
 
 void check_path(PathDefinition& path, const Names& names) {
@@ -131,6 +126,19 @@ void check(SpawnDefinition& spawn, const Names& names, const WorldSettings& worl
   check_within(spawn.area, world, key_in(key, "area"));
 }
 
+void check(ObstacleDefinition& obstacle, const Names& names, const std::string& key) {
+  check_values(parameters(obstacle), names, key);
+  const int shapes = (obstacle.circle ? 1 : 0) + (obstacle.polygon.empty() ? 0 : 1) + (obstacle.wall.empty() ? 0 : 1);
+  require(shapes == 1, key, "must have exactly one shape: circle, polygon or wall");
+  require(obstacle.circle || obstacle.path.name.empty(), key_in(key, "path"), "can move only a circle");
+  if (obstacle.circle) check_values(parameters(*obstacle.circle), names, key_in(key, "circle"));
+  if (!obstacle.polygon.empty()) check_polygon(obstacle.polygon, key_in(key, "polygon"));
+  if (!obstacle.wall.empty()) {
+    obstacle.wall = without_repeats(obstacle.wall, false);
+    require(obstacle.wall.size() >= 2, key_in(key, "wall"), "needs at least two different points");
+  }
+}
+
 void check(Definition& definition) {
   if (definition.kinds.size() > kMostKinds)
     throw DefinitionError("kinds", "has more than the limit of " + std::to_string(kMostKinds));
@@ -138,6 +146,7 @@ void check(Definition& definition) {
   WorldSettings& world = definition.world;
   check_values(parameters(world), names, "world");
   require(world.snapshots_per_second() <= world.tick_rate, "world.snapshot_rate", "cannot be more than tick_rate");
+  require(!definition.tiles || world.edges == Edges::kWall, "world.edges", "must be \"wall\" in a world with a map");
   check_values(parameters(definition.player), names, "player");
   check_fits(definition.player.radius, world, "player");
   check_within(definition.player.spawn, world, "player.spawn");
@@ -145,8 +154,12 @@ void check(Definition& definition) {
   for (KindDefinition& kind : definition.kinds) check_kind(kind, names, world);
   for (PathDefinition& path : definition.paths) check_path(path, names);
   for (FieldDefinition& field : definition.fields) check_field(field, names, world);
+  std::set<std::string_view> doors;
   for (std::size_t i = 0; i < definition.obstacles.size(); ++i) {
-    check_obstacle(definition.obstacles[i], names, key_at("obstacles", i));
+    check(definition.obstacles[i], names, key_at("obstacles", i));
+    const std::string& name = definition.obstacles[i].name;
+    require(name.empty() || doors.insert(name).second, key_in(key_at("obstacles", i), "name"),
+            "is another obstacle's too; rename one");
   }
   check_spawns(definition, names);
 }

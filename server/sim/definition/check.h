@@ -9,7 +9,8 @@ namespace drover {
 /// Checks every value and resolves every reference. Throws DefinitionError for the first fault.
 void check(Definition& definition);
 
-/// The same for one spawn, in a world that has been checked. `key` is what errors call it.
+/// The same for one spawn or obstacle, in a world that has been checked. `key` is what errors call it.
 void check(SpawnDefinition& spawn, const Names& names, const WorldSettings& world, const std::string& key);
+void check(ObstacleDefinition& obstacle, const Names& names, const std::string& key);
 
 }  // namespace drover

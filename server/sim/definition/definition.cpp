@@ -13,12 +13,27 @@ constexpr Range kTurning{1, kUnlimited};
 Parameters parameters(WorldSettings& world) {
   constexpr double kAnyInteger = 0x1p63;
   return {
-      {"size", &world.size, "Width and height", "m", {1, kLongestSide}, true},
+      {"size",
+       &world.size,
+       "Width and height; with a map, by default the map's",
+       "m",
+       {1, kLongestSide},
+       world.map.empty()},
       {"edges", Choice::of(world.edges, {"wall", "wrap"}), "In a wrapping world positions wrap, and sight does not"},
       {"tick_rate", &world.tick_rate, "Steps of the simulation", "Hz", kRates},
       {"snapshot_rate", &world.snapshot_rate, "Snapshots to each client; by default the lesser of 20 and `tick_rate`",
        "Hz", kRates},
-      {"seed", &world.seed, "Decides every random choice", "", {-kAnyInteger, kAnyInteger}}};
+      {"seed", &world.seed, "Decides every random choice", "", {-kAnyInteger, kAnyInteger}},
+      {"map", &world.map, "A [map file](maps.md), relative to the scenario"},
+      {"cell_size", &world.cell_size, "The side of one of the map's tiles", "m", {0.01, 100}},
+      {"collision_layer", &world.collision_layer,
+       "The one layer of the map that is solid; by default, whatever is marked so"},
+      {"planning_budget",
+       &world.planning_budget,
+       "[Planning](navigation.md) work a second, in nodes",
+       "",
+       {1000, 1e12}},
+      {"field_cache", &world.field_cache_mib, "Memory for flow fields", "MiB", {0.01, 65536}}};
 }
 
 Parameters parameters(PlayerSettings& player) {
@@ -40,6 +55,9 @@ Parameters parameters(KindDefinition& kind) {
        "A kinematic agent takes its desired velocity and heading at once"},
       {"blend", Choice::of(kind.blend, {"sum", "priority"}),
        "With priority, behaviours spend `max_force` in the order listed"},
+      {"avoidance", &kind.avoidance,
+       "Whether it [keeps clear](navigation.md#avoidance) of other bodies, even past `max_force`"},
+      {"avoidance_horizon", &kind.avoidance_horizon_s, "How far ahead it avoids collisions", "s", {0.05, 60}},
       {"max_turn_rate", &kind.max_turn_rate_deg, "How fast its heading may turn", "degrees/s", kTurning},
       {"max_turn_acceleration", &kind.max_turn_acceleration_deg, "How fast that rate may change", "degrees/s²",
        kTurning},
@@ -87,7 +105,11 @@ Parameters parameters(ObstacleDefinition& obstacle) {
            .value = &obstacle.path,
            .help = "Moves a circle round this loop, or to and fro on an open path",
            .refers_to = Reference::To::kPath},
-          {"speed", &obstacle.speed, "Along that path", "m/s", kVelocities}};
+          {"speed", &obstacle.speed, "Along that path", "m/s", kVelocities},
+          {"name", &obstacle.name, "Makes it a door, which commands can open, close and remove"},
+          {"open", &obstacle.open, "Whether it starts out of the way"},
+          {"open_for", &obstacle.open_for_s, "It closes by itself after being open this long", "s", {0.1, 1e6}},
+          {"closed_for", &obstacle.closed_for_s, "It opens by itself after being closed this long", "s", {0.1, 1e6}}};
 }
 
 Parameters parameters(PathDefinition& path) {

@@ -18,6 +18,13 @@ struct WorldSettings {
   std::int64_t tick_rate = 60;
   std::optional<std::int64_t> snapshot_rate;
   std::int64_t seed = 1;
+  std::int64_t planning_budget = 3'000'000;
+  float field_cache_mib = 64;
+
+  // Whoever reads the scenario loads the map that these describe.
+  std::string map;
+  float cell_size = 1;
+  std::string collision_layer;
 
   [[nodiscard]] int snapshots_per_second() const {
     return static_cast<int>(snapshot_rate.value_or(std::min<std::int64_t>(20, tick_rate)));
@@ -46,6 +53,8 @@ struct KindDefinition {
   float response_time_s = 0.1F;
   Motion motion = Motion::kDynamic;
   Blend blend = Blend::kSum;
+  bool avoidance = false;
+  float avoidance_horizon_s = 1.5F;
   float max_turn_rate_deg = kUnlimited;
   float max_turn_acceleration_deg = kUnlimited;
   float fade_time_s = 0.5F;
@@ -80,6 +89,10 @@ struct ObstacleDefinition {
   float mass = 1;
   Reference path;
   float speed = 2;
+  std::string name;
+  bool open = false;
+  std::optional<float> open_for_s;
+  std::optional<float> closed_for_s;
 };
 
 struct PathDefinition {
@@ -96,6 +109,10 @@ struct Definition {
   std::vector<ObstacleDefinition> obstacles;
   std::vector<PathDefinition> paths;
   std::vector<FieldDefinition> fields;
+
+  /// From the map, if there is one.
+  std::shared_ptr<const TileMap> tiles;
+  std::vector<Obstacle> map_shapes;
 };
 
 Parameters parameters(WorldSettings& world);

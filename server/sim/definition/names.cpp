@@ -15,6 +15,10 @@ bool is_control(char letter) { return std::iscntrl(static_cast<unsigned char>(le
 
 }  // namespace
 
+bool is_usable_name(std::string_view name) {
+  return !name.empty() && name.size() <= kLongestName && std::ranges::none_of(name, is_control);
+}
+
 bool same_word(std::string_view a, std::string_view b) {
   const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
   return std::ranges::equal(a, b, {}, lower, lower);
@@ -38,7 +42,7 @@ Names::Names(const Definition& definition) {
 
 void Names::add(Reference::To to, const std::string& name) {
   const std::string table = noun(to) + "s";
-  if (name.empty() || name.size() > kLongestName || std::ranges::any_of(name, is_control)) {
+  if (!is_usable_name(name)) {
     throw DefinitionError(table, "cannot have the name " + in_quotes(name) + "; use 1 to " +
                                      std::to_string(kLongestName) + " bytes with no control characters");
   }

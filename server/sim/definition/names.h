@@ -22,6 +22,8 @@ class Names {
   std::array<std::map<std::string, std::uint32_t>, 3> indices_;
 };
 
+bool is_usable_name(std::string_view name);
+
 /// Whether two words are the same but for letter case.
 bool same_word(std::string_view a, std::string_view b);
 

@@ -58,9 +58,10 @@ struct Range {
 
 struct Parameter {
   /// Points into the struct that was declared, whose initial values are thus the defaults.
-  using Value = std::variant<bool*, std::int64_t*, std::optional<std::int64_t>*, float*, std::optional<float>*, Vec2*,
-                             std::optional<Vec2>*, std::optional<Box>*, std::vector<Vec2>*, std::optional<Color>*,
-                             Choice, Target*, Reference*, std::vector<Reference>*>;
+  using Value =
+      std::variant<bool*, std::string*, std::int64_t*, std::optional<std::int64_t>*, float*, std::optional<float>*,
+                   Vec2*, std::optional<Vec2>*, std::optional<Box>*, std::vector<Vec2>*, std::optional<Color>*, Choice,
+                   Target*, Reference*, std::vector<Reference>*>;
 
   std::string_view key;
   Value value;

@@ -11,6 +11,7 @@ class ValueCheck {
       : parameter_(parameter), names_(names), parent_(parent) {}
 
   void operator()(const bool* /*value*/) const {}
+  void operator()(const std::string* /*value*/) const {}
   void operator()(const Color* /*value*/) const {}
   void operator()(const Choice& /*value*/) const {}
 

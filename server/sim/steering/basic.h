@@ -34,10 +34,12 @@ inline Steering arrive(const Self& self, Vec2 target, float stop_distance = 0, V
   constexpr float kThere = 0.005F;  // metres; without it, rounding would keep the agent fidgeting
   const Vec2 offset = target - self.position;
   const float left = length(offset) - stop_distance;
-  if (left < kThere) return Steering::settling(target_velocity);
-  const float speed = approach_speed(self.limits, left);
-  return Steering::settling(truncate(normalize(offset) * speed + target_velocity, self.limits.max_speed),
-                            left > self.limits.radius + kNearEnough ? speed : 0);
+  const float speed = left < kThere ? 0 : approach_speed(self.limits, left);
+  Steering steering = Steering::settling(truncate(normalize(offset) * speed + target_velocity, self.limits.max_speed),
+                                         left > self.limits.radius + kNearEnough ? speed : 0);
+  if (target_velocity == Vec2{}) steering.destination = target;
+  steering.stop_distance = stop_distance;
+  return steering;
 }
 
 /// When the agent, at full speed, can first meet a quarry that holds its course. If it never can, the time to where

@@ -1,6 +1,7 @@
 // Combines what a batch's behaviours ask for into each agent's next velocity.
 #pragma once
 
+#include "server/sim/avoidance/crowd.h"
 #include "server/sim/definition/definition.h"
 #include "server/sim/steering/batch.h"
 #include "server/sim/steering/steering.h"
@@ -16,11 +17,13 @@ class Blender {
         budget_(limits.kinematic ? limits.max_speed : limits.max_acceleration),
         response_rate_(1 / limits.lag_s),
         response_time_s_(std::max(kind.response_time_s, kLeastResponse)),
-        by_priority_(kind.blend == Blend::kPriority) {}
+        by_priority_(kind.blend == Blend::kPriority),
+        keeps_intents_(kind.avoidance) {}
 
   void add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) {
     if (steering.asks == Steering::Asks::kNothing) return;
     Vec2 part = weighted(velocity, steering, weight * steering.urgency);
+    if (keeps_intents_) note_intent(i, steering, weight * steering.urgency, part);
     if (by_priority_) {
       part = truncate(part, std::max(budget_ - spent_[i], 0.F));
       spent_[i] += length(part);
@@ -40,6 +43,16 @@ class Blender {
     return truncate(velocity + truncate(total_[i], budget_) * limits_.dt_s, limits_.max_speed);
   }
 
+  /// For a kind with avoidance: the velocity at which its behaviours would balance.
+  [[nodiscard]] Intent intent(std::size_t i, Vec2 velocity) const {
+    const Wish& wish = wishes_[i];
+    Intent intent = wish.intent;
+    intent.velocity = limits_.kinematic || wish.weight == 0
+                          ? next_velocity(i, velocity)
+                          : truncate(velocity + intent.velocity * (limits_.lag_s / wish.weight), limits_.max_speed);
+    return intent;
+  }
+
   /// Not a unit vector; zero if no behaviour asked for a heading.
   [[nodiscard]] Vec2 heading(std::size_t i) const { return heading_[i]; }
   [[nodiscard]] float urge(std::size_t i) const { return urge_[i]; }
@@ -47,11 +60,29 @@ class Blender {
  private:
   static constexpr float kLeastResponse = 0.01F;
 
+  struct Wish {
+    Intent intent;     ///< Its velocity holds the sum of the parts, before any budget.
+    float weight = 0;  ///< Of the behaviours that ask for a velocity.
+  };
+
+  void note_intent(std::size_t i, const Steering& steering, float weight, Vec2 part) {
+    Wish& wish = wishes_[i];
+    wish.intent.velocity += part;
+    if (steering.asks != Steering::Asks::kAcceleration) wish.weight += capped(steering, weight);
+    if (!steering.destination || wish.intent.has_destination()) return;
+    wish.intent.destination = *steering.destination;
+    wish.intent.stop_distance = steering.stop_distance;
+  }
+
+  [[nodiscard]] float capped(const Steering& steering, float weight) const {
+    return steering.asks == Steering::Asks::kSettling ? std::min(weight, limits_.lag_s / limits_.dt_s) : weight;
+  }
+
   [[nodiscard]] Vec2 weighted(Vec2 velocity, const Steering& steering, float weight) const {
     if (steering.asks == Steering::Asks::kAcceleration) {
       return steering.value * (limits_.kinematic ? weight * response_time_s_ : weight);
     }
-    if (steering.asks == Steering::Asks::kSettling) weight = std::min(weight, limits_.lag_s / limits_.dt_s);
+    weight = capped(steering, weight);
     return limits_.kinematic ? steering.value * weight : (steering.value - velocity) * (weight * response_rate_);
   }
 
@@ -60,6 +91,8 @@ class Blender {
   float response_rate_;
   float response_time_s_;
   bool by_priority_;
+  bool keeps_intents_;
+  std::vector<Wish> wishes_ = std::vector<Wish>(keeps_intents_ ? kBatchSize : 0);
   std::array<Vec2, kBatchSize> total_{};
   std::array<Vec2, kBatchSize> heading_{};
   std::array<float, kBatchSize> spent_{};

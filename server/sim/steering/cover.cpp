@@ -7,6 +7,8 @@ namespace {
 
 using Outline = std::span<const Capsule>;
 
+constexpr float kNudge = 0.5F;  // radians
+
 /// The spot in the middle of the shadow that `piece` casts, `gap` behind the far side of the whole outline.
 Vec2 spot_behind(Outline outline, const Capsule& piece, Vec2 threat, float gap) {
   const Vec2 middle = lerp(piece.a, piece.b, 0.5F);
@@ -41,13 +43,19 @@ Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float berth) {
       const float wide = capsule.radius + berth;
       const float half_width = angle_of({std::sqrt(std::max(squared - square(wide), 0.F)), wide});
       const float bearing = angle_between(straight, corner - from);
-      if (bearing - half_width < left.angle) left = {bearing - half_width, corner};
-      if (bearing + half_width > right.angle) right = {bearing + half_width, corner};
+      // A corner that is close spans both sides, and belongs to the one that it lies on.
+      if ((bearing <= 0 || capsule.radius > 0) && bearing - half_width < left.angle)
+        left = {bearing - half_width, corner};
+      if ((bearing >= 0 || capsule.radius > 0) && bearing + half_width > right.angle)
+        right = {bearing + half_width, corner};
     }
   }
   const auto detour = [&](const Side& side) {
     return distance(from, side.corner) + distance(side.corner, spot) + std::abs(side.angle) * berth;
   };
+  // With every corner to one side, the straight way only grazes the outline, and a nudge away from it is enough.
+  if (left.angle == 0 || right.angle == 0)
+    return rotate(straight, direction_of(std::copysign(kNudge, -(left.angle + right.angle))));
   return rotate(straight, direction_of(detour(left) < detour(right) ? left.angle : right.angle));
 }
 
@@ -64,7 +72,8 @@ Steering hide(const Self& self, const Body& threat, const Arena& arena, const Hi
         constexpr std::size_t kMostTried = 8;
         const Outline outline = arena.outline(obstacle);
         for (std::size_t i = 0; i < outline.size(); i += (outline.size() + kMostTried - 1) / kMostTried) {
-          const Vec2 candidate = spot_behind(outline, outline[i], threat.position, radius + rule.margin);
+          const Vec2 candidate =
+              arena.confine(spot_behind(outline, outline[i], threat.position, radius + rule.margin), radius);
           const float away = distance(self.position, candidate);
           if (away >= nearest || !arena.is_clear(candidate, radius)) continue;
           cover = outline;

@@ -38,7 +38,7 @@ class Lookout {
                            [&](const Capsule& capsule) {
                              const float gap = clearance(capsule, self.position).distance - radius;
                              if (gap < margin + (fastest + length(capsule.velocity)) * seconds)
-                               hazards.push_back({capsule, std::min(margin, gap * 0.75F)});
+                               hazards.push_back({capsule, std::min(margin, gap * 0.97F)});
                            });
   }
 
@@ -78,7 +78,8 @@ Steering avoid_obstacles(const Self& self, const Arena& arena, const AvoidObstac
   // Try first the side that the surface leans to, or the one that it already faces. Dead ahead, keep right.
   const Vec2 forward = normalize(self.velocity, self.heading);
   const Vec2 touch = self.position + (self.velocity - ahead.hazard->velocity) * (seconds * ahead.clear_share);
-  const float side = cross(forward, clearance(*ahead.hazard, touch).normal + self.heading) < -1e-4F ? -1 : 1;
+  const Vec2 normal = clearance(*ahead.hazard, touch).normal;
+  const float side = cross(forward, normal + self.heading) < -1e-4F ? -1 : 1;
 
   Steering best = Steering::velocity({});  // boxed in: stop
   float best_share = 0;
@@ -92,6 +93,10 @@ Steering avoid_obstacles(const Self& self, const Arena& arena, const AvoidObstac
     best.value = candidate * std::min(share, 1.F);
   }
   if (!would_hit && best_share <= 1) return {};
+  // When it is closing faster than turning alone can mend, it also brakes straight away from the surface.
+  const float closing = -dot(self.velocity - ahead.hazard->velocity, normal);
+  if (would_hit && closing > limits.max_acceleration * seconds * ahead.clear_share && !limits.kinematic)
+    best.value += normal * closing;
   best.urgency = std::min(2 / square(std::max(ahead.clear_share, 0.01F)), kMostUrgency);
   return best;
 }

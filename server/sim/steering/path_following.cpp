@@ -19,14 +19,36 @@ void join(const Self& self, const Path& path, float tolerance, PathProgress& pro
   progress.along = metres - path.segments()[progress.segment].start;
 }
 
-void advance(const Self& self, const Path& path, float reach, PathProgress& progress) {
+/// The first place from `along` on where the body fits, or the segment's length if there is none.
+float first_clear(const Path::Segment& segment, float along, const Arena& arena, float radius) {
+  const float stride = std::max(radius, segment.length / 256);
+  while (along < segment.length && !arena.is_clear(arena.confine(segment.at(along), radius), radius)) along += stride;
+  return std::min(along, segment.length);
+}
+
+/// Whether an obstacle covers the segment from just ahead of the agent to its end.
+bool ends_in_obstacle(const Self& self, const Path::Segment& segment, float ahead, const Arena& arena) {
+  const float radius = self.limits.radius;
+  return arena.has_walls() &&
+         distance(self.position, segment.at(std::min(ahead, segment.length))) < 8 * radius + 4 * kNearEnough &&
+         !arena.is_clear(arena.confine(segment.to, radius), radius) &&
+         first_clear(segment, ahead, arena, radius) == segment.length;
+}
+
+void advance(const Self& self, const Path& path, const Arena& arena, float tolerance, float reach,
+             PathProgress& progress) {
   for (std::size_t passed = 0; passed < path.segments().size(); ++passed) {
     const Path::Segment& segment = path.segments()[progress.segment];
     const float along = dot(self.position - segment.from, segment.direction);
     progress.along = std::clamp(along, 0.F, segment.length);
-    const float to_corner = distance(self.position, segment.to);
+    const Vec2 corner = arena.edges() == Edges::kWall ? arena.confine(segment.to, self.limits.radius) : segment.to;
+    const float to_corner = distance(self.position, corner);
+    // A kinematic agent comes up to a sharp corner at full speed, and needs no room to turn.
+    const bool near = to_corner <= (self.limits.kinematic && segment.turn >= kGentleTurn ? tolerance : reach);
     const bool beyond = along >= segment.length && (segment.turn < kGentleTurn || to_corner < 2 * reach);
-    if (path.ends_with(progress.segment) || (to_corner > reach && !beyond)) return;
+    if (path.ends_with(progress.segment) ||
+        !(near || beyond || ends_in_obstacle(self, segment, progress.along + reach, arena)))
+      return;
     progress = {.segment = path.after(progress.segment)};
   }
 }
@@ -59,20 +81,27 @@ float speed_limit(const Self& self, const Path& path, float tolerance, std::uint
 
 }  // namespace
 
-Steering follow_path(const Self& self, const Path& path, float tolerance, float pace, PathProgress& progress) {
+Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace,
+                     PathProgress& progress) {
   if (progress.segment == PathProgress::kNotStarted) join(self, path, tolerance, progress);
+  if (arena.edges() == Edges::kWrap) {  // having strayed over an edge, it is still beside its path
+    const Vec2 place = path.segments()[progress.segment].at(progress.along);
+    self.position = place + arena.offset(place, self.position);
+  }
   const float speed = length(self.velocity);
   const float reach = reach_at(speed, self.limits, tolerance);
-  advance(self, path, reach, progress);
+  advance(self, path, arena, tolerance, reach, progress);
 
   const Path::Segment& segment = path.segments()[progress.segment];
   const float braking = square(speed) / (2 * self.limits.max_acceleration);
-  const float aim = std::min(progress.along + std::max(reach, braking), segment.length);
+  const float aim = first_clear(segment, progress.along + std::max(reach, braking), arena, self.limits.radius);
   if (aim == segment.length && path.ends_with(progress.segment)) {
     const Steering ending = arrive(self, segment.to);
     return Steering::settling(ending.value * pace, ending.urge * pace);
   }
-  const float desired = std::min(speed_limit(self, path, tolerance, progress.segment), self.limits.max_speed * pace);
+  float desired = std::min(speed_limit(self, path, tolerance, progress.segment), self.limits.max_speed * pace);
+  if (self.limits.kinematic && segment.turn >= kGentleTurn)
+    desired = std::min(desired, distance(self.position, segment.to) / self.limits.dt_s);
   return Steering::settling(normalize(segment.at(aim) - self.position) * desired, desired);
 }
 

@@ -3,6 +3,7 @@
 #include "server/sim/fields/fields.h"
 #include "server/sim/headway.h"
 #include "server/sim/motion.h"
+#include "server/sim/navigation/navigate.h"
 #include "server/sim/steering/basic.h"
 #include "server/sim/steering/blend.h"
 #include "server/sim/steering/cover.h"
@@ -16,15 +17,16 @@ namespace {
 /// Applies a kind's behaviours to one batch. Each `apply` joins a rule to what it needs from the world.
 class BatchSteering {
  public:
-  BatchSteering(State& state, const Job& job)
+  BatchSteering(State& state, const Job& job, std::vector<Event>& events)
       : state_(state),
+        events_(events),
         agents_(state.agents),
         kind_(state.kinds[job.kind]),
         batch_(agents_, job.rows),
         sensor_(state, job.kind, batch_),
         blender_(kind_.definition, kind_.limits) {}
 
-  void run(std::vector<Event>& events) {
+  void run() {
     if (kind_.hunts) {
       for (const Row row : batch_.rows) agents_.record(row).hunting = kNobody;
     }
@@ -39,7 +41,7 @@ class BatchSteering {
     commit();
     if (is_time_to_check_headway(state_, kind_)) {
       for (std::size_t i = 0; i < batch_.size(); ++i)
-        check_headway(agents_, batch_.rows[i], kind_, blender_.urge(i), events);
+        check_headway(agents_, batch_.rows[i], kind_, blender_.urge(i), events_);
     }
   }
 
@@ -159,15 +161,31 @@ class BatchSteering {
     each([&](std::size_t i, const Self& agent) { return avoid_obstacles(agent, state_.arena, rule, run_of(i)); });
   }
 
-  /// How far an agent has to go before one of its behaviours stops it.
+  /// How far an agent has to go before one of its behaviours stops or turns it.
   [[nodiscard]] float run_of(std::size_t i) const {
     for (const Behavior& behavior : kind_.definition.behaviors) {
+      if (!behavior.acts()) continue;
+      const PathProgress& progress = agents_.record(batch_.rows[i]).progress;
+      if (const auto* follow = std::get_if<FollowPath>(&behavior.rule);
+          follow != nullptr && progress.segment != PathProgress::kNotStarted) {
+        return distance(batch_.position(i), state_.paths[follow->path.index].segments()[progress.segment].to);
+      }
+      if (std::holds_alternative<Navigate>(behavior.rule)) return 0;  // its way is clear of all that stands still
       const auto* rule = std::get_if<Arrive>(&behavior.rule);
-      if (rule == nullptr || !behavior.acts()) continue;
+      if (rule == nullptr) continue;
       if (const auto target = sensor_.find(i, rule->target, ViewCone::of(rule->sight)))
         return distance(batch_.position(i), target->position);
     }
     return kUnlimited;
+  }
+
+  void apply(const Navigate& rule) {
+    const ViewCone cone = ViewCone::of(rule.sight);
+    each([&](std::size_t i, const Self& agent) {
+      const std::optional<Body> target = sensor_.find(i, rule.target, cone);
+      if (kind_.hunts && target && record(i).hunting == kNobody) record(i).hunting = target->id;
+      return navigate(state_, batch_.rows[i], agent, target, rule, events_);
+    });
   }
 
   void apply(const FollowLeader& rule) {
@@ -186,7 +204,7 @@ class BatchSteering {
       const float pace = rule.wait_for.name.empty()
                              ? 1
                              : guiding_pace(agent, sensor_.find(i, companions, {}), path, progress, rule.wait_distance);
-      return follow_path(agent, path, rule.tolerance, pace, progress);
+      return follow_path(agent, path, state_.arena, rule.tolerance, pace, progress);
     });
   }
 
@@ -210,6 +228,8 @@ class BatchSteering {
       if (deferred_avoidance_ != nullptr) velocity = deflect(i, velocity);
       agents_.next.set_velocity(batch_.rows[i], velocity);
       agents_.next.set_heading(batch_.rows[i], blender_.heading(i));
+      if (kind_.definition.avoidance)
+        state_.crowd.intents[batch_.rows[i]] = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
     }
   }
 
@@ -222,7 +242,8 @@ class BatchSteering {
     return turn.asks == Steering::Asks::kNothing ? velocity : turn.value;
   }
 
-  const State& state_;
+  State& state_;
+  std::vector<Event>& events_;
   Agents& agents_;
   const Kind& kind_;
   Batch batch_;
@@ -241,11 +262,8 @@ class BatchSteering {
 void steer(State& state) {
   state.job_events.resize(state.jobs.size());
   state.execution.for_each(state.jobs.size(),
-                           [&](std::size_t i) { BatchSteering(state, state.jobs[i]).run(state.job_events[i]); });
-  for (std::vector<Event>& events : state.job_events) {
-    state.events.insert(state.events.end(), events.begin(), events.end());
-    events.clear();
-  }
+                           [&](std::size_t i) { BatchSteering(state, state.jobs[i], state.job_events[i]).run(); });
+  state.collect_job_events();
 }
 
 }  // namespace drover

@@ -33,6 +33,9 @@ struct Steering {
   /// How fast it would go if nothing were in its way, in m/s. Headway far below this means that it is stuck.
   float urge = 0;
   float urgency = 1;  ///< Multiplies the behaviour's weight.
+  /// Where it means to stop, if anywhere, and how far short of it.
+  std::optional<Vec2> destination;
+  float stop_distance = 0;
 
   static Steering velocity(Vec2 desired, float urge = 0) { return {Asks::kVelocity, desired, urge}; }
   static Steering settling(Vec2 desired, float urge = 0) { return {Asks::kSettling, desired, urge}; }

@@ -98,9 +98,9 @@ TEST(FlockingForces, MatchABruteForceSumOverEveryPair) {
     if (mates.count > 0) expected += (mates.velocity / mates.count - velocity) / 0.1;
     if (flock.count > 0) {
       const Point offset = flock.offset / flock.count;
-      expected += offset * (3 + 2 * std::numbers::sqrt3 *
-                                    std::real((flock.velocity / flock.count - velocity) * std::conj(offset)) /
-                                    (std::norm(offset) + 0.25));
+      expected += offset *
+                  (1.5 + 2 * std::sqrt(1.5) * std::real((flock.velocity / flock.count - velocity) * std::conj(offset)) /
+                             (std::norm(offset) + 0.25));
     }
     const Point actual = (precise(world.find(before.tags[row].id).value().velocity) - velocity) * 30.;
     ASSERT_LT(std::abs(actual - expected), 1e-3 + 1e-4 * std::abs(expected)) << "agent " << before.tags[row].id;

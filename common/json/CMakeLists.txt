@@ -1,0 +1,1 @@
+drover_library(json SOURCES json.cpp PUBLIC Boost::headers)

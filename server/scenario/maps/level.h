@@ -1,0 +1,36 @@
+// Map files: Tiled's or Moving AI's in, and walls, terrain and named places out.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "server/sim/definition/definition.h"
+
+namespace drover {
+
+/// Limits a map file, and all its data once unpacked.
+inline constexpr std::size_t kLargestMap = std::size_t{256} << 20U;
+
+struct Level {
+  TileMap tiles{0, 0, 1};
+  std::vector<Obstacle> shapes;           ///< Whatever is solid and is not whole cells.
+  std::map<std::string, Box> places;      ///< Named objects.
+  std::set<std::string> repeated_places;  ///< Names that more than one object has.
+  std::vector<PathDefinition> paths;      ///< Named lines and polygons.
+  std::vector<std::string> sources;       ///< Where collision was found, for a person.
+  std::vector<std::string> warnings;
+
+  /// The tiles, with each cell whose centre is inside a shape blocked as well.
+  [[nodiscard]] TileMap cells() const;
+};
+
+struct LevelOptions {
+  float cell_size = 1;
+  std::string collision_layer;  ///< If set, only this layer is solid.
+};
+
+/// Tells the format by the content. Throws ScenarioError, which names the file and the cause.
+Level load_level(const std::filesystem::path& file, const LevelOptions& options = {});
+
+}  // namespace drover

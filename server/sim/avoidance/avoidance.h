@@ -1,0 +1,17 @@
+// The systems that keep agents with `avoidance` clear of other bodies.
+#pragma once
+
+#include "server/sim/state.h"
+
+namespace drover {
+
+/// Before steering: takes down where every body is and how it moves.
+void observe_crowd(State& state);
+
+/// After steering: changes each avoiding agent's chosen velocity to the nearest that runs into nothing.
+void avoid_collisions(State& state);
+
+/// After moving: pushes apart the bodies that overlap all the same. No push crosses a wall.
+void separate_bodies(State& state);
+
+}  // namespace drover

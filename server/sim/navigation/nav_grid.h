@@ -1,0 +1,116 @@
+// Where a body of one radius can stand, as a lattice of nodes that planners search by eight neighbours.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "common/geometry/arena.h"
+
+namespace drover {
+
+using Node = std::uint32_t;
+
+class NavGrid {
+ public:
+  static constexpr unsigned kDirections = 8;
+  /// A step's length, straight and diagonal. Their ratio is the square root of two to within 3e-7.
+  static constexpr std::uint64_t kStraight = 985;
+  static constexpr std::uint64_t kDiagonal = 1393;
+  /// A step costs its length times the sum of its two nodes' costs, so this is one straight step on ordinary ground.
+  static constexpr std::uint64_t kUnitCost = kStraight * 2 * TileMap::kOrdinary;
+
+  /// The spacing and extent of a grid.
+  struct Layout {
+    Vec2 origin;  ///< Of node (0, 0).
+    float spacing = 1;
+    int width = 0;
+    int height = 0;
+
+    friend bool operator==(const Layout&, const Layout&) = default;
+
+    /// Fine enough for the body to find any gap four radii wide, and reaching only as far as there is anything to go
+    /// round. `shapes` bounds the obstacles that stand still, and any that are known to be coming.
+    static Layout fitting(const Arena& arena, const Box& shapes, float radius);
+  };
+
+  NavGrid(const Arena& arena, const Layout& layout, float radius);
+  /// A node for each cell, for a body that fits one.
+  explicit NavGrid(const TileMap& cells);
+
+  /// Follows a change to the obstacles within `area`.
+  void redraw(const Arena& arena, const Box& area);
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] float radius() const { return radius_; }
+  /// Including a blocked border, which spares the searches from checking bounds.
+  [[nodiscard]] std::size_t size() const { return costs_.size(); }
+
+  [[nodiscard]] Node node(int x, int y) const { return static_cast<Node>((y + 1) * stride() + x + 1); }
+  [[nodiscard]] std::uint8_t cost(Node node) const { return costs_[node]; }
+  [[nodiscard]] Vec2 position(Node node) const {
+    return position(static_cast<int>(node % stride()) - 1, static_cast<int>(node / stride()) - 1);
+  }
+  [[nodiscard]] bool covers(Vec2 point) const {
+    return Box{layout_.origin, position(layout_.width - 1, layout_.height - 1)}.grown(layout_.spacing).contains(point);
+  }
+  /// The nearest, blocked or not.
+  [[nodiscard]] Node node_at(Vec2 point) const { return node(column_of(point.x), row_of(point.y)); }
+  /// The nearest open node close by with no wall between it and `point`.
+  [[nodiscard]] std::optional<Node> foothold(const Arena& arena, Vec2 point) const;
+
+  /// Directions 0 to 3 are straight and 4 to 7 diagonal. `direction ^ 2` is the opposite.
+  [[nodiscard]] Node step(Node from, unsigned direction) const { return from + steps_[direction]; }
+
+  /// Calls `visit(to, direction, length)` for each open neighbour that can be reached without cutting a corner.
+  template <typename Visit>
+  void for_each_neighbor(Node from, Visit&& visit) const {
+    std::array<bool, 4> open{};
+    for (unsigned way = 0; way < 4; ++way) open[way] = costs_[step(from, way)] != TileMap::kBlocked;
+    for (unsigned way = 0; way < 4; ++way) {
+      if (!open[way]) continue;
+      visit(step(from, way), way, kStraight);
+      if (open[(way + 1) % 4] && costs_[step(from, way + 4)] != TileMap::kBlocked)
+        visit(step(from, way + 4), way + 4, kDiagonal);
+    }
+  }
+
+  /// Calls `visit(node, position)` for the nodes nearest to the points of `area`.
+  template <typename Visit>
+  void for_each_node(const Box& area, const Visit& visit) const {
+    const int right = column_of(area.max.x);
+    for (int y = row_of(area.min.y), bottom = row_of(area.max.y); y <= bottom; ++y) {
+      for (int x = column_of(area.min.x); x <= right; ++x) visit(node(x, y), position(x, y));
+    }
+  }
+
+  /// No way between the two costs less.
+  [[nodiscard]] std::uint64_t least_cost(Node from, Node to) const;
+  [[nodiscard]] std::uint8_t cheapest() const { return cheapest_; }
+  /// Whether some ground is dearer than other.
+  [[nodiscard]] bool has_terrain() const { return has_terrain_; }
+  /// Of a straight line, in metres of ordinary ground.
+  [[nodiscard]] float terrain_cost(Vec2 from, Vec2 to) const;
+
+ private:
+  [[nodiscard]] int stride() const { return layout_.width + 2; }
+  [[nodiscard]] Vec2 position(int x, int y) const {
+    return layout_.origin + Vec2{static_cast<float>(x), static_cast<float>(y)} * layout_.spacing;
+  }
+  [[nodiscard]] int nearest_index(float offset, int count) const {
+    return static_cast<int>(std::clamp(offset / layout_.spacing + 0.5F, 0.F, static_cast<float>(count - 1)));
+  }
+  [[nodiscard]] int column_of(float x) const { return nearest_index(x - layout_.origin.x, layout_.width); }
+  [[nodiscard]] int row_of(float y) const { return nearest_index(y - layout_.origin.y, layout_.height); }
+
+  void block_near(const Capsule& capsule, float reach, const Box& area);
+  void allocate(const TileMap* tiles);
+
+  Layout layout_;
+  float radius_ = 0;
+  std::vector<std::uint8_t> costs_;
+  std::array<Node, kDirections> steps_{};
+  std::uint8_t cheapest_ = TileMap::kOrdinary;
+  bool has_terrain_ = false;
+};
+
+}  // namespace drover
