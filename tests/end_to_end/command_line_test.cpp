@@ -58,6 +58,23 @@ TEST(CommandLine, ListsTheBuiltInScenariosAndPrintsOneThatChecks) {
   EXPECT_THAT(run({"drover-server", "check", copy}), testing::FieldsAre(0, HasSubstr("400 starling"), ""));
 }
 
+TEST(Route, PrintsEachQuerysCostByEitherMethod) {
+  const TemporaryFolder folder;
+  const std::string map = folder.write("m.map", "type octile\nheight 3\nwidth 5\nmap\n...@.\n.T.@.\n...@.\n");
+  const std::string queries = folder.write(
+      "m.scen", "version 1\n0 my m.map 5 3 0 0 2 2 4\n0\tm.map\t5\t3\t0\t0\t4\t0\t0\n0 m.map 5 3 4 0 4 0 0\n");
+  for (const char* method : {"astar", "flow"}) {
+    EXPECT_THAT(run({"drover-server", "route", map, "--scen", queries, "--method", method}),
+                testing::FieldsAre(0, "4.000\nunreachable\n0.000\n", ""));
+  }
+  EXPECT_EQ(run({"drover-server", "route", map, "--from", "0,0", "--to", "1,1"}).out, "unreachable\n");
+  EXPECT_THAT(run({"drover-server", "route", map, "--from", "0,0", "--to", "5,0"}),
+              testing::FieldsAre(2, "", HasSubstr("from 0,0 to 4,2")));
+  EXPECT_THAT(run({"drover-server", "map", map, "--json", "--plot", folder.path("m.svg")}).out,
+              StartsWith(R"({"width":5,"height":3,"blocked_cells":4,)"));
+  EXPECT_THAT(read_text(folder.path("m.svg")), HasSubstr("M3 0h1v1"));
+}
+
 TEST(Simulate, WritesATraceAndAPlotInWhichNamesStayText) {
   const TemporaryFolder folder;
   const Finished finished = run({"drover-server", "simulate", folder.write("car.toml", kCar), "--ticks", "5", "--every",

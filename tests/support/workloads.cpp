@@ -5,6 +5,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "common/geometry/point_grid.h"
+#include "server/sim/random.h"
+
 namespace drover {
 namespace {
 
@@ -47,6 +50,79 @@ std::string flock_workload(int agents) { return world_for(agents, 30).append(kBo
 std::string stream_workload(int agents) {
   return world_for(agents, 60).append(kBoid).append(kWolf) + spawn("boid", agents - agents / 20) +
          spawn("wolf", agents / 20);
+}
+
+Definition crowd_workload(int side) {
+  const auto metres = static_cast<float>(3 * side + 60);
+  Definition definition{.world = {.size = {metres, metres}, .tick_rate = 10}};
+  definition.kinds = {{.name = "walker",
+                       .radius = 0.6F,
+                       .max_speed = 3.5F,
+                       .max_force = 8,
+                       .avoidance = true,
+                       .behaviors = {{Arrive{{Target::goal()}}}}}};
+  const Random random(1, Random::Use::kPlacement, 0);
+  std::vector<SpawnDefinition>& spawns = definition.spawns;
+  for (int i = 0; i < side * side; ++i) {
+    const int row = i / side;
+    const Vec2 start =
+        Vec2{static_cast<float>(i % side), static_cast<float>(row)} * 3 + Vec2{29.5F, 29.5F} + random.pair(i);
+    spawns.push_back({.kind = {"walker"}, .at = start, .goal = start});
+    std::swap(spawns.back().goal, spawns[scramble(i) % spawns.size()].goal);
+  }
+  return definition;
+}
+
+Definition maze_workload(int agents) {
+  constexpr int kRooms = 64;
+  constexpr int kPitch = 8;
+  TileMap tiles(kRooms * kPitch, kRooms * kPitch, 1);
+  tiles.for_each_cell({{}, tiles.size()}, [&](int x, int y) {
+    if (x % kPitch == 0 || y % kPitch == 0) tiles.set_cost(x, y, TileMap::kBlocked);
+  });
+  // A random walk that backs up at dead ends opens a way to every room, and only one.
+  std::vector<bool> visited(kRooms * kRooms);
+  std::vector<int> trail{0};
+  for (std::uint64_t draw = 1; !trail.empty(); ++draw) {
+    const int room = trail.back();
+    visited[room] = true;
+    std::vector<int> unvisited;
+    for (const int next : {room - 1, room + 1, room - kRooms, room + kRooms}) {
+      const bool adjoins =
+          next >= 0 && next < kRooms * kRooms && (next / kRooms == room / kRooms || next % kRooms == room % kRooms);
+      if (adjoins && !visited[next]) unvisited.push_back(next);
+    }
+    if (unvisited.empty()) {
+      trail.pop_back();
+      continue;
+    }
+    trail.push_back(unvisited[scramble(draw) % unvisited.size()]);
+    const int later = std::max(room, trail.back());
+    const bool sideways = std::abs(room - trail.back()) == 1;
+    for (int i = 1; i < kPitch; ++i) {
+      tiles.set_cost(later % kRooms * kPitch + (sideways ? 0 : i), later / kRooms * kPitch + (sideways ? i : 0),
+                     TileMap::kOrdinary);
+    }
+  }
+  return {.world = {.size = tiles.size()},
+          .player = {.spawn = Box{{}, tiles.size()}},
+          .kinds = {{.name = "hunter", .avoidance = true, .behaviors = {{Navigate{{Target::nearest("player")}}}}}},
+          .spawns = {{.kind = {"hunter"}, .count = agents}},
+          .tiles = std::make_shared<TileMap>(tiles)};
+}
+
+float deepest_overlap(std::span<const float> x, std::span<const float> y, float radius) {
+  PointGrid grid;
+  grid.build(x, y, 2 * radius);
+  float least = 2 * radius;
+  for (std::uint32_t i = 0; i < x.size(); ++i) {
+    grid.for_each_run(Box::around({x[i], y[i]}, 2 * radius), [&](PointGrid::Run run) {
+      for (const std::uint32_t j : grid.order().subspan(run.begin, run.end - run.begin)) {
+        if (j != i) least = std::min(least, distance({x[i], y[i]}, {x[j], y[j]}));
+      }
+    });
+  }
+  return 1 - least / (2 * radius);
 }
 
 }  // namespace drover

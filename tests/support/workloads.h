@@ -1,7 +1,9 @@
-// The scenarios that the benchmarks measure, as TOML. docs/performance.md describes them.
+// The scenarios that the benchmarks measure. docs/performance.md describes them.
 #pragma once
 
 #include <string>
+
+#include "server/sim/definition/definition.h"
 
 namespace drover {
 
@@ -9,5 +11,13 @@ namespace drover {
 std::string flock_workload(int agents);
 /// The same at 60 Hz, with one in twenty a wolf that chases players.
 std::string stream_workload(int agents);
+
+/// `side` by `side` agents with avoidance, on a jittered 3 m lattice, each going to another's start.
+Definition crowd_workload(int side);
+/// Agents with avoidance that navigate to players, in a 512 x 512 maze whose corridors are 7 cells wide.
+Definition maze_workload(int agents);
+
+/// The deepest overlap between any two agents of this radius, as a share of their diameter.
+float deepest_overlap(std::span<const float> x, std::span<const float> y, float radius);
 
 }  // namespace drover

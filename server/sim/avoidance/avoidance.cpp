@@ -18,6 +18,9 @@ constexpr float kMostBias = 0.8F;
 constexpr float kElbowing = 0.7F;
 constexpr float kElbowReach = 4;
 constexpr float kMemorySeconds = 1;
+/// The gap that it leaves in a queue, in radii, and the share of its speed at which it closes each radius more.
+constexpr float kQueueGap = 0.4F;
+constexpr float kQueueKeenness = 0.5F;
 /// How long it presses against a settled crowd before it joins. The wait lets the crowd flow into a round heap.
 constexpr float kPatienceSeconds = 1;
 
@@ -185,6 +188,24 @@ class Avoider {
     return away;
   }
 
+  /// Leaves a gap behind each neighbour who is going the same way and is further along. Of any two, just one gives
+  /// way, and the gaps leave it room to: otherwise a few bodies would wedge in an arch across a door.
+  [[nodiscard]] Vec2 queue_up(Vec2 wanted) const {
+    const Vec2 way = normalize(wanted);
+    for (std::size_t i = 0; i < near_.count; ++i) {
+      const Row other = row_of(i);
+      if (near_.gaps[i] > 2 * limits_.radius || crowd_.share[other] == 0 || crowd_.settled[other] != 0) continue;
+      const Vec2 theirs = normalize(crowd_.intents[other].velocity);
+      const Vec2 toward = normalize(position_of(other) - position_);
+      const bool same_way = shares_destination(other) || dot(way, theirs) > 0;
+      if (!same_way || dot(toward, way + theirs) <= 0) continue;
+      const float most = std::max(dot({crowd_.vx[other], crowd_.vy[other]}, toward), 0.F) +
+                         (near_.gaps[i] / limits_.radius - kQueueGap) * kQueueKeenness * limits_.max_speed;
+      wanted -= toward * std::max(dot(wanted, toward) - most, 0.F);
+    }
+    return truncate(wanted, limits_.max_speed);
+  }
+
   Vec2 preferred() {
     const float left = intent_.has_destination() ? distance(position_, intent_.destination) : kUnlimited;
     update_settled(left);
@@ -199,7 +220,9 @@ class Avoider {
     if (opposed < 0) return wanted;
     const float far = std::min(left / (8 * limits_.radius), 1.F);
     const Vec2 turned = rotate(wanted, direction_of((kLeastBias + kMostBias * record_.opposed) * far));
-    return truncate(turned + elbow_room() * (kElbowing * record_.opposed * limits_.max_speed), limits_.max_speed);
+    return truncate(lerp(queue_up(turned), turned, record_.opposed) +
+                        elbow_room() * (kElbowing * record_.opposed * limits_.max_speed),
+                    limits_.max_speed);
   }
 
   State& state_;

@@ -22,6 +22,9 @@ void join(const Self& self, const Path& path, float tolerance, PathProgress& pro
 /// The first place from `along` on where the body fits, or the segment's length if there is none.
 float first_clear(const Path::Segment& segment, float along, const Arena& arena, float radius) {
   const float stride = std::max(radius, segment.length / 256);
+  // An obstacle just beyond counts too, or the aim would pull the agent back each time that it began to go round.
+  const float beyond = along + radius + 2 * kNearEnough;
+  if (beyond < segment.length && !arena.is_clear(arena.confine(segment.at(beyond), radius), radius)) along = beyond;
   while (along < segment.length && !arena.is_clear(arena.confine(segment.at(along), radius), radius)) along += stride;
   return std::min(along, segment.length);
 }

@@ -147,6 +147,24 @@ TEST(Obstacles, ReachTheClientAndMoveThereWithTheAgents) {
   EXPECT_THAT(obstacles[3].points[0], IsNear(2 + 4 * (3 - peer.epoch().timeline.delay_s()), 23, 0.1));
 }
 
+TEST(Obstacles, AMapAndItsDoorsReachTheClientAndItPredictsAmongThem) {
+  Rig rig(
+      "[world]\nmap = \"dungeon.tmx\"\n[player]\nspawn = [32, 16]\n[[obstacles]]\nname = \"gate\"\nwall = [[30, 13], "
+      "[34, 13]]");
+  Peer& peer = rig.connect({}, {.latency_ms = 50});
+  peer.session.move_at({3, -7});
+  rig.run(2);
+  EXPECT_EQ(peer.epoch().world.arena.tiles()->costs(), rig.world().arena().tiles()->costs());
+  EXPECT_THAT(peer.epoch().prediction.position(), IsNear(33.5, 13.5, 0.01));
+  EXPECT_EQ(peer.session.counters().corrections, 0);
+
+  rig.world().apply(SetDoor{"gate", true});
+  const Peer& late = rig.connect();
+  rig.run(4);
+  EXPECT_NEAR(peer.epoch().prediction.position().y, 2.5, 0.01);
+  EXPECT_EQ(late.epoch().world.arena.obstacles().size(), 1);
+}
+
 TEST(Session, CountsWhatItCannotDecodeAndCarriesOn) {
   Rig rig(kRunway);
   Peer& peer = rig.connect();

@@ -92,6 +92,13 @@ TEST_P(Fleeing, AHiderGetsBehindEachShapeOfCover) {
   EXPECT_LT(last[4].position.y, -45) << "with no cover in reach, it runs";
 }
 
+TEST_P(Fleeing, AKinematicHiderRoundsTheEndOfAWall) {
+  add_wall({{20, -10}, {20, 10}});
+  add_kind("hider", {aimed<Hide>(spot({}))}).motion = Motion::kKinematic;
+  spawn("hider", {5, 1});
+  EXPECT_THAT(run(12).last()[0].position, IsNear(21.5, 0, 0.05));
+}
+
 DROVER_STAGED_SUITE(Escorting);
 
 TEST_P(Escorting, AGuardKeepsBetweenTwoThatMove) {
@@ -163,6 +170,15 @@ TEST_P(AvoidingObstacles, PassesADiscDeadAheadWithoutTouchingIt) {
     EXPECT_THAT(film.last()[i].position, IsNear(10, 0, 0.05)) << i;
     EXPECT_GT(film.least([=](const Shot& shot) { return length(shot[i].position); }), 2.52F) << i;
   }
+}
+
+TEST_P(AvoidingObstacles, DoesNotScrapeRoundALargeDisc) {
+  add_disc({}, 8);
+  add_kind("a", {AvoidObstacles{}, to_goal()});
+  spawn_with_goal("a", {-20, 0}, {40, 0});
+  const Film film = run(20);
+  EXPECT_THAT(film.last()[0].position, IsNear(40, 0, 0.05));
+  EXPECT_GT(film.least([](const Shot& shot) { return length(shot[0].position); }), 8.52F);
 }
 
 TEST_P(AvoidingObstacles, SpendsNothingWhileTheWayIsClear) {

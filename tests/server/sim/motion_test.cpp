@@ -51,6 +51,14 @@ TEST_P(Moving, ATurnLimitAlsoHoldsWhenFacingTheWayItGoes) {
   EXPECT_NEAR(to_degrees(angle_of(film.last()[0].heading)), 90, 0.1);
 }
 
+TEST_P(Moving, JostlingAtACreepDoesNotSpinTheHeading) {
+  add_kind("a", {Jitter{.strength = 100, .interval_s = 0.01F}}).max_force = 0.02F / dt();
+  spawn("a", {});
+  const Film film = run(0.5F);
+  for (std::size_t i = 1; i < film.shots.size(); ++i)
+    EXPECT_LT(std::abs(angle_between(film.shots[i - 1][0].heading, film.shots[i][0].heading)), 0.3F);
+}
+
 TEST_P(Moving, AnImpulsePassesTheSpeedCapScalesWithMassAndFades) {
   add_kind("light");
   add_kind("heavy").mass = 4;

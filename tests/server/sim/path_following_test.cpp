@@ -78,6 +78,35 @@ TEST_P(FollowingAPath, RejoinsItsOwnBranchAfterBeingKnockedOntoAnother) {
   EXPECT_EQ(film.visited(0, {{35, 0}, {40, 0}, {40, 6}, {0, 6}}, 1), 4);
 }
 
+TEST_P(FollowingAPath, GoesRoundARockOnThePathOrOnItsCorner) {
+  const std::vector<Vec2> points{{0, 0}, {50, 0}, {50, 30}};
+  add_disc({20, 0}, 4);
+  add_disc({50, 0}, 2);
+  KindDefinition& kind = add_walker(*this, points);
+  kind.behaviors.insert(kind.behaviors.begin(), {AvoidObstacles{}});
+  for (const Motion motion : {Motion::kDynamic, Motion::kKinematic}) {
+    kind.motion = motion;
+    EXPECT_THAT(run(30).last()[0].position, IsNear(50, 30, 0.05));
+  }
+}
+
+TEST_P(FollowingAPath, AFastKinematicAgentKeepsItsTolerance) {
+  const std::vector<Vec2> points{{0, 0}, {40, 0}, {0, 4}};
+  KindDefinition& kind = add_walker(*this, points);
+  kind.motion = Motion::kKinematic;
+  kind.max_speed = 15;
+  expect_walk(*this, points, 8, 0.51F);
+}
+
+TEST(FollowingAPathAlongTheEdge, WorksWithWallsAndWithWrapping) {
+  for (const Edges edges : {Edges::kWall, Edges::kWrap}) {
+    Stage stage;
+    stage.definition.world.edges = edges;
+    add_walker(stage, {{180, -180}, {200, -180}, {200, -200}, {170, -199}});
+    EXPECT_THAT(stage.run(20).last()[0].position, IsNear(170, -199, 0.05));
+  }
+}
+
 TEST_P(FollowingAPath, AGuideWaitsForALaggingPlayerAndThenLeadsOn) {
   add_path("way", {{0, 0}, {40, 0}});
   add_kind("guide", {FollowPath{.path = {"way"}, .wait_for = {"player"}, .wait_distance = 8}});

@@ -63,12 +63,15 @@ Definition draw_definition(int agents) {
   for (int id = 0; id < kKinds; ++id) {
     KindDefinition& kind = definition.kinds.emplace_back(KindDefinition{.name = std::to_string(id)});
     draw_values(parameters(kind));
-    kind.radius = std::min(kind.radius, 1.5F);
+    kind.radius = std::clamp(kind.radius, 0.1F, 1.5F);
+    kind.avoidance = draw_flag();
     kind.max_speed = std::min(kind.max_speed, 200.F);
     for (int count = draw_int(0, 6); count > 0; --count) {
       const Behavior behavior = draw_behavior();
       const auto same = [&](const Behavior& other) { return other.rule.index() == behavior.rule.index(); };
-      if (std::ranges::none_of(kind.behaviors, same)) kind.behaviors.push_back(behavior);
+      const auto* navigate = std::get_if<Navigate>(&behavior.rule);
+      const bool allowed = navigate == nullptr || navigate->target.kind.name != kind.name;
+      if (allowed && std::ranges::none_of(kind.behaviors, same)) kind.behaviors.push_back(behavior);
     }
     definition.spawns.push_back(
         {.kind = {kind.name}, .count = agents, .speed = kind.max_speed / 2, .goal = draw_point(kArea)});
@@ -102,7 +105,7 @@ TEST(RandomWorlds, StayFiniteAndWithinTheirLimitsOfSpeedAndForce) {
         if (is_pushed(kind)) continue;
         RC_ASSERT(length(body.velocity) <= kind.max_speed * 1.0001F);
         const float most_change = kind.max_force / kind.mass / static_cast<float>(definition.world.tick_rate);
-        RC_ASSERT(kind.motion == Motion::kKinematic ||
+        RC_ASSERT(kind.motion == Motion::kKinematic || kind.avoidance ||
                   distance(body.velocity, before.now.velocity(row)) <= most_change * 1.001F + 1e-4F);
       }
     }
@@ -145,7 +148,7 @@ TEST(RandomWorlds, HashAlikeOnAnyThreadCountAndAnySimdWidth) {
     const auto hash_with = [&](Execution execution) {
       World world(definition, std::move(execution));
       world.apply(Join{});
-      for (int tick = 0; tick < 4; ++tick) world.step();
+      for (int tick = 0; tick < 6; ++tick) world.step();
       return world.hash();
     };
     const std::uint64_t expected = hash_with({.simd = Simd::kScalar});
