@@ -97,8 +97,10 @@ std::vector<std::uint32_t> read_tile_data(const TiledNode& layer, const TiledNod
   } else if (encoding.empty() || encoding == "csv") {
     tiles = from_csv(holder.text("data"));
     for (const boost::json::value& tile : holder.list("data")) {
-      if (!tile.is_int64()) throw MapError("has something other than a tile's number in its data");
-      tiles.push_back(to_tile(tile.as_int64()));
+      boost::system::error_code not_whole;
+      const auto number = tile.to_number<std::int64_t>(not_whole);
+      if (not_whole) throw MapError("has something other than a tile's number in its data");
+      tiles.push_back(to_tile(number));
     }
   } else {
     throw MapError("has the encoding " + in_quotes(encoding) + "; use csv or base64");

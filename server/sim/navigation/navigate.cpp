@@ -31,12 +31,13 @@ class Pilot {
     navigator.direct = can_go_straight();
     if (navigator.direct) {
       navigator.cut_off = false;
+      navigator.route.clear();
       if (navigator.plan != Plan::kField) navigator.plan = Plan::kNone;
     } else if (navigator.plan == Plan::kNone) {
       navigator.plan = Plan::kAsking;
     } else if (navigator.plan == Plan::kField) {
       look_along_field();
-    } else if (navigator.plan == Plan::kRoute) {
+    } else if (!navigator.route.empty()) {
       look_along_route();
     }
   }
@@ -127,9 +128,13 @@ class Pilot {
       navigator_.waypoint = grid_.position(route[0]);
       navigator_.has_waypoint = true;
     }
-    if (!index) navigator_.plan = Plan::kAsking;
-    progress += static_cast<std::uint32_t>(index.value_or(0));
-    navigator_.at_end = index && progress + 1 == route.size();
+    if (!index) {
+      navigator_.route.clear();
+      if (navigator_.plan == Plan::kRoute) navigator_.plan = Plan::kAsking;
+      return;
+    }
+    progress += static_cast<std::uint32_t>(*index);
+    navigator_.at_end = progress + 1 == route.size();
   }
 
   const State& state_;
@@ -174,7 +179,7 @@ Steering navigate(State& state, Row row, const Self& self, const std::optional<B
   const Limits& limits = self.limits;
   follow_destination(navigator, self, target->position);
   const auto period = static_cast<std::uint64_t>(kLookSeconds / limits.dt_s) + 1;
-  const bool waiting = navigator.plan == Plan::kQueued ||
+  const bool waiting = (navigator.plan == Plan::kQueued && navigator.route.empty()) ||
                        (navigator.plan == Plan::kField && state.planner.field(navigator.field) == nullptr);
   const float turning_distance = std::max(limits.radius / 2, 2 * length(self.velocity) * limits.dt_s);
   const bool at_waypoint =
@@ -182,7 +187,7 @@ Steering navigate(State& state, Row row, const Self& self, const std::optional<B
   const bool just_told = !navigator.direct && !navigator.has_waypoint && !waiting && !navigator.looked;
   if ((state.tick + self.id) % period == 0 || at_waypoint || just_told) {
     Pilot(state, row, self, rule, navigator).look();
-    navigator.looked = navigator.plan != Plan::kAsking && !waiting;
+    navigator.looked = (navigator.plan != Plan::kAsking && !waiting) || navigator.has_waypoint;
   }
 
   const float reach = rule.stop_distance + limits.radius +

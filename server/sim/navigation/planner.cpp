@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/sim/definition/problem.h"
 #include "server/sim/state.h"
 
 namespace drover {
@@ -9,6 +10,7 @@ namespace {
 
 using Plan = Navigator::Plan;
 
+constexpr std::size_t kMostNodesInAll = 512'000'000;
 /// Agents with one fixed goal share a field if at least this many ask in one tick.
 constexpr std::size_t kFewestSharing = 8;
 /// A field is solved again at most this often for a quarry that moves, and for a crowd that does.
@@ -40,14 +42,22 @@ std::size_t cache_bytes(const State& state) {
 void Planner::lay_grids(const State& state, const Box& shapes) {
   shapes_ = shapes;
   grid_of_kind_.assign(state.kinds.size(), 0);
+  std::size_t nodes = 0;
   for (std::size_t id = 0; id < state.kinds.size(); ++id) {
     const Kind& kind = state.kinds[id];
     if (!kind.navigate) continue;
     const float radius = kind.limits.radius;
     grid_of_kind_[id] =
         static_cast<std::uint32_t>(std::ranges::find(grids_, radius, &NavGrid::radius) - grids_.begin());
-    if (grid_of_kind_[id] == grids_.size())
-      grids_.emplace_back(state.arena, NavGrid::Layout::fitting(state.arena, shapes, radius), radius);
+    if (grid_of_kind_[id] < grids_.size()) continue;
+    const NavGrid::Layout layout = NavGrid::Layout::fitting(state.arena, shapes, radius);
+    nodes += static_cast<std::size_t>(layout.width) * layout.height;
+    if (nodes > kMostNodesInAll) {
+      throw DefinitionError(key_in(key_in("kinds", kind.definition.name), "radius"),
+                            "needs a navigation grid of its own, past the limit of 512 million nodes in all; give "
+                            "navigating kinds fewer different radii");
+    }
+    grids_.emplace_back(state.arena, layout, radius);
   }
 }
 
@@ -64,16 +74,17 @@ void Planner::on_obstacles_changed(State& state, const Box& area) {
     }
   }
   solving_field_ = 0;
-  routing_ = kNobody;
-  queue_.clear();
+  if (routing_ != kNobody) queue_.push_front(std::exchange(routing_, kNobody));
   if (!same_nodes) {
+    queue_.clear();
     fields_.clear();
     field_ids_.clear();
   }
-  // A field serves on until its successor is ready, so that a crowd does not halt each time that a door moves.
+  // A field or route serves on until its successor is ready, so that a crowd does not halt each time that a door moves.
   for (auto& [id, field] : fields_) field.outdated = true;
   for (Navigator& navigator : state.navigators) {
-    if (navigator.plan != Plan::kField || !same_nodes) navigator.plan = Plan::kNone;
+    if (!same_nodes) navigator = {.told = navigator.told};
+    if (navigator.plan == Plan::kRoute) navigator.plan = Plan::kAsking;
     navigator.has_waypoint = navigator.direct = navigator.looked = false;
   }
 }

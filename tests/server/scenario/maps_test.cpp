@@ -78,7 +78,7 @@ TEST_F(Maps, EveryEncodingGivesTheSameCells) {
         tmx(layer("collision", "eJxjZEAFjAwMDUDMAAACvACE", base64("zlib"))),
         tmx(layer("collision", "H4sIAAAAAAACA2NkQAWMDAwNQMwAAG54FOcYAAAA", base64("gzip"))),
         tmx(layer("collision", "KLUv/SAYwQAAAQAAAAAAAAAAAAAAAAAAAAEAAIABAAAA", base64("zstd"))),
-        "\xef\xbb\xbf" + json(R"("data":[1,0,0,0,2147483649,1])"),
+        "\xef\xbb\xbf" + json(R"("data":[1.0,0,0,0,2147483649,1])"),
         json(R"("encoding":"base64","compression":"zlib","data":"eJxjZEAFjAwMDUDMAAACvACE")"),
         std::string("type octile\r\nheight 2\r\nwidth 3\r\nmap\r\n@.G\r\nSTW\r\n\r\n")}) {
     EXPECT_EQ(picture(text), "#../.##") << text;

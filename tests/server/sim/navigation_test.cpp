@@ -257,6 +257,16 @@ TEST(NavigatingAMap, EveryoneArrivesOnATinyBudgetAndATinyCache) {
   EXPECT_THAT(crossings(definition, 1500), testing::SizeIs(14 * 8));
 }
 
+TEST(NavigatingAMap, ABusyDoorElsewhereDoesNotHaltThoseWhoWaitForNewRoutes) {
+  Definition definition = walled_map({15, 16});
+  definition.world.planning_budget = 30'000;
+  definition.obstacles = {{.wall = {{38, 18}, {38, 20}}, .open_for_s = 1, .closed_for_s = 1}};
+  definition.spawns.clear();
+  for (int i = 0; i < 15; ++i)
+    definition.spawns.push_back({.kind = {"a"}, .at = Vec2{5.5F, 4.5F}, .goal = Vec2{30, static_cast<float>(i + 1)}});
+  EXPECT_THAT(crossings(definition, 450), testing::SizeIs(15));
+}
+
 TEST(NavigatingAMaze, HuntersCloseOnPlayersWhoNeverStop) {
   World world(maze_workload(200));
   for (int i = 0; i < 100; ++i) world.apply(Join{});
