@@ -138,7 +138,8 @@ class TiledReader {
       return true;
     }
     // A tile that is larger than a cell stands on the cell's bottom left corner.
-    const Vec2 size = number.is_transposed() ? Vec2{tile.size.y, tile.size.x} : tile.size;
+    const Vec2 own_size = number.is_transposed() ? Vec2{tile.size.y, tile.size.x} : tile.size;
+    const Vec2 size = tile.fills_cell ? tile_pixels_ : own_size;
     const Vec2 top_left = corner + tile.offset + Vec2{0, tile_pixels_.y - size.y};
     add_shapes(tile, number, [&](Vec2 unit) { return top_left + Vec2{unit.x * size.x, unit.y * size.y}; });
     return true;

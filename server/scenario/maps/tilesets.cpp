@@ -3,6 +3,7 @@
 #include "server/scenario/maps/level.h"
 #include "server/scenario/maps/map_error.h"
 #include "server/scenario/text_file.h"
+#include "server/sim/definition/names.h"
 
 namespace drover {
 namespace {
@@ -24,6 +25,7 @@ Vec2 anchor_of(std::string_view alignment) {
 void describe(const TiledNode& node, Tile& tile) {
   tile.size = pair_of(node, "imagewidth", "imageheight", tile.size);
   tile.size = pair_of(node, "width", "height", pair_of(node.child("image"), "width", "height", tile.size));
+  if (same_word(node.class_name(), "collision")) tile.collides = true;
   if (const auto collides = says_it_collides(node)) tile.collides = collides;
   if (const auto cost = node.number_property("cost")) tile.cost = cost;
   if (node.find("objectgroup") != nullptr) tile.shapes = node.child("objectgroup").list("objects");
@@ -68,6 +70,7 @@ Tilesets::Tilesets(std::span<const boost::json::value> entries, const std::files
 Tilesets::Tileset Tilesets::read(const TiledNode& node) {
   Tileset tileset{.plain = {.size = pair_of(node, "tilewidth", "tileheight"),
                             .offset = pair_of(node.child("tileoffset"), "x", "y"),
+                            .fills_cell = node.text("tilerendersize") == "grid",
                             .anchor = anchor_of(node.text("objectalignment"))}};
   const auto tile = [&](std::int64_t id) -> Tile& {
     return tileset.tiles.try_emplace(static_cast<std::uint32_t>(id), tileset.plain).first->second;

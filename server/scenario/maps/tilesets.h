@@ -27,7 +27,8 @@ struct TileNumber {
 struct Tile {
   Vec2 size;  ///< In pixels, as is the offset.
   Vec2 offset;
-  Vec2 anchor{0, 1};  ///< The point of the unit square by which a tile object is placed.
+  bool fills_cell = false;  ///< It is drawn as large as a cell, whatever its size.
+  Vec2 anchor{0, 1};        ///< The point of the unit square by which a tile object is placed.
   std::optional<bool> collides;
   std::optional<double> cost;
   std::span<const boost::json::value> shapes;

@@ -206,6 +206,30 @@ class Avoider {
     return truncate(wanted, limits_.max_speed);
   }
 
+  /// Where there is no room to pass, one side must back out: the same side for a whole queue, as it goes by direction.
+  [[nodiscard]] std::optional<Vec2> back_out(Vec2 wanted) const {
+    constexpr float kDeadlocked = 0.5F;
+    constexpr Vec2 kRightOfWay{0.8F, 0.6F};
+    if (record_.opposed < kDeadlocked || !state_.arena.has_walls()) return std::nullopt;
+    const Vec2 way = normalize(wanted);
+    const auto is_hemmed_in = [&, aside = right_of(way) * (2 * limits_.radius)](Vec2 place) {
+      return !state_.arena.is_open(place, place + aside, limits_.radius) &&
+             !state_.arena.is_open(place, place - aside, limits_.radius);
+    };
+    for (std::size_t i = 0; i < near_.count; ++i) {
+      const Row other = row_of(i);
+      if (near_.gaps[i] > 3 * limits_.radius || dot(position_of(other) - position_, way) <= 0 ||
+          crowd_.opposed[other] < kDeadlocked / 2 || crowd_.settled[other] != 0)
+        continue;
+      const Vec2 theirs = normalize(crowd_.intents[other].velocity);
+      if (dot(way, theirs) < -0.5F && dot(theirs - way, kRightOfWay) > 0 &&
+          (is_hemmed_in(position_) || is_hemmed_in(position_of(other)) ||
+           is_hemmed_in(lerp(position_, position_of(other), 0.5F))))
+        return normalize(right_of(way) - way * 2) * limits_.max_speed;
+    }
+    return std::nullopt;
+  }
+
   Vec2 preferred() {
     const float left = intent_.has_destination() ? distance(position_, intent_.destination) : kUnlimited;
     update_settled(left);
@@ -217,11 +241,12 @@ class Avoider {
     // Keeping right forms lanes in opposing streams and turns a knot into a roundabout, and elbow room keeps it loose.
     const float opposed = opposition(wanted);
     record_.opposed += (std::max(opposed, 0.F) - record_.opposed) * std::min(limits_.dt_s / kMemorySeconds, 1.F);
+    if (const std::optional<Vec2> retreat = back_out(wanted)) return *retreat;
     if (opposed < 0) return wanted;
     const float far = std::min(left / (8 * limits_.radius), 1.F);
     const Vec2 turned = rotate(wanted, direction_of((kLeastBias + kMostBias * record_.opposed) * far));
     return truncate(lerp(queue_up(turned), turned, record_.opposed) +
-                        elbow_room() * (kElbowing * record_.opposed * limits_.max_speed),
+                        elbow_room() * (kElbowing * far * record_.opposed * limits_.max_speed),
                     limits_.max_speed);
   }
 

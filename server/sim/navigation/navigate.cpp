@@ -71,7 +71,9 @@ class Pilot {
       if (count > 2 && grid_.has_terrain() &&
           grid_.terrain_cost(self_.position, point) > 1.02F * cost_along(ahead.first(count)))
         continue;
-      if (!sees(point)) continue;
+      // The next few nodes need be only roughly in line. The walls then funnel a body into a door that just fits it.
+      const bool close = distance(self_.position, point) < 2.5F * grid_.layout().spacing;
+      if (!state_.arena.is_open(self_.position, point, self_.limits.radius * (close ? 0.5F : 1), false)) continue;
       navigator_.waypoint = point;
       navigator_.has_waypoint = true;
       return count - 1;
@@ -186,7 +188,9 @@ Steering navigate(State& state, Row row, const Self& self, const std::optional<B
       navigator.has_waypoint && !navigator.at_end && distance(self.position, navigator.waypoint) < turning_distance;
   const bool just_told = !navigator.direct && !navigator.has_waypoint && !waiting && !navigator.looked;
   if ((state.tick + self.id) % period == 0 || at_waypoint || just_told) {
+    const bool was_cut_off = navigator.cut_off;
     Pilot(state, row, self, rule, navigator).look();
+    if (was_cut_off && !navigator.cut_off) state.agents.record(row).settled = false;  // that was short of its target
     navigator.looked = (navigator.plan != Plan::kAsking && !waiting) || navigator.has_waypoint;
   }
 

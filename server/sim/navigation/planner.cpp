@@ -250,7 +250,8 @@ bool Planner::start_route(State& state, Row row) {
     return false;
   }
   std::optional<Node> goal = goal_node(grid, state.arena, navigator.destination);
-  navigator.cut_off = !goal;
+  const bool was_cut_off = std::exchange(navigator.cut_off, !goal);
+  if (was_cut_off) state.agents.record(row).settled = false;
   // Aiming for a place that can be reached spares the search from covering the whole grid.
   if (const auto clear = goal ? std::nullopt : state.arena.nearest_clear(navigator.destination, grid.radius()))
     goal = grid.foothold(state.arena, *clear);

@@ -122,6 +122,17 @@ TEST_F(Maps, ObjectsOfEachShapeAreSolidWhereTiledDrawsThem) {
   }
 }
 
+TEST_F(Maps, ALargeTileCoversWhatItIsDrawnOver) {
+  const auto with_size = [&](const char* render_size) {
+    return picture(tmx(fmt::format(R"(<tileset firstgid="101" tilewidth="20" tileheight="20" tilerendersize="{}">
+      <tile id="0"><objectgroup><object width="20" height="20"/></objectgroup></tile><tile id="1" type="Collision"/></tileset>)",
+                                   render_size) +
+                       layer("ground", "0,0,102,101,0,0")));
+  };
+  EXPECT_EQ(with_size("tile"), "###/##.");
+  EXPECT_EQ(with_size("grid"), "..#/#..");
+}
+
 TEST_F(Maps, GroupsPassOnTheirOffsetsAndTheirMeaning) {
   const std::string inner = R"(<group offsety="10">)" + layer("any", "1,0,0,0,0,0") + "</group>";
   EXPECT_EQ(picture(tmx(R"(<group name="Collisions" offsetx="20">)" + inner + "</group>")), ".../..#");

@@ -220,6 +220,37 @@ TEST(NavigatingAMap, ABodyTakesTheNearestGapThatFitsItExactlyOrBetter) {
   EXPECT_THAT(crossings(definition, 400), testing::ElementsAre(testing::AnyOf(15, 16)));
 }
 
+TEST(NavigatingAMap, AHeavyOrSluggishBodyStillEntersADoorOfJustItsWidth) {
+  for (const bool heavy : {true, false}) {
+    Definition definition = walled_map({15});
+    (heavy ? definition.kinds[0].mass : definition.kinds[0].response_time_s) = heavy ? 20 : 1;
+    EXPECT_THAT(crossings(definition, 2400), testing::ElementsAre(15));
+  }
+}
+
+TEST(NavigatingAMap, OfTwoWhoMeetInASingleLaneOneBacksOut) {
+  Definition definition = walled_map({4}, [](TileMap& tiles) {
+    tiles.for_each_cell({{17, 0}, {23, 21}},
+                        [&](int x, int y) { tiles.set_cost(x, y, y == 4 ? TileMap::kOrdinary : TileMap::kBlocked); });
+  });
+  definition.kinds[0].radius = 0.4F;
+  definition.kinds[0].avoidance = true;
+  definition.spawns.push_back({.kind = {"a"}, .at = definition.spawns[0].goal, .goal = definition.spawns[0].at});
+  World world(definition);
+  while (world.tick() < 1800) world.step();
+  EXPECT_THAT(world.find(1).value().position, IsNear(35.5, 4.5, 0.1));
+  EXPECT_THAT(world.find(2).value().position, IsNear(5.5, 4.5, 0.1));
+}
+
+TEST(NavigatingAMap, WaitingAtADoorIsNotArriving) {
+  Definition definition = walled_map({15, 16});
+  definition.kinds[0].avoidance = true;
+  definition.obstacles = {{.wall = {{20.5F, 15}, {20.5F, 17}}, .open_for_s = 0.5F, .closed_for_s = 6}};
+  World world(definition);
+  while (world.tick() < 900) world.step();
+  EXPECT_EQ(std::ranges::count(world.events(), Event(Arrived{}).index(), &Event::index), 0);
+}
+
 TEST(NavigatingAMap, GoesRoundDearGroundEvenWithItsGoalInSight) {
   Definition definition = walled_map({3, 4, 5, 15, 16}, [](TileMap& tiles) {
     tiles.for_each_cell({{15, 0}, {25, 10}},
