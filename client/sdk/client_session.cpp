@@ -37,7 +37,7 @@ ClientSession::ClientSession(SessionOptions options, SessionListener* listener, 
     : options_(std::move(options)),
       listener_(listener),
       resume_secret_(resume_secret),
-      sent_reliably_(options_.last_input_sequence),
+
       updated_(now),
       last_heard_(now) {
   v1::ClientMessage message;
@@ -104,7 +104,7 @@ void ClientSession::on_welcome(const v1::Welcome& welcome, Time now) {
     ++counters_.decode_errors;
     return;
   }
-  sent_reliably_ = epoch_ ? epoch_->prediction.sequence() : options_.last_input_sequence;
+  sent_reliably_ = epoch_ ? epoch_->prediction.sequence() : 0;
   epoch_ = std::make_unique<Epoch>(welcome, std::move(*world), sent_reliably_);
   if (has_keys(welcome.udp()) && !udp_) udp_.emplace(welcome.udp(), welcome.snapshot_rate(), now);
   compact_ = welcome.encoding() == v1::ENCODING_COMPACT;

@@ -20,7 +20,6 @@ struct SessionOptions {
   bool spectator = false;
   bool resumable = true;
   double input_rate = 60;  ///< A second.
-  std::uint32_t last_input_sequence = 0;
 };
 
 struct SessionCounters {
@@ -131,7 +130,7 @@ class ClientSession {
   Vec2 heading_{1, 0};
   Vec2 camera_;
   float camera_radius_ = 0;
-  std::uint32_t sent_reliably_;  ///< The last input that went on the WebSocket.
+  std::uint32_t sent_reliably_ = 0;  ///< The last input that went on the WebSocket.
 
   Time updated_;
   Time last_heard_;

@@ -26,8 +26,11 @@ inline void check_headway(Agents& agents, Row row, const Kind& kind, float urge,
   if (speed < kFaintestUrge || record.settled || distance(position, record.anchor) > headway) {
     record.anchor = position;
     record.stalls = 0;
-  } else if (record.stalls < kHeadwayChecks && ++record.stalls == kHeadwayChecks) {
-    events.emplace_back(Stuck{agents.tags[row].id, position});
+  } else if (record.stalls < kHeadwayChecks) {
+    ++record.stalls;
+    if (record.stalls == kHeadwayChecks) {
+      events.emplace_back(Stuck{agents.tags[row].id, position});
+    }
   }
 }
 
