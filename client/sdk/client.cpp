@@ -9,6 +9,12 @@ constexpr Duration kLongestSilence = 10s;
 constexpr Duration kLeastBackOff = 250ms;
 constexpr Duration kMostBackOff = 2s;
 
+/// Coming straight back would only defy an admin, fail again, or oust whoever took over.
+bool is_final(v1::GoodbyeReason reason) {
+  return reason == v1::GOODBYE_REASON_KICKED || reason == v1::GOODBYE_REASON_UNAUTHORIZED ||
+         reason == v1::GOODBYE_REASON_REPLACED;
+}
+
 }  // namespace
 
 Client::Client(Network& network, ClientOptions options, SessionListener* listener)
@@ -70,15 +76,19 @@ void Client::disconnect(const std::string& why) {
   if (!sockets_) return;
   const Time now = Clock::now();
   problem_ = why;
+  bool unwelcome = false;
   if (std::exchange(opened_, false)) {
     path_.stream_down.pop(Time::max(), [&](const std::string& bytes) { session_->on_message(bytes, now); });
-    if (const std::optional<v1::Goodbye>& goodbye = session_->goodbye()) problem_ = goodbye->detail();
+    if (const std::optional<v1::Goodbye>& goodbye = session_->goodbye()) {
+      problem_ = goodbye->detail();
+      unwelcome = is_final(goodbye->reason());
+    }
   }
   sockets_.reset();
   path_ = ImpairedPath(options_.impairment, ++options_.seed);
   back_off_ = std::clamp(2 * back_off_, kLeastBackOff, kMostBackOff);
   deadline_ = now + back_off_;
-  state_ = options_.reconnect ? State::kWaiting : State::kClosed;
+  state_ = options_.reconnect && !unwelcome ? State::kWaiting : State::kClosed;
 }
 
 void Client::leave() {

@@ -27,6 +27,7 @@ bool has_keys(const v1::UdpOffer& offer) {
 ClientSession::Epoch::Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence)
     : number(welcome.epoch()),
       player_id(welcome.player_id()),
+      admin(welcome.admin()),
       world(std::move(info)),
       replica(world.tick_rate, world.kinds.size()),
       timeline(world.snapshot_rate),
@@ -45,6 +46,8 @@ ClientSession::ClientSession(SessionOptions options, SessionListener* listener, 
   hello.set_protocol_version(kProtocolVersion);
   hello.set_name(options_.name);
   hello.set_token(options_.token);
+  hello.set_admin_token(options_.admin_token);
+  hello.set_names(options_.names);
   if (options_.compact) hello.add_encodings(v1::ENCODING_COMPACT);
   hello.add_encodings(v1::ENCODING_PLAIN);
   hello.set_udp(options_.udp);
@@ -75,16 +78,12 @@ void ClientSession::handle(std::string_view bytes, std::size_t wire_bytes, bool 
     return;
   }
   if (message.has_welcome()) on_welcome(message.welcome(), now);
-  if (message.has_obstacles()) on_obstacles(message.obstacles());
+  on_news(message);
   if (message.has_goodbye()) goodbye_ = message.goodbye();
   if (message.has_pong()) on_pong(message.pong(), now);
   if (message.has_snapshot()) {
     counters_.snapshot_bytes += wire_bytes;
     on_snapshot(message.snapshot(), now);
-  }
-  if (message.has_event()) {
-    if (message.event().has_contact()) counters_.catches += 1 + message.event().contact().untold();
-    if (listener_ != nullptr) listener_->on_event(message.event());
   }
 
   if (!by_udp || !udp_) return;
@@ -115,9 +114,36 @@ void ClientSession::on_welcome(const v1::Welcome& welcome, Time now) {
   if (listener_ != nullptr) listener_->on_welcome(welcome);
 }
 
+void ClientSession::on_news(const v1::ServerMessage& message) {
+  if (!epoch_) return;
+  if (message.has_obstacles()) on_obstacles(message.obstacles());
+  if (message.has_kinds()) on_kinds(message.kinds());
+  if (message.has_details()) epoch_->bulletin.apply(message.details());
+  if (message.has_roster()) epoch_->bulletin.apply(message.roster());
+  if (message.has_pace()) epoch_->bulletin.apply(message.pace());
+  const v1::Contact& contact = message.event().contact();
+  if (message.event().has_contact() && contact.player_id() == epoch_->player_id)
+    counters_.catches += 1 + contact.untold();
+  if (listener_ == nullptr) return;
+  if (message.has_event()) listener_->on_event(message.event());
+  if (message.has_reply()) listener_->on_reply(message.reply());
+}
+
+void ClientSession::on_kinds(const v1::Kinds& message) {
+  std::optional<std::vector<KindInfo>> kinds = from_wire(message.kinds());
+  if (!kinds || kinds->size() < epoch_->world.kinds.size() || !std::isfinite(message.view_radius())) {
+    ++counters_.decode_errors;
+    return;
+  }
+  epoch_->world.kinds = std::move(*kinds);
+  if (epoch_->player_id != 0) epoch_->world.view_radius = message.view_radius();
+  epoch_->replica.set_kind_count(epoch_->world.kinds.size());
+  if (listener_ != nullptr) listener_->on_kinds_changed();
+}
+
 void ClientSession::on_obstacles(const v1::Obstacles& message) {
   std::optional<std::vector<Obstacle>> obstacles = from_wire(message.obstacles());
-  if (!obstacles || !epoch_) {
+  if (!obstacles) {
     ++counters_.decode_errors;
     return;
   }
@@ -126,7 +152,7 @@ void ClientSession::on_obstacles(const v1::Obstacles& message) {
 }
 
 void ClientSession::on_snapshot(const v1::Snapshot& snapshot, Time now) {
-  if (!epoch_ || snapshot.epoch() != epoch_->number) return;
+  if (!epoch_ || snapshot.epoch() != epoch_->number || snapshot.kind_count() > epoch_->world.kinds.size()) return;
   Replica& replica = epoch_->replica;
   const std::uint64_t newest = replica.newest_frame();
   const Vec2 granted = from_wire(snapshot.player_position());
@@ -148,7 +174,7 @@ void ClientSession::on_snapshot(const v1::Snapshot& snapshot, Time now) {
       if (listener_ == nullptr || ahead_by(snapshot.input_sequence(), input.sequence) < 0) break;
       listener_->on_input_shown(now - input.made);
     }
-    if (epoch_->prediction.reconcile(snapshot.input_sequence(), granted) > 0 && !options_.spectator)
+    if (epoch_->prediction.reconcile(snapshot.input_sequence(), granted) > 0 && epoch_->player_id != 0)
       ++counters_.corrections;
   }
   if (listener_ != nullptr) listener_->on_snapshot(snapshot, replica, now);
@@ -179,7 +205,8 @@ void ClientSession::update(Time now) {
   const auto seconds = static_cast<float>(to_seconds(now - std::exchange(updated_, now)));
   const Vec2 wish =
       destination_ ? epoch.world.arena.offset(epoch.prediction.position(), *destination_) : velocity_ * seconds;
-  epoch.prediction.advance(wish, seconds);
+  const float rate = epoch.bulletin.time_rate();
+  epoch.prediction.advance(destination_ ? wish : wish * rate, seconds, rate);
   if (length_squared(wish) > 1e-8F) heading_ = normalize(wish, heading_);
 
   if (udp_ && udp_->review(now, from_seconds(epoch.timeline.round_trip_s()))) {
@@ -212,12 +239,12 @@ void ClientSession::send_inputs_after(std::uint32_t sequence, bool by_udp) {
   v1::Input& input = *message.mutable_input();
   input.set_sequence(pending.back().sequence);
   input.set_epoch(epoch_->number);
-  to_wire(options_.spectator ? camera_ : pending.back().wanted, *input.mutable_position());
+  const bool spectating = epoch_->player_id == 0;
+  to_wire(spectating ? camera_ : pending.back().wanted, *input.mutable_position());
   input.set_view_radius(camera_radius_);
   const std::size_t repeats =
-      options_.spectator
-          ? 0
-          : std::min({std::size_t{input.sequence() - sequence - 1}, pending.size() - 1, kMostRepeatedInputs});
+      spectating ? 0
+                 : std::min({std::size_t{input.sequence() - sequence - 1}, pending.size() - 1, kMostRepeatedInputs});
   for (std::size_t i = pending.size() - 1 - repeats; i + 1 < pending.size(); ++i) {
     input.add_earlier(pending[i].wanted.x);
     input.add_earlier(pending[i].wanted.y);
@@ -240,6 +267,30 @@ void ClientSession::send_pings(Time now) {
   if (!on_websocket) return;
   send(message, false);
   next_ping_ = now + kPingInterval;
+}
+
+void ClientSession::act(const std::string& action, Vec2 aim, Time now) {
+  if (!epoch_ || epoch_->player_id == 0) return;
+  // The server must first hear where the player now stands, and a datagram could come second.
+  epoch_->prediction.commit(now);
+  send_inputs_after(std::exchange(sent_reliably_, epoch_->prediction.sequence()), false);
+
+  v1::ClientMessage message;
+  v1::Action& wire = *message.mutable_action();
+  wire.set_name(action);
+  wire.set_epoch(epoch_->number);
+  to_wire(aim, *wire.mutable_aim());
+  if (epoch_->replica.newest_frame() != 0)
+    wire.set_seen_time_ms(epoch_->timeline.to_wire_time(epoch_->timeline.render_time(now)));
+  send(message, false);
+}
+
+std::uint32_t ClientSession::command(v1::Command command) {
+  command.set_id(++last_command_);
+  v1::ClientMessage message;
+  *message.mutable_command() = std::move(command);
+  send(message, false);
+  return last_command_;
 }
 
 void ClientSession::leave() {

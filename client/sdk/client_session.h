@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "client/sdk/bulletin.h"
 #include "client/sdk/prediction.h"
 #include "client/sdk/replica.h"
 #include "client/sdk/timeline.h"
@@ -20,6 +21,8 @@ struct SessionOptions {
   bool spectator = false;
   bool resumable = true;
   double input_rate = 60;  ///< A second.
+  std::string admin_token;
+  bool names = false;  ///< Whether to ask for the players' names.
 };
 
 struct SessionCounters {
@@ -47,6 +50,8 @@ class SessionListener {
   /// The replica says what it held.
   virtual void on_snapshot(const v1::Snapshot& /*snapshot*/, const Replica& /*replica*/, Time /*now*/) {}
   virtual void on_obstacles_changed() {}
+  virtual void on_kinds_changed() {}
+  virtual void on_reply(const v1::Reply& /*reply*/) {}
   virtual void on_event(const v1::Event& /*event*/) {}
   /// A snapshot has shown the effect of an input that was due this long ago.
   virtual void on_input_shown(Duration /*latency*/) {}
@@ -77,6 +82,11 @@ class ClientSession {
   /// Moves a spectator's camera.
   void look_at(Vec2 center, float radius);
 
+  /// Does one of the world's actions, aimed at a point as the agents are drawn `now`.
+  void act(const std::string& action, Vec2 aim, Time now);
+  /// For an admin. Returns the id that the Reply will have.
+  std::uint32_t command(v1::Command command);
+
   /// What comes with a Welcome, and is replaced by the next.
   struct Epoch {
     Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence);
@@ -86,10 +96,12 @@ class ClientSession {
 
     std::uint32_t number;
     std::uint32_t player_id;
+    bool admin;
     WorldInfo world;  ///< Its moving obstacles are where they are at the render time.
     Replica replica;
     Timeline timeline;
     Prediction prediction;
+    Bulletin bulletin;
   };
   /// Null until the first Welcome.
   [[nodiscard]] const Epoch* epoch() const { return epoch_.get(); }
@@ -111,6 +123,8 @@ class ClientSession {
   void on_welcome(const v1::Welcome& welcome, Time now);
   void on_snapshot(const v1::Snapshot& snapshot, Time now);
   void on_obstacles(const v1::Obstacles& message);
+  void on_kinds(const v1::Kinds& message);
+  void on_news(const v1::ServerMessage& message);
   void on_pong(const v1::Pong& pong, Time now);
   void send_input(Time due, Time now);
   void send_inputs_after(std::uint32_t sequence, bool by_udp);
@@ -124,6 +138,7 @@ class ClientSession {
   std::optional<v1::Goodbye> goodbye_;
   std::string resume_secret_;
   bool compact_ = false;
+  std::uint32_t last_command_ = 0;
 
   Vec2 velocity_;
   std::optional<Vec2> destination_;

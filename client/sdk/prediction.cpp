@@ -22,8 +22,8 @@ Vec2 Prediction::walk(Vec2 from, Vec2 wanted, float allowance) const {
 
 Vec2 Prediction::position() const { return walk(committed_, committed_ + move_, kUnlimited); }
 
-void Prediction::advance(Vec2 wish, float seconds) {
-  const float stride = world_.player().max_speed * kPace * std::clamp(seconds, 0.F, kLongestStep);
+void Prediction::advance(Vec2 wish, float seconds, float time_rate) {
+  const float stride = world_.player().max_speed * kPace * std::clamp(seconds * time_rate, 0.F, kLongestStep);
   if (is_finite(wish)) move_ += truncate(wish, stride);
   stride_ += stride;
   error_ = length_squared(error_) < 1e-8F ? Vec2{} : error_ * std::exp(-seconds / kFadeSeconds);

@@ -23,7 +23,8 @@ class Prediction {
       : world_(world), committed_(position), granted_(position), sequence_(sequence) {}
 
   /// Lets `seconds` pass, moving by as much of `wish` as the player's speed allows.
-  void advance(Vec2 wish, float seconds);
+  /// `time_rate` is the world's seconds in a real one.
+  void advance(Vec2 wish, float seconds, float time_rate = 1);
   /// Turns the move so far into an input.
   void commit(Time now);
 

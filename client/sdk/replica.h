@@ -33,6 +33,8 @@ class Replica {
 
   Replica(std::uint32_t tick_rate, std::size_t kinds) : tick_rate_(tick_rate), kinds_(kinds) {}
 
+  void set_kind_count(std::size_t kinds) { kinds_ = kinds; }
+
   /// `time_s` is the snapshot's time on the server's clock. Unless it is applied, nothing changes.
   Result apply(const v1::Snapshot& snapshot, double time_s);
 

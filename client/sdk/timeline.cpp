@@ -20,6 +20,10 @@ double Timeline::to_server_time(std::uint32_t time_ms) const {
   return origin_ ? static_cast<double>(newest_unwrapped_ms_ + ahead_by(time_ms, newest_ms_)) / 1000 : 0;
 }
 
+std::uint32_t Timeline::to_wire_time(double time_s) const {
+  return newest_ms_ + static_cast<std::uint32_t>(std::llround(time_s * 1000) - newest_unwrapped_ms_);
+}
+
 void Timeline::on_frame(std::uint32_t time_ms, Time now) {
   if (!origin_) {
     origin_ = advanced_ = now;

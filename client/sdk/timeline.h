@@ -16,6 +16,9 @@ class Timeline {
   /// A snapshot's `time_ms`, unwrapped.
   [[nodiscard]] double to_server_time(std::uint32_t time_ms) const;
 
+  /// The reverse.
+  [[nodiscard]] std::uint32_t to_wire_time(double time_s) const;
+
   /// A frame newer than any before has arrived.
   void on_frame(std::uint32_t time_ms, Time now);
   void on_round_trip(Duration round_trip);

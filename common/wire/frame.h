@@ -1,11 +1,31 @@
 // The world at one moment, as clients may see it. Replication reads only these, and never the world itself.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "common/wire/agent_state.h"
+#include "common/wire/protocol.h"
 
 namespace drover {
+
+/// The states and values of a frame's agents. The columns are by slot, and empty in a world that has none.
+struct FrameDetails {
+  struct Agent {
+    std::uint32_t revision = 0;  ///< Changes whenever its state or values do; 0 if it has neither.
+    std::uint8_t state = 0;
+    std::uint8_t value_count = 0;
+  };
+
+  std::vector<Agent> agents;
+  std::vector<float> values;  ///< `stride` for each slot.
+  std::size_t stride = 0;
+  std::vector<float> world_values;
+
+  [[nodiscard]] std::span<const float> values_of(std::size_t slot) const {
+    return std::span(values).subspan(slot * stride, agents[slot].value_count);
+  }
+};
 
 struct Frame {
   struct Player {
@@ -14,12 +34,14 @@ struct Frame {
   };
 
   std::uint64_t tick = 0;
+  Time due;
   /// By slot: an agent keeps its index from frame to frame, and a free slot has id 0.
   std::vector<AgentState> agents;
   /// By slot: the id of the agent that each is going after, or 0.
   std::vector<std::uint32_t> hunting;
   /// By rising id.
   std::vector<Player> players;
+  FrameDetails details;
 };
 
 }  // namespace drover

@@ -88,7 +88,60 @@ std::shared_ptr<const TileMap> read_tiles(const v1::Tiles& wire) {
   return cell == tiles->costs().size() ? tiles : nullptr;
 }
 
+using WireValues = google::protobuf::RepeatedPtrField<v1::ValueInfo>;
+
+void write_values(std::span<const ValueInfo> values, WireValues& out) {
+  for (const ValueInfo& info : values) {
+    v1::ValueInfo& value = *out.Add();
+    value.set_name(info.name);
+    if (info.min) value.set_min(*info.min);
+    if (info.max) value.set_max(*info.max);
+  }
+}
+
+std::vector<ValueInfo> read_values(const WireValues& wire) {
+  std::vector<ValueInfo> values;
+  for (const v1::ValueInfo& value : wire) {
+    ValueInfo& info = values.emplace_back(ValueInfo{value.name()});
+    if (value.has_min()) info.min = value.min();
+    if (value.has_max()) info.max = value.max();
+  }
+  return values;
+}
+
 }  // namespace
+
+void to_wire(std::span<const KindInfo> kinds, WireKinds& out) {
+  out.Clear();
+  for (const KindInfo& info : kinds) {
+    v1::Kind& kind = *out.Add();
+    kind.set_name(info.name);
+    kind.set_radius(info.radius);
+    kind.set_max_speed(info.max_speed);
+    kind.set_color(info.color);
+    kind.set_figure(static_cast<v1::Figure>(info.figure));
+    kind.mutable_states()->Assign(info.states.begin(), info.states.end());
+    write_values(info.values, *kind.mutable_values());
+  }
+}
+
+std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire) {
+  if (wire.empty()) return std::nullopt;
+  std::vector<KindInfo> kinds;
+  for (const v1::Kind& kind : wire) {
+    if (!is_sane(kind.radius()) || !is_sane(kind.max_speed())) return std::nullopt;
+    const auto figure =
+        v1::Figure_IsValid(kind.figure()) ? static_cast<KindInfo::Figure>(kind.figure()) : KindInfo::Figure::kUnknown;
+    kinds.push_back({kind.name(),
+                     kind.radius(),
+                     kind.max_speed(),
+                     kind.color(),
+                     figure,
+                     {kind.states().begin(), kind.states().end()},
+                     read_values(kind.values())});
+  }
+  return kinds;
+}
 
 void to_wire(std::span<const Obstacle> obstacles, WireObstacles& out) {
   out.Clear();
@@ -118,13 +171,12 @@ void to_wire(const WorldInfo& world, v1::Welcome& out) {
   out.set_tick_rate(world.tick_rate);
   out.set_snapshot_rate(world.snapshot_rate);
   out.set_view_radius(world.view_radius);
-  for (const KindInfo& info : world.kinds) {
-    v1::Kind& kind = *out.add_kinds();
-    kind.set_name(info.name);
-    kind.set_radius(info.radius);
-    kind.set_max_speed(info.max_speed);
-    kind.set_color(info.color);
-    kind.set_figure(static_cast<v1::Figure>(info.figure));
+  to_wire(world.kinds, *out.mutable_kinds());
+  write_values(world.values, *out.mutable_world_values());
+  for (const ActionInfo& info : world.actions) {
+    v1::ActionInfo& action = *out.add_actions();
+    action.set_name(info.name);
+    action.set_rate(info.rate);
   }
   v1::Arena& arena = *out.mutable_arena();
   to_wire(world.arena.size(), *arena.mutable_size());
@@ -137,16 +189,15 @@ std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {
   WorldInfo world{
       .tick_rate = welcome.tick_rate(), .snapshot_rate = welcome.snapshot_rate(), .view_radius = welcome.view_radius()};
   const Vec2 size = from_wire(welcome.arena().size());
-  if (world.tick_rate == 0 || world.snapshot_rate == 0 || welcome.kinds().empty() || !is_sane(world.view_radius) ||
-      !is_sane(size) || std::min(size.x, size.y) < 1 || !is_sane(from_wire(welcome.position()))) {
+  if (world.tick_rate == 0 || world.snapshot_rate == 0 || !is_sane(world.view_radius) || !is_sane(size) ||
+      std::min(size.x, size.y) < 1 || !is_sane(from_wire(welcome.position()))) {
     return std::nullopt;
   }
-  for (const v1::Kind& kind : welcome.kinds()) {
-    if (!is_sane(kind.radius()) || !is_sane(kind.max_speed())) return std::nullopt;
-    const auto figure =
-        v1::Figure_IsValid(kind.figure()) ? static_cast<KindInfo::Figure>(kind.figure()) : KindInfo::Figure::kUnknown;
-    world.kinds.push_back({kind.name(), kind.radius(), kind.max_speed(), kind.color(), figure});
-  }
+  std::optional<std::vector<KindInfo>> kinds = from_wire(welcome.kinds());
+  if (!kinds) return std::nullopt;
+  world.kinds = std::move(*kinds);
+  world.values = read_values(welcome.world_values());
+  for (const v1::ActionInfo& action : welcome.actions()) world.actions.push_back({action.name(), action.rate()});
   std::optional<std::vector<Obstacle>> obstacles = from_wire(welcome.arena().obstacles());
   std::shared_ptr<const TileMap> tiles = read_tiles(welcome.arena().tiles());
   if (!obstacles || (welcome.arena().has_tiles() && !tiles)) return std::nullopt;

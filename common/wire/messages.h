@@ -25,6 +25,12 @@ void to_wire(std::span<const Obstacle> obstacles, WireObstacles& out);
 /// Nothing if one is impossible.
 std::optional<std::vector<Obstacle>> from_wire(const WireObstacles& wire);
 
+using WireKinds = google::protobuf::RepeatedPtrField<v1::Kind>;
+
+void to_wire(std::span<const KindInfo> kinds, WireKinds& out);
+/// Nothing if there are none, or one is impossible.
+std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire);
+
 void to_wire(const WorldInfo& world, v1::Welcome& out);
 /// Nothing if the message describes no possible world.
 std::optional<WorldInfo> from_wire(const v1::Welcome& welcome);

@@ -30,6 +30,11 @@ inline Duration from_seconds(double seconds) {
   return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
 }
 
+/// A time as Snapshot.time_ms has it.
+inline std::uint32_t to_wire_ms(Time time) {
+  return static_cast<std::uint32_t>(time.time_since_epoch() / std::chrono::milliseconds(1));
+}
+
 /// How far `a` is ahead of `b`, for counters that wrap.
 constexpr std::int32_t ahead_by(std::uint32_t a, std::uint32_t b) { return static_cast<std::int32_t>(a - b); }
 

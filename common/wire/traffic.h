@@ -27,9 +27,10 @@ struct Datagram {
 
 struct SocketEvent {
   enum class What : std::uint8_t {
-    kOpened,  ///< `bytes` describes the peer, and `time` is when it connected.
+    kOpened,         ///< `bytes` describes the peer, and `time` is when it connected.
+    kOpenedForJson,  ///< The same, for a peer whose messages the sockets translate to and from JSON.
     kMessage,
-    kTextMessage,
+    kUnreadableMessage,  ///< `bytes` says why.
     kOversizedMessage,
     kBacklog,  ///< The peer is not reading what must arrive.
     kClosed,   ///< `bytes` says why.
@@ -51,6 +52,7 @@ struct SocketMessage {
     kReliable,
     kSnapshot,      ///< Takes the place of any snapshot that is still waiting.
     kSnapshotPart,  ///< Belongs with the snapshot before it.
+    kTrust,         ///< Carries nothing. The peer is an admin, and may send large messages from now on.
     kLast,          ///< The connection is closed after it. It may be empty.
   };
 

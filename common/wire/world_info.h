@@ -4,9 +4,22 @@
 #include <string>
 #include <vector>
 
+#include <optional>
+
 #include "common/geometry/arena.h"
 
 namespace drover {
+
+struct ValueInfo {
+  std::string name;
+  std::optional<float> min;
+  std::optional<float> max;
+};
+
+struct ActionInfo {
+  std::string name;
+  float rate = 0;  ///< A second, at most.
+};
 
 struct KindInfo {
   /// The same numbers as on the wire.
@@ -17,6 +30,8 @@ struct KindInfo {
   float max_speed = 0;
   std::uint32_t color = 0;  ///< 0xRRGGBB
   Figure figure = Figure::kUnknown;
+  std::vector<std::string> states;
+  std::vector<ValueInfo> values;
 };
 
 struct WorldInfo {
@@ -25,6 +40,8 @@ struct WorldInfo {
   float view_radius = 0;
   std::vector<KindInfo> kinds;  ///< Players first.
   Arena arena;
+  std::vector<ValueInfo> values;  ///< The world's own.
+  std::vector<ActionInfo> actions;
 
   [[nodiscard]] const KindInfo& player() const { return kinds.front(); }
 };

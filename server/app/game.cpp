@@ -31,7 +31,20 @@ void Game::replace_world(World world, Time now) {
   hub_.begin_epoch(describe(world_), now);
 }
 
-Host::Joined Game::join() {
+void Game::submit(v1::Command command, Answer answer) {
+  v1::Reply reply;
+  reply.set_id(command.id());
+  reply.set_tick(world_.tick());
+  reply.set_error("this server takes no commands");
+  answer(std::move(reply));
+}
+
+ShowStatus Game::status() const {
+  const WorldSettings& world = world_.definition().world;
+  return {world_.tick(), world_.agents().size(), world.tick_rate, world.snapshots_per_second()};
+}
+
+Host::Joined Game::join(const std::string& /*name*/) {
   const Outcome outcome = world_.apply(Join{});
   return {outcome.agent, outcome.refusal.value_or("")};
 }

@@ -59,7 +59,7 @@ class PlaySocket final : public WebSocket, public std::enable_shared_from_this<P
   }
 
   void send(SocketMessage message) override {
-    if (closing_) return;
+    if (closing_ || message.delivery == SocketMessage::Delivery::kTrust) return;
     const bool was_idle = queue_.empty();
     closing_ = message.delivery == SocketMessage::Delivery::kLast;
     const bool stalled = !was_idle && Clock::now() - write_began_ > board_.settings.idle_timeout;
@@ -117,7 +117,11 @@ class PlaySocket final : public WebSocket, public std::enable_shared_from_this<P
       oversized_ = true;
       post(What::kOversizedMessage);
     } else if (stream_.is_message_done()) {
-      post(stream_.got_binary() ? What::kMessage : What::kTextMessage, beast::buffers_to_string(buffer_.data()));
+      if (stream_.got_binary()) {
+        post(What::kMessage, beast::buffers_to_string(buffer_.data()));
+      } else {
+        post(What::kUnreadableMessage, "got a text message; send each ClientMessage as a binary one");
+      }
       buffer_.clear();
     }
     read();

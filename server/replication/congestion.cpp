@@ -39,6 +39,8 @@ void Congestion::on_round_trip(Duration round_trip) {
 void Congestion::on_outcome(unsigned delivered, unsigned lost) {
   delivered_ += delivered;
   lost_ += lost;
+  fates_.delivered += delivered;
+  fates_.lost += lost;
 }
 
 void Congestion::review(Time now) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "server/replication/token_bucket.h"
 
@@ -21,6 +22,13 @@ class Congestion {
   /// The client has moved to another transport, whose delays may be quite different.
   void on_new_path() { least_round_trip_.reset(); }
 
+  struct Fates {
+    std::uint64_t delivered = 0;
+    std::uint64_t lost = 0;
+  };
+  /// Of the parts judged since the last call.
+  Fates take_fates() { return std::exchange(fates_, {}); }
+
   [[nodiscard]] double bytes_per_second() const { return rate_; }
   /// How long a part may go unacknowledged before it counts as lost.
   [[nodiscard]] Duration patience() const { return 2 * round_trip_ + std::chrono::milliseconds(200); }
@@ -32,6 +40,7 @@ class Congestion {
   double rate_;
   double burst_s_;
   TokenBucket bucket_;
+  Fates fates_;
   Duration round_trip_ = std::chrono::milliseconds(500);  ///< Smoothed.
   std::optional<Duration> least_round_trip_;
 

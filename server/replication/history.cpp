@@ -12,7 +12,9 @@ void History::push(const std::function<void(Frame&)>& fill) {
          frames_.pop_back()) {
       frame = std::move(frames_.back());
     }
-    frame.hunting = std::move(frames_.front().hunting);  // only the newest frame's is ever read
+    // Only the newest frame's are ever read.
+    frame.hunting = std::move(frames_.front().hunting);
+    frame.details = std::move(frames_.front().details);
   }
   fill(frame);
   frames_.push_front(std::move(frame));
@@ -23,6 +25,25 @@ void History::push(const std::function<void(Frame&)>& fill) {
 void History::skip() {
   clear();
   ++next_number_;
+}
+
+std::vector<History::Sighting> History::rewind(Time moment, const Box& area) const {
+  std::vector<Sighting> seen;
+  if (frames_.empty()) return seen;
+  std::size_t age = 0;
+  while (age + 1 < frames_.size() && frames_[age].due > moment) ++age;
+  const Frame& before = frames_[age];
+  const Frame& after = frames_[age > 0 ? age - 1 : 0];
+  const auto share = static_cast<float>(
+      std::clamp(to_seconds(moment - before.due) / std::max(to_seconds(after.due - before.due), 1e-6), 0., 1.));
+  for (std::size_t slot = 0; slot < std::min(before.agents.size(), newest().agents.size()); ++slot) {
+    const AgentState& from = before.agents[slot];
+    const AgentState& to = after.agents[slot];
+    const Vec2 position = lerp(from.position(), to.position(), to.jumps == from.jumps ? share : 0);
+    if (area.contains(position) && from.id != 0 && from.id == newest().agents[slot].id)
+      seen.push_back({from.id, position});
+  }
+  return seen;
 }
 
 void History::index_newest() {

@@ -35,6 +35,14 @@ class History {
   /// The frame `age` before the newest, if it is still kept.
   [[nodiscard]] const Frame* aged(std::uint64_t age) const { return age < frames_.size() ? &frames_[age] : nullptr; }
 
+  struct Sighting {
+    std::uint32_t id = 0;
+    Vec2 position;
+  };
+
+  /// The agents that still live, and were within `area` at a recent moment, where a client drew them then.
+  [[nodiscard]] std::vector<Sighting> rewind(Time moment, const Box& area) const;
+
   /// Calls `visit(slot, squared distance)` for each agent of the newest frame within the view.
   template <typename Visit>
   void for_each_in(const View& view, Visit&& visit) const {

@@ -5,9 +5,20 @@
 #include <string>
 
 #include "common/geometry/vec2.h"
+#include "common/wire/traffic.h"
+#include "drover/v1/command.pb.h"
 
 namespace drover {
 
+/// An action that has passed its rate limit.
+struct PlayerAction {
+  std::uint32_t player = 0;
+  std::size_t index = 0;  ///< Into the world's actions.
+  Vec2 aim;
+  Time seen;  ///< When the frames that were on the player's screen were due.
+};
+
+/// No call may come back into the hub, which is in the middle of something.
 class Host {
  public:
   struct Joined {
@@ -20,10 +31,13 @@ class Host {
   Host& operator=(const Host&) = delete;
   virtual ~Host() = default;
 
-  virtual Joined join() = 0;
+  virtual Joined join(const std::string& name) = 0;
   virtual void leave(std::uint32_t player) = 0;
   /// `wanted` is finite.
   virtual void move(std::uint32_t player, Vec2 wanted) = 0;
+  virtual void act(const PlayerAction& action) = 0;
+  /// From an admin, who is owed a reply.
+  virtual void command(ConnectionId from, const v1::Command& command) = 0;
   [[nodiscard]] virtual Vec2 position_of(std::uint32_t player) const = 0;
 };
 

@@ -12,34 +12,10 @@ v1::Welcome describe(const Stage& stage) {
   return welcome;
 }
 
-/// The first that the client lists and the server knows.
-std::optional<v1::Encoding> choose_encoding(const v1::Hello& hello) {
-  for (const int encoding : hello.encodings()) {
-    if (encoding == v1::ENCODING_PLAIN || encoding == v1::ENCODING_COMPACT) return static_cast<v1::Encoding>(encoding);
-  }
-  return hello.encodings().empty() ? std::optional(v1::ENCODING_PLAIN) : std::nullopt;
-}
-
-struct Refusal {
-  v1::GoodbyeReason reason = v1::GOODBYE_REASON_UNSPECIFIED;
-  std::string detail;
-};
-
-std::optional<Refusal> find_fault(const v1::Hello& hello, const ReplicationSettings& settings) {
-  if (hello.protocol_version() != kProtocolVersion) {
-    return Refusal{v1::GOODBYE_REASON_WRONG_VERSION,
-                   "this server speaks protocol version " + std::to_string(kProtocolVersion) +
-                       ", and Hello.protocol_version is " + std::to_string(hello.protocol_version())};
-  }
-  if (hello.name().size() > kLongestName) {
-    return Refusal{v1::GOODBYE_REASON_BAD_MESSAGE,
-                   "Hello.name is past the limit of " + std::to_string(kLongestName) + " bytes"};
-  }
-  if (!choose_encoding(hello))
-    return Refusal{v1::GOODBYE_REASON_NOT_OFFERED, "this server knows none of Hello.encodings"};
-  if (hello.spectator() && settings.max_camera_radius == 0)
-    return Refusal{v1::GOODBYE_REASON_NOT_OFFERED, "this server admits no spectators"};
-  return std::nullopt;
+void add_name(std::uint32_t player, const std::string& name, v1::Roster& roster) {
+  v1::PlayerName& entry = *roster.add_joined();
+  entry.set_id(player);
+  entry.set_name(name);
 }
 
 }  // namespace
@@ -56,26 +32,31 @@ void Hub::receive(const Inbound& inbound, Time now) {
 
 void Hub::on_event(const SocketEvent& event, Time now) {
   const ReplicationSettings& settings = stage_.settings;
-  if (event.what == SocketEvent::What::kOpened) {
+  const bool json = event.what == SocketEvent::What::kOpenedForJson;
+  if (json || event.what == SocketEvent::What::kOpened) {
     const TokenBucket rate(settings.max_message_rate, settings.max_message_rate, event.time);
-    clients_.emplace(event.connection, Client{event.connection, event.bytes, event.time, rate});
+    clients_.emplace(event.connection, Client{event.connection, event.bytes, event.time, rate, json});
     return;
   }
   const auto found = clients_.find(event.connection);
   if (found == clients_.end() || found->second.finished) return;
   Client& client = found->second;
+  const bool admin = client.session && client.session->terms().admin;
   switch (event.what) {
     case SocketEvent::What::kMessage: return on_message(client, event.bytes, nullptr, event.time, now);
-    case SocketEvent::What::kTextMessage:
-      return dismiss(client, v1::GOODBYE_REASON_BAD_MESSAGE,
-                     "got a text message; send each ClientMessage as a binary one", now);
+    case SocketEvent::What::kUnreadableMessage:
+      return dismiss(client, v1::GOODBYE_REASON_BAD_MESSAGE, event.bytes, now);
     case SocketEvent::What::kOversizedMessage:
       return dismiss(client, v1::GOODBYE_REASON_MESSAGE_TOO_LARGE,
-                     "a message is past the limit of " + std::to_string(settings.max_message_bytes) + " bytes", now);
+                     "a message is past the limit of " +
+                         std::to_string(admin ? settings.max_admin_message_bytes : settings.max_message_bytes) +
+                         " bytes",
+                     now);
     case SocketEvent::What::kBacklog:
       return dismiss(client, v1::GOODBYE_REASON_TOO_SLOW, "the client is not reading its messages", now);
     case SocketEvent::What::kClosed: return finish(client, Player::kWaits, event.bytes, now);
-    case SocketEvent::What::kOpened: return;
+    case SocketEvent::What::kOpened:
+    case SocketEvent::What::kOpenedForJson: return;
   }
 }
 
@@ -85,7 +66,7 @@ void Hub::on_datagram(const Datagram& datagram, Time now) {
   const std::optional<std::string> bytes =
       client != nullptr && client->session ? client->session->lane()->open(datagram.bytes) : std::nullopt;
   if (bytes) return on_message(*client, *bytes, &datagram, datagram.arrived, now);
-  ++refused_datagrams_;
+  ++totals_.refused_datagrams;
 }
 
 void Hub::on_message(Client& client, std::string_view bytes, const Datagram* datagram, Time arrived, Time now) {
@@ -106,44 +87,77 @@ void Hub::on_message(Client& client, std::string_view bytes, const Datagram* dat
     out_.messages.push_back({client.id, SocketMessage::Delivery::kLast});
     return finish(client, Player::kLeaves, "left", now);
   }
+  if (message.has_command() && client.session->terms().admin) stage_.host.command(client.id, message.command());
+  if (message.has_command() && !client.session->terms().admin) {
+    v1::Reply refusal;
+    refusal.set_id(message.command().id());
+    refusal.set_error("only an admin may send commands; give the admin token in Hello.admin_token");
+    reply(client.id, std::move(refusal));
+  }
   if (const auto fault = client.session->receive(stage_, message, datagram, arrived, now)) refuse(*fault);
 }
 
 void Hub::admit(Client& client, const v1::Hello& hello, Time now) {
-  const ReplicationSettings& settings = stage_.settings;
-  if (const std::optional<Refusal> fault = find_fault(hello, settings))
-    return dismiss(client, fault->reason, fault->detail, now);
+  const auto refuse = [&](const Refusal& why) { dismiss(client, why.reason, why.detail, now); };
+  if (const std::optional<Refusal> fault = find_fault(hello, client.json)) return refuse(*fault);
   client.name = hello.name();
+  const Admission admission = doorman_ ? doorman_(hello) : Admission{};
+  if (admission.refusal) return refuse({v1::GOODBYE_REASON_UNAUTHORIZED, *admission.refusal});
 
-  std::uint32_t player = hello.spectator() ? 0 : reclaim(hello.resume_secret(), now);
+  const Session::Terms terms{.encoding = choose_encoding(hello, client.json).value_or(v1::ENCODING_PLAIN),
+                             .spectator = hello.spectator() || !admission.may_play || only_spectators_,
+                             .admin = admission.admin,
+                             .json = client.json,
+                             .names = hello.names()};
+  const bool may_resume = !terms.spectator && (!terms.json || status().on_json < stage_.settings.max_json_clients);
+  std::uint32_t player = may_resume ? reclaim(hello.resume_secret(), admission.subject, now) : 0;
   const bool resumed = player != 0;
-  if (!resumed && sessions_ + away_ >= settings.max_clients) {
-    return dismiss(client, v1::GOODBYE_REASON_SERVER_FULL,
-                   "the server is at its limit of " + std::to_string(settings.max_clients) + " clients", now);
-  }
-  if (!resumed && !hello.spectator()) {
-    const Host::Joined joined = stage_.host.join();
-    if (joined.player == 0) return dismiss(client, v1::GOODBYE_REASON_SERVER_FULL, joined.refusal, now);
+  if (!resumed && closed_ && !terms.admin) return refuse(*closed_);
+  if (!admission.subject.empty()) oust(admission.subject, now);
+  if (const std::optional<Refusal> full = resumed ? std::nullopt : find_no_room(terms)) return refuse(*full);
+  if (!resumed && !terms.spectator) {
+    const Host::Joined joined = stage_.host.join(client.name);
+    if (joined.player == 0) return refuse({v1::GOODBYE_REASON_SERVER_FULL, joined.refusal});
     player = joined.player;
   }
+  client.subject = admission.subject;
+  open_session(client, hello, terms, player, resumed, now);
+}
 
-  const v1::Encoding encoding = choose_encoding(hello).value_or(v1::ENCODING_PLAIN);
-  Session& session = client.session.emplace(client.id, hello, encoding, now);
+std::optional<Refusal> Hub::find_no_room(const Session::Terms& terms) const {
+  const ReplicationSettings& settings = stage_.settings;
+  const auto full = [](std::size_t limit, const char* of) {
+    return Refusal{v1::GOODBYE_REASON_SERVER_FULL, "the server is at its limit of " + std::to_string(limit) + of};
+  };
+  if (terms.spectator && settings.max_camera_radius == 0)
+    return Refusal{v1::GOODBYE_REASON_NOT_OFFERED, "this server admits no spectators"};
+  if (terms.admin) return std::nullopt;
+  if (sessions_ + away_ >= settings.max_clients) return full(settings.max_clients, " clients");
+  if (terms.json && status().on_json >= settings.max_json_clients)
+    return full(settings.max_json_clients, " JSON clients");
+  return std::nullopt;
+}
+
+void Hub::open_session(Client& client, const v1::Hello& hello, const Session::Terms& terms, std::uint32_t player,
+                       bool resumed, Time now) {
+  Session& session = client.session.emplace(client.id, terms, now);
   ++sessions_;
-  if (hello.udp() && settings.udp && encoding == v1::ENCODING_COMPACT) {
+  if (terms.admin) out_.messages.push_back({client.id, SocketMessage::Delivery::kTrust});
+  if (hello.udp() && stage_.settings.udp && terms.encoding == v1::ENCODING_COMPACT) {
     std::uint32_t lane = 0;
     while (lane == 0 || !by_lane_.emplace(lane, &client).second) lane = random_number<std::uint32_t>();
-    session.open_lane(lane, settings.public_udp_port);
+    session.open_lane(lane, stage_.settings.public_udp_port);
   }
   if (hello.resumable() && player != 0) client.resume_secret = random_bytes(kSecretBytes);
   welcome(client, session, player, resumed, now);
-  notes_.push_back({client.peer, client.name, player, resumed ? "resumed" : "joined"});
+  notes_.push_back({client.peer, client.name, player,
+                    std::string(resumed ? "resumed" : "joined") + (terms.admin ? " as an admin" : "")});
 }
 
 /// The player that a secret stands for, or 0. The secret is used up, and a connection that still holds it is closed.
-std::uint32_t Hub::reclaim(const std::string& secret, Time now) {
+std::uint32_t Hub::reclaim(const std::string& secret, const std::string& subject, Time now) {
   const auto found = claims_.find(secret);
-  if (found == claims_.end() || now >= found->second.expires) return 0;
+  if (found == claims_.end() || now >= found->second.expires || found->second.subject != subject) return 0;
   const Claim claim = found->second;
   if (claim.expires == Time::max()) {
     dismiss(clients_.at(claim.holder), v1::GOODBYE_REASON_REPLACED, "another connection has resumed this player", now);
@@ -153,13 +167,54 @@ std::uint32_t Hub::reclaim(const std::string& secret, Time now) {
   return claim.player;
 }
 
+/// The newer session wins, since the older is most likely a connection that has died unnoticed.
+void Hub::oust(const std::string& subject, Time now) {
+  for (auto& [id, other] : clients_) {
+    if (other.session && other.subject == subject)
+      dismiss(other, v1::GOODBYE_REASON_REPLACED, "another connection has joined with a token for the same subject",
+              now);
+  }
+  drop_claims([&](const Claim& claim) { return claim.subject == subject; });
+}
+
+std::size_t Hub::drop_claims(const std::function<bool(const Claim&)>& test) {
+  if (away_ == 0) return 0;
+  const std::size_t dropped = std::erase_if(claims_, [&](const auto& entry) {
+    const bool over = entry.second.expires != Time::max() && test(entry.second);
+    if (over) stage_.host.leave(entry.second.player);
+    return over;
+  });
+  away_ -= dropped;
+  return dropped;
+}
+
+bool Hub::kick(std::uint32_t player, const std::string& reason, Time now) {
+  const auto found = by_player_.find(player);
+  if (found == by_player_.end())
+    return drop_claims([player](const Claim& claim) { return claim.player == player; }) > 0;
+  dismiss(*found->second, v1::GOODBYE_REASON_KICKED, reason.empty() ? "kicked by an admin" : reason, now);
+  return true;
+}
+
 void Hub::welcome(Client& client, Session& session, std::uint32_t player, bool resumed, Time now) {
+  if (roster_changes_.left_size() > 0) announce_names();  // its old connection may be among those that left
   if (player != 0) by_player_[player] = &client;
-  if (!client.resume_secret.empty()) claims_[client.resume_secret] = {player, client.id};
+  if (!client.resume_secret.empty()) claims_[client.resume_secret] = {player, client.id, client.subject};
   v1::Welcome message = description_;
   message.set_resume_secret(client.resume_secret);
   message.set_resumed(resumed);
   session.begin(stage_, std::move(message), player, now);
+
+  v1::ServerMessage news;
+  if (pace_) {
+    *news.mutable_pace() = *pace_;
+    session.send(news);
+  }
+  if (player != 0) add_name(player, client.name, roster_changes_);
+  if (!session.terms().names) return;
+  v1::Roster& roster = *news.mutable_roster();
+  for (const auto& [id, holder] : by_player_) add_name(id, holder->name, roster);
+  session.send(news);
 }
 
 void Hub::expire(Time now) {
@@ -170,16 +225,12 @@ void Hub::expire(Time now) {
             now);
   }
   std::erase_if(clients_, [](const auto& entry) { return entry.second.finished; });
-  if (away_ == 0) return;
-  away_ -= std::erase_if(claims_, [&](const auto& entry) {
-    const bool over = now >= entry.second.expires;
-    if (over) stage_.host.leave(entry.second.player);
-    return over;
-  });
+  drop_claims([now](const Claim& claim) { return now >= claim.expires; });
 }
 
 void Hub::dismiss(Client& client, v1::GoodbyeReason reason, const std::string& detail, Time now) {
   v1::ServerMessage message;
+  ++totals_.goodbyes.at(reason);
   message.mutable_goodbye()->set_reason(reason);
   message.mutable_goodbye()->set_detail(detail);
   if (client.session) client.session->flush(now, out_);
@@ -194,7 +245,8 @@ void Hub::finish(Client& client, Player fate, const std::string& why, Time now) 
   notes_.push_back({client.peer, client.name, player, why});
   if (!client.session) return;
   if (const UdpLane* lane = client.session->lane()) by_lane_.erase(lane->id());
-  by_player_.erase(player);
+  if (by_player_.erase(player) > 0) roster_changes_.add_left(player);
+  subscribers_.erase(client.id);
   client.session.reset();
   --sessions_;
 
@@ -209,31 +261,23 @@ void Hub::finish(Client& client, Player fate, const std::string& why, Time now) 
 }
 
 void Hub::publish(const std::function<void(Frame&)>& capture, Time due, Time now, const ParallelFor& parallel_for) {
-  if (sessions_ == 0) return stage_.history.skip();
-  stage_.history.push(capture);
+  if (sessions_ == 0 && !keeps_frames_) return stage_.history.skip();
+  stage_.history.push([&](Frame& frame) {
+    capture(frame);
+    frame.due = due;
+  });
   stage_.shared_deltas.prepare(stage_.history, stage_.world.tick_rate, parallel_for);
   std::vector<Session*> sessions;
   sessions.reserve(sessions_);
   for (auto& [id, client] : clients_) {
     if (client.session) sessions.push_back(&*client.session);
   }
-  const auto time_ms = static_cast<std::uint32_t>(due.time_since_epoch() / std::chrono::milliseconds(1));
-  parallel_for(sessions.size(), [&](std::size_t i) { sessions[i]->send_snapshot(stage_, time_ms, now); });
-}
 
-void Hub::tell(std::uint32_t player, const v1::Event& event, Time now) {
-  const auto found = by_player_.find(player);
-  if (found == by_player_.end()) return;
-  if (std::optional<Session>& session = found->second->session) session->tell(event, now);
-}
-
-void Hub::change_obstacles(const Arena& arena) {
-  stage_.world.arena = arena;
-  v1::ServerMessage message;
-  to_wire(arena.obstacles(), *message.mutable_obstacles()->mutable_obstacles());
-  *description_.mutable_arena()->mutable_obstacles() = message.obstacles().obstacles();
-  for (auto& [id, client] : clients_) {
-    if (client.session) client.session->send(message);
+  parallel_for(sessions.size(), [&](std::size_t i) { sessions[i]->send_snapshot(stage_, now); });
+  for (Session* session : sessions) {
+    const Congestion::Fates fates = session->take_fates();
+    totals_.parts.delivered += fates.delivered;
+    totals_.parts.lost += fates.lost;
   }
 }
 
@@ -241,6 +285,8 @@ void Hub::begin_epoch(WorldInfo world, Time now) {
   stage_.world = std::move(world);
   stage_.epoch = std::max(stage_.epoch + 1, 1U);  // 0 is kept for "any"
   stage_.history.clear();
+  stage_.kinds_added = false;
+  roster_changes_.Clear();
   description_ = describe(stage_);
   by_player_.clear();
   claims_.clear();
@@ -248,7 +294,7 @@ void Hub::begin_epoch(WorldInfo world, Time now) {
   for (auto& [id, client] : clients_) {
     if (!client.session) continue;
     Session& session = *client.session;
-    const Host::Joined joined = session.is_spectator() ? Host::Joined{} : stage_.host.join();
+    const Host::Joined joined = session.terms().spectator ? Host::Joined{} : stage_.host.join(client.name);
     if (joined.refusal.empty()) {
       welcome(client, session, joined.player, false, now);
     } else {
@@ -265,6 +311,7 @@ void Hub::shut_down(Time now) {
 }
 
 Outbound Hub::take_outbound(Time now) {
+  announce_names();
   for (auto& [id, client] : clients_) {
     if (client.session) client.session->flush(now, out_);
   }
@@ -272,11 +319,14 @@ Outbound Hub::take_outbound(Time now) {
 }
 
 HubStatus Hub::status() const {
-  HubStatus status{.players = by_player_.size(),
-                   .spectators = sessions_ - by_player_.size(),
-                   .away = away_,
-                   .refused_datagrams = refused_datagrams_};
-  for (const auto& [id, client] : clients_) status.on_udp += client.session && client.session->uses_udp() ? 1 : 0;
+  HubStatus status = totals_;
+  status.players = by_player_.size();
+  status.spectators = sessions_ - by_player_.size();
+  status.away = away_;
+  for (const auto& [id, client] : clients_) {
+    status.on_udp += client.session && client.session->uses_udp() ? 1 : 0;
+    status.on_json += client.session && client.json ? 1 : 0;
+  }
   return status;
 }
 

@@ -7,6 +7,10 @@ namespace {
 
 /// A crowd on top of a player must not bury the connection in events.
 constexpr double kEventsPerSecond = 1000;
+constexpr double kReportsPerSecond = 5000;
+constexpr Duration kLongestRewind = std::chrono::milliseconds(250);
+/// States and values may take this share of a client's budget, beside its snapshots.
+constexpr double kDetailsShare = 0.25;
 
 template <typename Item>
 void move_all(std::vector<Item>& from, std::vector<Item>& to) {
@@ -16,11 +20,11 @@ void move_all(std::vector<Item>& from, std::vector<Item>& to) {
 
 }  // namespace
 
-Session::Session(ConnectionId connection, const v1::Hello& hello, v1::Encoding encoding, Time now)
+Session::Session(ConnectionId connection, const Terms& terms, Time now)
     : connection_(connection),
-      encoding_(encoding),
-      spectator_(hello.spectator()),
-      event_rate_(kEventsPerSecond, kEventsPerSecond, now) {}
+      terms_(terms),
+      event_rate_(kEventsPerSecond, kEventsPerSecond, now),
+      report_rate_(kReportsPerSecond, kReportsPerSecond, now) {}
 
 void Session::open_lane(std::uint32_t id, std::uint16_t port) {
   lane_.emplace(offer_.emplace(UdpLane::make_offer(id, port)));
@@ -31,13 +35,19 @@ void Session::begin(const Stage& stage, v1::Welcome welcome, std::uint32_t playe
   player_ = player;
   camera_ = {world.arena.size() / 2, std::min(world.view_radius, stage.settings.max_camera_radius)};
   untold_.reset();
-  if (encoding_ == v1::ENCODING_COMPACT)
+  details_.emplace(kDetailsShare * stage.settings.client_budget, now);
+  action_rates_.clear();
+  // The second token forgives two honest actions that the network has bunched together.
+  for (const ActionInfo& action : world.actions)
+    action_rates_.emplace_back(action.rate, 1 + std::min(action.rate / 4, 1.F), now);
+  if (terms_.encoding == v1::ENCODING_COMPACT)
     feed_.emplace(stage.settings.client_budget, world.tick_rate, world.snapshot_rate, now);
 
   welcome.set_player_id(player);
-  to_wire(spectator_ ? camera_.center : stage.host.position_of(player), *welcome.mutable_position());
-  if (spectator_) welcome.set_view_radius(stage.settings.max_camera_radius);
-  welcome.set_encoding(encoding_);
+  welcome.set_admin(terms_.admin);
+  to_wire(terms_.spectator ? camera_.center : stage.host.position_of(player), *welcome.mutable_position());
+  if (terms_.spectator) welcome.set_view_radius(stage.settings.max_camera_radius);
+  welcome.set_encoding(terms_.encoding);
   if (offer_) *welcome.mutable_udp() = *offer_;
   offer_.reset();
   v1::ServerMessage message;
@@ -57,6 +67,7 @@ std::optional<std::string_view> Session::receive(const Stage& stage, const v1::C
     use_udp_ = message.use_udp().enabled();
     feed_->congestion().on_new_path();
   }
+  if (message.has_action()) return take_action(stage, message.action(), arrived);
   return message.has_input() ? take_input(stage, message.input()) : std::nullopt;
 }
 
@@ -74,7 +85,7 @@ std::optional<std::string_view> Session::take_input(const Stage& stage, const v1
   const std::int32_t unseen = ahead_by(input.sequence(), input_sequence_);
   if (unseen <= 0 || (input.epoch() != 0 && input.epoch() != stage.epoch)) return std::nullopt;
   input_sequence_ = input.sequence();
-  if (spectator_) {
+  if (terms_.spectator) {
     camera_.center = Box{{}, stage.world.arena.size()}.clamp(position);
     if (input.view_radius() > 0) camera_.radius = std::min(input.view_radius(), stage.settings.max_camera_radius);
     return std::nullopt;
@@ -83,6 +94,22 @@ std::optional<std::string_view> Session::take_input(const Stage& stage, const v1
     stage.host.move(player_, {earlier[i], earlier[i + 1]});
   }
   stage.host.move(player_, position);
+  return std::nullopt;
+}
+
+std::optional<std::string_view> Session::take_action(const Stage& stage, const v1::Action& action, Time arrived) {
+  if (!is_finite(from_wire(action.aim()))) return "Action.aim holds a number that is NaN or infinite";
+  const std::vector<ActionInfo>& known = stage.world.actions;
+  const auto index =
+      static_cast<std::size_t>(std::ranges::find(known, action.name(), &ActionInfo::name) - known.begin());
+  // An unknown name is no fault of the client's: it may have been on its way when the world was replaced.
+  if (terms_.spectator || index == known.size() || (action.epoch() != 0 && action.epoch() != stage.epoch))
+    return std::nullopt;
+  if (!action_rates_[index].take(arrived)) return std::nullopt;
+  const Duration ago =
+      std::chrono::milliseconds(action.has_seen_time_ms() ? ahead_by(to_wire_ms(arrived), action.seen_time_ms()) : 0);
+  stage.host.act({player_, index, Box::around({}, 1e6F).clamp(from_wire(action.aim())),
+                  arrived - std::clamp(ago, Duration::zero(), kLongestRewind)});
   return std::nullopt;
 }
 
@@ -103,18 +130,23 @@ View Session::view(const Stage& stage) const {
                                                         : camera_;
 }
 
-void Session::send_snapshot(const Stage& stage, std::uint32_t time_ms, Time now) {
+void Session::send_snapshot(const Stage& stage, Time now) {
   const View seen = view(stage);
   v1::ServerMessage message;
+  if (details_ && details_->write(stage.history, seen, now, *message.mutable_details())) send(message);
+
   v1::Snapshot& snapshot = *message.mutable_snapshot();
   snapshot.set_tick(stage.history.newest().tick);
   snapshot.set_frame(static_cast<std::uint32_t>(stage.history.number()));
   snapshot.set_epoch(stage.epoch);
-  snapshot.set_time_ms(time_ms);
+  snapshot.set_time_ms(to_wire_ms(stage.history.newest().due));
+  if (stage.kinds_added) snapshot.set_kind_count(static_cast<std::uint32_t>(stage.world.kinds.size()));
   snapshot.set_input_sequence(input_sequence_);
   to_wire(seen.center, *snapshot.mutable_player_position());
   if (!feed_) {
-    write_view(stage.history, seen, stage.settings.max_plain_agents, *snapshot.mutable_agents());
+    const ReplicationSettings& settings = stage.settings;
+    write_view(stage.history, seen, terms_.json ? settings.max_json_agents : settings.max_plain_agents,
+               *snapshot.mutable_agents());
     return send(message, SocketMessage::Delivery::kSnapshot);
   }
 
@@ -136,6 +168,17 @@ void Session::tell(const v1::Event& event, Time now) {
   untold_.reset();
   if (event_rate_.take(now)) return send(message);
   untold_ = std::move(told);
+}
+
+void Session::report(const v1::Event& event, Time now) {
+  if (!report_rate_.take(now)) {
+    ++unreported_;
+    return;
+  }
+  v1::ServerMessage message;
+  *message.mutable_event() = event;
+  message.mutable_event()->set_skipped(std::exchange(unreported_, 0));
+  send(message);
 }
 
 void Session::flush(Time now, Outbound& out) {

@@ -5,6 +5,7 @@
 
 #include "common/wire/messages.h"
 #include "server/replication/compact_feed.h"
+#include "server/replication/details_feed.h"
 #include "server/replication/host.h"
 #include "server/replication/settings.h"
 #include "server/replication/udp_lane.h"
@@ -19,11 +20,20 @@ struct Stage {
   std::uint32_t epoch = 1;
   History history;
   SharedDeltas shared_deltas;
+  bool kinds_added = false;
 };
 
 class Session {
  public:
-  Session(ConnectionId connection, const v1::Hello& hello, v1::Encoding encoding, Time now);
+  struct Terms {
+    v1::Encoding encoding = v1::ENCODING_PLAIN;
+    bool spectator = false;
+    bool admin = false;
+    bool json = false;
+    bool names = false;
+  };
+
+  Session(ConnectionId connection, const Terms& terms, Time now);
 
   /// Offers UDP in the next Welcome.
   void open_lane(std::uint32_t id, std::uint16_t port);
@@ -37,36 +47,44 @@ class Session {
                                           const Datagram* datagram, Time arrived, Time now);
 
   /// Sends the history's newest frame. It touches nothing outside this session, so sessions can do it in parallel.
-  void send_snapshot(const Stage& stage, std::uint32_t time_ms, Time now);
+  void send_snapshot(const Stage& stage, Time now);
+  /// A catch of this client's player.
   void tell(const v1::Event& event, Time now);
+  /// Any event, to a subscriber.
+  void report(const v1::Event& event, Time now);
   void send(const v1::ServerMessage& message, SocketMessage::Delivery delivery = SocketMessage::Delivery::kReliable);
   /// Moves all that waits to be sent into `out`.
   void flush(Time now, Outbound& out);
 
   [[nodiscard]] std::uint32_t player() const { return player_; }
-  [[nodiscard]] bool is_spectator() const { return spectator_; }
+  [[nodiscard]] const Terms& terms() const { return terms_; }
+  Congestion::Fates take_fates() { return feed_ ? feed_->congestion().take_fates() : Congestion::Fates{}; }
   [[nodiscard]] UdpLane* lane() { return lane_ ? &*lane_ : nullptr; }
   [[nodiscard]] bool uses_udp() const { return use_udp_; }
 
  private:
   std::optional<std::string_view> take_input(const Stage& stage, const v1::Input& input);
+  std::optional<std::string_view> take_action(const Stage& stage, const v1::Action& action, Time arrived);
   void answer_ping(const v1::Ping& ping, const Datagram* datagram, Duration held);
 
   [[nodiscard]] View view(const Stage& stage) const;
 
   ConnectionId connection_;
-  v1::Encoding encoding_;
-  bool spectator_;
+  Terms terms_;
   std::uint32_t player_ = 0;
   View camera_;
   std::uint32_t input_sequence_ = 0;
 
+  std::vector<TokenBucket> action_rates_;
   std::optional<CompactFeed> feed_;
+  std::optional<DetailsFeed> details_;
   std::optional<v1::UdpOffer> offer_;  ///< Until it has been sent.
   std::optional<UdpLane> lane_;
   bool use_udp_ = false;
 
   TokenBucket event_rate_;
+  TokenBucket report_rate_;
+  std::uint32_t unreported_ = 0;
   std::optional<v1::Event> untold_;  ///< The latest catch that the rate held back, with a count of the others.
   Outbound out_;
 };

@@ -9,6 +9,9 @@ struct ReplicationSettings {
   std::size_t max_clients = 4096;
   std::size_t max_plain_agents = 2000;
   std::size_t max_message_bytes = 4096;  ///< Enforced by the sockets, and named in the refusal here.
+  std::size_t max_admin_message_bytes = std::size_t{4} << 20U;
+  std::size_t max_json_clients = 16;
+  std::size_t max_json_agents = 200;
   std::uint32_t max_message_rate = 500;  ///< A second.
   std::uint32_t client_budget = 64'000;  ///< Bytes a second of compact snapshots.
   float max_camera_radius = 200;

@@ -1,0 +1,20 @@
+// The options of `serve` that are about the game, and not about serving it.
+#pragma once
+
+#include "common/program/command_line.h"
+#include "server/app/show.h"
+#include "server/sim/execution.h"
+
+namespace drover {
+
+struct GameOptions {
+  std::string scenario = "chase";
+};
+
+void declare(CommandLine& command, GameOptions& options);
+
+/// Throws ScenarioError or UsageError.
+std::unique_ptr<Show> open_game(const GameOptions& options, const ReplicationSettings& settings,
+                                const Execution& execution);
+
+}  // namespace drover

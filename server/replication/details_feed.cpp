@@ -1,0 +1,61 @@
+#include "server/replication/details_feed.h"
+
+#include "server/replication/seating.h"
+
+namespace drover {
+
+void DetailsFeed::follow_view(const History& history, const View& view, v1::Details& out) {
+  const Frame& frame = history.newest();
+  const std::span<const FrameDetails::Agent> details = frame.details.agents;
+  // By slot. It is shared by all the clients that a thread serves, and each leaves it as it found it.
+  thread_local std::vector<std::uint8_t> flags;
+  if (flags.size() < details.size()) flags.resize(details.size());
+  const std::span<std::uint8_t> is_listed = flags;
+
+  std::erase_if(told_, [&](const Told& told) {
+    const bool stays =
+        told.slot < details.size() && frame.agents[told.slot].id == told.id && details[told.slot].revision != 0 &&
+        length_squared(frame.agents[told.slot].position() - view.center) <= square(view.radius * kLeavingRadius);
+    if (stays) is_listed[told.slot] = 1;
+    if (!stays && told.revision != 0) out.add_forget(told.id);
+    return !stays;
+  });
+  const std::size_t stayed = told_.size();
+  if (!details.empty()) {
+    history.for_each_in(view, [&](std::uint32_t slot, float /*squared*/) {
+      if (is_listed[slot] == 0 && details[slot].revision != 0) told_.push_back({slot, frame.agents[slot].id});
+    });
+  }
+  for (const Told& told : std::span(told_).first(stayed)) is_listed[told.slot] = 0;
+}
+
+bool DetailsFeed::write(const History& history, const View& view, Time now, v1::Details& out) {
+  const FrameDetails& details = history.newest().details;
+  if (details.world_values != world_values_) {
+    world_values_ = details.world_values;
+    out.mutable_world_values()->Assign(world_values_.begin(), world_values_.end());
+  }
+  follow_view(history, view, out);
+
+  const std::size_t first = next_;
+  for (std::size_t i = 0; i < told_.size(); ++i) {
+    const std::size_t index = (first + i) % told_.size();
+    Told& told = told_[index];
+    if (told.revision == details.agents[told.slot].revision) continue;
+    const bool affordable = budget_.available(now) > 0;
+    if (!affordable && told.id != view.player) continue;
+    if (affordable) next_ = index + 1;
+
+    const std::span<const float> values = details.values_of(told.slot);
+    v1::AgentDetails& agent = *out.add_agents();
+    agent.set_id(told.id);
+    agent.set_state(details.agents[told.slot].state);
+    agent.mutable_values()->Assign(values.begin(), values.end());
+    told.revision = details.agents[told.slot].revision;
+    constexpr std::size_t kBytesBesideValues = 12;  // with its being forgotten, one day
+    budget_.spend(static_cast<double>(kBytesBesideValues + values.size_bytes()));
+  }
+  return out.agents_size() + out.forget_size() + out.world_values_size() > 0;
+}
+
+}  // namespace drover
