@@ -1,4 +1,5 @@
 add_subdirectory(geometry)
 add_subdirectory(json)
+add_subdirectory(transport)
 add_subdirectory(program)
 add_subdirectory(wire)

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cstdlib>
+#include <fstream>
 #include <iomanip>
 #include <sstream>
 
@@ -21,6 +22,24 @@ std::string variable_for(const std::string& option) {
 
 std::string to_text(double number) { return (std::ostringstream() << std::setprecision(15) << number).str(); }
 
+/// Without what editors and `echo` put round it.
+std::string read_secret(const std::string& source, const std::string& file) {
+  constexpr std::size_t kLongestSecret = 2048;
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  std::ifstream stream(file, std::ios::binary);
+  std::string text(kLongestSecret + 1, 0);
+  stream.read(text.data(), static_cast<std::streamsize>(text.size()));
+  if (!stream.is_open() || stream.bad())
+    throw UsageError(source + ": cannot read " + file + ": " + std::generic_category().message(errno));
+  text.resize(stream.gcount());
+  if (text.size() > kLongestSecret)
+    throw UsageError(source + ": " + file + " is past the limit of " + std::to_string(kLongestSecret) + " bytes");
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  text.erase(text.find_last_not_of(" \t\r\n") + 1);
+  if (text.empty()) throw UsageError(source + ": " + file + " is empty");
+  return text;
+}
+
 }  // namespace
 
 std::string_view version() { return DROVER_VERSION; }
@@ -32,6 +51,7 @@ struct CommandLine::Shared {
     const CLI::Option* option = nullptr;
     std::string name;
     Setter set;
+    const CLI::Option* rival = nullptr;  ///< Another flag that wins over it.
   };
 
   CLI::App root;
@@ -68,6 +88,22 @@ void CommandLine::text(const std::string& name, std::string& value, const std::s
                        const std::string& help) {
   add(name, placeholder, help, value,
       [&value](const std::string& /*source*/, const std::string& text) { value = text; });
+}
+
+void CommandLine::secret(const std::string& name, std::string& value, const std::string& help) {
+  const auto take = [&value, first = std::make_shared<std::string>()](const std::string& source, std::string text) {
+    if (!first->empty()) throw UsageError("give either " + *first + " or " + source + ", not both");
+    if (text.empty()) throw UsageError(source + " is empty");
+    *first = source;
+    value = std::move(text);
+  };
+  add(name, "TEXT", help, "", take);
+  add(name + "-file", "FILE", "The same, from a file", "",
+      [take](const std::string& source, const std::string& file) { take(source, read_secret(source, file)); });
+  if (!from_environment_) return;
+  const std::span pair = std::span(shared_->variables).last(2);
+  pair[0].rival = pair[1].option;
+  pair[1].rival = pair[0].option;
 }
 
 void CommandLine::flag(const std::string& name, bool& value, const std::string& help) {
@@ -139,8 +175,8 @@ bool CommandLine::parse(std::span<const char* const> arguments, const std::strin
   }
   for (const Shared::Variable& variable : shared_->variables) {
     const char* text = std::getenv(variable.name.c_str());  // NOLINT(concurrency-mt-unsafe): no thread has started
-    if (text != nullptr && *text != 0 && variable.owner->parsed() && variable.option->empty())
-      variable.set(variable.name, text);
+    const bool overruled = !variable.option->empty() || (variable.rival != nullptr && !variable.rival->empty());
+    if (text != nullptr && *text != 0 && variable.owner->parsed() && !overruled) variable.set(variable.name, text);
   }
   return true;
 }

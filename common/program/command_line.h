@@ -30,6 +30,8 @@ class CommandLine {
 
   /// A name with no dashes is a positional argument.
   void text(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
+  /// Declares `name`, and `name`-file for a file that holds the value, which keeps it out of the list of processes.
+  void secret(const std::string& name, std::string& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
   void on_or_off(const std::string& name, bool& value, const std::string& help);
   /// Whole, if the variable's type is. A starting value outside the range stands for "not given".

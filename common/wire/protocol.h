@@ -11,6 +11,7 @@ namespace drover {
 inline constexpr std::uint32_t kProtocolVersion = 1;
 inline constexpr std::string_view kPlayPath = "/v1/play";
 inline constexpr std::string_view kSubprotocol = "drover.v1";
+inline constexpr std::string_view kJsonSubprotocol = "drover.v1.json";
 inline constexpr std::uint16_t kDefaultPort = 7777;
 
 inline constexpr std::size_t kLongestName = 64;

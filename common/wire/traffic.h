@@ -31,7 +31,8 @@ struct SocketEvent {
     kOpenedForJson,  ///< The same, for a peer whose messages the sockets translate to and from JSON.
     kMessage,
     kUnreadableMessage,  ///< `bytes` says why.
-    kOversizedMessage,
+    kOversizedMessage,   ///< Reading has stopped, and goes on only if the peer is trusted.
+    kOversizedEvenIfTrusted,
     kBacklog,  ///< The peer is not reading what must arrive.
     kClosed,   ///< `bytes` says why.
   };

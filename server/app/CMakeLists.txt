@@ -4,4 +4,12 @@ drover_library(app
   PUBLIC drover_control drover_net drover_program drover_replication drover_scenario
   PRIVATE drover_json fmt::fmt spdlog::spdlog Threads::Threads)
 
+include(${PROJECT_SOURCE_DIR}/cmake/Page.cmake)
+drover_embed_page(${CMAKE_CURRENT_BINARY_DIR}/built_in_page.cpp)
+target_sources(drover_app PRIVATE
+  serve_options.cpp token.cpp service/admin_token.cpp service/command_desk.cpp service/doorman.cpp service/governor.cpp
+  service/join_token.cpp service/metrics.cpp service/page.cpp service/shutdown.cpp service/site.cpp
+  service/tick_loop.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_page.cpp)
+target_link_libraries(drover_app PRIVATE PkgConfig::sodium PkgConfig::prometheus)
+
 drover_program(drover-server SOURCES main.cpp PRIVATE drover_app)

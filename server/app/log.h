@@ -11,25 +11,35 @@ namespace drover {
 
 class Log {
  public:
-  enum class Level : std::uint8_t { kDebug, kInfo, kWarning };
+  enum class Level : std::uint8_t { kDebug, kInfo, kWarning, kError };
+  static constexpr std::size_t kLevels = 4;
+  enum class Format : std::uint8_t { kText, kJson };
+
+  /// For lines that others can cause at will. Past a modest rate they are counted and not written.
+  struct Limit {
+    TokenBucket rate{10, 100, Time()};
+    std::uint64_t skipped = 0;
+  };
 
   /// `least` is "debug", "info", "warn" or "error".
-  explicit Log(const std::string& least);
+  explicit Log(const std::string& least, Format format = Format::kText);
   Log(const Log&) = delete;
   Log& operator=(const Log&) = delete;
   ~Log();
 
   [[nodiscard]] bool shows(Level level) const;
+  /// Any thread may write. Whatever `line` holds, it comes out as one line of valid UTF-8, and not too long.
   void write(Level level, const std::string& line);
-  /// For lines that others can cause at will. Past a modest rate they are counted and not written.
-  void write_limited(Level level, const std::string& line, Time now);
+  void write(Level level, const std::string& line, Limit& limit, Time now);
 
  private:
   struct Writer;
 
   std::unique_ptr<Writer> writer_;
-  TokenBucket rate_;
-  std::uint64_t skipped_ = 0;
+  Format format_;
 };
+
+/// With control characters, and bytes that are not UTF-8, written as `\xNN`. A very long text is cut short.
+std::string as_one_line(std::string_view text);
 
 }  // namespace drover

@@ -18,6 +18,11 @@ class Pacer {
            Duration(std::chrono::seconds(beat_ % tick_rate_)) / tick_rate_;
   }
 
+  [[nodiscard]] Duration period() const { return Duration(std::chrono::seconds(1)) / tick_rate_; }
+  [[nodiscard]] bool keeps(std::int64_t tick_rate, std::int64_t snapshot_rate) const {
+    return tick_rate == tick_rate_ && snapshot_rate == snapshot_rate_;
+  }
+
   /// Whether the tick that is due ends with a snapshot. They are spread as evenly as whole ticks allow.
   [[nodiscard]] bool snapshot_is_due() const { return beat_ * snapshot_rate_ % tick_rate_ < snapshot_rate_; }
 

@@ -1,137 +1,78 @@
-// The tick loop, which joins the game to the clock and the sockets.
+#include "server/app/serve.h"
+
 #include <fmt/format.h>
 
-#include <thread>
-
-#include "common/program/command_line.h"
 #include "common/program/exit_status.h"
 #include "common/program/file_limit.h"
-#include "common/program/stop_signal.h"
-#include "server/app/game.h"
-#include "server/app/log.h"
-#include "server/app/pacer.h"
-#include "server/app/status.h"
-#include "server/app/subcommands.h"
+#include "server/app/service/admin_token.h"
+#include "server/app/service/site.h"
+#include "server/app/service/tick_loop.h"
 #include "server/app/workers.h"
-
 #include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {
 
-/// At a slow tick rate, clients are still answered this often.
-constexpr Duration kLongestSleep = std::chrono::milliseconds(20);
-/// Sockets beyond the clients' own: HTTP requests, and handshakes under way.
-constexpr std::size_t kSpareConnections = 1024;
+using enum Log::Level;
 
-class TickLoop {
- public:
-  TickLoop(Game& game, Server& server, Status& status, Log& log)
-      : game_(game),
-        server_(server),
-        status_(status),
-        log_(log),
-        pacer_(game.world().definition().world.tick_rate, game.world().definition().world.snapshots_per_second(),
-               Clock::now()) {}
+/// Sockets never take the last descriptors, which a scenario or a recording may need.
+std::size_t connections_that_fit(const ServeOptions& options, Log& log) {
+  constexpr std::size_t kAdmins = 128;
+  constexpr std::uint64_t kOtherFiles = 32;
+  const std::uint64_t files = raise_file_limit();
+  const std::size_t room = files - std::min(kOtherFiles, files / 2);
+  if (room < options.replication.max_clients)
+    log.write(kWarning, fmt::format("only {} files may be open, too few for --max-clients; raise `ulimit -n`", files));
+  return std::min(room, options.replication.max_clients + options.net.connections.handshakes + kAdmins);
+}
 
-  void run(const std::atomic<bool>& stop) {
-    try {
-      while (!stop) {
-        std::this_thread::sleep_until(std::min(pacer_.due(), Clock::now() + kLongestSleep));
-        turn();
-      }
-    } catch (const Interrupted&) {
-      log_.write(Log::Level::kDebug, "a tick was cut short");
-    }
-    log_.write(Log::Level::kInfo, "stopping");
-    game_.hub().receive(server_.take_inbound(), Clock::now());
-    game_.hub().shut_down(Clock::now());
-    server_.send(game_.hub().take_outbound(Clock::now()));
+void warn_of_exposure(const ServeOptions& options, Log& log) {
+  constexpr std::size_t kShortestGoodToken = 16;
+  if (!is_exposed(options.net.bind)) return;
+  if (options.credentials.token_secret.empty())
+    log.write(kWarning, "listening beyond loopback with no tokens: anyone may join; see --token-secret-file");
+  if (!options.net.tls)
+    log.write(kWarning, "listening beyond loopback with no TLS: tokens and keys can be overheard; see --tls-cert");
+  if (options.credentials.admin_token.size() < kShortestGoodToken)
+    log.write(kWarning, "the admin token is short enough to guess; use 16 random characters or more");
+}
+
+void say_where(const AdminTokenFile& file, Log& log) {
+  if (file.path().empty()) {
+    return log.write(kWarning, "nobody can send commands, as no folder will hold an admin token; give --admin-token");
   }
-
- private:
-  void turn() {
-    const Time began = Clock::now();
-    const bool ticking = began >= pacer_.due();
-    game_.hub().receive(server_.take_inbound(), began);
-    if (ticking) game_.step(began);
-    if (ticking && pacer_.snapshot_is_due()) game_.publish(pacer_.due(), Clock::now());
-    server_.send(game_.hub().take_outbound(Clock::now()));
-    log_clients(began);
-    if (ticking) finish_tick(began);
-  }
-
-  void finish_tick(Time began) {
-    const World& world = game_.world();
-    log_events(began);
-    const Time ended = Clock::now();
-    const bool late = pacer_.finish_tick(ended);
-    status_.record({world.tick(), world.agents().size(), game_.hub().status(), ended - began, late, ended});
-    if (ended - pacer_.due() < Pacer::kMostCatchUp || ended < next_warning_) return;
-    log_.write(Log::Level::kWarning, fmt::format("falling behind the clock: tick {} took {:.1f} ms", world.tick(),
-                                                 to_seconds(ended - began) * 1000));
-    next_warning_ = ended + std::chrono::seconds(10);
-  }
-
-  void log_clients(Time now) {
-    for (const HubNote& note : game_.hub().take_notes()) {
-      const std::string who = note.player != 0 ? fmt::format("player {}", note.player) : "client";
-      const std::string name = note.name.empty() ? "" : fmt::format(" {}", in_quotes(note.name));
-      log_.write_limited(Log::Level::kInfo, fmt::format("{}{} at {} {}", who, name, note.peer, note.what), now);
-    }
-  }
-
-  void log_events(Time now) {
-    if (!log_.shows(Log::Level::kDebug)) return;
-    for (const Event& event : game_.events()) {
-      if (const auto* stuck = std::get_if<Stuck>(&event)) {
-        log_.write_limited(Log::Level::kDebug,
-                           fmt::format("agent {} is stuck at {}", stuck->agent, to_text(stuck->position)), now);
-      } else if (const auto* lost = std::get_if<Unreachable>(&event)) {
-        log_.write_limited(Log::Level::kDebug,
-                           fmt::format("agent {} cannot reach {}", lost->agent, to_text(lost->destination)), now);
-      }
-    }
-  }
-
-  Game& game_;
-  Server& server_;
-  Status& status_;
-  Log& log_;
-  Pacer pacer_;
-  Time next_warning_;
-};
-
-/// Fills in the settings that both layers need and the user gives once.
-void reconcile(ServeOptions& options) {
-  options.replication.udp = options.net.udp;
-  options.replication.max_message_bytes = options.net.max_message_bytes;
-  options.net.handshake_timeout = options.replication.hello_timeout;
-  options.net.max_connections = options.replication.max_clients + kSpareConnections;
+  log.write(kInfo, fmt::format("made an admin token; to read it: {}cat {}",
+                               is_in_container() ? "docker exec CONTAINER " : "", file.path().string()));
 }
 
 }  // namespace
 
-int serve(ServeOptions options) {
+int serve(ServeOptions options, const std::string& title, const ShowOpener& open) {
   reconcile(options);
-  const std::atomic<bool>& stop = watch_for_stop_signal();
-  const Execution execution{.parallel_for = make_parallel_for(static_cast<int>(options.threads), stop)};
-  Game game(open_scenario(options.scenario, execution), options.replication, execution);
-  const std::int64_t tick_rate = game.world().definition().world.tick_rate;
+  const bool makes_token = options.credentials.admin_token.empty();
+  if (makes_token) options.credentials.admin_token = make_admin_token();
+  Shutdown shutdown(options.drain);
+  const Execution execution{.parallel_for = make_parallel_for(static_cast<int>(options.threads), shutdown.stop())};
+  const std::unique_ptr<Show> show = open(options.replication, execution);
+  show->hub().set_doorman(make_doorman(options.credentials));
 
-  Log log(options.log_level);
-  if (const std::uint64_t files = raise_file_limit(); files < options.replication.max_clients) {
-    log.write(Log::Level::kWarning,
-              fmt::format("only {} files may be open, fewer than --max-clients; raise `ulimit -n`", files));
-  }
-  Status status(tick_rate);
-  Server server(options.net, [&status](const HttpRequest& request) { return status.answer(request, Clock::now()); });
-  log.write(Log::Level::kInfo,
-            fmt::format("drover {} is serving {}: {} agents at {} Hz on {} threads", version(),
-                        in_quotes(options.scenario), game.world().agents().size(), tick_rate, options.threads));
-  log.write(Log::Level::kInfo, fmt::format("listening on ws://{}{}{}", server.address(), kPlayPath,
-                                           options.net.udp ? ", and for UDP" : ""));
-  TickLoop(game, server, status, log).run(stop);
+  Log log(options.log_level, options.log_format == "json" ? Log::Format::kJson : Log::Format::kText);
+  options.net.connections.total = connections_that_fit(options, log);
+  Status status;
+  NetCounters counters;
+  CommandDesk desk;
+  Site site(status, counters, desk, options.credentials.admin_token);
+  Server server(options.net, site, counters);
+
+  const ShowStatus opening = show->status();
+  log.write(kInfo, fmt::format("drover {} is serving {}: {} agents at {} Hz on {} threads", version(), in_quotes(title),
+                               opening.agents, opening.tick_rate, options.threads));
+  warn_of_exposure(options, log);
+  std::optional<AdminTokenFile> token_file;
+  if (makes_token) say_where(token_file.emplace(options.credentials.admin_token, options.net.bind, server.port()), log);
+  log.write(kInfo, fmt::format("listening on {}://{}{}{}", options.net.tls ? "wss" : "ws", server.address(), kPlayPath,
+                               options.net.udp ? ", and for UDP" : ""));
+  TickLoop({*show, server, desk, status, counters, shutdown, log}, options.shed_load).run();
   return kExitSuccess;
 }
 

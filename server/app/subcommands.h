@@ -11,14 +11,6 @@
 
 namespace drover {
 
-struct ServeOptions {
-  std::string scenario = "chase";
-  std::int64_t threads = 1;
-  std::string log_level = "info";
-  NetSettings net;
-  ReplicationSettings replication;
-};
-
 struct SimulateOptions {
   std::string scenario;
   std::int64_t ticks = -1;
@@ -53,7 +45,7 @@ void check_plot_name(const std::string& plot, const std::string& source);
 
 int describe_map(const MapOptions& options);
 int find_routes(const RouteOptions& options);
-int serve(ServeOptions options);
+
 int simulate(const SimulateOptions& options);
 int check_scenario(const std::string& scenario);
 /// Lists the built-in scenarios, or prints the one that is named.

@@ -1,4 +1,4 @@
 drover_library(net
-  SOURCES connection.cpp server.cpp udp_port.cpp
+  SOURCES gate.cpp http_connection.cpp json_form.cpp origins.cpp play_socket.cpp server.cpp udp_port.cpp
   PUBLIC drover_wire
-  PRIVATE Boost::headers Threads::Threads)
+  PRIVATE drover_json drover_transport Threads::Threads)

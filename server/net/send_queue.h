@@ -29,8 +29,7 @@ class SendQueue {
     // A snapshot that has to wait may use only half of the cap, so slow clients cannot crowd out those that keep up.
     const std::size_t room = message.delivery == kSnapshot && !empty() ? cap_ / 2 : cap_;
     if (message.is_snapshot() && total_ > room) return true;
-    if (message.delivery == kReliable &&
-        waiting_reliable_ > (total_ > cap_ ? kMostReliableBytes / 64 : kMostReliableBytes))
+    if (message.delivery == kReliable && waiting_reliable_ > (total_ > cap_ ? most_reliable_ / 64 : most_reliable_))
       return false;
 
     if (!empty() && !message.is_snapshot()) waiting_reliable_ += cost_of(message);
@@ -38,6 +37,9 @@ class SendQueue {
     items_.push_back(std::move(message));
     return true;
   }
+
+  /// For an admin, who may ask for a whole scenario or crowd.
+  void allow_large_replies() { most_reliable_ = 64 * kMostReliableBytes; }
 
   [[nodiscard]] bool empty() const { return items_.empty(); }
   /// The one being written. It stays where it is until `pop`.
@@ -63,6 +65,7 @@ class SendQueue {
 
   std::size_t& total_;
   std::size_t cap_;
+  std::size_t most_reliable_ = kMostReliableBytes;
   std::size_t waiting_reliable_ = 0;
   std::deque<SocketMessage> items_;
 };

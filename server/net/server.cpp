@@ -8,7 +8,7 @@
 #include <optional>
 #include <thread>
 
-#include "server/net/connection.h"
+#include "server/net/switchboard.h"
 #include "server/net/udp_port.h"
 
 namespace drover {
@@ -52,7 +52,29 @@ std::runtime_error cannot_listen(const char* protocol, const tcp::endpoint& endp
   return std::runtime_error(std::string("cannot listen for ") + protocol + " on " + to_text(endpoint) + ": " + cause);
 }
 
+asio::ip::address unmapped(const asio::ip::address& address) {
+  return address.is_v6() && address.to_v6().is_v4_mapped() ? make_address_v4(asio::ip::v4_mapped, address.to_v6())
+                                                           : address;
+}
+
+/// What counts as one address. An IPv6 subscriber has a whole /64 to choose from.
+std::string subscriber_at(const asio::ip::address& address) {
+  if (address.is_v4()) return address.to_string();
+  asio::ip::address_v6::bytes_type bytes = address.to_v6().to_bytes();
+  std::fill(bytes.begin() + 8, bytes.end(), 0);
+  return asio::ip::address_v6(bytes).to_string();
+}
+
 }  // namespace
+
+std::string to_text(const tcp::endpoint& endpoint) {
+  const asio::ip::address address = unmapped(endpoint.address());
+  std::string host = address.to_string();
+  if (address.is_v6()) host.insert(0, 1, '[').push_back(']');
+  return host + ":" + std::to_string(endpoint.port());
+}
+
+bool is_exposed(const std::string& bind) { return !unmapped(parse_bind_address(bind)).is_loopback(); }
 
 std::string local_host_for(const std::string& bind) {
   const asio::ip::address address = parse_bind_address(bind);
@@ -61,9 +83,10 @@ std::string local_host_for(const std::string& bind) {
 
 class Server::Impl {
  public:
-  Impl(const NetSettings& settings, HttpHandler handler) : board_{.settings = settings, .handler = std::move(handler)} {
+  Impl(const NetSettings& settings, HttpHandler& handler, NetCounters& counters)
+      : board_{.settings = settings, .handler = handler, .counters = counters} {
     listen();
-    address_ = to_text(acceptor_.local_endpoint());
+    endpoint_ = acceptor_.local_endpoint();
     accept();
     thread_ = std::thread([this] { io_.run(); });
   }
@@ -74,12 +97,13 @@ class Server::Impl {
     asio::post(io_, [this] {
       error_code ignored;
       acceptor_.close(ignored);
+      for (const auto& [id, asker] : board_.unanswered) asker->send({503, "the server is shutting down\n"});
       stop_when_quiet(Clock::now() + std::chrono::seconds(1));
     });
     thread_.join();
   }
 
-  [[nodiscard]] const std::string& address() const { return address_; }
+  [[nodiscard]] const tcp::endpoint& endpoint() const { return endpoint_; }
   Inbound take_inbound() { return board_.mailbox.take(); }
 
   void send(Outbound outbound) {
@@ -101,6 +125,13 @@ class Server::Impl {
     });
   }
 
+  void respond(ConnectionId connection, HttpResponse response) {
+    asio::post(io_, [this, connection, content = std::move(response)]() mutable {
+      const auto found = board_.unanswered.find(connection);
+      if (found != board_.unanswered.end()) found->second->send(std::move(content));
+    });
+  }
+
  private:
   void listen() {
     const NetSettings& settings = board_.settings;
@@ -118,7 +149,7 @@ class Server::Impl {
       udp::socket socket(io_);
       error = open_and_bind(socket, address, acceptor_.local_endpoint().port(), false);
       if (!error) {
-        udp_.emplace(std::move(socket), board_.mailbox);
+        udp_.emplace(std::move(socket), board_.mailbox, board_.counters.udp);
         return;
       }
       if (--tries == 0) throw cannot_listen("UDP", acceptor_.local_endpoint(), error);
@@ -128,15 +159,25 @@ class Server::Impl {
   void accept() {
     acceptor_.async_accept([this](error_code error, tcp::socket socket) {
       if (!acceptor_.is_open()) return;
-      if (error) return after(std::chrono::milliseconds(100), [this] { accept(); });  // out of descriptors: do not spin
-      if (board_.connections < board_.settings.max_connections && !board_.mailbox.is_swamped())
-        serve_connection(std::move(socket), board_);
+      if (error == asio::error::no_descriptors || error == boost::system::errc::too_many_files_open_in_system)
+        board_.counters.count(Rebuff::kOutOfDescriptors);
+      if (error) return after(std::chrono::milliseconds(100), [this] { accept(); });  // at once, it would only spin
+      let_in(std::move(socket));
       accept();
     });
   }
 
+  void let_in(tcp::socket socket) {
+    if (board_.mailbox.is_swamped()) return board_.counters.count(Rebuff::kTooManyConnections);
+    error_code gone;
+    const tcp::endpoint peer = socket.remote_endpoint(gone);
+    if (gone) return;
+    if (std::unique_ptr<Gate::Pass> pass = board_.gate.admit(subscriber_at(unmapped(peer.address()))))
+      serve_http(std::move(socket), std::move(pass), board_);
+  }
+
   void stop_when_quiet(Time deadline) {
-    if (board_.websockets.empty() || Clock::now() > deadline) return io_.stop();
+    if ((board_.websockets.empty() && board_.unanswered.empty()) || Clock::now() > deadline) return io_.stop();
     after(std::chrono::milliseconds(5), [this, deadline] { stop_when_quiet(deadline); });
   }
 
@@ -152,17 +193,21 @@ class Server::Impl {
   tcp::acceptor acceptor_{io_};
   asio::steady_timer timer_{io_};
   std::optional<UdpPort> udp_;
-  std::string address_;
+  tcp::endpoint endpoint_;
   std::atomic<int> batches_ = 0;
   std::thread thread_;
 };
 
-Server::Server(const NetSettings& settings, HttpHandler handler)
-    : impl_(std::make_unique<Impl>(settings, std::move(handler))) {}
+Server::Server(const NetSettings& settings, HttpHandler& handler, NetCounters& counters)
+    : impl_(std::make_unique<Impl>(settings, handler, counters)) {}
 Server::~Server() = default;
 
-std::string Server::address() const { return impl_->address(); }
+std::string Server::address() const { return to_text(impl_->endpoint()); }
+std::uint16_t Server::port() const { return impl_->endpoint().port(); }
 Inbound Server::take_inbound() { return impl_->take_inbound(); }
 void Server::send(Outbound outbound) { impl_->send(std::move(outbound)); }
+void Server::respond(ConnectionId connection, HttpResponse response) {
+  impl_->respond(connection, std::move(response));
+}
 
 }  // namespace drover

@@ -1,10 +1,13 @@
 // The server's sockets, on a thread of their own: HTTP, WebSocket and UDP on one port. It knows nothing of agents.
 #pragma once
 
-#include <functional>
 #include <memory>
 
-#include "common/wire/traffic.h"
+#include "common/transport/tls.h"
+#include "server/net/counters.h"
+#include "server/net/gate.h"
+#include "server/net/http.h"
+#include "server/net/origins.h"
 
 namespace drover {
 
@@ -12,34 +15,26 @@ struct NetSettings {
   std::string bind = "127.0.0.1";  ///< An address, or "all".
   std::uint16_t port = kDefaultPort;
   bool udp = true;
-  std::size_t max_connections = 8192;
+  TlsContext tls;
+  Origins origins;
+  Gate::Limits connections;
   std::size_t max_message_bytes = 4096;
+  std::size_t max_admin_message_bytes = std::size_t{4} << 20U;
   std::size_t max_queued_bytes = std::size_t{256} << 20U;
   Duration handshake_timeout = std::chrono::seconds(5);
   Duration idle_timeout = std::chrono::seconds(15);
 };
 
-struct HttpRequest {
-  std::string_view method;
-  std::string_view path;  ///< Without the query.
-};
-
-struct HttpResponse {
-  unsigned status = 200;
-  std::string body;
-  std::string content_type = "text/plain; charset=utf-8";
-};
-
-/// Called on the sockets' thread, so it must not wait for a tick.
-using HttpHandler = std::function<HttpResponse(const HttpRequest&)>;
-
 /// The address at which this machine reaches a server bound to `bind`. Throws std::invalid_argument.
 std::string local_host_for(const std::string& bind);
+/// Whether other machines can reach a server bound to `bind`. Throws std::invalid_argument.
+bool is_exposed(const std::string& bind);
 
 class Server {
  public:
   /// Starts listening. Throws std::invalid_argument for a bad address, and std::runtime_error if it cannot bind.
-  Server(const NetSettings& settings, HttpHandler handler);
+  /// The handler and the counters must outlive it.
+  Server(const NetSettings& settings, HttpHandler& handler, NetCounters& counters);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   /// Gives connections that are closing a moment to deliver their last message.
@@ -47,10 +42,13 @@ class Server {
 
   /// As `HOST:PORT`, with the port that was really bound.
   [[nodiscard]] std::string address() const;
+  [[nodiscard]] std::uint16_t port() const;
 
-  /// Neither of these waits for a socket.
+  /// None of these waits for a socket.
   Inbound take_inbound();
   void send(Outbound outbound);
+  /// Answers a request that the handler put off. Any thread may call it.
+  void respond(ConnectionId connection, HttpResponse response);
 
  private:
   class Impl;

@@ -18,8 +18,8 @@ void point(mmsghdr& header, Address& address, iovec& payload) {
 
 }  // namespace
 
-UdpPort::UdpPort(boost::asio::ip::udp::socket socket, Mailbox& mailbox)
-    : socket_(std::move(socket)), mailbox_(mailbox) {
+UdpPort::UdpPort(boost::asio::ip::udp::socket socket, Mailbox& mailbox, NetCounters::Bytes& bytes)
+    : socket_(std::move(socket)), mailbox_(mailbox), bytes_(bytes) {
   constexpr int kBufferBytes = 8 << 20;  // a frame for every client goes out at once; the kernel may grant less
   boost::system::error_code ignored;
   socket_.set_option(boost::asio::socket_base::send_buffer_size(kBufferBytes), ignored);
@@ -43,7 +43,10 @@ void UdpPort::receive() {
   }
   const int count = recvmmsg(socket_.native_handle(), headers.data(), kBatch, MSG_DONTWAIT, nullptr);
   const Time now = Clock::now();
-  for (int i = 0; i < count; ++i) mailbox_.post(Datagram{addresses[i], {buffers_[i].data(), headers[i].msg_len}, now});
+  for (int i = 0; i < count; ++i) {
+    bytes_.received += headers[i].msg_len;
+    mailbox_.post(Datagram{addresses[i], {buffers_[i].data(), headers[i].msg_len}, now});
+  }
   if (count < static_cast<int>(kBatch)) return wait();
   boost::asio::post(socket_.get_executor(),
                     [this] { receive(); });  // there is more, but the WebSockets get a turn first
@@ -59,6 +62,7 @@ void UdpPort::send(std::span<Datagram> datagrams) {
       point(headers[i], datagrams[i].address, payloads[i]);
     }
     const int sent = sendmmsg(socket_.native_handle(), headers.data(), static_cast<unsigned>(count), MSG_DONTWAIT);
+    for (int i = 0; i < sent; ++i) bytes_.sent += headers[i].msg_len;
     datagrams = datagrams.subspan(std::max(sent, 1));  // one that fails must not hold up the rest
   }
 }

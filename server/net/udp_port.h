@@ -4,6 +4,7 @@
 #include <boost/asio/ip/udp.hpp>
 #include <span>
 
+#include "server/net/counters.h"
 #include "server/net/mailbox.h"
 
 namespace drover {
@@ -11,7 +12,7 @@ namespace drover {
 class UdpPort {
  public:
   /// Takes a bound socket, and starts reading.
-  UdpPort(boost::asio::ip::udp::socket socket, Mailbox& mailbox);
+  UdpPort(boost::asio::ip::udp::socket socket, Mailbox& mailbox, NetCounters::Bytes& bytes);
   UdpPort(const UdpPort&) = delete;
   UdpPort& operator=(const UdpPort&) = delete;
   ~UdpPort() = default;
@@ -27,6 +28,7 @@ class UdpPort {
 
   boost::asio::ip::udp::socket socket_;
   Mailbox& mailbox_;
+  NetCounters::Bytes& bytes_;
   /// A byte longer than a datagram may be, so that one that is too long still looks it.
   std::array<std::array<char, kLargestDatagram + 1>, kBatch> buffers_{};
 };

@@ -42,16 +42,18 @@ void Hub::on_event(const SocketEvent& event, Time now) {
   if (found == clients_.end() || found->second.finished) return;
   Client& client = found->second;
   const bool admin = client.session && client.session->terms().admin;
+  const auto too_large = [&](std::size_t limit) {
+    dismiss(client, v1::GOODBYE_REASON_MESSAGE_TOO_LARGE,
+            "a message is past the limit of " + std::to_string(limit) + " bytes", now);
+  };
   switch (event.what) {
     case SocketEvent::What::kMessage: return on_message(client, event.bytes, nullptr, event.time, now);
     case SocketEvent::What::kUnreadableMessage:
       return dismiss(client, v1::GOODBYE_REASON_BAD_MESSAGE, event.bytes, now);
     case SocketEvent::What::kOversizedMessage:
-      return dismiss(client, v1::GOODBYE_REASON_MESSAGE_TOO_LARGE,
-                     "a message is past the limit of " +
-                         std::to_string(admin ? settings.max_admin_message_bytes : settings.max_message_bytes) +
-                         " bytes",
-                     now);
+      if (admin) return;  // it came hard on the heels of Hello, before the sockets had heard whose it was
+      return too_large(settings.max_message_bytes);
+    case SocketEvent::What::kOversizedEvenIfTrusted: return too_large(settings.max_admin_message_bytes);
     case SocketEvent::What::kBacklog:
       return dismiss(client, v1::GOODBYE_REASON_TOO_SLOW, "the client is not reading its messages", now);
     case SocketEvent::What::kClosed: return finish(client, Player::kWaits, event.bytes, now);

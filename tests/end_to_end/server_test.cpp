@@ -118,7 +118,7 @@ TEST(Server, AnswersHttpAndTheHealthCommand) {
 
 TEST(Server, SaysGoodbyeAndExitsCleanlyOnEitherSignal) {
   for (const int signal : {SIGINT, SIGTERM}) {
-    RunningServer server(kEmpty);
+    RunningServer server(kEmpty, {"--drain", "0.2"});
     RawClient client(server.port());
     client.join("a\nb\x1b{}");
     server.process().signal(signal);

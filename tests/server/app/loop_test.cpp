@@ -32,23 +32,23 @@ TEST(Pacer, CatchesUpAfterAShortStallAndDropsTimeAfterALongOne) {
 }
 
 TEST(Status, IsHealthyOnlyWhileTicksEnd) {
-  Status status(60);
-  const auto health_at = [&](Time now) { return status.answer({"GET", "/healthz"}, now).status; };
-  EXPECT_EQ(health_at({}), 503);
+  Status status;
+  EXPECT_EQ(status.health({}).status, 503);
   status.record({.ended = Time(10s)});
-  EXPECT_EQ(health_at(Time(11s)), 200);
-  EXPECT_EQ(health_at(Time(14s)), 503);
+  EXPECT_EQ(status.health(Time(11s)).status, 200);
+  EXPECT_EQ(status.health(Time(14s)).status, 503);
 }
 
 TEST(Status, ReportsPercentilesOfTheLastTenSeconds) {
-  Status status(10);
+  Status status;
   status.record({.took = 5s, .late = true});
-  for (int ms = 100; ms > 0; --ms) status.record({.number = 7, .took = ms * 1ms});
-  const std::string json = status.answer({"GET", "/v1/status"}, {}).body;
+  for (int ms = 1; ms <= 100; ++ms) status.record({.show = {.tick = 7}, .took = ms * 1ms, .ended = Time(ms * 100ms)});
+  const std::string json = status.report().body;
   EXPECT_EQ(json_number(json, "tick"), 7);
   EXPECT_EQ(json_number(json, "late_ticks"), 1);
   EXPECT_EQ(json_number(json, "p50"), 50);
   EXPECT_EQ(json_number(json, "p99"), 99);
+  EXPECT_EQ(json_number(json, "max"), 100);
 }
 
 TEST(Workers, RunEachJobOnceAndPassOnAFailure) {

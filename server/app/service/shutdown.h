@@ -1,0 +1,37 @@
+// How signals end a server: SIGTERM gives its clients a while, and SIGINT or a second signal does not.
+#pragma once
+
+#include <atomic>
+#include <ctime>
+
+#include "common/wire/protocol.h"
+
+namespace drover {
+
+/// A process may have one. All its timing is done by signals, so that even an endless tick cannot outlast the grace.
+class Shutdown {
+ public:
+  explicit Shutdown(Duration grace);
+  Shutdown(const Shutdown&) = delete;
+  Shutdown& operator=(const Shutdown&) = delete;
+  ~Shutdown();
+
+  /// Nobody is waited for when nobody is there.
+  void set_occupied(bool occupied);
+
+  [[nodiscard]] Duration grace() const { return grace_; }
+  [[nodiscard]] bool is_draining() const { return draining_; }
+  [[nodiscard]] const std::atomic<bool>& stop() const { return stop_; }
+
+ private:
+  void on_signal(int signal);
+
+  Duration grace_;
+  timer_t timer_{};
+  std::atomic<bool> occupied_ = false;
+  std::atomic<bool> draining_ = false;
+  std::atomic<bool> stop_ = false;
+  std::atomic<int> stopped_by_ = 0;
+};
+
+}  // namespace drover

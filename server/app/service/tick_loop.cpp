@@ -1,0 +1,139 @@
+#include "server/app/service/tick_loop.h"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "server/app/workers.h"
+#include "server/sim/definition/problem.h"
+
+namespace drover {
+namespace {
+
+using enum Log::Level;
+
+/// At a slow tick rate, clients are still answered this often.
+constexpr Duration kLongestSleep = std::chrono::milliseconds(20);
+constexpr Duration kBetweenWarnings = std::chrono::seconds(10);
+
+Pacer pacer_for(const ShowStatus& show, Time start) { return {show.tick_rate, show.snapshot_rate, start}; }
+
+}  // namespace
+
+TickLoop::TickLoop(const Parts& parts, bool sheds_load)
+    : parts_(parts), sheds_load_(sheds_load), pacer_(pacer_for(parts.show.status(), Clock::now())) {}
+
+void TickLoop::run() {
+  try {
+    while (!parts_.shutdown.stop()) {
+      std::this_thread::sleep_until(std::min(pacer_.due(), Clock::now() + kLongestSleep));
+      turn();
+    }
+  } catch (const Interrupted&) {
+    parts_.log.write(kDebug, "a tick was cut short");
+  }
+  log_notes(Clock::now());
+  parts_.log.write(kInfo, "stopping");
+  Hub& hub = parts_.show.hub();
+  hub.receive(parts_.server.take_inbound(), Clock::now());
+  hub.shut_down(Clock::now());
+  parts_.server.send(hub.take_outbound(Clock::now()));
+}
+
+void TickLoop::turn() {
+  Hub& hub = parts_.show.hub();
+  const Time began = Clock::now();
+  hub.receive(parts_.server.take_inbound(), began);
+  parts_.desk.exchange(parts_.show, parts_.server);
+  parts_.show.attend(began);
+  const std::optional<Governor::Cost> cost = began >= pacer_.due() ? std::optional(beat(began)) : std::nullopt;
+  parts_.server.send(hub.take_outbound(Clock::now()));
+  log_notes(began);
+  if (cost) finish_beat(began, *cost);
+}
+
+Governor::Cost TickLoop::beat(Time began) {
+  // Ticks beyond the first only fill time that is spare, and so are no sign of overload.
+  const Time spare_until = pacer_.due() + pacer_.period() * 3 / 4;
+  std::optional<Time> first_tick_ended;
+  parts_.show.advance(began, [&] {
+    const Time now = Clock::now();
+    if (!first_tick_ended) first_tick_ended = now;
+    return now < spare_until;
+  });
+  const Time advanced = Clock::now();
+  if (pacer_.snapshot_is_due()) {
+    if (governor_.lets_snapshot_go()) {
+      parts_.show.publish(pacer_.due(), advanced);
+    } else {
+      ++shed_snapshots_;
+    }
+  }
+  return {.world = first_tick_ended.value_or(advanced) - began, .snapshots = Clock::now() - advanced};
+}
+
+void TickLoop::finish_beat(Time began, const Governor::Cost& cost) {
+  const Time ended = Clock::now();
+  if (sheds_load_ && governor_.record(cost, pacer_.period(), ended)) announce_load();
+  const Status::Tick tick{.show = parts_.show.status(),
+                          .clients = parts_.show.hub().status(),
+                          .took = ended - began,
+                          .late = pacer_.finish_tick(ended),
+                          .ended = ended,
+                          .overloaded = governor_.is_overloaded(),
+                          .draining = parts_.shutdown.is_draining(),
+                          .shed_snapshots = shed_snapshots_};
+  follow_shutdown(tick.clients);
+  parts_.status.record(tick);
+  warn_of_trouble(tick);
+  follow_rates(tick.show, ended);
+}
+
+void TickLoop::follow_rates(const ShowStatus& show, Time now) {
+  if (!pacer_.keeps(show.tick_rate, show.snapshot_rate)) pacer_ = pacer_for(show, now);
+}
+
+void TickLoop::follow_shutdown(const HubStatus& clients) {
+  const std::size_t present = clients.players + clients.spectators;
+  parts_.shutdown.set_occupied(present > 0);
+  if (!parts_.shutdown.is_draining() || std::exchange(draining_, true)) return;
+  parts_.show.hub().refuse_joins(Refusal{v1::GOODBYE_REASON_SHUTTING_DOWN, "the server is shutting down"});
+  parts_.log.write(kInfo, fmt::format("draining: {} clients may stay for {} s; a second signal ends that", present,
+                                      to_seconds(parts_.shutdown.grace())));
+}
+
+void TickLoop::announce_load() {
+  const bool overloaded = governor_.is_overloaded();
+  const Refusal too_busy{v1::GOODBYE_REASON_OVERLOADED, "the server is overloaded; try again soon"};
+  if (!draining_) parts_.show.hub().refuse_joins(overloaded ? std::optional(too_busy) : std::nullopt);
+  if (!overloaded) return parts_.log.write(kInfo, "no longer overloaded");
+  const unsigned stride = governor_.stride();
+  parts_.log.write(kWarning, fmt::format("overloaded, at {:.0f}% of the time that ticks have: refusing joins{}",
+                                         governor_.load() * 100,
+                                         stride > 1 ? fmt::format(", and sending 1 snapshot in {}", stride) : ""));
+}
+
+void TickLoop::log_notes(Time now) {
+  for (const HubNote& note : parts_.show.hub().take_notes()) {
+    const std::string who = note.player != 0 ? fmt::format("player {}", note.player) : "client";
+    const std::string name = note.name.empty() ? "" : fmt::format(" {}", in_quotes(note.name));
+    parts_.log.write(kInfo, fmt::format("{}{} at {} {}", who, name, note.peer, note.what), client_lines_, now);
+  }
+  for (const ShowNote& note : parts_.show.take_notes())
+    parts_.log.write(note.level, note.line, show_lines_.at(static_cast<std::size_t>(note.level)), now);
+}
+
+void TickLoop::warn_of_trouble(const Status::Tick& tick) {
+  if (tick.ended < next_warning_) return;
+  const auto warn = [&](const std::string& line) {
+    parts_.log.write(kWarning, line);
+    next_warning_ = tick.ended + kBetweenWarnings;
+  };
+  if (tick.ended - pacer_.due() >= Pacer::kMostCatchUp)
+    warn(fmt::format("falling behind the clock: tick {} took {:.1f} ms", tick.show.tick, to_seconds(tick.took) * 1000));
+  const std::uint64_t failed = parts_.counters.total(Rebuff::kOutOfDescriptors);
+  if (failed > std::exchange(failed_accepts_, failed))
+    warn("out of file descriptors, so new connections must wait; raise `ulimit -n`");
+}
+
+}  // namespace drover

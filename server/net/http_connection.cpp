@@ -1,0 +1,222 @@
+// One TCP connection, from its first byte until it closes or becomes a WebSocket.
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/write.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
+
+#include "server/net/play_socket.h"
+
+namespace drover {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using asio::ip::tcp;
+using Parser = http::request_parser<http::string_body>;
+
+/// For an admin to send a body, and for anyone to take a response.
+constexpr Duration kTransferTimeout = std::chrono::seconds(30);
+
+HttpRequest head_of(const Request& request, ConnectionId connection) {
+  constexpr beast::string_view kScheme = "Bearer ";
+  const beast::string_view target = request.target();
+  const beast::string_view credentials = request[http::field::authorization];
+  std::string bearer(beast::iequals(credentials.substr(0, kScheme.size()), kScheme) ? credentials.substr(kScheme.size())
+                                                                                    : "");
+  bearer.erase(0, bearer.find_first_not_of(' '));
+  return {.method = std::string(request.method_string()),
+          .path = std::string(target.substr(0, target.find('?'))),
+          .bearer = std::move(bearer),
+          .connection = connection};
+}
+
+class HttpConnection final : public Recipient<HttpResponse>, public std::enable_shared_from_this<HttpConnection> {
+ public:
+  HttpConnection(tcp::socket socket, std::unique_ptr<Gate::Pass> pass, Switchboard& board)
+      : board_(board),
+        pass_(std::move(pass)),
+        id_(++board.last_id),
+        stream_(std::move(socket)),
+        timer_(stream_.get_executor()) {}
+  HttpConnection(const HttpConnection&) = delete;
+  HttpConnection& operator=(const HttpConnection&) = delete;
+  ~HttpConnection() override { board_.unanswered.erase(id_); }
+
+  void start() {
+    await_request();
+    if (!board_.settings.tls) return read_head();
+    // A look at the first byte lets a client that has forgotten the s in https be told so.
+    stream_.next_layer().async_receive(buffer_.prepare(1), tcp::socket::message_peek, then(&HttpConnection::on_peek));
+  }
+
+  void send(HttpResponse content) override {
+    if (std::exchange(owes_answer_, false)) respond(std::move(content));
+  }
+
+ private:
+  using Step = void (HttpConnection::*)(beast::error_code);
+
+  /// One type of handler serves every step, so that each of Beast's operations is compiled once.
+  struct Then {
+    std::shared_ptr<HttpConnection> self;
+    Step step;
+    void operator()(beast::error_code error, std::size_t /*bytes*/ = 0) const { std::invoke(step, *self, error); }
+  };
+  Then then(Step step) { return {shared_from_this(), step}; }
+
+  void await_request() {
+    began_ = Clock::now();
+    pass_->begin_handshake([this] { stream_.close(); });
+    close_after(board_.settings.handshake_timeout);
+  }
+
+  void close_after(Duration delay) {
+    timer_.expires_after(delay);
+    timer_.async_wait([weak = weak_from_this()](beast::error_code error) {
+      const std::shared_ptr<HttpConnection> self = weak.lock();
+      // The wait may have ended just before it was put off.
+      if (error || !self || !self->pass_ || self->timer_.expiry() > Clock::now()) return;
+      if (self->response_.result_int() == 0) self->board_.counters.count(Rebuff::kSlowHandshake);
+      self->stream_.close();
+    });
+  }
+
+  void on_peek(beast::error_code error) {
+    constexpr char kTlsHandshake = 0x16;
+    if (error) return;
+    if (*static_cast<const char*>(buffer_.prepare(1).data()) != kTlsHandshake) return read_head();
+    stream_.accept_tls(board_.settings.tls, then(&HttpConnection::on_tls));
+  }
+
+  void on_tls(beast::error_code error) {
+    if (!error) return read_head();
+    board_.counters.count(Rebuff::kTls);
+  }
+
+  void read_head() {
+    parser_ = std::make_unique<Parser>();
+    parser_->body_limit(board_.settings.max_admin_message_bytes);
+    http::async_read_header(stream_, buffer_, *parser_, then(&HttpConnection::on_head));
+  }
+
+  void on_head(beast::error_code error) {
+    if (error) return refuse(error);
+    const Request& request = parser_->get();
+    const HttpRequest head = head_of(request, id_);
+    if (std::optional<HttpResponse> refusal = screen(request, head)) return respond(std::move(*refusal), false);
+    if (head.path == kPlayPath) return serve_websocket(std::move(stream_), std::move(pass_), request, began_, board_);
+    if (std::optional<HttpResponse> response = board_.handler.on_head(head)) return respond(std::move(*response));
+
+    pass_->end_handshake();
+    close_after(kTransferTimeout);
+    if (!beast::iequals(request[http::field::expect], "100-continue")) return read_body({});
+    response_ = {http::status::continue_, request.version()};
+    http::async_write(stream_, response_, then(&HttpConnection::read_body));
+  }
+
+  std::optional<HttpResponse> screen(const Request& request, const HttpRequest& head) {
+    const NetSettings& settings = board_.settings;
+    if (pass_->is_one_too_many()) {
+      return HttpResponse{429, "past the limit of " + std::to_string(settings.connections.per_address) +
+                                   " connections from one address\n"};
+    }
+    if (settings.tls && !stream_.is_secure())
+      return HttpResponse{
+          .status = 426, .body = "this port speaks TLS; use https:// or wss://\n", .headers = {{"Upgrade", "TLS/1.2"}}};
+    if (head.path != kPlayPath) return std::nullopt;
+    if (!beast::websocket::is_upgrade(request))
+      return HttpResponse{.status = 426, .body = "this route is a WebSocket\n", .headers = {{"Upgrade", "websocket"}}};
+    if (settings.origins.allow(std::string(request[http::field::origin]))) return std::nullopt;
+    board_.counters.count(Rebuff::kOrigin);
+    return HttpResponse{403, "this page's origin is not among the server's --allowed-origins\n"};
+  }
+
+  void read_body(beast::error_code error) {
+    if (!error) http::async_read(stream_, buffer_, *parser_, then(&HttpConnection::on_body));
+  }
+
+  void on_body(beast::error_code error) {
+    if (error) return refuse(error);
+    HttpRequest request = head_of(parser_->get(), id_);
+    request.body = std::move(parser_->get().body());
+    if (std::optional<HttpResponse> response = board_.handler.on_body(std::move(request)))
+      return respond(std::move(*response));
+    board_.unanswered.emplace(id_, this);
+    owes_answer_ = true;
+    timer_.expires_at(Time::max());
+    timer_.async_wait([self = shared_from_this()](beast::error_code /*error*/) {});  // nothing else keeps it alive
+  }
+
+  void refuse(beast::error_code error) {
+    const bool from_parser = error.category() == make_error_code(http::error::bad_method).category();
+    if (!from_parser || error == http::error::end_of_stream) return;
+    board_.counters.count(Rebuff::kBadHttp);
+    if (error == http::error::body_limit) {
+      const std::string limit = std::to_string(board_.settings.max_admin_message_bytes);
+      return respond({413, "the body is past the limit of " + limit + " bytes\n"}, false);
+    }
+    respond({error == http::error::header_limit ? 431U : 400U, "not a usable HTTP request: " + error.message() + "\n"},
+            false);
+  }
+
+  void respond(HttpResponse content, bool may_keep_alive = true) {
+    response_ = {};
+    response_.result(content.status);
+    response_.set(http::field::server, "drover");
+    response_.set(http::field::content_type, content.content_type);
+    response_.set(http::field::cache_control, "no-store");
+    response_.set("X-Content-Type-Options", "nosniff");
+    for (const auto& [name, value] : content.headers) response_.set(name, value);
+    response_.keep_alive(may_keep_alive && parser_->is_done() && parser_->keep_alive());
+    response_.content_length(content.body.size());
+    if (parser_->get().method() != http::verb::head) response_.body() = std::move(content.body);
+    close_after(kTransferTimeout);
+    http::async_write(stream_, response_, then(&HttpConnection::on_responded));
+  }
+
+  void on_responded(beast::error_code error) {
+    board_.unanswered.erase(id_);
+    if (error) return;
+    if (response_.keep_alive()) {
+      await_request();
+      return read_head();
+    }
+    close_after(kLingering);
+    if (stream_.is_secure()) return stream_.end_tls(then(&HttpConnection::hang_up));
+    hang_up({});
+  }
+
+  void hang_up(beast::error_code error) {
+    stream_.next_layer().shutdown(tcp::socket::shutdown_send, error);
+    drain(error);
+  }
+
+  /// Closing with bytes unread would reset the connection, and the peer might never see the answer.
+  void drain(beast::error_code error) {
+    constexpr std::size_t kBlock = 16384;
+    if (!error) stream_.next_layer().async_receive(buffer_.prepare(kBlock), 0, then(&HttpConnection::drain));
+  }
+
+  Switchboard& board_;
+  std::unique_ptr<Gate::Pass> pass_;  ///< Null once a WebSocket has taken over.
+  ConnectionId id_;
+  Stream stream_;
+  asio::steady_timer timer_;
+  beast::flat_buffer buffer_;
+  std::unique_ptr<Parser> parser_;
+  http::response<http::string_body> response_{http::status::unknown, 11};
+  Time began_;
+  bool owes_answer_ = false;
+};
+
+}  // namespace
+
+void serve_http(tcp::socket socket, std::unique_ptr<Gate::Pass> pass, Switchboard& board) {
+  beast::error_code ignored;
+  socket.set_option(tcp::no_delay(true), ignored);
+  std::make_shared<HttpConnection>(std::move(socket), std::move(pass), board)->start();
+}
+
+}  // namespace drover
