@@ -1,0 +1,48 @@
+// Draws agents, in the shapes that the SFML viewer gives them. All is in the world's coordinates.
+
+import { type Agent, type Box, Figure, type Kind } from "../sdk/index.js";
+import { cssColor } from "./dom.js";
+
+type Outline = readonly (readonly [ahead: number, right: number])[];
+
+const LEAST_PIXELS = 2.5;
+
+// In radii.
+// prettier-ignore
+const ARROW: Outline = [[1.4, 0], [-0.9, 0.9], [-0.9, -0.9]];
+// prettier-ignore
+const OUTLINES: Partial<Record<Figure, Outline>> = {
+  [Figure.DART]: [[1.7, 0], [-1.2, 1.1], [-0.4, 0], [-1.2, -1.1]],
+  [Figure.DIAMOND]: [[1.5, 0], [-0.2, 0.9], [-1.1, 0], [-0.2, -0.9]],
+  [Figure.SQUARE]: [[1.3, 0], [0.8, 0.4], [0.8, 0.8], [-0.8, 0.8], [-0.8, -0.8], [0.8, -0.8], [0.8, -0.4]],
+  [Figure.DISC]: [[1.5, 0], ...Array.from({ length: 15 }, (_, i) => onCircle(((i + 2) * Math.PI) / 9))],
+};
+
+function onCircle(angle: number): [number, number] {
+  return [Math.cos(angle), Math.sin(angle)];
+}
+
+/** The radius at which a kind is drawn: its own, unless that would be too small to see. */
+export const drawnRadius = (kind: Kind, pixel: number): number => Math.max(kind.radius, LEAST_PIXELS * pixel);
+
+export function drawAgents(
+  context: CanvasRenderingContext2D,
+  agents: readonly Agent[],
+  kind: Kind,
+  { min, max }: Box,
+  pixel: number,
+): void {
+  const outline = OUTLINES[kind.figure] ?? ARROW;
+  const radius = drawnRadius(kind, pixel);
+  const reach = 2 * radius;
+  context.fillStyle = cssColor(kind.color);
+  for (const { x, y, heading } of agents) {
+    if (x < min.x - reach || x > max.x + reach || y < min.y - reach || y > max.y + reach) continue;
+    const cos = radius * Math.cos(heading);
+    const sin = radius * Math.sin(heading);
+    // A path each: browsers batch small fills, and are slow to fill one path of thousands of pieces.
+    context.beginPath();
+    for (const [ahead, right] of outline) context.lineTo(x + ahead * cos - right * sin, y + ahead * sin + right * cos);
+    context.fill();
+  }
+}

@@ -1,0 +1,103 @@
+// Turns what the person asks for into moves and actions, or for a spectator, into the camera's.
+
+import type { Agent, Client, Vec2, World } from "../sdk/index.js";
+import { add, clamp, distance, length, scale, ZERO } from "../sdk/vec2.js";
+import type { Camera } from "./camera.js";
+import { Controls, type Gestures } from "./controls.js";
+import type { Effects } from "./effects.js";
+
+const PAN_PIXELS_PER_S = 700;
+
+export class Pilot implements Gestures {
+  readonly controls: Controls;
+  client: Client | undefined;
+  /** Whether the person has found out how to move. */
+  hasMoved = false;
+
+  private steering = false;
+  private agents: readonly Agent[] = [];
+  /** For each action, when it may next be done. */
+  private readonly readyMs: number[] = [];
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly camera: Camera,
+    private readonly effects: Effects,
+  ) {
+    this.controls = new Controls(canvas, this);
+    // Frames stop in a hidden tab, and the player must not run on unwatched.
+    document.addEventListener("visibilitychange", () => this.client?.moveAt(ZERO));
+  }
+
+  /** Once a frame, with the agents that are about to be drawn. */
+  update(agents: readonly Agent[], seconds: number): void {
+    const { client, controls, camera } = this;
+    if (!client?.world) return;
+    this.agents = agents;
+    if (client.world.playerId === 0) {
+      this.drag(scale(controls.direction, -PAN_PIXELS_PER_S * seconds));
+      client.lookAt(camera.center, camera.radius);
+      return;
+    }
+    camera.center = agents.find(({ id }) => id === client.world?.playerId) ?? camera.center;
+    this.steer(client, client.world);
+    for (const action of controls.held) this.trigger(action);
+  }
+
+  zoom(factor: number): void {
+    this.camera.zoom(factor);
+  }
+
+  drag(by: Vec2): void {
+    const world = this.client?.world;
+    if (world?.playerId !== 0) return;
+    const { x, y } = add(this.camera.center, scale(by, -1 / this.camera.pixelsPerMeter));
+    this.camera.center = { x: clamp(x, 0, world.arena.size.x), y: clamp(y, 0, world.arena.size.y) };
+    this.hasMoved ||= length(by) > 0;
+  }
+
+  click(at: Vec2): void {
+    this.client?.moveTo(this.camera.toWorld(at));
+    this.hasMoved = true;
+  }
+
+  tap(at: Vec2): void {
+    if (this.client?.world?.actions.length) this.act(0, this.camera.toWorld(at));
+    else this.click(at);
+  }
+
+  trigger(action: number): void {
+    const { mouse } = this.controls;
+    this.act(action, mouse ? this.camera.toWorld(mouse) : this.nearestNpc());
+  }
+
+  private steer(client: Client, world: World): void {
+    const { direction: keys, stick, leftButton, mouse } = this.controls;
+    const direction = stick?.tilt ?? keys;
+    const steering = length(direction) > 0;
+    if (leftButton && mouse && !steering) this.click(mouse);
+    // Only a change, when nothing is pressed, so that a run to a clicked place goes on.
+    else if (steering || this.steering) client.moveAt(scale(direction, world.player.maxSpeed));
+    this.steering = steering;
+    this.hasMoved ||= steering;
+  }
+
+  private act(index: number, aim: Vec2): void {
+    const { client } = this;
+    const action = client?.state === "playing" && client.world?.playerId ? client.world.actions[index] : undefined;
+    const nowMs = performance.now();
+    if (!action || nowMs < (this.readyMs[index] ?? 0)) return;
+    this.readyMs[index] = nowMs + 1000 / action.rate;
+    client?.act(action.name, aim);
+    this.effects.streak(this.camera.center, aim);
+  }
+
+  private nearestNpc(): Vec2 {
+    const here = this.camera.center;
+    let nearest: Vec2 | undefined;
+    for (const agent of this.agents) {
+      if (agent.kind !== 0 && (!nearest || distance(agent, here) < distance(nearest, here))) nearest = agent;
+    }
+    return nearest ?? add(here, { x: 1, y: 0 });
+  }
+}

@@ -1,0 +1,135 @@
+// Draws one frame on the canvas.
+
+import type { Agent, Value, Vec2, World } from "../sdk/index.js";
+import { add, clamp, scale } from "../sdk/vec2.js";
+import type { Camera } from "./camera.js";
+import { STICK_RADIUS } from "./controls.js";
+import type { Effects } from "./effects.js";
+import { drawAgents, drawnRadius } from "./figures.js";
+import { drawGround } from "./ground.js";
+
+const BEYOND = "#10141b";
+const MOST_NAMES = 100;
+/** Agents smaller than this radius get no bar. */
+const LEAST_PIXELS_FOR_BAR = 3;
+
+/** How full a value with both bounds is, from 0 to 1. */
+export function shareOf({ value, min, max }: Value): number | undefined {
+  return min !== undefined && max !== undefined && max > min ? clamp((value - min) / (max - min), 0, 1) : undefined;
+}
+
+export class Scene {
+  private readonly context: CanvasRenderingContext2D;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly camera: Camera,
+    private readonly effects: Effects,
+  ) {
+    const context = canvas.getContext("2d", { alpha: false });
+    if (!context) throw new Error("this browser cannot draw on a canvas");
+    this.context = context;
+  }
+
+  /** `crowd` has a list of agents for each of the world's kinds. */
+  draw(world: World, crowd: readonly (readonly Agent[])[]): void {
+    const { context, camera, canvas } = this;
+    const density = this.fitWindow();
+    const { bounds, pixelsPerMeter } = camera;
+    const pixel = 1 / pixelsPerMeter;
+    context.setTransform(density, 0, 0, density, 0, 0);
+    context.fillStyle = BEYOND;
+    context.fillRect(0, 0, canvas.width, canvas.height);
+
+    context.save();
+    context.scale(pixelsPerMeter, pixelsPerMeter);
+    context.translate(-bounds.min.x, -bounds.min.y);
+    drawGround(context, world.arena, bounds, pixel);
+    this.shadeUnseen(world.viewRadius);
+    // Players are kind 0 and go last, so that no crowd hides them.
+    for (let kind = crowd.length - 1; kind >= 0; kind--) {
+      drawAgents(context, crowd[kind] ?? [], world.kindOf({ kind }), bounds, pixel);
+    }
+    this.effects.draw(context, pixel);
+    context.restore();
+
+    for (const [kind, agents] of crowd.entries()) this.drawBars(world, kind, agents);
+    this.drawPlayers(world, crowd[0] ?? []);
+  }
+
+  drawStick({ origin, tilt }: { origin: Vec2; tilt: Vec2 }): void {
+    this.context.fillStyle = "#ffffff1c";
+    this.context.fill(circle(origin, STICK_RADIUS));
+    this.context.fillStyle = "#ffffff55";
+    this.context.fill(circle(add(origin, scale(tilt, STICK_RADIUS)), STICK_RADIUS / 2.5));
+  }
+
+  /** Returns the canvas's pixels to a CSS pixel. More than two would cost much and show little. */
+  private fitWindow(): number {
+    const { canvas } = this;
+    const density = Math.min(devicePixelRatio, 2);
+    const width = Math.round(canvas.clientWidth * density);
+    const height = Math.round(canvas.clientHeight * density);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    this.camera.resize(canvas.clientWidth, canvas.clientHeight);
+    return density;
+  }
+
+  /** The server sends no agents from beyond the view radius, and the ground there should not look safe. */
+  private shadeUnseen(viewRadius: number): void {
+    const { center, radius } = this.camera;
+    if (radius <= viewRadius) return;
+    const unseen = circle(center, viewRadius);
+    unseen.rect(center.x - radius, center.y - radius, 2 * radius, 2 * radius);
+    this.context.fillStyle = `${BEYOND}99`;
+    this.context.fill(unseen, "evenodd");
+  }
+
+  /** Under each agent, its first value that has both bounds, unless that is full. */
+  private drawBars(world: World, kind: number, agents: readonly Agent[]): void {
+    const { context, camera } = this;
+    const { radius: meters, values } = world.kindOf({ kind });
+    const index = values.findIndex(({ min, max }) => min !== undefined && max !== undefined);
+    const radius = meters * camera.pixelsPerMeter;
+    if (index < 0 || radius < LEAST_PIXELS_FOR_BAR) return;
+    for (const agent of agents) {
+      const value = world.valuesOf(agent)[index];
+      const share = (value && shareOf(value)) ?? 1;
+      if (share === 1) continue;
+      const { x, y } = camera.toScreen(agent);
+      context.fillStyle = "#0009";
+      context.fillRect(x - 1.5 * radius, y + 2 * radius + 3, 3 * radius, 3);
+      context.fillStyle = `hsl(${140 * share}, 60%, 58%)`;
+      context.fillRect(x - 1.5 * radius, y + 2 * radius + 3, 3 * radius * share, 3);
+    }
+  }
+
+  private drawPlayers(world: World, players: readonly Agent[]): void {
+    const { context, camera } = this;
+    const ring = 2 * drawnRadius(world.player, 1 / camera.pixelsPerMeter) * camera.pixelsPerMeter;
+    context.font = "12px system-ui, sans-serif";
+    context.textAlign = "center";
+    context.lineJoin = "round";
+    for (const player of players) {
+      const own = player.id === world.playerId;
+      if (!own && players.length > MOST_NAMES) continue;
+      const { x, y } = camera.toScreen(player);
+      const name = world.names.get(player.id) ?? "";
+      context.lineWidth = 3;
+      context.strokeStyle = BEYOND;
+      context.strokeText(name, x, y - ring - 6);
+      context.fillStyle = own ? "#fff" : "#c3ccdb";
+      context.fillText(name, x, y - ring - 6);
+      if (!own) continue;
+      context.lineWidth = 1.5;
+      context.strokeStyle = "#ffffffe0";
+      context.stroke(circle({ x, y }, ring));
+    }
+  }
+}
+
+function circle({ x, y }: Vec2, radius: number): Path2D {
+  const path = new Path2D();
+  path.arc(x, y, radius, 0, 2 * Math.PI);
+  return path;
+}

@@ -1,0 +1,298 @@
+// One connection's worth of the protocol. Bytes and times go in and bytes come out; it has no socket and no clock.
+
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import type { CommandSchema } from "./generated/drover/v1/command_pb.js";
+import type { Contact, Event } from "./generated/drover/v1/event_pb.js";
+import { ClientMessageSchema, type ServerMessage, ServerMessageSchema } from "./generated/drover/v1/messages_pb.js";
+import type { Reply } from "./generated/drover/v1/reply_pb.js";
+import { Encoding, type Goodbye, type Pong, type Welcome } from "./generated/drover/v1/session_pb.js";
+import type { Snapshot } from "./generated/drover/v1/snapshot_pb.js";
+import { type Agent, agentsAt, tickAt, toAgent } from "./interpolation.js";
+import { readObstacles } from "./obstacle.js";
+import { Prediction } from "./prediction.js";
+import { aheadBy, PROTOCOL_VERSION, ProtocolError } from "./protocol.js";
+import { Replica } from "./replica.js";
+import { Timeline } from "./timeline.js";
+import { checked, length, scale, truncate, type Vec2, ZERO } from "./vec2.js";
+import { World } from "./world.js";
+
+export interface SessionOptions {
+  /** At most 64 bytes of UTF-8. */
+  name?: string;
+  /** A join token, for a server that asks for one. */
+  token?: string;
+  /** Lets the session send commands. */
+  adminToken?: string;
+  /** A spectator has a camera and no body. */
+  spectator?: boolean;
+  /** From an earlier session, to get its player back. */
+  resumeSecret?: Uint8Array;
+}
+
+export interface SessionEvents {
+  /** The first Welcome, or a later one: the server has replaced its world. */
+  welcome: { world: World; resumed: boolean };
+  /** The first part of a new frame has been applied. */
+  snapshot: Snapshot;
+  /** An agent has left the view, or died, and was last seen thus. */
+  removed: { agent: Agent; died: boolean };
+  /** The client's own player has been caught. */
+  contact: Contact;
+  /** For a person. Show it as plain text. */
+  message: string;
+  /** Every event, those two included. */
+  event: Event;
+  reply: Reply;
+}
+
+/** What a session needs of its owner. */
+export interface SessionPort {
+  send(bytes: Uint8Array): void;
+  emit<Name extends keyof SessionEvents>(name: Name, payload: SessionEvents[Name]): void;
+}
+
+export interface Statistics {
+  /** 0 until the first pong. */
+  roundTripS: number;
+  bytesIn: number;
+  bytesOut: number;
+  snapshots: number;
+  /** Times that the server put the player elsewhere than predicted. */
+  corrections: number;
+  catches: number;
+}
+
+export type CommandInit = MessageInitShape<typeof CommandSchema>;
+
+interface Epoch {
+  readonly world: World;
+  readonly replica: Replica;
+  readonly timeline: Timeline;
+  readonly prediction: Prediction;
+}
+
+const INPUT_INTERVAL_S = 1 / 60;
+const PING_INTERVAL_S = 1;
+
+/** Times are seconds on any steady clock. */
+export class Session {
+  readonly statistics: Statistics = {
+    roundTripS: 0,
+    bytesIn: 0,
+    bytesOut: 0,
+    snapshots: 0,
+    corrections: 0,
+    catches: 0,
+  };
+  resumeSecret: Uint8Array | undefined;
+  goodbye: Goodbye | undefined;
+
+  private epoch: Epoch | undefined;
+  private wish: { velocity: Vec2 } | { destination: Vec2 } = { velocity: ZERO };
+  private heading = 0;
+  private camera = { center: ZERO, radius: 0 };
+  private sequence = 0;
+  private lastCommand = 0;
+  private updatedS = 0;
+  private nextInputS = 0;
+  private nextPingS = 0;
+
+  /** Says Hello. */
+  constructor(
+    { name, token, adminToken, spectator, resumeSecret }: SessionOptions,
+    private readonly port: SessionPort,
+  ) {
+    this.resumeSecret = resumeSecret;
+    const terms = { protocolVersion: PROTOCOL_VERSION, encodings: [Encoding.COMPACT], resumable: true, names: true };
+    this.send({ body: { case: "hello", value: { ...terms, name, token, adminToken, spectator, resumeSecret } } });
+  }
+
+  /** Nothing until the first Welcome. */
+  get world(): World | undefined {
+    return this.epoch?.world;
+  }
+
+  /** Where the player should be drawn, or a spectator's camera. */
+  get position(): Vec2 {
+    return this.epoch?.world.playerId ? this.epoch.prediction.shownPosition : this.camera.center;
+  }
+
+  /** Takes one binary message. After a ProtocolError, start a new session. */
+  receive(bytes: Uint8Array, nowS: number): void {
+    this.statistics.bytesIn += bytes.length;
+    const { body } = parse(bytes);
+    if (body.case === "welcome") this.onWelcome(body.value, nowS);
+    else if (body.case === "goodbye") this.goodbye = body.value;
+    else if (this.epoch) this.onNews(this.epoch, body, nowS);
+  }
+
+  /** Moves the player, and sends what is due. Call it at least once a frame. */
+  update(nowS: number): void {
+    if (!this.epoch || this.goodbye) return;
+    const { world, replica, timeline } = this.epoch;
+    const seconds = Math.max(nowS - this.updatedS, 0);
+    this.updatedS += seconds;
+    timeline.advance(seconds);
+    world.arena.setTime(tickAt(replica, timeline.renderTime(nowS), world.timeRate) / world.tickRate);
+    if (world.playerId !== 0) this.movePlayer(this.epoch, seconds);
+    if (nowS >= this.nextInputS) {
+      this.nextInputS = Math.max(this.nextInputS + INPUT_INTERVAL_S, nowS + INPUT_INTERVAL_S / 2);
+      this.sendInput(this.epoch);
+    }
+    if (nowS >= this.nextPingS) {
+      this.nextPingS = nowS + PING_INTERVAL_S;
+      this.send({ body: { case: "ping", value: { stamp: stampOf(nowS) } } });
+    }
+  }
+
+  /** Every agent in view as it should be drawn: the others interpolated, and the client's own player predicted. */
+  agents(nowS: number): Agent[] {
+    if (!this.epoch) return [];
+    const { world, replica, timeline } = this.epoch;
+    const agents = agentsAt(replica, timeline.renderTime(nowS), world.timeRate);
+    if (world.playerId === 0) return agents;
+    const { x, y } = this.position;
+    const own = agents.find(({ id }) => id === world.playerId);
+    if (own) Object.assign(own, { x, y, heading: this.heading });
+    else agents.push({ id: world.playerId, kind: 0, x, y, vx: 0, vy: 0, heading: this.heading });
+    return agents;
+  }
+
+  /** Keeps the player moving at this velocity, or as near as its speed allows. */
+  moveAt(velocity: Vec2): void {
+    this.wish = { velocity: checked(velocity, "a velocity") };
+  }
+
+  /** Has the player run straight to a place, and stop there. */
+  moveTo(place: Vec2): void {
+    this.wish = { destination: checked(place, "a place") };
+  }
+
+  /** Moves a spectator's camera. A radius of 0 leaves it as it is. */
+  lookAt(center: Vec2, radius = 0): void {
+    if (!(radius >= 0)) throw new RangeError(`a camera's radius must be 0 or more, and is ${radius}`);
+    this.camera = { center: checked(center, "a camera's centre"), radius };
+  }
+
+  /** Does one of the world's actions, aimed at a point as the agents are drawn now. */
+  act(name: string, aim: Vec2, nowS: number): void {
+    if (!this.epoch?.world.playerId) return;
+    const { world, timeline } = this.epoch;
+    const known = world.actions.map((action) => action.name);
+    if (!known.includes(name)) throw new RangeError(`this world has no action "${name}"; it has [${known.join(", ")}]`);
+    const seenTimeMs = timeline.toWireTime(timeline.renderTime(nowS));
+    const action = { name, aim: checked(aim, "an aim"), seenTimeMs, epoch: world.epoch };
+    this.sendInput(this.epoch); // the server must first hear where the player now stands
+    this.send({ body: { case: "action", value: action } });
+  }
+
+  /** For an admin. Returns the id that the reply will have. */
+  command(command: CommandInit): number {
+    this.send({ body: { case: "command", value: { ...command, id: ++this.lastCommand } } });
+    return this.lastCommand;
+  }
+
+  /** Gives up the player for good. */
+  leave(): void {
+    this.send({ body: { case: "leave", value: {} } });
+    this.resumeSecret = undefined;
+  }
+
+  private onWelcome(welcome: Welcome, nowS: number): void {
+    const world = new World(welcome);
+    const { x, y } = welcome.position ?? ZERO;
+    this.epoch = {
+      world,
+      replica: new Replica(world.tickRate),
+      timeline: new Timeline(world.snapshotRate),
+      prediction: new Prediction(world, { x, y }),
+    };
+    this.resumeSecret = welcome.resumeSecret;
+    this.camera = { center: { x, y }, radius: 0 };
+    if ("destination" in this.wish) this.wish = { velocity: ZERO };
+    this.updatedS = this.nextInputS = this.nextPingS = nowS;
+    this.port.emit("welcome", { world, resumed: welcome.resumed });
+  }
+
+  private onNews(epoch: Epoch, body: ServerMessage["body"], nowS: number): void {
+    const { world } = epoch;
+    if (body.case === "snapshot") this.onSnapshot(epoch, body.value, nowS);
+    else if (body.case === "event") this.onEvent(world, body.value);
+    else if (body.case === "pong") this.onPong(body.value, nowS);
+    else if (body.case === "details") world.applyDetails(body.value);
+    else if (body.case === "roster") world.applyRoster(body.value);
+    else if (body.case === "kinds") world.applyKinds(body.value);
+    else if (body.case === "pace") world.pace = body.value;
+    else if (body.case === "obstacles") world.arena.obstacles = readObstacles(body.value.obstacles);
+    else if (body.case === "reply") this.port.emit("reply", body.value);
+  }
+
+  private onSnapshot({ world, replica, timeline, prediction }: Epoch, snapshot: Snapshot, nowS: number): void {
+    if (snapshot.epoch !== world.epoch || snapshot.kindCount > world.kinds.length) return;
+    const newest = replica.newest;
+    const departures = replica.apply(snapshot, timeline.toServerTime(snapshot.timeMs), world.kinds.length) ?? [];
+    if (replica.newest !== newest) {
+      this.statistics.snapshots++;
+      timeline.onFrame(snapshot.timeMs, nowS);
+      const { x, y } = snapshot.playerPosition ?? ZERO;
+      if (world.playerId !== 0 && prediction.reconcile(snapshot.inputSequence, { x, y })) this.statistics.corrections++;
+      this.port.emit("snapshot", snapshot);
+    }
+    for (const { state, died } of departures) this.port.emit("removed", { agent: toAgent(state), died });
+  }
+
+  private onEvent(world: World, event: Event): void {
+    const { what } = event;
+    if (what.case === "contact" && what.value.playerId === world.playerId) {
+      this.statistics.catches += 1 + what.value.untold;
+      this.port.emit("contact", what.value);
+    }
+    if (what.case === "message") this.port.emit("message", what.value.text);
+    this.port.emit("event", event);
+  }
+
+  private onPong({ stamp, heldUs }: Pong, nowS: number): void {
+    const sampleS = Math.max(aheadBy(stampOf(nowS), stamp) - heldUs, 1) / 1e6;
+    const { roundTripS } = this.statistics;
+    this.statistics.roundTripS += (sampleS - roundTripS) / (roundTripS === 0 ? 1 : 4);
+  }
+
+  private movePlayer({ world, prediction }: Epoch, seconds: number): void {
+    const wish =
+      "destination" in this.wish
+        ? world.arena.offset(prediction.position, this.wish.destination)
+        : scale(truncate(this.wish.velocity, world.player.maxSpeed), seconds * world.timeRate);
+    prediction.advance(wish, seconds, world.timeRate);
+    if (length(wish) > 1e-3) this.heading = Math.atan2(wish.y, wish.x);
+  }
+
+  private sendInput({ world, replica, prediction }: Epoch): void {
+    const { epoch, playerId } = world;
+    const sequence = (this.sequence = (this.sequence + 1) >>> 0);
+    const position = playerId === 0 ? this.camera.center : prediction.commit(sequence);
+    const viewRadius = Math.min(this.camera.radius, world.viewRadius);
+    const ack = replica.acknowledgement();
+    this.send({
+      body: { case: "input", value: { sequence, epoch, position, viewRadius } },
+      ack: ack && { ...ack, epoch },
+    });
+  }
+
+  private send(message: MessageInitShape<typeof ClientMessageSchema>): void {
+    const bytes = toBinary(ClientMessageSchema, create(ClientMessageSchema, message));
+    this.statistics.bytesOut += bytes.length;
+    this.port.send(bytes);
+  }
+}
+
+function stampOf(nowS: number): number {
+  return Math.round(nowS * 1e6) >>> 0;
+}
+
+function parse(bytes: Uint8Array): ServerMessage {
+  try {
+    return fromBinary(ServerMessageSchema, bytes);
+  } catch (cause) {
+    throw new ProtocolError("got bytes that are not a drover.v1.ServerMessage", { cause });
+  }
+}

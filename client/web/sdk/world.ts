@@ -1,0 +1,110 @@
+// What a client has been told of its world, beside the agents' motion. Each Welcome brings a new one.
+
+import { create } from "@bufbuild/protobuf";
+import { Arena } from "./arena.js";
+import type { AgentDetails, Details, Roster } from "./generated/drover/v1/details_pb.js";
+import type { Welcome } from "./generated/drover/v1/session_pb.js";
+import { PaceSchema } from "./generated/drover/v1/world_pb.js";
+import type { ActionInfo, Kind, Kinds, Pace, ValueInfo } from "./generated/drover/v1/world_pb.js";
+import { ProtocolError } from "./protocol.js";
+
+/** A number that the scenario declares, such as health or a score. */
+export interface Value {
+  readonly name: string;
+  readonly value: number;
+  readonly min: number | undefined;
+  readonly max: number | undefined;
+}
+
+interface Identity {
+  readonly id: number;
+  readonly kind: number;
+}
+
+export class World {
+  readonly epoch: number;
+  /** 0 for a spectator. */
+  readonly playerId: number;
+  readonly tickRate: number;
+  readonly snapshotRate: number;
+  readonly arena: Arena;
+  readonly actions: readonly ActionInfo[];
+  /** Of the players that are connected, by id. Show them as plain text. */
+  readonly names = new Map<number, string>();
+  kinds: readonly Kind[];
+  /** For a spectator, the most that it may ask for. */
+  viewRadius: number;
+  pace: Pace = create(PaceSchema, { timeScale: 1 });
+
+  private readonly declared: readonly ValueInfo[];
+  private numbers: readonly number[] = [];
+  private readonly details = new Map<number, AgentDetails>();
+
+  constructor(welcome: Welcome) {
+    if (!welcome.arena || welcome.tickRate === 0 || welcome.snapshotRate === 0) {
+      throw new ProtocolError("Welcome lacks its arena or its rates");
+    }
+    this.epoch = welcome.epoch;
+    this.playerId = welcome.playerId;
+    this.tickRate = welcome.tickRate;
+    this.snapshotRate = welcome.snapshotRate;
+    this.arena = new Arena(welcome.arena);
+    this.actions = welcome.actions;
+    this.kinds = welcome.kinds;
+    this.viewRadius = welcome.viewRadius;
+    this.declared = welcome.worldValues;
+  }
+
+  /** The kind that all players are. */
+  get player(): Kind {
+    return this.kindOf({ kind: 0 });
+  }
+
+  /** The world's seconds in a real one. */
+  get timeRate(): number {
+    return this.pace.paused ? 0 : this.pace.timeScale;
+  }
+
+  /** The world's own. Empty until they have come. */
+  get values(): Value[] {
+    return named(this.declared, this.numbers);
+  }
+
+  kindOf({ kind }: Pick<Identity, "kind">): Kind {
+    const found = this.kinds[kind];
+    if (!found) throw new RangeError(`this world has no kind ${kind}`);
+    return found;
+  }
+
+  /** Nothing if its kind has no states, or its state has yet to come. */
+  stateOf(agent: Identity): string | undefined {
+    const details = this.details.get(agent.id);
+    return details && this.kindOf(agent).states[details.state];
+  }
+
+  valuesOf(agent: Identity): Value[] {
+    return named(this.kindOf(agent).values, this.details.get(agent.id)?.values ?? []);
+  }
+
+  applyKinds({ kinds, viewRadius }: Kinds): void {
+    if (kinds.length < this.kinds.length) throw new ProtocolError("Kinds has fewer kinds than before");
+    this.kinds = kinds;
+    if (this.playerId !== 0) this.viewRadius = viewRadius;
+  }
+
+  applyDetails({ forget, agents, worldValues }: Details): void {
+    for (const id of forget) this.details.delete(id);
+    for (const agent of agents) this.details.set(agent.id, agent);
+    if (worldValues.length > 0) this.numbers = worldValues;
+  }
+
+  applyRoster({ joined, left }: Roster): void {
+    for (const { id, name } of joined) this.names.set(id, name);
+    for (const id of left) this.names.delete(id);
+  }
+}
+
+/** For a moment after a kind has changed, the two lists may differ in length. */
+function named(declared: readonly ValueInfo[], numbers: readonly number[]): Value[] {
+  return declared.slice(0, numbers.length).map(({ name, min, max }, i) => ({ name, value: numbers[i] ?? 0, min, max }));
+}
