@@ -26,11 +26,12 @@ def escape(world: Welcome, snapshot: Snapshot) -> Vec2:
 
 async def play(address: str, token: str) -> None:
     async with connect(f"{address if '://' in address else 'ws://' + address}/v1/play", max_size=None) as socket:
-        await socket.send(ClientMessage(hello=Hello(protocol_version=1, name="python", token=token)).SerializeToString())
+        hello = Hello(protocol_version=1, name="python", token=token)
+        await socket.send(ClientMessage(hello=hello).SerializeToString())
         world, sequence = Welcome(), 0
         async for data in socket:
             assert isinstance(data, bytes)
-            message = ServerMessage.FromString(data)
+            message: ServerMessage = ServerMessage.FromString(data)
             if message.HasField("welcome"):
                 world = message.welcome
                 print(f"joined as player {world.player_id}")

@@ -5,6 +5,8 @@ import { clamp, ZERO } from "../sdk/vec2.js";
 
 /** Metres across a square of the screen's area, unless the world or the view is smaller. */
 const USUAL_SPAN = 70;
+/** A phone shows less of the world, and does not just show it smaller. */
+const LEAST_USUAL_PIXELS_PER_METER = 10;
 
 export class Camera {
   center = ZERO;
@@ -32,8 +34,9 @@ export class Camera {
 
   /** Starts at a zoom that suits a new world. */
   fit({ arena: { size }, viewRadius, player, playerId }: World): void {
+    const usual = Math.min(USUAL_SPAN, Math.sqrt(this.screen.x * this.screen.y) / LEAST_USUAL_PIXELS_PER_METER);
     const worldSpan = 1.25 * Math.sqrt(size.x * size.y);
-    this.span = Math.min(playerId === 0 ? 2 * USUAL_SPAN : USUAL_SPAN, 1.6 * viewRadius, worldSpan);
+    this.span = Math.min(playerId === 0 ? 2 * usual : usual, 1.6 * viewRadius, worldSpan);
     this.leastSpan = Math.min(this.span, 20 * player.radius);
     this.mostSpan = Math.max(this.span, 3.5 * Math.min(viewRadius, Math.max(size.x, size.y)));
   }

@@ -29,6 +29,7 @@ export class Scene {
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("this browser cannot draw on a canvas");
     this.context = context;
+    this.fitWindow();
   }
 
   /** `crowd` has a list of agents for each of the world's kinds. */

@@ -193,8 +193,10 @@ export class Client extends Emitter<ClientEvents> {
       },
       received: (bytes) => session && this.receive(session, bytes),
       closed: (cause) => {
+        // A server that said it was shutting down has given the better reason for not answering.
+        const known = this.problem?.reason === GoodbyeReason.SHUTTING_DOWN ? this.problem : undefined;
         const what = session ? "the connection was lost" : `cannot connect to ${this.url}`;
-        this.drop({ detail: cause ? `${what}: ${cause}` : what });
+        this.drop(known ?? { detail: cause ? `${what}: ${cause}` : what });
       },
     }));
   }

@@ -73,6 +73,7 @@ interface Epoch {
 
 const INPUT_INTERVAL_S = 1 / 60;
 const PING_INTERVAL_S = 1;
+const PONGS_KEPT = 3;
 
 /** Times are seconds on any steady clock. */
 export class Session {
@@ -96,6 +97,7 @@ export class Session {
   private updatedS = 0;
   private nextInputS = 0;
   private nextPingS = 0;
+  private roundTripsS: number[] = [];
 
   /** Says Hello. */
   constructor(
@@ -253,8 +255,9 @@ export class Session {
 
   private onPong({ stamp, heldUs }: Pong, nowS: number): void {
     const sampleS = Math.max(aheadBy(stampOf(nowS), stamp) - heldUs, 1) / 1e6;
-    const { roundTripS } = this.statistics;
-    this.statistics.roundTripS += (sampleS - roundTripS) / (roundTripS === 0 ? 1 : 4);
+    // The least of the last few, since a pong that waited behind a busy page says nothing of the network.
+    this.roundTripsS = [...this.roundTripsS.slice(1 - PONGS_KEPT), sampleS];
+    this.statistics.roundTripS = Math.min(...this.roundTripsS);
   }
 
   private movePlayer({ world, prediction }: Epoch, seconds: number): void {

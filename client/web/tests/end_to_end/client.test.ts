@@ -1,6 +1,7 @@
 // The SDK in Node, against the real server.
 
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { test } from "node:test";
@@ -8,7 +9,7 @@ import { GoodbyeReason, Session } from "../../sdk/index.js";
 import type { Snapshot } from "../../sdk/generated/drover/v1/snapshot_pb.js";
 import { openSocket, playUrl } from "../../sdk/socket.js";
 import { distance } from "../../sdk/vec2.js";
-import { eventually, type Scope } from "../support/process.js";
+import { eventually, program, run, type Scope } from "../support/process.js";
 import { ONE_WOLF, OPEN_FIELD, sees, Server } from "../support/server.js";
 
 /** A way to the server whose connections can be cut. */
@@ -44,9 +45,12 @@ test("a player moves, is followed and caught, and a spectator sees it by name", 
 });
 
 test("a crowd that takes many parts, and more than the budget, arrives whole", async (t) => {
-  const server = await Server.start(t, `${OPEN_FIELD}player.view_radius = 100
+  const server = await Server.start(
+    t,
+    `${OPEN_FIELD}player.view_radius = 100
     kinds.ant.behaviors = [{ type = "wander" }]
-    spawns = [{ kind = "ant", count = 5000 }]`);
+    spawns = [{ kind = "ant", count = 5000 }]`,
+  );
   const client = server.connect({ reconnect: false });
   const snapshots: Snapshot[] = [];
   client.on("snapshot", (snapshot) => snapshots.push(snapshot));
@@ -68,7 +72,11 @@ test("a cut connection gets the same player back, and a restarted server a new o
   await eventually(() => client.state === "reconnecting");
   await server.startAgain();
   await eventually(() => welcomes.length === 3);
-  assert.deepEqual(welcomes, [[1, false], [1, true], [1, false]]);
+  assert.deepEqual(welcomes, [
+    [1, false],
+    [1, true],
+    [1, false],
+  ]);
 });
 
 test("a refusal that would only repeat is final, and a full server is tried again", async (t) => {
@@ -83,6 +91,18 @@ test("a refusal that would only repeat is final, and a full server is tried agai
   await assert.rejects(second.command({ what: { case: "pause", value: {} } }), /only an admin/);
   await server.process.stop();
   await assert.rejects(server.connect({ reconnect: false }).ready(), /cannot connect to ws:/);
+});
+
+test("a token that is a function is asked for again at each connection", async (t) => {
+  const secret = ["--token-secret", randomUUID()];
+  const server = await Server.start(t, OPEN_FIELD, ...secret);
+  await assert.rejects(server.connect().ready(), /token/);
+  const token = t.mock.fn(async () => (await run(t, program("drover-server"), ["token", ...secret])).trim());
+  const relay = await relayTo(t, server);
+  const client = server.connect({ token }, relay.address);
+  await client.ready();
+  relay.cut();
+  await eventually(() => token.mock.callCount() === 2 && client.state === "playing");
 });
 
 const CLUTTER = `player = { max_speed = 30, spawn = [10, 10] }
@@ -113,12 +133,15 @@ for (const [name, scenario] of Object.entries({
     };
     const socket = openSocket(playUrl(server.address), {
       opened() {
-        session = new Session({}, {
-          send: (bytes) => socket.send(bytes),
-          emit(name, payload) {
-            if (session && name === "snapshot") onSnapshot(session, payload as Snapshot);
+        session = new Session(
+          {},
+          {
+            send: (bytes) => socket.send(bytes),
+            emit(name, payload) {
+              if (session && name === "snapshot") onSnapshot(session, payload as Snapshot);
+            },
           },
-        });
+        );
       },
       received: (bytes) => session?.receive(bytes, steps / 30),
       closed: () => undefined,

@@ -1,12 +1,22 @@
 // The page in a real browser, served by the real server.
 
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import type { Browser } from "playwright-core";
 import { distance } from "../../sdk/vec2.js";
-import { launchBrowser, middleRowOf, middleRowOfXwd, openPage, PHONE, playersOn, shows } from "../support/browser.js";
-import { eventually, Process, program, temporaryFolder } from "../support/process.js";
+import {
+  DESKTOP,
+  launchBrowser,
+  middleRowOf,
+  middleRowOfXwd,
+  openPage,
+  PHONE,
+  playersOn,
+  shows,
+} from "../support/browser.js";
+import { eventually, Process, program, run, temporaryFolder } from "../support/process.js";
 import { ONE_WOLF, OPEN_FIELD, sees, Server } from "../support/server.js";
 
 let browser: Browser;
@@ -32,7 +42,7 @@ test("keys and the mouse move the player, a chaser follows, and a restart is sur
   await sees(watcher, "player", ({ x, y }) => x < stopped.x - 2 && y > stopped.y + 2);
 
   await server.process.stop();
-  await shows(page, "#headline", /Reconnecting/);
+  await shows(page, "#notice", /Reconnecting.*shutting down/s);
   await server.startAgain();
   await shows(page, "#state", /Playing/);
   assert.ok(await page.locator("#notice").isHidden());
@@ -78,6 +88,27 @@ test("a refusal is explained, and a full server is waited for", async (t) => {
   await shows(page, "#state", /Playing/);
 });
 
+test("over TLS, a join token is asked for, or taken from the address and then hidden", async (t) => {
+  const cwd = temporaryFolder(t);
+  const certificate = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key.pem -out cert.pem";
+  await run(t, "openssl", certificate.split(" "), { cwd });
+  const secret = ["--token-secret", randomUUID()];
+  const tls = ["--tls-cert", `${cwd}/cert.pem`, "--tls-key", `${cwd}/key.pem`];
+  const server = await Server.start(t, OPEN_FIELD, ...secret, ...tls);
+  const mint = (role: string): Promise<string> =>
+    run(t, program("drover-server"), ["token", "--role", role, ...secret]);
+
+  const page = await openPage(t, browser, `https://${server.address}/`, { ...DESKTOP, ignoreHTTPSErrors: true });
+  await shows(page, "#refusal", /token/);
+  await page.getByLabel("Join token").fill(await mint("player"));
+  await page.getByRole("button", { name: "Play" }).click();
+  await shows(page, "#state", /Playing/);
+
+  await page.goto(`https://${server.address}/?name=Ada#token=${await mint("spectator")}`);
+  await shows(page, "#state", /Watching/);
+  assert.equal(page.url(), `https://${server.address}/?name=Ada`);
+});
+
 test("on a phone, a tap sends the player to a place and a dragged finger steers it", async (t) => {
   const server = await Server.start(t, OPEN_FIELD);
   const watcher = server.connect({ spectator: true });
@@ -85,7 +116,7 @@ test("on a phone, a tap sends the player to a place and a dragged finger steers 
   await shows(page, "#hint", /Drag to move/);
   await shows(page, "#state", /Playing/);
   await page.touchscreen.tap(195, 330);
-  await sees(watcher, "player", (player) => distance(player, { x: 50, y: 43.6 }) < 0.1);
+  await sees(watcher, "player", (player) => distance(player, { x: 50, y: 45 }) < 0.1);
 
   const finger = await page.context().newCDPSession(page);
   await finger.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 200, y: 600 }] });
@@ -96,16 +127,27 @@ test("on a phone, a tap sends the player to a place and a dragged finger steers 
 test("a browser player and an SFML player see each other", async (t) => {
   const server = await Server.start(t, "world.size = [400, 400]");
   const folder = temporaryFolder(t);
-  const screen = new Process(t, "Xvfb", ["-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-fbdir", folder]);
+  const screen = new Process(t, "Xvfb", [
+    "-displayfd",
+    "1",
+    "-screen",
+    "0",
+    "640x480x24",
+    "-nolisten",
+    "tcp",
+    "-fbdir",
+    folder,
+  ]);
   const env = { DISPLAY: `:${(await screen.prints(/^(\d+)\n/m))[1] ?? ""}` };
   const size = ["--width", "640", "--height", "480", "--frame-rate", "10"];
   new Process(t, program("drover-client"), ["--connect", server.address, "--name", "native", ...size], { env });
+  await run(t, "xdotool", ["search", "--sync", "--name", "Drover", "windowmove", "0", "0"], { env });
   const inViewer = (): string => playersOn(middleRowOfXwd(readFileSync(`${folder}/Xvfb_screen0`))).join();
   await eventually(() => inViewer() === "middle", inViewer);
 
   const page = await openPage(t, browser, `http://${server.address}/`);
   await shows(page, "#players li", /^native$/);
-  await page.mouse.click(490, 250);
+  await page.mouse.click(480, 250);
   await eventually(async () => playersOn(await middleRowOf(page)).join() === "left,middle");
   await eventually(() => inViewer() === "middle,right", inViewer);
 });

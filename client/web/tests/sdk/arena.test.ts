@@ -24,7 +24,17 @@ test("a walk is held to its allowance, slides along an edge and stops in a corne
 });
 
 test("a wrapping world is crossed the short way, and its walls are met over the edge", () => {
-  const wall = { shape: { case: "wall" as const, value: { points: [{ x: 2, y: 0 }, { x: 2, y: 10 }] } } };
+  const wall = {
+    shape: {
+      case: "wall" as const,
+      value: {
+        points: [
+          { x: 2, y: 0 },
+          { x: 2, y: 10 },
+        ],
+      },
+    },
+  };
   const arena = arenaOf({ wraps: true, obstacles: [wall] });
   assertWalk(arena, { x: 19, y: 15 }, { x: 4, y: 15 }, { x: 4, y: 15 });
   assertWalk(arena, { x: 19, y: 5 }, { x: 4, y: 5 }, { x: 1.5, y: 5 });
@@ -41,7 +51,11 @@ test("a map whose runs do not fill it is refused", () => {
 });
 
 test("a circle goes to and fro on an open track, and round a loop", () => {
-  const points = [{ x: 0, y: 0 }, { x: 4, y: 0 }, { x: 4, y: 3 }];
+  const points = [
+    { x: 0, y: 0 },
+    { x: 4, y: 0 },
+    { x: 4, y: 3 },
+  ];
   const placeAt = (loop: boolean, seconds: number): Vec2 | undefined => {
     const circle = { radius: 1, track: { points, loop, speed: 2, start: 1.5 } };
     const arena = arenaOf({ obstacles: [{ shape: { case: "circle", value: circle } }] });

@@ -32,7 +32,10 @@ test("repeats, old frames and parts whose baseline has gone are dropped", () => 
   assert.equal(apply(replica, frameOf(40)), undefined);
   assert.equal(apply(replica, frameOf(8)), undefined);
   assert.equal(apply(replica, snapshot(10, `${HEADER}${op(2)}${u(5, 9)} 01 1 ${end(AT_REST)}`)), undefined);
-  assert.deepEqual(replica.frames.map(({ number }) => number), [40]);
+  assert.deepEqual(
+    replica.frames.map(({ number }) => number),
+    [40],
+  );
 });
 
 test("a malformed part changes nothing", () => {
@@ -50,7 +53,11 @@ test("an acknowledgement names each part, across the wrap of the frame counter",
 });
 
 test("an agent is drawn between the frames that mention it, turning the short way", () => {
-  const replica = replicaOf(frameOf(0, { ...AT_REST, heading: 120 }), frameOf(1), frameOf(2, { ...AT_REST, x: 64, heading: 8 }));
+  const replica = replicaOf(
+    frameOf(0, { ...AT_REST, heading: 120 }),
+    frameOf(1),
+    frameOf(2, { ...AT_REST, x: 64, heading: 8 }),
+  );
   const [agent] = agentsAt(replica, 0.075, 1);
   assertNear(agent?.x, 0.75);
   assertNear(agent?.heading, (132 / 128) * 2 * Math.PI);
@@ -66,7 +73,10 @@ test("a jump, or a seat's new agent, is not interpolated", () => {
 
 test("an agent is drawn from its first frame until its removal", () => {
   const replica = replicaOf(frameOf(0), frameOf(1, AT_REST), death(2));
-  assert.deepEqual([0.04, 0.06, 0.11].map((timeS) => agentsAt(replica, timeS, 1).length), [0, 1, 0]);
+  assert.deepEqual(
+    [0.04, 0.06, 0.11].map((timeS) => agentsAt(replica, timeS, 1).length),
+    [0, 1, 0],
+  );
 });
 
 test("without snapshots an agent runs on for a quarter of a second, unless the world is paused", () => {

@@ -2,7 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { Vec2Schema } from "../../sdk/generated/drover/v1/geometry_pb.js";
-import { type ClientMessage, ClientMessageSchema, ServerMessageSchema } from "../../sdk/generated/drover/v1/messages_pb.js";
+import {
+  type ClientMessage,
+  ClientMessageSchema,
+  ServerMessageSchema,
+} from "../../sdk/generated/drover/v1/messages_pb.js";
 import type { Input } from "../../sdk/generated/drover/v1/session_pb.js";
 import { ProtocolError, Session, type World } from "../../sdk/index.js";
 import { playUrl } from "../../sdk/socket.js";
@@ -17,10 +21,13 @@ const KINDS = [
 class Rig {
   readonly sent: ClientMessage[] = [];
   readonly heard: [string, unknown][] = [];
-  readonly session = new Session({}, {
-    send: (bytes) => this.sent.push(fromBinary(ClientMessageSchema, bytes)),
-    emit: (name, payload) => this.heard.push([name, payload]),
-  });
+  readonly session = new Session(
+    {},
+    {
+      send: (bytes) => this.sent.push(fromBinary(ClientMessageSchema, bytes)),
+      emit: (name, payload) => this.heard.push([name, payload]),
+    },
+  );
   nowS = 100;
 
   constructor() {
@@ -105,15 +112,36 @@ test("a new epoch forgets the old world, ignores its snapshots, and carries the 
   rig.welcome(2);
   rig.tell({ case: "snapshot", value: frameOf(2, AT_REST) });
   rig.run(0.01);
-  assert.deepEqual(rig.session.agents(rig.nowS).map(({ id }) => id), [7]);
-  assert.deepEqual(rig.inputs.map(({ sequence, epoch }) => [sequence, epoch]), [[1, 1], [2, 2]]);
+  assert.deepEqual(
+    rig.session.agents(rig.nowS).map(({ id }) => id),
+    [7],
+  );
+  assert.deepEqual(
+    rig.inputs.map(({ sequence, epoch }) => [sequence, epoch]),
+    [
+      [1, 1],
+      [2, 2],
+    ],
+  );
 });
 
 test("states, values and names are kept until they are withdrawn", () => {
   const rig = new Rig();
-  const agents = [{ id: 7, values: [80] }, { id: 3, state: 1 }];
+  const agents = [
+    { id: 7, values: [80] },
+    { id: 3, state: 1 },
+  ];
   rig.tell({ case: "details", value: { agents, worldValues: [2] } });
-  rig.tell({ case: "roster", value: { joined: [{ id: 7, name: "Ada" }, { id: 8, name: "Bo" }], left: [8] } });
+  rig.tell({
+    case: "roster",
+    value: {
+      joined: [
+        { id: 7, name: "Ada" },
+        { id: 8, name: "Bo" },
+      ],
+      left: [8],
+    },
+  });
   assert.equal(rig.world.stateOf({ id: 3, kind: 1 }), "hunt");
   rig.tell({ case: "details", value: { forget: [3] } });
   assert.equal(rig.world.stateOf({ id: 3, kind: 1 }), undefined);
@@ -126,15 +154,22 @@ test("an added kind can be used once it has been told", () => {
   const rig = new Rig();
   rig.tell({ case: "kinds", value: { kinds: [...KINDS, { name: "bat" }], viewRadius: 30 } });
   rig.tell({ case: "snapshot", value: { ...frameOf(1, { ...AT_REST, kind: 2 }), kindCount: 3 } });
-  assert.deepEqual(rig.session.agents(rig.nowS).map((agent) => rig.world.kindOf(agent).name), ["bat", "player"]);
+  assert.deepEqual(
+    rig.session.agents(rig.nowS).map((agent) => rig.world.kindOf(agent).name),
+    ["bat", "player"],
+  );
   assert.equal(rig.world.viewRadius, 30);
 });
 
 test("only the client's own contacts count as catches", () => {
   const rig = new Rig();
-  for (const playerId of [7, 8]) rig.tell({ case: "event", value: { what: { case: "contact", value: { playerId, untold: 2 } } } });
+  for (const playerId of [7, 8])
+    rig.tell({ case: "event", value: { what: { case: "contact", value: { playerId, untold: 2 } } } });
   assert.equal(rig.session.statistics.catches, 3);
-  assert.deepEqual(rig.heard.map(([name]) => name), ["welcome", "contact", "event", "event"]);
+  assert.deepEqual(
+    rig.heard.map(([name]) => name),
+    ["welcome", "contact", "event", "event"],
+  );
 });
 
 test("an action follows an input, and names the moment on the screen", () => {

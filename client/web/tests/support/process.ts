@@ -30,9 +30,10 @@ export async function eventually<Answer>(
   ask: () => Answer | false | undefined | null | Promise<Answer | false | undefined | null>,
   explain: () => string = () => String(ask),
 ): Promise<Answer> {
-  for (const deadline = Date.now() + DEADLINE_MS; Date.now() < deadline; await sleep(25)) {
+  for (const deadline = Date.now() + DEADLINE_MS; Date.now() < deadline;) {
     const answer = await ask();
     if (answer !== false && answer !== undefined && answer !== null) return answer;
+    await sleep(25);
   }
   throw new Error(`gave up waiting for ${explain()}`);
 }
@@ -57,7 +58,10 @@ export class Process {
   }
 
   prints(pattern: RegExp): Promise<RegExpExecArray> {
-    return eventually(() => pattern.exec(this.output), () => `${String(pattern)} in:\n${this.output}`);
+    return eventually(
+      () => pattern.exec(this.output),
+      () => `${String(pattern)} in:\n${this.output}`,
+    );
   }
 
   stop(signal: NodeJS.Signals = "SIGTERM"): Promise<number | null> {

@@ -12,6 +12,8 @@ kinds.wolf = { max_speed = 3, behaviors = [{ type = "arrive", target = "player" 
 spawns = [{ kind = "wolf", at = [40, 50] }]
 `;
 
+const QUICK = ["--threads", "1", "--drain", "0"];
+
 export class Server {
   private constructor(
     private readonly scope: Scope,
@@ -22,7 +24,7 @@ export class Server {
 
   /** `scenario` is TOML, or a built-in name. */
   static async start(scope: Scope, scenario: string, ...options: string[]): Promise<Server> {
-    const words = [scenario.includes("=") ? writeScenario(scope, scenario) : scenario, "--threads", "1", ...options];
+    const words = [scenario.includes("=") ? writeScenario(scope, scenario) : scenario, ...QUICK, ...options];
     const process = new Process(scope, program("drover-server"), [...words, "--port", "0"]);
     return new Server(scope, words, process, await portOf(process));
   }

@@ -13,7 +13,8 @@ export function fromBits(text: string): Uint8Array {
   return Uint8Array.from(bytes, (bits) => parseInt(reversed(bits), 2));
 }
 
-export const u = (bits: number, value: number): string => (bits > 0 ? reversed(value.toString(2).padStart(bits, "0")) : "");
+export const u = (bits: number, value: number): string =>
+  bits > 0 ? reversed(value.toString(2).padStart(bits, "0")) : "";
 
 export function g(order: number, value: number): string {
   const bits = Math.floor(Math.log2(value + 2 ** order));
@@ -32,13 +33,21 @@ export function fresh({ id, kind, x, y, vx, vy, heading, jumps }: AgentState): s
 }
 
 export function end(...states: AgentState[]): string {
-  const terms = states.map((s) => s.id + 3 * s.x + 5 * s.y + 7 * s.vx + 11 * s.vy + 13 * s.heading + 17 * s.jumps + 19 * s.kind);
+  const terms = states.map(
+    (s) => s.id + 3 * s.x + 5 * s.y + 7 * s.vx + 11 * s.vy + 13 * s.heading + 17 * s.jumps + 19 * s.kind,
+  );
   return op(0) + u(16, terms.reduce((sum, term) => sum + term, 0) & 0xffff);
 }
 
 /** Frames are 3 ticks and 50 ms apart. */
 export function snapshot(frame: number, bits: string): Snapshot {
-  return create(SnapshotSchema, { frame, epoch: 1, tick: BigInt(3 * frame), timeMs: 50 * frame, compact: fromBits(bits) });
+  return create(SnapshotSchema, {
+    frame,
+    epoch: 1,
+    tick: BigInt(3 * frame),
+    timeMs: 50 * frame,
+    compact: fromBits(bits),
+  });
 }
 
 /** A frame that gives these states to the first seats. */
@@ -46,7 +55,10 @@ export const frameOf = (frame: number, ...states: AgentState[]): Snapshot =>
   snapshot(frame, HEADER + states.map(fresh).join("") + end(...states));
 
 export function assertNear(actual: number | undefined, expected: number, tolerance = 1e-6): void {
-  assert.ok(Math.abs((actual ?? NaN) - expected) <= tolerance, `${String(actual)} is not within ${tolerance} of ${expected}`);
+  assert.ok(
+    Math.abs((actual ?? NaN) - expected) <= tolerance,
+    `${String(actual)} is not within ${tolerance} of ${expected}`,
+  );
 }
 
 function reversed(bits: string): string {
