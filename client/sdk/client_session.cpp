@@ -200,7 +200,7 @@ void ClientSession::update(Time now) {
   Epoch& epoch = *epoch_;
   epoch.timeline.advance(now);
   if (epoch.world.arena.fastest_obstacle() > 0) {
-    epoch.world.arena.set_time(epoch.replica.tick_at(epoch.timeline.render_time(now)) / epoch.world.tick_rate);
+    epoch.world.arena.set_time(epoch.drawn_tick(now) / epoch.world.tick_rate);
   }
   const auto seconds = static_cast<float>(to_seconds(now - std::exchange(updated_, now)));
   const Vec2 wish =
@@ -311,7 +311,7 @@ void ClientSession::send(const v1::ClientMessage& message, bool by_udp) {
 void ClientSession::agents_to_draw(Time now, std::vector<AgentView>& agents) const {
   agents.clear();
   if (!epoch_) return;
-  epoch_->replica.sample(epoch_->timeline.render_time(now), agents);
+  epoch_->replica.sample(epoch_->timeline.render_time(now), epoch_->bulletin.time_rate(), agents);
   const std::uint32_t own = epoch_->player_id;
   if (own == 0) return;
   auto found = std::ranges::find(agents, own, &AgentView::id);

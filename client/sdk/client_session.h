@@ -94,6 +94,11 @@ class ClientSession {
     Epoch& operator=(const Epoch&) = delete;
     ~Epoch() = default;
 
+    /// The world's tick at the render time, with a fraction.
+    [[nodiscard]] double drawn_tick(Time now) const {
+      return replica.tick_at(timeline.render_time(now), bulletin.time_rate());
+    }
+
     std::uint32_t number;
     std::uint32_t player_id;
     bool admin;

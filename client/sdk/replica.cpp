@@ -19,17 +19,18 @@ struct Sample {
   [[nodiscard]] bool is_agent() const { return state != nullptr && state->id != 0; }
 };
 
-AgentView extrapolate(const Sample& sample, double time_s) {
+AgentView extrapolate(const Sample& sample, double time_s, float time_rate) {
   const AgentState& agent = *sample.state;
   const auto lead_s =
       static_cast<float>(std::clamp(time_s - sample.time_s, -kLongestExtrapolation, kLongestExtrapolation));
-  return {agent.id, agent.kind, agent.position() + agent.velocity() * lead_s, agent.velocity(), agent.facing()};
+  return {agent.id, agent.kind, agent.position() + agent.velocity() * (lead_s * time_rate), agent.velocity(),
+          agent.facing()};
 }
 
-AgentView interpolate(const Sample& before, const Sample& after, double time_s) {
+AgentView interpolate(const Sample& before, const Sample& after, double time_s, float time_rate) {
   const AgentState& from = *before.state;
   if (!after.is_agent() || after.state->id != from.id || after.state->jumps != from.jumps)
-    return extrapolate(before, time_s);
+    return extrapolate(before, time_s, time_rate);
   const AgentState& to = *after.state;
   const auto share =
       static_cast<float>(std::clamp((time_s - before.time_s) / std::max(after.time_s - before.time_s, 1e-3), 0., 1.));
@@ -143,7 +144,7 @@ void Replica::write_ack(v1::Ack& ack) const {
   }
 }
 
-void Replica::sample(double time_s, std::vector<AgentView>& agents) const {
+void Replica::sample(double time_s, float time_rate, std::vector<AgentView>& agents) const {
   std::vector<const Past*> frames;  // newest first
   for (std::uint32_t age = 0; age < kFramesKept; ++age) {
     if (const Past* frame = find(newest_ - age)) frames.push_back(frame);
@@ -165,14 +166,14 @@ void Replica::sample(double time_s, std::vector<AgentView>& agents) const {
     const Sample before = settled ? Sample{&known.agent, known.time_s} : first_word(now, frames.end());
     const Sample after = settled ? Sample{} : first_word(std::make_reverse_iterator(now), frames.rend());
     if (before.is_agent()) {
-      agents.push_back(interpolate(before, after, time_s));
+      agents.push_back(interpolate(before, after, time_s, time_rate));
     } else if (before.state == nullptr && after.is_agent()) {
-      agents.push_back(extrapolate(after, time_s));  // new, or last heard of before the oldest frame kept
+      agents.push_back(extrapolate(after, time_s, time_rate));  // new, or last heard of before the oldest frame kept
     }
   }
 }
 
-double Replica::tick_at(double time_s) const {
+double Replica::tick_at(double time_s, float time_rate) const {
   const Past* after = nullptr;
   for (std::uint32_t age = 0; age < kFramesKept; ++age) {
     const Past* frame = find(newest_ - age);
@@ -180,7 +181,7 @@ double Replica::tick_at(double time_s) const {
     if (frame->time_s <= time_s) {
       const double ticks_per_second =
           after != nullptr ? static_cast<double>(after->tick - frame->tick) / (after->time_s - frame->time_s)
-                           : tick_rate_;
+                           : tick_rate_ * double{time_rate};
       return static_cast<double>(frame->tick) +
              ticks_per_second * std::min(time_s - frame->time_s, after != nullptr ? 1. : kLongestExtrapolation);
     }

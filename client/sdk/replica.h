@@ -50,9 +50,10 @@ class Replica {
   void write_ack(v1::Ack& ack) const;
 
   /// Every agent as it was at `time_s`: between the snapshots on either side, or a little way past the last.
-  void sample(double time_s, std::vector<AgentView>& agents) const;
+  /// `time_rate` is the world's seconds in a real one, so that nothing runs on while it is paused.
+  void sample(double time_s, float time_rate, std::vector<AgentView>& agents) const;
   /// The world's tick at `time_s`, with a fraction.
-  [[nodiscard]] double tick_at(double time_s) const;
+  [[nodiscard]] double tick_at(double time_s, float time_rate) const;
 
  private:
   struct Past {

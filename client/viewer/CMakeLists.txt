@@ -3,8 +3,13 @@ find_package(OpenGL REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
 drover_library(viewer
-  SOURCES hud.cpp mesh.cpp scene.cpp viewer.cpp window.cpp
+  SOURCES
+    inspector/explanation_overlay.cpp inspector/inspector.cpp inspector/requests.cpp inspector/saving.cpp
+    inspector/selection.cpp inspector/settings.cpp inspector/tools.cpp inspector/tuning.cpp inspector/world_overlays.cpp
+    panels/agent_tab.cpp panels/hud.cpp panels/inspector_panel.cpp panels/kind_editor.cpp panels/network_graph.cpp
+    panels/setting_widgets.cpp panels/theme.cpp panels/toolbar.cpp panels/widgets.cpp panels/world_tabs.cpp
+    mesh.cpp pilot.cpp presenter.cpp presenter_drawing.cpp scene.cpp viewer.cpp window.cpp
   PUBLIC drover_sdk
-  PRIVATE fmt::fmt OpenGL::GL PkgConfig::imgui sfml-graphics)
+  PRIVATE drover_program fmt::fmt OpenGL::GL PkgConfig::imgui sfml-graphics)
 
 drover_program(drover-client SOURCES main.cpp PRIVATE drover_program drover_viewer)

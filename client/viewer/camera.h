@@ -9,19 +9,46 @@ struct Camera {
   Vec2 center;
   float height = 60;  ///< Metres from the window's top to its bottom.
   Vec2 window{1, 1};  ///< Pixels.
+  Vec2 right{1, 0};   ///< The direction in the world that points right on the screen.
+  float covered = 0;  ///< Pixels at the window's right that a panel hides. `center` is in the middle of the rest.
 
   [[nodiscard]] float metres_per_pixel() const { return height / window.y; }
-  [[nodiscard]] Vec2 to_world(Vec2 pixel) const { return center + (pixel - window / 2) * metres_per_pixel(); }
-  [[nodiscard]] Box bounds() const { return {to_world({}), to_world(window)}; }
+  /// In pixels.
+  [[nodiscard]] Box uncovered() const { return {{}, {std::max(window.x - covered, 1.F), window.y}}; }
+
+  [[nodiscard]] Vec2 to_world_offset(Vec2 pixels) const { return rotate(pixels, right) * metres_per_pixel(); }
+  [[nodiscard]] Vec2 to_pixel_offset(Vec2 metres) const {
+    return rotate(metres, {right.x, -right.y}) / metres_per_pixel();
+  }
+  [[nodiscard]] Vec2 to_world(Vec2 pixel) const { return center + to_world_offset(pixel - uncovered().center()); }
+  [[nodiscard]] Vec2 to_pixel(Vec2 place) const { return uncovered().center() + to_pixel_offset(place - center); }
+
+  /// Holds all that the window shows.
+  [[nodiscard]] Box bounds() const {
+    return Box::spanning(to_world({}), to_world(window))
+        .including(Box::spanning(to_world({window.x, 0}), to_world({0, window.y})));
+  }
 
   /// Eases toward `target`, and jumps if that is off the screen.
   void follow(Vec2 target, float seconds) {
-    constexpr float kEaseSeconds = 0.15F;
-    center = bounds().contains(target) ? lerp(target, center, std::exp(-seconds / kEaseSeconds)) : target;
+    center = bounds().contains(target) ? lerp(target, center, remaining_after(seconds)) : target;
+  }
+
+  /// Eases round until the unit vector `up` points up the screen.
+  void turn_to(Vec2 up, float seconds) {
+    const Vec2 wanted = right_of(up);
+    const float turn = std::atan2(cross(wanted, right), dot(wanted, right)) * remaining_after(seconds);
+    right = rotate({std::cos(turn), std::sin(turn)}, wanted);
   }
 
   /// Each step is a notch of the wheel; positive zooms in.
   void zoom(float steps) { height = std::clamp(height * std::pow(0.85F, steps), 5.F, 5000.F); }
+
+ private:
+  static float remaining_after(float seconds) {
+    constexpr float kEaseSeconds = 0.15F;
+    return std::exp(-seconds / kEaseSeconds);
+  }
 };
 
 }  // namespace drover

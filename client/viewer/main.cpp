@@ -7,16 +7,20 @@ namespace drover {
 namespace {
 
 int run(std::span<const char* const> arguments) {
-  CommandLine command("drover-client", "Plays on a Drover server, or watches it.");
+  CommandLine command("drover-client", "Plays on a Drover server, watches it, or inspects and tunes it.");
   ViewerOptions options;
   std::string name;
+  std::string admin_token;
   bool spectate = false;
   ConnectionOptions connection(command);
-  command.text("--name", name, "NAME", "The player's, as the server logs it");
+  command.text("--name", name, "NAME", "The player's, as others see it");
   command.flag("--spectate", spectate, "Moves a camera, and has no body");
   command.number("--width", options.window.x, 320, 8192, "Of the window, in pixels");
   command.number("--height", options.window.y, 240, 8192, "Of the window, in pixels");
   command.number("--frame-rate", options.frame_rate, 5, 500, "Frames a second");
+  command.number("--scale", options.scale, 1, 4, "Enlarges the window and all in it, for a dense screen");
+  command.use_environment();
+  command.secret("--admin-token", admin_token, "The server's, which unlocks the inspector");
   if (!command.parse(arguments)) return kExitSuccess;
   if (name.size() > kLongestName)
     throw UsageError("--name is past the limit of " + std::to_string(kLongestName) + " bytes");
@@ -24,6 +28,8 @@ int run(std::span<const char* const> arguments) {
   options.client = connection.take();
   options.client.session.name = name;
   options.client.session.spectator = spectate;
+  options.client.session.admin_token = admin_token;
+  options.client.session.names = true;
   run_viewer(options, watch_for_stop_signal());
   return kExitSuccess;
 }

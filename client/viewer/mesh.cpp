@@ -3,18 +3,6 @@
 #include "common/geometry/trigonometry.h"
 
 namespace drover {
-namespace {
-
-Vec2 spoke(int index, int sides) {
-  return direction_of(kFullTurn * static_cast<float>(index) / static_cast<float>(sides));
-}
-
-}  // namespace
-
-void Mesh::quad(Vec2 a, Vec2 b, Vec2 c, Vec2 d, Rgba color) {
-  triangle(a, b, c, color);
-  triangle(a, c, d, color);
-}
 
 void Mesh::box(const Box& box, Rgba color) {
   quad(box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}, color);
@@ -26,21 +14,48 @@ void Mesh::line(Vec2 from, Vec2 to, float width, Rgba color) {
   quad(from - along - side, to + along - side, to + along + side, from - along + side, color);
 }
 
+void Mesh::dashes(Vec2 from, Vec2 to, float width, Rgba color) {
+  constexpr float kMostDashes = 400;
+  const float count = std::clamp(std::round(distance(from, to) / (6 * width)), 1.F, kMostDashes);
+  const Vec2 stride = (to - from) / count;
+  for (int i = 0; static_cast<float>(i) < count; ++i) {
+    const Vec2 start = from + stride * static_cast<float>(i);
+    line(start, start + stride * 0.45F, width, color);
+  }
+}
+
+Vec2 Mesh::arrowhead(Vec2 from, Vec2 to, float width, Rgba color) {
+  const Vec2 head = truncate(to - from, 4.5F * width);
+  triangle(to, to - head + right_of(head) * 0.45F, to - head - right_of(head) * 0.45F, color);
+  return to - head;
+}
+
+void Mesh::arrow(Vec2 from, Vec2 to, float width, Rgba color) {
+  line(from, arrowhead(from, to, width, color), width, color);
+}
+
+void Mesh::dashed_arrow(Vec2 from, Vec2 to, float width, Rgba color) {
+  dashes(from, arrowhead(from, to, 1.3F * width, color), width, color);
+}
+
 void Mesh::disc(Vec2 center, float radius, Rgba color, int sides) {
-  const Vec2 turn = spoke(1, sides);
+  const Vec2 turn = direction_of(kFullTurn / static_cast<float>(sides));
   Vec2 arm{radius, 0};
   for (int i = 0; i < sides; ++i, arm = rotate(arm, turn))
     triangle(center, center + arm, center + rotate(arm, turn), color);
 }
 
-void Mesh::ring(Vec2 center, float radius, float width, Rgba color) {
-  constexpr int kSides = 96;
-  const float inner = radius - width / 2;
-  const float outer = radius + width / 2;
-  for (int i = 0; i < kSides; ++i) {
-    const Vec2 from = spoke(i, kSides);
-    const Vec2 to = spoke(i + 1, kSides);
-    quad(center + from * inner, center + from * outer, center + to * outer, center + to * inner, color);
+void Mesh::ring(Vec2 center, float radius, float width, Rgba color, int sides) {
+  band(center, radius - width / 2, radius + width / 2, 0, kFullTurn, color, sides);
+}
+
+void Mesh::band(Vec2 center, float inner, float outer, float from, float to, Rgba color, int sides) {
+  const float pieces = std::ceil(std::min((to - from) / kFullTurn, 1.F) * static_cast<float>(sides));
+  Vec2 last = direction_of(from);
+  for (int i = 1; static_cast<float>(i) <= pieces; ++i) {
+    const Vec2 next = direction_of(std::lerp(from, to, static_cast<float>(i) / pieces));
+    quad(center + last * inner, center + last * outer, center + next * outer, center + next * inner, color);
+    last = next;
   }
 }
 

@@ -1,8 +1,10 @@
 // Coloured triangles in world coordinates, to be drawn in one batch.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "common/geometry/vec2.h"
@@ -29,20 +31,33 @@ class Mesh {
     Vec2 unused_texture;  ///< Makes the layout SFML's own, so that nothing is copied.
   };
 
-  void clear() { vertices_.clear(); }
-  [[nodiscard]] std::span<const Vertex> vertices() const { return vertices_; }
+  void clear() { size_ = 0; }
+  [[nodiscard]] std::span<const Vertex> vertices() const { return std::span(vertices_).first(size_); }
 
-  void triangle(Vec2 a, Vec2 b, Vec2 c, Rgba color) {
-    vertices_.insert(vertices_.end(), {{a, color}, {b, color}, {c, color}});
+  /// Adds a shape's triangles, turned and scaled so that its +x becomes `axis`.
+  void stamp(std::span<const Vec2> corners, Vec2 position, Vec2 axis, Rgba color) {
+    if (size_ + corners.size() > vertices_.size()) vertices_.resize(2 * (size_ + corners.size()));
+    auto vertex = vertices_.begin() + static_cast<std::ptrdiff_t>(std::exchange(size_, size_ + corners.size()));
+    for (const Vec2 corner : corners) *vertex++ = {position + rotate(corner, axis), color};
   }
-  void quad(Vec2 a, Vec2 b, Vec2 c, Vec2 d, Rgba color);
+  void triangle(Vec2 a, Vec2 b, Vec2 c, Rgba color) { stamp(std::array{a, b, c}, {}, {1, 0}, color); }
+  void quad(Vec2 a, Vec2 b, Vec2 c, Vec2 d, Rgba color) { stamp(std::array{a, b, c, a, c, d}, {}, {1, 0}, color); }
   void box(const Box& box, Rgba color);
   void line(Vec2 from, Vec2 to, float width, Rgba color);
+  void dashes(Vec2 from, Vec2 to, float width, Rgba color);
+  void arrow(Vec2 from, Vec2 to, float width, Rgba color);
+  void dashed_arrow(Vec2 from, Vec2 to, float width, Rgba color);
   void disc(Vec2 center, float radius, Rgba color, int sides = 48);
-  void ring(Vec2 center, float radius, float width, Rgba color);
+  void ring(Vec2 center, float radius, float width, Rgba color, int sides = 96);
+  /// What lies between two radii, from one heading to a greater one, in radians.
+  void band(Vec2 center, float inner, float outer, float from, float to, Rgba color, int sides = 96);
 
  private:
-  std::vector<Vertex> vertices_;
+  /// Returns where its shaft should end.
+  Vec2 arrowhead(Vec2 from, Vec2 to, float width, Rgba color);
+
+  std::vector<Vertex> vertices_;  ///< Never shrinks, so that a frame neither allocates nor clears.
+  std::size_t size_ = 0;
 };
 
 /// Three corners for each triangle of a simple polygon, of either winding and perhaps concave.

@@ -8,7 +8,6 @@ constexpr Rgba kGridLine = Rgba::of(0x232b38);
 constexpr Rgba kSolid = Rgba::of(0x39414f);
 constexpr Rgba kOutline = Rgba::of(0x8591a6);
 constexpr float kLeastPixels = 2.5F;
-constexpr double kRippleSeconds = 0.6;
 
 void add_ground(const Arena& arena, const Camera& camera, Mesh& mesh) {
   const Vec2 size = arena.size();
@@ -33,23 +32,130 @@ void add_tiles(const TileMap& tiles, const Camera& camera, Mesh& mesh) {
                       [&](const Capsule& face) { mesh.line(face.a, face.b, 1.5F * pixel, kOutline); });
 }
 
+/// In pixels from its centre to its side.
+float drawn_size(const KindInfo& kind, float pixel) { return std::max(kind.radius / pixel, kLeastPixels); }
+
+std::vector<Vec2> disc_with_nose(int sides) {
+  Mesh mesh;
+  mesh.triangle({0.7F, 0.6F}, {1.5F, 0}, {0.7F, -0.6F}, {});
+  mesh.disc({}, 1, {}, sides);
+  std::vector<Vec2> corners;
+  for (const Mesh::Vertex& vertex : mesh.vertices()) corners.push_back(vertex.position);
+  return corners;
+}
+
+/// The first that has both ends.
+std::optional<std::size_t> value_with_bar(const KindInfo& kind) {
+  const auto found =
+      std::ranges::find_if(kind.values, [](const ValueInfo& info) { return share_of(info, 0).has_value(); });
+  return found != kind.values.end() ? std::optional<std::size_t>(found - kind.values.begin()) : std::nullopt;
+}
+
 }  // namespace
 
-void add_figure(KindInfo::Figure figure, Vec2 position, Vec2 heading, float size, Rgba color, Mesh& mesh) {
-  const auto at = [&](float ahead, float right) { return position + rotate({ahead, right}, heading) * size; };
+std::span<const Vec2> corners_of(KindInfo::Figure figure, float pixels) {
+  static constexpr std::array<Vec2, 3> kArrow{{{1.4F, 0}, {-0.9F, 0.9F}, {-0.9F, -0.9F}}};
+  static constexpr std::array<Vec2, 6> kDart{
+      {{1.7F, 0}, {-1.2F, 1.1F}, {-0.4F, 0}, {1.7F, 0}, {-0.4F, 0}, {-1.2F, -1.1F}}};
+  static constexpr std::array<Vec2, 6> kDiamond{
+      {{1.5F, 0}, {-0.2F, 0.9F}, {-1.1F, 0}, {1.5F, 0}, {-1.1F, 0}, {-0.2F, -0.9F}}};
+  static constexpr std::array<Vec2, 9> kSquare{{{0.8F, 0.4F},
+                                                {1.3F, 0},
+                                                {0.8F, -0.4F},
+                                                {0.8F, 0.8F},
+                                                {-0.8F, 0.8F},
+                                                {-0.8F, -0.8F},
+                                                {0.8F, 0.8F},
+                                                {-0.8F, -0.8F},
+                                                {0.8F, -0.8F}}};
+  static constexpr std::array<Vec2, 9> kSpeck{{{1.3F, 0},
+                                               {0.3F, 1},
+                                               {0.3F, -1},
+                                               {0.3F, 1},
+                                               {-0.9F, 0.6F},
+                                               {0.3F, -1},
+                                               {-0.9F, 0.6F},
+                                               {-0.9F, -0.6F},
+                                               {0.3F, -1}}};
+  static const std::vector<Vec2> kSmallDisc = disc_with_nose(10);
+  static const std::vector<Vec2> kLargeDisc = disc_with_nose(24);
   switch (figure) {
-    case KindInfo::Figure::kDart: return mesh.quad(at(1.7F, 0), at(-1.2F, 1.1F), at(-0.4F, 0), at(-1.2F, -1.1F), color);
-    case KindInfo::Figure::kDiamond:
-      return mesh.quad(at(1.5F, 0), at(-0.2F, 0.9F), at(-1.1F, 0), at(-0.2F, -0.9F), color);
-    case KindInfo::Figure::kSquare:
-      mesh.triangle(at(0.8F, 0.4F), at(1.3F, 0), at(0.8F, -0.4F), color);
-      return mesh.quad(at(0.8F, 0.8F), at(-0.8F, 0.8F), at(-0.8F, -0.8F), at(0.8F, -0.8F), color);
+    case KindInfo::Figure::kDart: return kDart;
+    case KindInfo::Figure::kDiamond: return kDiamond;
+    case KindInfo::Figure::kSquare: return kSquare;
     case KindInfo::Figure::kDisc:
-      mesh.triangle(at(0.7F, 0.6F), at(1.5F, 0), at(0.7F, -0.6F), color);
-      return mesh.disc(position, size, color, 14);
+      if (pixels < 4) return kSpeck;
+      return pixels < 9 ? kSmallDisc : kLargeDisc;
     case KindInfo::Figure::kArrow:
-    case KindInfo::Figure::kUnknown: return mesh.triangle(at(1.4F, 0), at(-0.9F, 0.9F), at(-0.9F, -0.9F), color);
+    case KindInfo::Figure::kUnknown: break;
   }
+  return kArrow;
+}
+
+std::optional<float> share_of(const ValueInfo& info, float value) {
+  if (!info.min || !info.max || !(*info.max > *info.min) || !std::isfinite(*info.max - *info.min + value))
+    return std::nullopt;
+  return std::clamp((value - *info.min) / (*info.max - *info.min), 0.F, 1.F);
+}
+
+std::uint32_t color_of_bar(float share) {
+  if (share > 0.5F) return 0x5fd38d;
+  return share > 0.25F ? 0xf2c14e : 0xff6b6b;
+}
+
+void add_agents(const WorldInfo& world, std::span<const AgentView> agents, const Camera& camera, float opacity,
+                Mesh& mesh) {
+  struct Look {
+    std::span<const Vec2> corners;
+    float size = 0;
+    Rgba color;
+  };
+  const float pixel = camera.metres_per_pixel();
+  std::vector<Look> looks;
+  looks.reserve(world.kinds.size());
+  for (const KindInfo& kind : world.kinds) {
+    const float pixels = drawn_size(kind, pixel);
+    looks.push_back({corners_of(kind.figure, pixels), pixels * pixel, Rgba::of(kind.color, opacity)});
+  }
+  const Box visible = camera.bounds().grown(2 * std::ranges::max(looks, {}, &Look::size).size);
+  for (const AgentView& agent : agents) {
+    const Look& look = looks[agent.kind];
+    if (visible.contains(agent.position))
+      mesh.stamp(look.corners, agent.position, agent.heading * look.size, look.color);
+  }
+}
+
+void add_bars(const WorldInfo& world, const Bulletin& bulletin, std::span<const AgentView> agents, const Camera& camera,
+              Mesh& mesh) {
+  const float pixel = camera.metres_per_pixel();
+  std::vector<std::optional<std::size_t>> shown;
+  shown.reserve(world.kinds.size());
+  for (const KindInfo& kind : world.kinds)
+    shown.push_back(kind.radius > kLeastPixels * pixel ? value_with_bar(kind) : std::nullopt);
+  const Box visible = camera.bounds();
+  const Vec2 down = camera.to_world_offset({0, 1});
+  for (const AgentView& agent : agents) {
+    const std::optional<std::size_t> index = shown[agent.kind];
+    if (!index || !visible.contains(agent.position)) continue;
+    const Bulletin::Details* details = bulletin.details_of(agent.id);
+    if (details == nullptr || *index >= details->values.size()) continue;
+    const KindInfo& kind = world.kinds[agent.kind];
+    const float share = share_of(kind.values[*index], details->values[*index]).value_or(1);
+    if (share == 1) continue;
+    const float pixels = drawn_size(kind, pixel);
+    const Vec2 across = camera.right * (std::max(2.6F * pixels, 16.F) * pixel);
+    const Vec2 corner = agent.position - across / 2 + down * (1.7F * pixels + 3);
+    mesh.quad(corner, corner + across, corner + across + down * 3, corner + down * 3, Rgba::of(0, 0.7F));
+    mesh.quad(corner, corner + across * share, corner + across * share + down * 3, corner + down * 3,
+              Rgba::of(color_of_bar(share)));
+  }
+}
+
+void add_own_player(const WorldInfo& world, const AgentView& player, const Camera& camera, Mesh& mesh) {
+  const float pixel = camera.metres_per_pixel();
+  add_agents(world, {&player, 1}, camera, 1, mesh);
+  mesh.ring(player.position, 2 * drawn_size(world.player(), pixel) * pixel, 1.5F * pixel, Rgba::of(0xffffff, 0.9F));
+  mesh.ring(player.position, world.view_radius, pixel, Rgba::of(0xffffff, 0.08F));
 }
 
 void Scene::set_world(const WorldInfo& world) {
@@ -60,10 +166,10 @@ void Scene::set_world(const WorldInfo& world) {
   }
 }
 
-void Scene::add_ripple(Vec2 position, std::uint32_t color, Time now) {
+void Scene::start_ripple(const Ripple& ripple, Time now) {
   constexpr std::size_t kMostRipples = 16;
   if (ripples_.size() == kMostRipples) ripples_.pop_front();
-  ripples_.push_back({position, color, now});
+  ripples_.emplace_back(ripple, now);
 }
 
 void Scene::add_obstacles(const Arena& arena, const Camera& camera, Mesh& mesh) const {
@@ -82,31 +188,19 @@ void Scene::add_obstacles(const Arena& arena, const Camera& camera, Mesh& mesh) 
   });
 }
 
-void Scene::build(const WorldInfo& world, std::span<const AgentView> agents, std::uint32_t own, const Camera& camera,
-                  Time now, Mesh& mesh) const {
-  const float pixel = camera.metres_per_pixel();
-  add_ground(world.arena, camera, mesh);
-  if (world.arena.tiles() != nullptr) add_tiles(*world.arena.tiles(), camera, mesh);
-  add_obstacles(world.arena, camera, mesh);
+void Scene::add_terrain(const Arena& arena, const Camera& camera, Mesh& mesh) const {
+  add_ground(arena, camera, mesh);
+  if (arena.tiles() != nullptr) add_tiles(*arena.tiles(), camera, mesh);
+  add_obstacles(arena, camera, mesh);
+}
 
-  const Box visible = camera.bounds();
-  const auto add_agent = [&](const AgentView& agent) {
-    const KindInfo& kind = world.kinds[agent.kind];
-    const float size = std::max(kind.radius, kLeastPixels * pixel);
-    if (visible.grown(2 * size).contains(agent.position))
-      add_figure(kind.figure, agent.position, agent.heading, size, Rgba::of(kind.color), mesh);
-  };
-  std::ranges::for_each(agents, add_agent);
-  if (const auto player = std::ranges::find(agents, own, &AgentView::id); player != agents.end()) {
-    add_agent(*player);  // again, so that no crowd hides it
-    mesh.ring(player->position, 2 * std::max(world.player().radius, kLeastPixels * pixel), 1.5F * pixel,
-              Rgba::of(0xffffff, 0.9F));
-    mesh.ring(player->position, world.view_radius, pixel, Rgba::of(0xffffff, 0.08F));
-  }
-  for (const Ripple& ripple : ripples_) {
-    const auto age = static_cast<float>(std::max(to_seconds(now - ripple.began) / kRippleSeconds, 0.));
-    if (age < 1)
-      mesh.ring(ripple.position, world.player().radius * (2 + 8 * age), 2 * pixel, Rgba::of(ripple.color, 1 - age));
+void Scene::add_ripples(const Camera& camera, Time now, Mesh& mesh) const {
+  const float pixel = camera.metres_per_pixel();
+  for (const auto& [ripple, began] : ripples_) {
+    const auto age = static_cast<float>(std::max(to_seconds(now - began) / ripple.seconds, 0.));
+    if (age >= 1) continue;
+    mesh.ring(ripple.position, ripple.radius * (0.2F + 0.8F * age), 2 * pixel, Rgba::of(ripple.color, 1 - age), 48);
+    if (ripple.from) mesh.line(*ripple.from, ripple.position, 1.5F * pixel, Rgba::of(ripple.color, 0.6F * (1 - age)));
   }
 }
 

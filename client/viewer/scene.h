@@ -3,37 +3,53 @@
 
 #include <deque>
 
-#include "client/sdk/client_session.h"
+#include "client/sdk/bulletin.h"
+#include "client/sdk/replica.h"
 #include "client/viewer/camera.h"
 #include "client/viewer/mesh.h"
+#include "common/wire/world_info.h"
 
 namespace drover {
 
+/// A ring that spreads and fades, for a catch or an action.
+struct Ripple {
+  Vec2 position;
+  float radius = 0;  ///< At its widest.
+  std::uint32_t color = 0;
+  double seconds = 0;
+  std::optional<Vec2> from;  ///< Where a line to it starts.
+};
+
+/// What lasts from frame to frame.
 class Scene {
  public:
   /// Prepares what changes only with the obstacles.
   void set_world(const WorldInfo& world);
-  /// Marks a catch with a ring that spreads and fades.
-  void add_ripple(Vec2 position, std::uint32_t color, Time now);
+  void start_ripple(const Ripple& ripple, Time now);
 
-  /// `own` is the id of the viewer's player, or 0.
-  void build(const WorldInfo& world, std::span<const AgentView> agents, std::uint32_t own, const Camera& camera,
-             Time now, Mesh& mesh) const;
+  void add_terrain(const Arena& arena, const Camera& camera, Mesh& mesh) const;
+  void add_ripples(const Camera& camera, Time now, Mesh& mesh) const;
 
  private:
-  struct Ripple {
-    Vec2 position;
-    std::uint32_t color = 0;
-    Time began;
-  };
-
   void add_obstacles(const Arena& arena, const Camera& camera, Mesh& mesh) const;
 
   std::vector<std::vector<Vec2>> fills_;  ///< By obstacle: a polygon's triangles.
-  std::deque<Ripple> ripples_;
+  std::deque<std::pair<Ripple, Time>> ripples_;
 };
 
-/// One agent's shape, `size` from its centre to its side.
-void add_figure(KindInfo::Figure figure, Vec2 position, Vec2 heading, float size, Rgba color, Mesh& mesh);
+void add_agents(const WorldInfo& world, std::span<const AgentView> agents, const Camera& camera, float opacity,
+                Mesh& mesh);
+/// Under each agent, the first of its values that has both ends, unless that is full.
+void add_bars(const WorldInfo& world, const Bulletin& bulletin, std::span<const AgentView> agents, const Camera& camera,
+              Mesh& mesh);
+/// Over any crowd, with a ring round it and another at the end of its view.
+void add_own_player(const WorldInfo& world, const AgentView& player, const Camera& camera, Mesh& mesh);
+
+/// The triangles of a figure of radius 1 that faces +x, with the detail that a radius of `pixels` deserves.
+std::span<const Vec2> corners_of(KindInfo::Figure figure, float pixels);
+
+/// How full a value's bar is. Nothing if it has none.
+std::optional<float> share_of(const ValueInfo& info, float value);
+std::uint32_t color_of_bar(float share);
 
 }  // namespace drover

@@ -1,96 +1,89 @@
 #include "client/viewer/viewer.h"
 
+#include <fmt/format.h>
+
 #include <iostream>
 
-#include "client/viewer/hud.h"
-#include "client/viewer/scene.h"
+#include "client/viewer/panels/hud.h"
+#include "client/viewer/panels/inspector_panel.h"
+#include "client/viewer/panels/toolbar.h"
 #include "client/viewer/window.h"
 
 namespace drover {
 namespace {
 
-class Viewer final : private SessionListener {
+ClientSession* session_of(Client& client) {
+  return client.state() == Client::State::kPlaying ? client.session() : nullptr;
+}
+
+/// One line on the connection, for the window's title and the log.
+std::string describe(const Client& client, const Endpoint& server) {
+  const ClientSession* session = client.session();
+  if (client.state() == Client::State::kPlaying) {
+    const std::uint32_t player = session->epoch()->player_id;
+    return fmt::format("{} on {} by {}{}", player != 0 ? fmt::format("player {}", player) : "spectating",
+                       server.to_text(), session->uses_udp() ? "UDP" : "WebSocket",
+                       session->epoch()->admin ? ", as an admin" : "");
+  }
+  if (client.problem().empty()) return fmt::format("connecting to {}", server.to_text());
+  return fmt::format("no connection to {}: {}{}", server.to_text(), client.problem(),
+                     client.state() == Client::State::kClosed ? "" : "; trying again");
+}
+
+ClientOptions as_scout(ClientOptions options) {
+  options.session.spectator = true;
+  options.session.resumable = false;
+  options.session.names = false;
+  options.session.token.clear();  // a join token admits one session, and an admin needs none
+  return options;
+}
+
+class Viewer {
  public:
   explicit Viewer(const ViewerOptions& options)
-      : options_(options), window_(options.window), client_(network_, options.client, this) {}
-  Viewer(const Viewer&) = delete;
-  Viewer& operator=(const Viewer&) = delete;
-  ~Viewer() override = default;
+      : options_(options), window_(options.window, options.scale), client_(network_, options.client, &presenter_) {}
 
   void run(const std::atomic<bool>& stop) {
-    for (Time last = Clock::now(); !stop;) {
+    for (Time last = Clock::now(); !stop && !presenter_.wants_to_quit();) {
       const Time now = Clock::now();
-      const auto seconds = static_cast<float>(to_seconds(now - std::exchange(last, now)));
-      const Controls controls = window_.begin_frame(seconds);
-      if (controls.quit) break;
-      obey(controls, seconds);
-      client_.update(now);
-      draw(now, seconds);
+      const Controls controls = window_.begin_frame(static_cast<float>(to_seconds(now - std::exchange(last, now))));
+      update_clients(now);
+      presenter_.present(session_of(client_), scout_ ? session_of(*scout_) : nullptr, controls, now);
+      draw_panels(now);
+      window_.end_frame(presenter_.sketch().mesh, presenter_.camera());
+      announce_state();
       wait_until(now + from_seconds(1 / options_.frame_rate));
     }
+    scout_.reset();
     client_.leave();
     network_.drain(std::chrono::seconds(1));
   }
 
  private:
-  [[nodiscard]] const ClientSession::Epoch* epoch() const {
-    return client_.session() != nullptr ? client_.session()->epoch() : nullptr;
+  void update_clients(Time now) {
+    client_.update(now);
+    const bool wanted = presenter_.wants_scout() && session_of(client_) != nullptr;
+    if (wanted && !scout_) scout_.emplace(network_, as_scout(options_.client));
+    if (!wanted) scout_.reset();
+    if (scout_) scout_->update(now);
   }
 
-  void on_welcome(const v1::Welcome& welcome) override {
-    scene_.set_world(epoch()->world);
-    if (welcome.resumed()) return;
-    camera_.center = from_wire(welcome.position());
-    camera_.height = std::min({welcome.view_radius(), 100.F, 1.1F * welcome.arena().size().y()});
+  void draw_panels(Time now) {
+    network_graph_.observe(session_of(client_), now);
+    const ClientSession* session = session_of(client_);
+    if (session == nullptr) return draw_problem(describe(client_, options_.client.server));
+    draw_hud(*session, presenter_, network_graph_);
+    if (!presenter_.hud().panels) return;
+    draw_toolbar(*session->epoch(), presenter_);
+    if (presenter_.inspector().open) inspector_panel_.draw(*session->epoch(), presenter_);
   }
 
-  void on_obstacles_changed() override { scene_.set_world(epoch()->world); }
-
-  void on_event(const v1::Event& event) override {
-    if (!event.has_contact() || epoch() == nullptr || event.contact().kind() >= epoch()->world.kinds.size()) return;
-    scene_.add_ripple(epoch()->prediction.shown_position(), epoch()->world.kinds[event.contact().kind()].color,
-                      Clock::now());
-  }
-
-  void obey(const Controls& controls, float seconds) {
-    camera_.window = window_.size();
-    camera_.zoom(controls.zoom_steps);
-    if (controls.toggle_graph) hud_.toggle_graph();
-    if (controls.toggle_panels) hud_.toggle_panels();
-    if (client_.state() != Client::State::kPlaying) return;
-
-    ClientSession& session = *client_.session();
-    const WorldInfo& world = epoch()->world;
-    const bool keys = controls.direction != Vec2{};
-    if (epoch()->player_id == 0) {
-      const Vec2 pan = controls.pointer ? (camera_.to_world(*controls.pointer) - camera_.center) * 2
-                                        : controls.direction * camera_.height;
-      camera_.center = Box{{}, world.arena.size()}.clamp(camera_.center + pan * seconds);
-      session.look_at(camera_.center, length(camera_.bounds().size()) / 2);
-    } else if (keys || steering_by_keys_) {
-      session.move_at(normalize(controls.direction) * world.player().max_speed);
-    } else if (controls.pointer) {
-      session.move_to(camera_.to_world(*controls.pointer));
-    }
-    steering_by_keys_ = keys;
-  }
-
-  void draw(Time now, float seconds) {
-    mesh_.clear();
-    if (const ClientSession::Epoch* current = epoch()) {
-      client_.session()->agents_to_draw(now, agents_);
-      if (current->player_id != 0) camera_.follow(current->prediction.shown_position(), seconds);
-      scene_.build(current->world, agents_, current->player_id, camera_, now, mesh_);
-    }
-    hud_.observe(client_, now);
-    hud_.draw(client_, options_.client.server, agents_);
-    window_.end_frame(mesh_, camera_);
-
-    if (std::string state = describe(client_, options_.client.server); state != state_) {
-      state_ = std::move(state);
-      window_.set_title("Drover: " + state_);
-      std::cerr << state_ << '\n';
-    }
+  void announce_state() {
+    std::string state = describe(client_, options_.client.server);
+    if (state == state_) return;
+    state_ = std::move(state);
+    window_.set_title("Drover: " + state_);
+    std::cerr << state_ << '\n';
   }
 
   /// In short slices, so that packets are timed and inputs sent when they are due, and not when a frame is.
@@ -98,22 +91,20 @@ class Viewer final : private SessionListener {
     constexpr Duration kSlice = std::chrono::milliseconds(2);
     network_.run_until(Clock::now());
     while (Clock::now() < deadline) {
-      client_.update(Clock::now());
+      update_clients(Clock::now());
       network_.run_until(std::min(deadline, Clock::now() + kSlice));
     }
   }
 
   const ViewerOptions& options_;
   Window window_;
+  Presenter presenter_;
+  NetworkGraph network_graph_;
+  InspectorPanel inspector_panel_;
   Network network_;
   Client client_;
-  Camera camera_;
-  Scene scene_;
-  Hud hud_;
-  Mesh mesh_;
-  std::vector<AgentView> agents_;
+  std::optional<Client> scout_;
   std::string state_;
-  bool steering_by_keys_ = false;
 };
 
 }  // namespace

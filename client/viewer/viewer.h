@@ -10,6 +10,7 @@ namespace drover {
 struct ViewerOptions {
   ClientOptions client;
   Vec2 window{1280, 720};
+  float scale = 1;
   double frame_rate = 60;
 };
 

@@ -2,33 +2,22 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "client/viewer/camera.h"
+#include "client/viewer/controls.h"
 #include "client/viewer/mesh.h"
 
 namespace drover {
 
-/// What the user has asked for since the last frame.
-struct Controls {
-  Vec2 direction;               ///< From the keys that are held; each axis is -1, 0 or 1.
-  std::optional<Vec2> pointer;  ///< In pixels, while the left button is held.
-  float zoom_steps = 0;
-  bool toggle_graph = false;
-  bool toggle_panels = false;
-  bool quit = false;
-};
-
 class Window {
  public:
-  /// Throws if there is no display.
-  explicit Window(Vec2 pixels);
+  /// Outside this class a pixel is `scale` real ones. Throws if there is no display.
+  Window(Vec2 pixels, float scale);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  [[nodiscard]] Vec2 size() const;
   void set_title(const std::string& title);
 
   /// Starts a frame, after which Dear ImGui may be called.

@@ -4,6 +4,11 @@ add_executable(drover-bench crowd_bench.cpp replication_bench.cpp simulation_ben
 drover_target_defaults(drover-bench)
 target_link_libraries(drover-bench PRIVATE benchmark::benchmark_main drover_test_support)
 
+if(DROVER_VIEWER)
+  target_sources(drover-bench PRIVATE viewer_bench.cpp)
+  target_link_libraries(drover-bench PRIVATE drover_viewer)
+endif()
+
 # DetourCrowd, to measure against, if it is installed.
 find_path(DETOUR_INCLUDE_DIR DetourCrowd.h PATH_SUFFIXES recastnavigation)
 find_library(DETOUR_LIBRARY Detour)

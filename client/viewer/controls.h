@@ -1,0 +1,57 @@
+// What the user has asked for since the last frame, in terms that need no window.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <vector>
+
+#include "common/geometry/vec2.h"
+
+namespace drover {
+
+enum class Shortcut : std::uint8_t {
+  kBack,
+  kHelp,
+  kNetwork,
+  kPanels,
+  kInspector,
+  kPause,
+  kStep,
+  kSlower,
+  kFaster,
+  kRestart,
+  kSave,
+  kNextAgent,
+  kPreviousAgent,
+  kRemoveAgent,
+  kCamera,
+  kVantage,
+  kTrails,
+  kVectorFields,
+  kFlowField,
+};
+
+/// The keys 1 to 9.
+inline constexpr std::size_t kActionKeys = 9;
+
+/// Whatever the panels have taken is left out.
+struct Controls {
+  struct Button {
+    bool pressed = false;  ///< In this frame.
+    bool held = false;
+  };
+
+  Vec2 window{1280, 720};  ///< Pixels.
+  Vec2 direction;          ///< From the keys that are held; each axis is -1, 0 or 1.
+  Vec2 pointer;            ///< Pixels.
+  Vec2 pointer_moved;
+  bool pointing = false;  ///< Whether the pointer is over the world.
+  Button left;
+  Button right;
+  float zoom_steps = 0;
+  std::bitset<kActionKeys> actions;  ///< Those whose keys are held.
+  std::vector<Shortcut> shortcuts;
+  bool closed = false;
+};
+
+}  // namespace drover

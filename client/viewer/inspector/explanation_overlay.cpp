@@ -1,0 +1,240 @@
+#include "client/viewer/inspector/explanation_overlay.h"
+
+#include <fmt/format.h>
+
+#include "common/geometry/trigonometry.h"
+#include "common/wire/messages.h"
+
+namespace drover {
+namespace {
+
+using Symbol = LegendEntry::Symbol;
+
+constexpr std::uint32_t kNeutral = 0xb4bfd1;
+constexpr std::uint32_t kForbidden = 0xff5d5d;
+constexpr std::uint32_t kAvoided = 0x7dffb0;
+constexpr float kFullSpeedPixels = 130;
+constexpr float kUsualForcePixels = 90;
+
+std::uint32_t color_of(const v1::BehaviorPart& part) { return behavior_color(!part.state().empty(), part.index()); }
+
+template <typename Visit>
+void for_each_view(const v1::Explanation& explanation, const Visit& visit) {
+  if (explanation.has_view()) visit(explanation.view());
+  for (const v1::BehaviorPart& part : explanation.behaviors()) {
+    if (part.has_view()) visit(part.view());
+  }
+}
+
+}  // namespace
+
+std::uint32_t behavior_color(bool in_state, std::uint32_t index) {
+  constexpr std::array<std::uint32_t, 10> kPalette{0x4cc9f0, 0xff7eb6, 0x7bd88f, 0xff9f43, 0xb392ff,
+                                                   0x2ee6c8, 0xc5e063, 0xe0b48c, 0x7c9dff, 0xff6b6b};
+  const std::size_t place = index % kPalette.size();
+  return kPalette.at(in_state ? kPalette.size() - 1 - place : place);
+}
+
+float force_pixels(float newtons, float usual) {
+  const float share = newtons / std::max(usual, 1e-3F);
+  return kUsualForcePixels * (share <= 1 ? share : std::min(1 + 0.45F * std::log(share), 2.6F));
+}
+
+float reach_of_sight(const v1::Explanation& explanation, float turn) {
+  float reach = 0;
+  for_each_view(explanation, [&](const v1::FieldOfView& view) {
+    if (std::abs(turn) <= view.angle() / 2) reach = std::max(reach, view.radius());
+  });
+  return reach;
+}
+
+std::vector<std::uint32_t> seen_ids(const v1::Explanation& explanation) {
+  std::vector<std::uint32_t> ids;
+  for (const v1::BehaviorPart& part : explanation.behaviors())
+    ids.insert(ids.end(), part.seen().begin(), part.seen().end());
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  return ids;
+}
+
+bool ExplanationOverlay::shows(const v1::BehaviorPart& part) const {
+  return !only || (only->state == part.state() && only->behavior == part.index());
+}
+
+Vec2 ExplanationOverlay::to_offset(Vec2 velocity) const {
+  return truncate(velocity / std::max(kind.max_speed, 0.01F), 2) * pixels(kFullSpeedPixels);
+}
+
+void ExplanationOverlay::add_view(const v1::FieldOfView& view, std::uint32_t color) const {
+  const float half = std::min(view.angle() / 2, kPi);
+  const float heading = angle_of(agent.heading);
+  const bool all_round = half > kPi - 1e-3F;
+  if (all_round && view.radius() > length(camera.bounds().size())) return;  // it would only tint the screen
+  const Rgba edge = Rgba::of(color, 0.5F);
+  sketch.mesh.band(agent.position, 0, view.radius(), heading - half, heading + half,
+                   Rgba::of(color, only ? 0.12F : 0.05F));
+  sketch.mesh.band(agent.position, view.radius() - pixels(1.2F), view.radius(), heading - half, heading + half, edge);
+  if (all_round) return;
+  for (const float side : {heading - half, heading + half})
+    sketch.mesh.line(agent.position, agent.position + direction_of(side) * view.radius(), pixels(1),
+                     Rgba::of(color, 0.3F));
+}
+
+void ExplanationOverlay::add_fields_of_view() const {
+  if (!layers.sight) return;
+  if (explanation.has_view() && !only) add_view(explanation.view(), kNeutral);
+  for (const v1::BehaviorPart& part : explanation.behaviors()) {
+    if (part.has_view() && shows(part)) add_view(part.view(), color_of(part));
+  }
+}
+
+void ExplanationOverlay::add_shade() const {
+  std::vector<float> turns{-kPi, kPi};
+  for_each_view(explanation, [&](const v1::FieldOfView& view) {
+    if (view.angle() / 2 < kPi) turns.insert(turns.end(), {-view.angle() / 2, view.angle() / 2});
+  });
+  std::ranges::sort(turns);
+  const float heading = angle_of(agent.heading);
+  const float beyond = length(camera.bounds().including(agent.position).size());
+  for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
+    const float reach = std::max(reach_of_sight(explanation, (turns[i] + turns[i + 1]) / 2), 2 * kind.radius);
+    if (reach < beyond)
+      sketch.mesh.band(agent.position, reach, beyond, heading + turns[i], heading + turns[i + 1],
+                       Rgba::of(0x030407, 0.66F));
+  }
+}
+
+void ExplanationOverlay::add_reasons(std::span<const AgentView> seen, const WorldInfo& world) const {
+  if (layers.sight) add_neighbors(seen, world);
+  if (layers.constraints && !only) add_constraints();
+  if (layers.marks) add_marks();
+  const auto labels = std::ssize(sketch.labels);
+  const auto entries = std::ssize(sketch.legend);
+  if (layers.velocities) add_velocities();
+  if (layers.forces) add_forces();
+  // The arrows are drawn last so as to lie on top, but have the first claim on room and on the reader.
+  std::ranges::rotate(sketch.labels, sketch.labels.begin() + labels);
+  std::ranges::rotate(sketch.legend, sketch.legend.begin() + entries);
+}
+
+/// One that several behaviours see has an arc of each one's colour.
+void ExplanationOverlay::add_neighbors(std::span<const AgentView> seen, const WorldInfo& world) const {
+  std::vector<std::vector<std::uint32_t>> colors(seen.size());
+  for (const v1::BehaviorPart& part : explanation.behaviors()) {
+    if (!shows(part)) continue;
+    for (const std::uint32_t id : part.seen()) {
+      const auto other = std::ranges::lower_bound(seen, id, {}, &AgentView::id);
+      if (other != seen.end() && other->id == id) colors[other - seen.begin()].push_back(color_of(part));
+    }
+  }
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    const float radius = std::max(1.6F * world.kinds[seen[i].kind].radius, pixels(6));
+    const float arc = kFullTurn / static_cast<float>(std::max<std::size_t>(colors[i].size(), 1));
+    float from = 0;
+    for (const std::uint32_t color : colors[i]) {
+      sketch.mesh.band(seen[i].position, radius, radius + pixels(1.4F), from, from + arc, Rgba::of(color, 0.8F), 24);
+      from += arc;
+    }
+  }
+  if (reach_of_sight(explanation, 0) == 0) return;
+  sketch.legend.push_back({Symbol::kArea, kNeutral, "field of view"});
+  sketch.legend.push_back({Symbol::kRing, kNeutral, "neighbour that it sees"});
+}
+
+void ExplanationOverlay::add_marks() const {
+  const std::size_t labels = sketch.labels.size();
+  for (const v1::BehaviorPart& part : explanation.behaviors()) {
+    if (!shows(part)) continue;
+    for (const v1::Mark& mark : part.marks()) add_mark(mark, color_of(part));
+  }
+  if (!only) {
+    for (const v1::Mark& mark : explanation.marks()) add_mark(mark, kNeutral);
+  }
+  if (sketch.labels.size() > labels) sketch.legend.push_back({Symbol::kDiamond, kNeutral, "point it has worked out"});
+}
+
+void ExplanationOverlay::add_mark(const v1::Mark& mark, std::uint32_t color) const {
+  if (mark.points().empty()) return;
+  Mesh& mesh = sketch.mesh;
+  if (mark.points_size() > 1) {
+    for (int i = 1; i < mark.points_size(); ++i)
+      mesh.line(from_wire(mark.points(i - 1)), from_wire(mark.points(i)), pixels(2), Rgba::of(color, 0.55F));
+    return sketch.legend.push_back({Symbol::kLine, color, mark.name()});
+  }
+  // The wander circle is carried by the agent, which is drawn up to half a poll from where it was explained.
+  const bool carried = mark.name().starts_with("wander");
+  const Vec2 point =
+      from_wire(mark.points(0)) + (carried ? agent.position - from_wire(explanation.agent().position()) : Vec2{});
+  const Vec2 away = normalize(point - agent.position, -right_of(agent.heading));
+  if (mark.radius() > 0) {
+    mesh.ring(point, mark.radius(), pixels(1.5F), Rgba::of(color, 0.85F));
+    return sketch.legend.push_back({Symbol::kRing, color, mark.name()});
+  }
+  mesh.dashes(agent.position, point, pixels(1), Rgba::of(color, 0.6F));
+  mesh.disc(point, pixels(8), Rgba::of(0x0e1117), 4);
+  mesh.disc(point, pixels(6), Rgba::of(color), 4);
+  sketch.label({point + away * pixels(4), away, mark.name(), color});
+}
+
+/// They are half-planes of velocities, so they share the velocities' scale, within the circle of `max_speed`.
+void ExplanationOverlay::add_constraints() const {
+  if (explanation.constraints().empty()) return;
+  constexpr int kPieces = 16;
+  Mesh& mesh = sketch.mesh;
+  const float radius = pixels(kFullSpeedPixels);
+  mesh.ring(agent.position, radius, pixels(1), Rgba::of(kForbidden, 0.35F));
+  for (const v1::Constraint& constraint : explanation.constraints()) {
+    const float reach = -constraint.offset() / std::max(kind.max_speed, 0.01F);
+    if (!(reach < 1)) continue;
+    const float middle = angle_of(-from_wire(constraint.normal()));
+    const float half = std::acos(std::max(reach, -1.F));
+    const auto rim = [&](int piece) {
+      return agent.position + direction_of(middle + half * (2 * static_cast<float>(piece) / kPieces - 1)) * radius;
+    };
+    for (int i = 1; i < kPieces; ++i) mesh.triangle(rim(0), rim(i), rim(i + 1), Rgba::of(kForbidden, 0.08F));
+    mesh.line(rim(0), rim(kPieces), pixels(1.2F), Rgba::of(kForbidden, 0.7F));
+  }
+  sketch.legend.push_back({Symbol::kArea, kForbidden, "velocities that would collide"});
+}
+
+void ExplanationOverlay::add_velocities() const {
+  const auto add = [&](const std::string& name, const v1::Vec2& wire, std::uint32_t color, Symbol symbol) {
+    sketch.legend.push_back({symbol, color, name});
+    const Vec2 offset = to_offset(from_wire(wire));
+    if (length(offset) < pixels(3)) return;
+    const auto draw = symbol == Symbol::kArrow ? &Mesh::arrow : &Mesh::dashed_arrow;
+    (sketch.mesh.*draw)(agent.position, agent.position + offset, pixels(2), Rgba::of(color));
+    sketch.label({agent.position + offset, offset, fmt::format("{} {:.1f} m/s", name, length(from_wire(wire))), color});
+  };
+  add("velocity", explanation.agent().velocity(), kVelocityColor, Symbol::kArrow);
+  if (only) {
+    for (const v1::BehaviorPart& part : explanation.behaviors()) {
+      if (shows(part) && part.has_desired_velocity())
+        add("desired", part.desired_velocity(), color_of(part), Symbol::kDashedArrow);
+    }
+    return;
+  }
+  if (!explanation.behaviors().empty()) add("desired", explanation.desired_velocity(), kNeutral, Symbol::kDashedArrow);
+  if (layers.constraints && !explanation.constraints().empty())
+    add("after avoidance", explanation.next_velocity(), kAvoided, Symbol::kDashedArrow);
+}
+
+void ExplanationOverlay::add_forces() const {
+  if (explanation.behaviors().empty()) return;
+  const auto add = [&](const std::string& name, const v1::Vec2& wire, std::uint32_t color, Symbol symbol) {
+    sketch.legend.push_back({symbol, color, name});
+    const Vec2 force = from_wire(wire);
+    const float size = force_pixels(length(force), usual_force);
+    if (size < 2) return;
+    const Vec2 tip = agent.position + normalize(force) * pixels(size);
+    sketch.mesh.arrow(agent.position, tip, pixels(symbol == Symbol::kBoldArrow ? 4.5F : 2.5F), Rgba::of(color));
+    sketch.label({tip, force, fmt::format("{} {:.1f} N", name, length(force)), color});
+  };
+  add("net force", explanation.force(), kNetForceColor, Symbol::kBoldArrow);
+  for (const v1::BehaviorPart& part : explanation.behaviors()) {
+    if (shows(part)) add(part.type(), part.force(), color_of(part), Symbol::kArrow);
+  }
+  sketch.legend.push_back({Symbol::kNone, kNeutral, fmt::format("to scale up to {:.1f} N", usual_force)});
+}
+
+}  // namespace drover

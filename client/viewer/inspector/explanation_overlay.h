@@ -1,0 +1,65 @@
+// Draws why an agent moves: what it sees, what it has worked out, and the forces that result.
+#pragma once
+
+#include "client/viewer/inspector/selection.h"
+#include "client/viewer/inspector/tuning.h"
+#include "client/viewer/sketch.h"
+
+namespace drover {
+
+inline constexpr std::uint32_t kVelocityColor = 0xf4f7fb;
+inline constexpr std::uint32_t kNetForceColor = 0xffe14d;
+
+/// By its place in its list, so that it keeps its colour when others are switched off.
+std::uint32_t behavior_color(bool in_state, std::uint32_t index);
+
+/// An arrow's length in pixels: in proportion up to `usual`, and compressed beyond so that it stays on the screen.
+float force_pixels(float newtons, float usual);
+
+/// How far an agent sees at `turn` radians off its heading.
+float reach_of_sight(const v1::Explanation& explanation, float turn);
+
+/// Everyone that a behaviour takes into account, by rising id.
+std::vector<std::uint32_t> seen_ids(const v1::Explanation& explanation);
+
+struct ExplanationLayers {
+  bool velocities = true;
+  bool forces = true;
+  bool sight = true;
+  bool marks = true;
+  bool constraints = true;
+};
+
+/// Lasts for one frame.
+struct ExplanationOverlay {
+  const v1::Explanation& explanation;
+  const AgentView& agent;  ///< As it is drawn.
+  const KindInfo& kind;
+  const Camera& camera;
+  ExplanationLayers layers;
+  std::optional<Place> only;  ///< The one behaviour to show, if any.
+  float usual_force = 0;
+  Sketch& sketch;
+
+  void add_fields_of_view() const;
+  /// Darkens all that lies outside them.
+  void add_shade() const;
+  /// All the rest, which goes over the agents. `seen` is by rising id.
+  void add_reasons(std::span<const AgentView> seen, const WorldInfo& world) const;
+
+ private:
+  [[nodiscard]] float pixels(float count) const { return count * camera.metres_per_pixel(); }
+  [[nodiscard]] bool shows(const v1::BehaviorPart& part) const;
+  /// Where the tip of a velocity's arrow is, from the agent.
+  [[nodiscard]] Vec2 to_offset(Vec2 velocity) const;
+
+  void add_view(const v1::FieldOfView& view, std::uint32_t color) const;
+  void add_neighbors(std::span<const AgentView> seen, const WorldInfo& world) const;
+  void add_marks() const;
+  void add_mark(const v1::Mark& mark, std::uint32_t color) const;
+  void add_constraints() const;
+  void add_velocities() const;
+  void add_forces() const;
+};
+
+}  // namespace drover

@@ -1,0 +1,63 @@
+#include "client/viewer/inspector/saving.h"
+
+#include <cstdlib>
+
+#include "common/program/output_file.h"
+
+namespace drover {
+
+namespace fs = std::filesystem;
+
+Saving::Saving(v1::ScenarioText scenario, const std::string& name) : scenario_(std::move(scenario)) {
+  std::string stem = fs::path(name).stem();
+  if (stem.empty()) stem = "scenario";
+  if (!stem.ends_with("-tuned")) stem += "-tuned";
+  // Beside the original it finds the same map and script, but the server may be on another machine.
+  std::error_code ignored;
+  const fs::path original = scenario_.path();
+  path = (fs::is_regular_file(original, ignored) ? original.parent_path() : fs::path()) / (stem + ".toml");
+}
+
+fs::path Saving::file() const {
+  const std::size_t first = path.find_first_not_of(" \t");
+  if (first == std::string::npos) return {};
+  std::string typed = path.substr(first, path.find_last_not_of(" \t") + 1 - first);
+  const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets variables
+  if (typed.starts_with("~/") && home != nullptr) typed.replace(0, 1, home);
+  // Through any link, since only a file's own name can be replaced atomically.
+  std::error_code error;
+  fs::path resolved = fs::weakly_canonical(fs::absolute(typed, error), error);
+  return error ? fs::path(typed) : resolved;
+}
+
+bool Saving::save() {
+  problem_.clear();
+  try {
+    const fs::path target = file();
+    if (target.empty()) throw std::runtime_error("give the file a name");
+    const fs::file_status status = fs::status(target);
+    if (exists(status) && !is_regular_file(status)) throw std::runtime_error(target.string() + " is not a file");
+    if (exists(status) && !asks_to_overwrite()) {
+      asked_ = path;
+      return false;
+    }
+    OutputFile output(target);
+    output.write(scenario_.toml());
+    output.commit();
+    return true;
+  } catch (const std::exception& error) {
+    problem_ = error.what();
+    return false;
+  }
+}
+
+std::vector<std::string> Saving::missing_files() const {
+  std::vector<std::string> missing;
+  std::error_code ignored;
+  for (const std::string& name : scenario_.files()) {
+    if (!fs::exists(file().parent_path() / name, ignored)) missing.push_back(name);
+  }
+  return missing;
+}
+
+}  // namespace drover

@@ -1,0 +1,48 @@
+// The agent that is being inspected, and what the server has said of it.
+#pragma once
+
+#include <deque>
+
+#include "client/sdk/replica.h"
+#include "client/viewer/camera.h"
+#include "common/wire/world_info.h"
+#include "drover/v1/explanation.pb.h"
+
+namespace drover {
+
+/// The agent nearest to `place`, if that is on it or a few pixels off. Otherwise null.
+const AgentView* pick(std::span<const AgentView> agents, const WorldInfo& world, const Camera& camera, Vec2 place);
+
+/// The NPC with the next id after `id`, or before it, going round at the end. 0 if there are none.
+std::uint32_t next_agent(std::span<const AgentView> agents, std::uint32_t id, bool forward);
+
+class Selection {
+ public:
+  /// 0 for none.
+  [[nodiscard]] std::uint32_t id() const { return id_; }
+  void select(std::uint32_t id);
+
+  /// One of any other agent is ignored.
+  void add(std::uint64_t tick, const v1::Explanation& explanation);
+  /// The picture runs behind the server, so this turns to the explanation of the `tick` that is being drawn.
+  void show(double tick, std::span<const AgentView> agents, const WorldInfo& world);
+
+  /// Null until one has come.
+  [[nodiscard]] const v1::Explanation* explanation() const {
+    return explanations_.empty() ? nullptr : &explanations_.front().second;
+  }
+  /// As it is drawn, or if it is out of view, as it was explained.
+  [[nodiscard]] const std::optional<AgentView>& agent() const { return agent_; }
+  [[nodiscard]] bool is_in_view() const { return in_view_; }
+  /// Newtons: the recent peak of the forces that take effect, which sets the scale of their arrows.
+  [[nodiscard]] float usual_force() const { return usual_force_; }
+
+ private:
+  std::uint32_t id_ = 0;
+  std::deque<std::pair<std::uint64_t, v1::Explanation>> explanations_;  ///< By rising tick.
+  std::optional<AgentView> agent_;
+  bool in_view_ = false;
+  float usual_force_ = 0;
+};
+
+}  // namespace drover

@@ -1,0 +1,52 @@
+// The server's settings as it last described them, and the user's changes to them.
+#pragma once
+
+#include "client/viewer/inspector/requests.h"
+#include "client/viewer/inspector/settings.h"
+
+namespace drover {
+
+/// Where some settings live: on a kind, on one of its states, or on a behaviour of either.
+struct Place {
+  std::string kind;
+  std::string state;
+  std::optional<std::uint32_t> behavior;
+
+  friend bool operator==(const Place&, const Place&) = default;
+};
+
+class Tuning {
+ public:
+  Tuning(Requests& requests, Notices& notices) : requests_(requests), notices_(notices) {}
+
+  [[nodiscard]] const v1::Description& description() const { return description_; }
+  /// Null if it has not been described.
+  [[nodiscard]] const v1::KindDescription* find_kind(std::string_view name) const;
+
+  /// Keeps the description fresh, since other admins and scripts change things too. Call it each frame that it shows.
+  void poll();
+  /// Asks for it now.
+  void refresh();
+
+  /// The description shows the new value at once, and goes back if the server refuses it.
+  void set(const Place& place, const std::string& key, const Value& value);
+  void add_behavior(const Place& list, const google::protobuf::Struct& settings);
+  void remove_behavior(const Place& place);
+  void clone_kind(const std::string& name, const std::string& like, std::function<void()> on_done);
+  /// Any other command that changes what would be saved.
+  void change(v1::Command command, std::function<void()> on_done = {});
+
+  [[nodiscard]] bool has_unsaved_changes() const { return unsaved_; }
+  void forget_changes() { unsaved_ = false; }
+
+ private:
+  Requests::Request describe();
+  Settings* settings_at(const Place& place);
+
+  Requests& requests_;
+  Notices& notices_;
+  v1::Description description_;
+  bool unsaved_ = false;
+};
+
+}  // namespace drover

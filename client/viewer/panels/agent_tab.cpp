@@ -1,0 +1,98 @@
+// The selected agent's numbers, and the behaviours that are steering it.
+#include <fmt/format.h>
+
+#include "client/viewer/panels/tabs.h"
+#include "client/viewer/panels/widgets.h"
+
+namespace drover {
+namespace {
+
+void draw_stepping(Presenter& presenter) {
+  const auto offer = [&](const char* label, const char* help, Shortcut shortcut) {
+    if (button(label, help)) presenter.inspector().obey(shortcut, presenter.agents());
+  };
+  offer("Previous", "Shift+Tab", Shortcut::kPreviousAgent);
+  ImGui::SameLine();
+  offer("Next", "Tab", Shortcut::kNextAgent);
+  if (presenter.inspector().selection.id() == 0 || presenter.inspector().is_replay()) return;
+  ImGui::SameLine();
+  offer("Remove", "Despawns this agent (Delete)", Shortcut::kRemoveAgent);
+}
+
+void draw_invitation(const WorldInfo& world, Presenter& presenter) {
+  paragraph("Click an agent to see why it moves, or press Tab to step through them.", kTextColor);
+  draw_stepping(presenter);
+  if (presenter.inspector().is_replay()) return;
+  heading("Or find one, wherever it is");
+  for (const KindInfo& kind : std::span(world.kinds).subspan(1)) {
+    kind_icon(kind);
+    if (selectable(kind.name, false)) presenter.inspector().find_one(kind.name);
+  }
+}
+
+void draw_motion(const AgentView& agent, const v1::Explanation* explanation) {
+  const Vec2 position = explanation != nullptr ? from_wire(explanation->agent().position()) : agent.position;
+  const auto vector = [](const char* name, Vec2 v, const char* unit) {
+    reading(name, fmt::format("({:.2f}, {:.2f})    {:.2f} {}", v.x, v.y, length(v), unit));
+  };
+  reading("position", fmt::format("({:.2f}, {:.2f}) m", position.x, position.y));
+  if (explanation == nullptr) return vector("velocity", agent.velocity, "m/s");
+  vector("velocity", from_wire(explanation->agent().velocity()), "m/s");
+  vector("desired", from_wire(explanation->desired_velocity()), "m/s");
+  vector("sum of forces", from_wire(explanation->wanted_force()), "N");
+  vector("net force", from_wire(explanation->force()), "N");
+}
+
+/// From the explanation, or in a replay from what every client is told.
+void draw_state_and_values(const KindInfo& kind, const v1::Explanation* explanation, const Bulletin::Details* details) {
+  if (kind.states.empty() && kind.values.empty()) return;
+  heading(kind.values.empty() ? "State" : "State and values");
+  if (explanation != nullptr) {
+    if (!kind.states.empty()) reading("state", explanation->agent().state());
+    const auto& values = explanation->agent().values();
+    for (const ValueInfo& info : kind.values) {
+      if (const auto value = values.find(info.name); value != values.end()) value_reading(info, value->second);
+    }
+  } else if (details != nullptr) {
+    if (details->state < kind.states.size()) reading("state", kind.states[details->state]);
+    for (std::size_t i = 0; i < std::min(kind.values.size(), details->values.size()); ++i)
+      value_reading(kind.values[i], details->values[i]);
+  }
+}
+
+void draw_steering(Inspector& inspector, const v1::Explanation& explanation) {
+  const v1::KindDescription* kind = inspector.tuning.find_kind(explanation.agent().kind());
+  if (kind == nullptr) return;
+  heading("Behaviours of every " + kind->name());
+  draw_behaviors(inspector, {kind->name()}, kind->behaviors(), &explanation);
+  for (const v1::StateDescription& state : kind->states()) {
+    if (state.name() != explanation.agent().state()) continue;
+    heading("And in the state " + state.name());
+    draw_behaviors(inspector, {kind->name(), state.name()}, state.behaviors(), &explanation);
+  }
+  ImGui::Spacing();
+  paragraph("Point at a behaviour to see it alone. Click its name for its settings.");
+}
+
+}  // namespace
+
+void draw_agent_tab(const WorldInfo& world, Presenter& presenter) {
+  Inspector& inspector = presenter.inspector();
+  const std::optional<AgentView> agent = inspector.selection.agent();
+  if (!agent) return draw_invitation(world, presenter);
+  const KindInfo& kind = world.kinds[agent->kind];
+  ImGui::PushFont(large_font());
+  kind_icon(kind);
+  text(fmt::format("{} {}", kind.name, agent->id));
+  ImGui::PopFont();
+  draw_stepping(presenter);
+
+  // Only now, since those buttons may have changed the selection.
+  const v1::Explanation* explanation = inspector.selection.explanation();
+  heading("Motion");
+  draw_motion(*agent, explanation);
+  draw_state_and_values(kind, explanation, presenter.bulletin().details_of(agent->id));
+  if (explanation != nullptr && agent->kind != 0) draw_steering(inspector, *explanation);
+}
+
+}  // namespace drover

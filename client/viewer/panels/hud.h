@@ -1,0 +1,14 @@
+// What everyone sees over the world: labels, legends, declared values, messages and the keys.
+#pragma once
+
+#include "client/viewer/panels/network_graph.h"
+#include "client/viewer/presenter.h"
+
+namespace drover {
+
+void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkGraph& network);
+
+/// In place of all that, while there is no session.
+void draw_problem(const std::string& problem);
+
+}  // namespace drover

@@ -1,0 +1,25 @@
+// The panels' colours and fonts.
+#pragma once
+
+#include <cstdint>
+
+struct ImFont;
+
+namespace drover {
+
+inline constexpr std::uint32_t kPanelColor = 0x11151d;
+inline constexpr std::uint32_t kFieldColor = 0x212836;
+inline constexpr std::uint32_t kHoverColor = 0x2c3547;
+inline constexpr std::uint32_t kAccentColor = 0x3b7ddd;
+inline constexpr std::uint32_t kTextColor = 0xe4e9f2;
+inline constexpr std::uint32_t kFaintColor = 0x939fb3;
+inline constexpr std::uint32_t kGoodColor = 0x6fdc9a;
+inline constexpr std::uint32_t kWarningColor = 0xf2c14e;
+inline constexpr std::uint32_t kBadColor = 0xff8080;
+
+/// Once, on a new Dear ImGui context. The fonts are made for a screen with `scale` real pixels to each of ours.
+void apply_theme(float scale);
+
+ImFont* large_font();
+
+}  // namespace drover

@@ -1,0 +1,16 @@
+// The strip that controls time and the camera, with a seek bar in a replay.
+#pragma once
+
+#include "client/viewer/presenter.h"
+
+namespace drover {
+
+inline constexpr float kToolbarWidth = 690;  ///< Pixels, at most.
+
+inline bool has_toolbar(const Inspector& inspector) { return inspector.open || inspector.is_replay(); }
+/// In pixels.
+float toolbar_height(const Inspector& inspector);
+
+void draw_toolbar(const ClientSession::Epoch& epoch, Presenter& presenter);
+
+}  // namespace drover

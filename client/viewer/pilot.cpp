@@ -1,0 +1,34 @@
+#include "client/viewer/pilot.h"
+
+namespace drover {
+
+bool Pilot::obey(const Controls& controls, Vec2 aim, ClientSession& session, Time now) {
+  const WorldInfo& world = session.epoch()->world;
+  const std::size_t actions = std::min(world.actions.size(), kActionKeys);
+  const bool keys = controls.direction != Vec2{};
+  if (keys || steering_by_keys_) {
+    session.move_at(normalize(controls.direction) * world.player().max_speed);
+  } else if ((controls.left.held && actions < 1) || (controls.right.held && actions < 2)) {
+    session.move_to(aim);
+  }
+  steering_by_keys_ = keys;
+
+  std::bitset<kActionKeys> wanted = controls.actions;
+  if (controls.left.held) wanted.set(0);
+  if (controls.right.held) wanted.set(1);
+  bool acted = false;
+  for (std::size_t i = 0; i < actions; ++i) {
+    // A rate that is raised, or another world, must not have to wait out the old interval.
+    const Duration interval = from_seconds(1 / std::clamp<double>(world.actions[i].rate, 1e-3, 30));
+    Time& ready = ready_.at(i);
+    ready = std::min(ready, now + interval);
+    if (!wanted[i] || now < ready) continue;
+    session.act(world.actions[i].name, aim, now);
+    // Counting from when it was due keeps the full rate, whatever the frame rate.
+    ready = (now - ready < interval / 4 ? ready : now) + interval;
+    acted = true;
+  }
+  return acted;
+}
+
+}  // namespace drover

@@ -1,0 +1,150 @@
+#include "client/viewer/presenter.h"
+
+namespace drover {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool sets_the_pace(Shortcut shortcut) {
+  return shortcut == Shortcut::kPause || shortcut == Shortcut::kStep || shortcut == Shortcut::kSlower ||
+         shortcut == Shortcut::kFaster || shortcut == Shortcut::kRestart;
+}
+
+/// Its first few snapshots are of the middle of the world, before the server has heard where it looks.
+bool is_ready(const ClientSession* scout, const ClientSession::Epoch& epoch) {
+  constexpr std::uint64_t kSettlingSnapshots = 5;
+  return scout != nullptr && scout->epoch() != nullptr && scout->epoch()->number == epoch.number &&
+         scout->epoch()->world.kinds.size() <= epoch.world.kinds.size() &&
+         scout->counters().snapshots >= kSettlingSnapshots;
+}
+
+}  // namespace
+
+void Presenter::on_welcome(const v1::Welcome& welcome) {
+  world_changed_ = true;
+  has_body_ = welcome.player_id() != 0;
+  // A world with actions is a game, whose clicks the inspector would take.
+  inspector_.open = welcome.admin() && (world_size_ ? inspector_.open : welcome.actions().empty() || !has_body_);
+  if (!inspector_.open) inspector_.camera_mode = CameraMode::kPlayer;
+  if (!welcome.resumed()) inspector_.on_new_world();
+  const Vec2 size = from_wire(welcome.arena().size());
+  if (std::exchange(world_size_, size) == size) return;
+  camera_.center = from_wire(welcome.position());
+  camera_.height = std::min({welcome.view_radius(), 100.F, 1.1F * size.y});
+}
+
+void Presenter::on_event(const v1::Event& event) {
+  if (event.has_message()) messages_.add(event.message().text());
+  if (event.has_contact()) caught_by_.push_back(event.contact().kind());
+}
+
+void Presenter::present(ClientSession* session, ClientSession* scout, const Controls& controls, Time now) {
+  const auto seconds = static_cast<float>(to_seconds(now - std::exchange(presented_, now).value_or(now)));
+  messages_.age(seconds);
+  notices_.age(seconds);
+  quit_ |= controls.closed;
+  for (const Shortcut shortcut : controls.shortcuts) obey(shortcut, session != nullptr ? session->epoch() : nullptr);
+  camera_.window = controls.window;
+  camera_.covered = inspector_.open && hud_.panels ? kInspectorWidth : 0;
+  camera_.zoom(controls.zoom_steps);
+  if (session == nullptr) return inspector_.on_disconnected();  // the last picture stays
+
+  const Epoch& epoch = *session->epoch();
+  if (std::exchange(world_changed_, false)) scene_.set_world(epoch.world);
+  gather_agents(*session, scout, now);
+  obey_pointer(controls, *session, now, seconds);
+  inspector_.update(epoch, agents_, tick_, camera_);
+  inspector_.requests.flush(now, [session](v1::Command command) { return session->command(std::move(command)); });
+
+  aim_camera(epoch, seconds);
+  if (ClientSession* spectator = has_body_ ? scout : session)
+    spectator->look_at(camera_.center, length(camera_.window) * camera_.metres_per_pixel() / 2);
+  draw(epoch, controls, now);
+  // The panels say these anew in each frame that they hold.
+  inspector_.pointed_at.reset();
+  inspector_.shows_tick_times = false;
+}
+
+void Presenter::obey(Shortcut shortcut, const Epoch* epoch) {
+  switch (shortcut) {
+    case Shortcut::kBack: return back_out();
+    case Shortcut::kHelp: hud_.help = !hud_.help; return;
+    case Shortcut::kNetwork: hud_.network = !hud_.network; return;
+    case Shortcut::kPanels: hud_.panels = !hud_.panels; return;
+    default: break;
+  }
+  if (epoch == nullptr) return;
+  if (sets_the_pace(shortcut) && (epoch->admin || inspector_.is_replay())) return inspector_.obey(shortcut, agents_);
+  if (!epoch->admin) {
+    return notices_.add(
+        "The inspector needs the server's admin token. Start the viewer with --admin-token-file FILE, or with "
+        "DROVER_ADMIN_TOKEN set.");
+  }
+  inspector_.open = shortcut != Shortcut::kInspector || !inspector_.open;
+  if (!inspector_.open) inspector_.camera_mode = CameraMode::kPlayer;
+  inspector_.obey(shortcut, agents_);
+}
+
+void Presenter::back_out() {
+  if (std::exchange(hud_.help, false) || inspector_.back_out()) return;
+  const Time now = presented_.value_or(Time());
+  quit_ |= !inspector_.tuning.has_unsaved_changes() || now < warned_until_;
+  warned_until_ = now + 5s;
+  if (!quit_) notices_.add("Your changes are not saved. Ctrl+S saves them, and Esc again leaves.");
+}
+
+void Presenter::gather_agents(const ClientSession& session, const ClientSession* scout, Time now) {
+  const Epoch& own = *session.epoch();
+  const ClientSession& source = wants_scout() && is_ready(scout, own) ? *scout : session;
+  source.agents_to_draw(now, agents_);
+  bulletin_ = &source.epoch()->bulletin;
+  if (&source != &session) {
+    const auto player = std::ranges::find(agents_, own.player_id, &AgentView::id);
+    if (player != agents_.end()) player->position = own.prediction.shown_position();
+  }
+  tick_ = source.epoch()->drawn_tick(now);
+}
+
+void Presenter::obey_pointer(Controls controls, ClientSession& session, Time now, float seconds) {
+  const Epoch& epoch = *session.epoch();
+  const Vec2 place = camera_.to_world(controls.pointer);
+  CameraMode& mode = inspector_.camera_mode;
+  if (controls.left.pressed) {
+    click_was_taken_ = inspector_.open && inspector_.click(place, pick(agents_, epoch.world, camera_, place), epoch);
+    if (click_was_taken_ && inspector_.tools.chosen != Tools::Tool::kSelect)
+      scene_.start_ripple({place, 30 * camera_.metres_per_pixel(), 0x6cb0ff, 0.4}, now);
+  }
+  controls.left.held &= !click_was_taken_;
+
+  const bool roams = !has_body_ || mode != CameraMode::kPlayer;
+  const bool drags = (controls.left.held && roams) || (controls.right.held && (roams || inspector_.open));
+  if (drags && !controls.left.pressed && !controls.right.pressed && controls.pointer_moved != Vec2{}) {
+    camera_.center -= camera_.to_world_offset(controls.pointer_moved);
+    mode = CameraMode::kFree;
+  }
+  if (drags) controls.left = controls.right = {};
+  if (!has_body_ || mode == CameraMode::kFree) {
+    if (controls.direction != Vec2{}) mode = CameraMode::kFree;
+    camera_.center += std::exchange(controls.direction, {}) * (camera_.height * seconds);
+  }
+  if (has_body_ && pilot_.obey(controls, place, session, now))
+    scene_.start_ripple({place, 12 * camera_.metres_per_pixel(), 0xfff2c0, 0.15, epoch.prediction.shown_position()},
+                        now);
+}
+
+void Presenter::aim_camera(const Epoch& epoch, float seconds) {
+  const std::optional<AgentView>& agent = inspector_.selection.agent();
+  Vec2 up{0, -1};
+  if (inspector_.follows_selection() && agent) {
+    camera_.follow(agent->position, seconds);
+    constexpr float kCreep = 0.2F;  // m/s; a slower velocity has no steady direction
+    if (inspector_.camera_mode == CameraMode::kVantage)
+      up = length(agent->velocity) > kCreep ? normalize(agent->velocity) : agent->heading;
+  } else if (has_body_ && inspector_.camera_mode == CameraMode::kPlayer) {
+    camera_.follow(epoch.prediction.shown_position(), seconds);
+  }
+  camera_.center = Box{{}, epoch.world.arena.size()}.clamp(camera_.center);
+  camera_.turn_to(up, seconds);
+}
+
+}  // namespace drover

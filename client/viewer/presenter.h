@@ -1,0 +1,84 @@
+// One frame of the viewer: the user's controls go in and a picture comes out. It has no window, sockets or clock.
+#pragma once
+
+#include "client/viewer/inspector/inspector.h"
+#include "client/viewer/pilot.h"
+#include "client/viewer/scene.h"
+
+namespace drover {
+
+/// What is drawn over the world for everyone.
+struct HudChoices {
+  bool panels = true;
+  bool network = false;
+  bool help = false;
+};
+
+class Presenter final : public SessionListener {
+ public:
+  static constexpr float kInspectorWidth = 350;  ///< Pixels.
+
+  /// `session` is null unless it is playing. `scout` is a second session, as a spectator, if there is one.
+  void present(ClientSession* session, ClientSession* scout, const Controls& controls, Time now);
+
+  /// A player is sent only the agents near its body, so when the camera leaves that, a spectator must go with it.
+  [[nodiscard]] bool wants_scout() const { return has_body_ && inspector_.camera_mode != CameraMode::kPlayer; }
+  [[nodiscard]] bool wants_to_quit() const { return quit_; }
+
+  [[nodiscard]] const Camera& camera() const { return camera_; }
+  [[nodiscard]] const Sketch& sketch() const { return sketch_; }
+  [[nodiscard]] std::span<const AgentView> agents() const { return agents_; }
+  /// The one that they are drawn at, with a fraction.
+  [[nodiscard]] double tick() const { return tick_; }
+  /// Of whichever session the agents came from. It is good until the sessions next run.
+  [[nodiscard]] const Bulletin& bulletin() const { return *bulletin_; }
+  [[nodiscard]] const HudChoices& hud() const { return hud_; }
+  /// From the game.
+  [[nodiscard]] const Notices& messages() const { return messages_; }
+  /// From the viewer itself.
+  [[nodiscard]] const Notices& notices() const { return notices_; }
+  [[nodiscard]] Inspector& inspector() { return inspector_; }
+
+  void on_welcome(const v1::Welcome& welcome) override;
+  void on_obstacles_changed() override { world_changed_ = true; }
+  void on_reply(const v1::Reply& reply) override { inspector_.requests.on_reply(reply); }
+  void on_event(const v1::Event& event) override;
+
+ private:
+  using Epoch = ClientSession::Epoch;
+
+  void obey(Shortcut shortcut, const Epoch* epoch);
+  void back_out();
+  void obey_pointer(Controls controls, ClientSession& session, Time now, float seconds);
+  void gather_agents(const ClientSession& session, const ClientSession* scout, Time now);
+  void aim_camera(const Epoch& epoch, float seconds);
+
+  void draw(const Epoch& epoch, const Controls& controls, Time now);
+  void draw_world_overlays(const WorldInfo& world);
+  void draw_agents(const WorldInfo& world);
+  void draw_names(const Epoch& epoch);
+  void draw_pointer(const WorldInfo& world, Vec2 place);
+
+  Notices messages_;
+  Notices notices_;
+  Inspector inspector_{notices_};
+  Pilot pilot_;
+  HudChoices hud_;
+  Camera camera_;
+  Scene scene_;
+  Sketch sketch_;
+  std::vector<AgentView> agents_;
+  double tick_ = 0;
+  const Bulletin* bulletin_ = nullptr;
+  std::vector<std::uint32_t> caught_by_;  ///< Kinds, since the last frame.
+
+  std::optional<Time> presented_;
+  std::optional<Vec2> world_size_;
+  Time warned_until_;
+  bool world_changed_ = false;
+  bool has_body_ = false;
+  bool click_was_taken_ = false;  ///< By the inspector, until the button is let go.
+  bool quit_ = false;
+};
+
+}  // namespace drover

@@ -1,0 +1,129 @@
+// The part of the presenter that lays down the picture, from the ground up.
+#include <fmt/format.h>
+
+#include "client/viewer/presenter.h"
+
+namespace drover {
+namespace {
+
+/// `ids` rise, and so do those of the result.
+std::vector<AgentView> agents_among(std::span<const AgentView> agents, std::span<const std::uint32_t> ids) {
+  std::vector<AgentView> found;
+  std::ranges::copy_if(agents, std::back_inserter(found),
+                       [ids](const AgentView& agent) { return std::ranges::binary_search(ids, agent.id); });
+  std::ranges::sort(found, {}, &AgentView::id);
+  return found;
+}
+
+void add_paths(const v1::Description& description, const Camera& camera, Sketch& sketch) {
+  constexpr std::uint32_t kColor = 0x9fb3d1;
+  for (const v1::PathDescription& path : description.paths()) {
+    const int count = path.points_size();
+    for (int i = 0; i < (path.loop() ? count : count - 1); ++i) {
+      sketch.mesh.dashes(from_wire(path.points(i)), from_wire(path.points((i + 1) % count)),
+                         1.5F * camera.metres_per_pixel(), Rgba::of(kColor, 0.6F));
+    }
+    if (count > 0) sketch.label({from_wire(path.points(0)), {-1, -1}, path.name(), kColor});
+  }
+}
+
+/// Round an agent, clear of its figure.
+float halo_radius(const KindInfo& kind, const Camera& camera) {
+  return std::max(1.8F * kind.radius, 8 * camera.metres_per_pixel());
+}
+
+}  // namespace
+
+void Presenter::draw(const Epoch& epoch, const Controls& controls, Time now) {
+  const WorldInfo& world = epoch.world;
+  for (const std::uint32_t kind : std::exchange(caught_by_, {})) {
+    if (kind >= world.kinds.size() || !has_body_) continue;
+    scene_.start_ripple({epoch.prediction.shown_position(), 10 * world.player().radius, world.kinds[kind].color, 0.6},
+                        now);
+  }
+
+  sketch_.clear();
+  scene_.add_terrain(world.arena, camera_, sketch_.mesh);
+  if (inspector_.open) draw_world_overlays(world);
+  draw_agents(world);
+  if (const auto player = std::ranges::find(agents_, epoch.player_id, &AgentView::id); player != agents_.end())
+    add_own_player(world, *player, camera_, sketch_.mesh);
+  add_bars(world, *bulletin_, agents_, camera_, sketch_.mesh);
+  scene_.add_ripples(camera_, now, sketch_.mesh);
+  if (inspector_.open && controls.pointing) draw_pointer(world, camera_.to_world(controls.pointer));
+  draw_names(epoch);
+}
+
+void Presenter::draw_world_overlays(const WorldInfo& world) {
+  const Layers& layers = inspector_.layers;
+  if (layers.vector_fields) add_vector_field(inspector_.vector_field, camera_, sketch_);
+  if (layers.flow_field) add_flow_field(inspector_.flow_field, camera_, sketch_);
+  if (layers.paths) add_paths(inspector_.tuning.description(), camera_, sketch_);
+  if (layers.trails) inspector_.trails.add(agents_, world, camera_, sketch_);
+}
+
+void Presenter::draw_agents(const WorldInfo& world) {
+  const Selection& selection = inspector_.selection;
+  const std::optional<AgentView>& agent = selection.agent();
+  Mesh& mesh = sketch_.mesh;
+  if (!inspector_.open || !agent) return add_agents(world, agents_, camera_, 1, mesh);
+
+  const KindInfo& kind = world.kinds[agent->kind];
+  if (const v1::Explanation* explanation = selection.explanation()) {
+    const ExplanationOverlay overlay{*explanation,
+                                     *agent,
+                                     kind,
+                                     camera_,
+                                     inspector_.layers.explanation,
+                                     inspector_.pointed_at,
+                                     selection.usual_force(),
+                                     sketch_};
+    const std::vector<AgentView> seen = agents_among(agents_, seen_ids(*explanation));
+    const bool vantage = inspector_.camera_mode == CameraMode::kVantage;
+    overlay.add_fields_of_view();
+    add_agents(world, agents_, camera_, vantage ? 0.5F : 0.75F, mesh);
+    if (vantage) overlay.add_shade();
+    add_agents(world, seen, camera_, 1, mesh);
+    overlay.add_reasons(seen, world);
+    if (vantage) sketch_.legend.push_back({LegendEntry::Symbol::kArea, 0x3a4252, "out of its sight"});
+  } else {
+    add_agents(world, agents_, camera_, 1, mesh);
+  }
+  add_agents(world, {&*agent, 1}, camera_, 1, mesh);
+  mesh.ring(agent->position, halo_radius(kind, camera_), 2 * camera_.metres_per_pixel(), Rgba::of(kVelocityColor), 48);
+}
+
+void Presenter::draw_pointer(const WorldInfo& world, Vec2 place) {
+  inspector_.tools.add_preview(place, world, camera_, sketch_.mesh);
+  if (inspector_.tools.chosen != Tools::Tool::kSelect) return;
+  const AgentView* under = pick(agents_, world, camera_, place);
+  if (under == nullptr || under->id == inspector_.selection.id()) return;
+  const KindInfo& kind = world.kinds[under->kind];
+  const float radius = halo_radius(kind, camera_);
+  const Vec2 up = -right_of(camera_.right);
+  sketch_.mesh.ring(under->position, radius, 1.5F * camera_.metres_per_pixel(), Rgba::of(0xffffff, 0.6F), 48);
+  sketch_.label({under->position + up * radius, up, fmt::format("{} {}", kind.name, under->id), kVelocityColor});
+}
+
+/// Players' names, and agents' states if those are asked for.
+void Presenter::draw_names(const Epoch& epoch) {
+  const bool states = inspector_.open && inspector_.layers.states;
+  const Box visible = camera_.bounds();
+  const Vec2 up = -right_of(camera_.right);
+  for (const AgentView& agent : agents_) {
+    if (sketch_.labels.size() == Sketch::kMostLabels) return;
+    if ((agent.kind != 0 && !states) || !visible.contains(agent.position)) continue;
+    const KindInfo& kind = epoch.world.kinds[agent.kind];
+    const Vec2 above = agent.position + up * halo_radius(kind, camera_);
+    if (agent.kind == 0) {
+      const auto name = epoch.bulletin.names().find(agent.id);
+      if (name != epoch.bulletin.names().end() && !name->second.empty())
+        sketch_.label({above, up, name->second, kind.color});
+    } else if (const Bulletin::Details* details = bulletin_->details_of(agent.id);
+               details != nullptr && details->state < kind.states.size()) {
+      sketch_.label({above, up, kind.states[details->state], behavior_color(false, details->state)});
+    }
+  }
+}
+
+}  // namespace drover
