@@ -82,7 +82,10 @@ export class Controls {
   /** Has a button on the page work an action for as long as it is pressed. */
   bind(button: HTMLButtonElement, action: number): void {
     const source = `Button${action}`;
-    button.addEventListener("pointerdown", () => this.press(source, action));
+    button.addEventListener("pointerdown", () => {
+      this.mouse = undefined; // it is on the button, and aims at nothing
+      this.press(source, action);
+    });
     button.addEventListener("contextmenu", (event) => event.preventDefault());
     for (const type of ["pointerup", "pointerleave", "pointercancel"]) {
       button.addEventListener(type, () => this.release(source));

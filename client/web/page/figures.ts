@@ -3,9 +3,11 @@
 import { type Agent, type Box, Figure, type Kind } from "../sdk/index.js";
 import { cssColor } from "./dom.js";
 
-type Outline = readonly (readonly [ahead: number, right: number])[];
+export type Outline = readonly (readonly [ahead: number, right: number])[];
 
 const LEAST_PIXELS = 2.5;
+/** No figure reaches further from its centre, in radii. */
+export const REACH = 1.7;
 
 // In radii.
 // prettier-ignore
@@ -22,6 +24,8 @@ function onCircle(angle: number): [number, number] {
   return [Math.cos(angle), Math.sin(angle)];
 }
 
+export const outlineOf = ({ figure }: Kind): Outline => OUTLINES[figure] ?? ARROW;
+
 /** The radius at which a kind is drawn: its own, unless that would be too small to see. */
 export const drawnRadius = (kind: Kind, pixel: number): number => Math.max(kind.radius, LEAST_PIXELS * pixel);
 
@@ -32,15 +36,14 @@ export function drawAgents(
   { min, max }: Box,
   pixel: number,
 ): void {
-  const outline = OUTLINES[kind.figure] ?? ARROW;
+  const outline = outlineOf(kind);
   const radius = drawnRadius(kind, pixel);
-  const reach = 2 * radius;
+  const reach = REACH * radius;
   context.fillStyle = cssColor(kind.color);
   for (const { x, y, heading } of agents) {
     if (x < min.x - reach || x > max.x + reach || y < min.y - reach || y > max.y + reach) continue;
     const cos = radius * Math.cos(heading);
     const sin = radius * Math.sin(heading);
-    // A path each: browsers batch small fills, and are slow to fill one path of thousands of pieces.
     context.beginPath();
     for (const [ahead, right] of outline) context.lineTo(x + ahead * cos - right * sin, y + ahead * sin + right * cos);
     context.fill();

@@ -70,5 +70,6 @@ addEventListener("pagehide", () => pilot.client?.close());
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted) lobby.enter();
 });
+addEventListener("hashchange", () => location.reload()); // a new token
 lobby.enter();
 requestAnimationFrame(frame);

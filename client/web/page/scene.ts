@@ -7,9 +7,12 @@ import { STICK_RADIUS } from "./controls.js";
 import type { Effects } from "./effects.js";
 import { drawAgents, drawnRadius } from "./figures.js";
 import { drawGround } from "./ground.js";
+import { LARGEST_RADIUS, Swarm } from "./swarm.js";
 
 const BEYOND = "#10141b";
 const MOST_NAMES = 100;
+/** Fewer small agents than this are quick enough to draw one by one, and look finer so. */
+const LEAST_SWARM = 1000;
 /** Agents smaller than this radius get no bar. */
 const LEAST_PIXELS_FOR_BAR = 3;
 
@@ -20,6 +23,7 @@ export function shareOf({ value, min, max }: Value): number | undefined {
 
 export class Scene {
   private readonly context: CanvasRenderingContext2D;
+  private readonly swarm: Swarm;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -29,6 +33,7 @@ export class Scene {
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("this browser cannot draw on a canvas");
     this.context = context;
+    this.swarm = new Swarm(camera);
     this.fitWindow();
   }
 
@@ -42,18 +47,18 @@ export class Scene {
     context.fillStyle = BEYOND;
     context.fillRect(0, 0, canvas.width, canvas.height);
 
-    context.save();
-    context.scale(pixelsPerMeter, pixelsPerMeter);
-    context.translate(-bounds.min.x, -bounds.min.y);
-    drawGround(context, world.arena, bounds, pixel);
-    this.shadeUnseen(world.viewRadius);
-    // Players are kind 0 and go last, so that no crowd hides them.
-    for (let kind = crowd.length - 1; kind >= 0; kind--) {
-      drawAgents(context, crowd[kind] ?? [], world.kindOf({ kind }), bounds, pixel);
-    }
-    this.effects.draw(context, pixel);
-    context.restore();
-
+    this.inWorld(() => {
+      drawGround(context, world.arena, bounds, pixel);
+      this.shadeUnseen(world.viewRadius);
+    });
+    const inSwarm = this.drawSwarm(world, crowd);
+    this.inWorld(() => {
+      // Players are kind 0 and go last, so that no crowd hides them.
+      for (let kind = crowd.length - 1; kind >= 0; kind--) {
+        if (!inSwarm.has(kind)) drawAgents(context, crowd[kind] ?? [], world.kindOf({ kind }), bounds, pixel);
+      }
+      this.effects.draw(context, pixel);
+    });
     for (const [kind, agents] of crowd.entries()) this.drawBars(world, kind, agents);
     this.drawPlayers(world, crowd[0] ?? []);
   }
@@ -74,6 +79,28 @@ export class Scene {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.camera.resize(canvas.clientWidth, canvas.clientHeight);
     return density;
+  }
+
+  private inWorld(draw: () => void): void {
+    const { context, camera } = this;
+    context.save();
+    context.scale(camera.pixelsPerMeter, camera.pixelsPerMeter);
+    context.translate(-camera.bounds.min.x, -camera.bounds.min.y);
+    draw();
+    context.restore();
+  }
+
+  /** Draws the kinds of NPC that are small on the screen, if there is a swarm of them, and returns which. */
+  private drawSwarm(world: World, crowd: readonly (readonly Agent[])[]): Set<number> {
+    const { pixelsPerMeter } = this.camera;
+    const small = world.kinds
+      .map((kind, index) => ({ kind, index, radius: drawnRadius(kind, 1 / pixelsPerMeter) * pixelsPerMeter }))
+      .filter(({ index, radius }) => index > 0 && radius <= LARGEST_RADIUS);
+    if (small.reduce((sum, { index }) => sum + (crowd[index]?.length ?? 0), 0) < LEAST_SWARM) return new Set();
+    this.swarm.clear(this.canvas.clientWidth, this.canvas.clientHeight);
+    for (const { kind, index, radius } of small) this.swarm.add(crowd[index] ?? [], kind, radius);
+    this.swarm.draw(this.context);
+    return new Set(small.map(({ index }) => index));
   }
 
   /** The server sends no agents from beyond the view radius, and the ground there should not look safe. */

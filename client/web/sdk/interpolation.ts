@@ -47,12 +47,12 @@ export function tickAt({ frames, tickRate }: Replica, timeS: number, timeRate: n
 }
 
 export function agentsAt(replica: Replica, timeS: number, timeRate: number): Agent[] {
-  const { frames, present, tickRate } = replica;
+  const { frames, present, bygone, tickRate } = replica;
   const next = Math.max(firstAfter(frames, timeS), 1);
   const tick = tickAt(replica, timeS, timeRate);
   const agents: Agent[] = [];
-  present.forEach((latest, seat) => {
-    const before = search(frames, seat, next - 1, -1) ?? (latest && latest.frame.timeS <= timeS ? latest : undefined);
+  present.forEach((_, seat) => {
+    const before = search(frames, seat, next - 1, -1) ?? bygone[seat];
     if (!before?.state) return;
     const after = search(frames, seat, next, 1);
     const agent = toAgent(before.state);

@@ -32,6 +32,8 @@ export class Replica {
   readonly frames: Frame[] = [];
   /** By seat. */
   readonly present: (Known | undefined)[] = [];
+  /** By seat: the last word of the frames that are no longer kept. The byte budget can defer an agent for longer. */
+  readonly bygone: (Known | undefined)[] = [];
 
   constructor(readonly tickRate: number) {}
 
@@ -75,14 +77,17 @@ export class Replica {
   private insert(frame: Frame): Frame {
     this.frames.push(frame);
     this.frames.sort((a, b) => a.number - b.number);
-    this.frames.splice(0, this.frames.filter(({ number }) => frame.number - number >= FRAMES_KEPT).length);
+    const stale = this.frames.filter(({ number }) => frame.number - number >= FRAMES_KEPT).length;
+    for (const old of this.frames.splice(0, stale)) {
+      const stamp = stampOf(old);
+      old.seats.forEach((state, seat) => (this.bygone[seat] = { state: state ?? null, frame: stamp }));
+    }
     return frame;
   }
 
   private store(part: Part, frame: Frame): Departure[] {
     const departures: Departure[] = [];
-    // Not the frame itself, which a seat that is never mentioned again would keep alive.
-    const stamp = { number: frame.number, tick: frame.tick, timeS: frame.timeS };
+    const stamp = stampOf(frame);
     const set = (seat: number, state: AgentState | null, died: boolean): void => {
       frame.seats[seat] = state;
       const old = this.present[seat];
@@ -94,4 +99,9 @@ export class Replica {
     for (const { seat, died } of part.removals) set(seat, null, died);
     return departures;
   }
+}
+
+/** Not the frame itself, which a seat that is never mentioned again would keep alive. */
+function stampOf({ number, tick, timeS }: Frame): Known["frame"] {
+  return { number, tick, timeS };
 }

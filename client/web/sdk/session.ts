@@ -93,6 +93,7 @@ export class Session {
   private heading = 0;
   private camera = { center: ZERO, radius: 0 };
   private sequence = 0;
+  private owesAck = false;
   private lastCommand = 0;
   private updatedS = 0;
   private nextInputS = 0;
@@ -233,6 +234,7 @@ export class Session {
     if (snapshot.epoch !== world.epoch || snapshot.kindCount > world.kinds.length) return;
     const newest = replica.newest;
     const departures = replica.apply(snapshot, timeline.toServerTime(snapshot.timeMs), world.kinds.length) ?? [];
+    this.owesAck = true;
     if (replica.newest !== newest) {
       this.statistics.snapshots++;
       timeline.onFrame(snapshot.timeMs, nowS);
@@ -274,7 +276,8 @@ export class Session {
     const sequence = (this.sequence = (this.sequence + 1) >>> 0);
     const position = playerId === 0 ? this.camera.center : prediction.commit(sequence);
     const viewRadius = Math.min(this.camera.radius, world.viewRadius);
-    const ack = replica.acknowledgement();
+    const ack = this.owesAck ? replica.acknowledgement() : undefined;
+    this.owesAck = false;
     this.send({
       body: { case: "input", value: { sequence, epoch, position, viewRadius } },
       ack: ack && { ...ack, epoch },

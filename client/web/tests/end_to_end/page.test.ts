@@ -124,6 +124,19 @@ test("on a phone, a tap sends the player to a place and a dragged finger steers 
   await sees(watcher, "player", ({ x }) => x < 46);
 });
 
+test("a swarm of 5,000 is drawn, each where it stands", async (t) => {
+  const server = await Server.start(
+    t,
+    `${OPEN_FIELD}kinds.ant = { color = "#123456", shape = "disc" }
+    spawns = [{ kind = "ant", count = 4999, area = [30, 53, 40, 15] }, { kind = "ant", at = [60, 50] }]`,
+  );
+  const page = await openPage(t, browser, `http://${server.address}/`);
+  await shows(page, "#in-view", /^5,001 in view$/);
+  const ant = (await middleRowOf(page)).flatMap((color, x) => (color === 0x123456 ? x : []));
+  // At 10 pixels a metre, it is a disc of radius 5 with a nose to the right.
+  assert.ok(ant.length >= 8 && ant.every((x) => x >= 495 && x < 508), `it is drawn at ${ant.join()}`);
+});
+
 test("a browser player and an SFML player see each other", async (t) => {
   const server = await Server.start(t, "world.size = [400, 400]");
   const folder = temporaryFolder(t);

@@ -89,6 +89,8 @@ test("without snapshots an agent runs on for a quarter of a second, unless the w
 test("an agent that is deferred past the whole history is still drawn", () => {
   const replica = replicaOf(frameOf(0, WALKER), ...Array.from({ length: 40 }, (_, i) => frameOf(i + 1)));
   assertNear(agentsAt(replica, 1.9, 1)[0]?.x, 1);
+  apply(replica, frameOf(41, { ...WALKER, x: 131 }));
+  assertNear(agentsAt(replica, 2, 1)[0]?.x, 2, 0.01);
 });
 
 test("the delay grows to cover jitter, across the wrap of the server's clock", () => {
