@@ -26,3 +26,7 @@ if(DROVER_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Packages.cmake)
+endif()

@@ -35,3 +35,4 @@ foreach(path IN LISTS web_tests)
 endforeach()
 
 add_subdirectory(bench)
+add_subdirectory(soak)

@@ -7,16 +7,29 @@ namespace {
 
 constexpr Duration kDecisionInterval = std::chrono::milliseconds(250);
 constexpr float kFleeRadius = 15;
+/// A fighter backs away from NPCs that are nearer than this.
+constexpr float kGuardRadius = 8;
 
 /// Away from the NPCs nearby, the nearest counting most.
-Vec2 away_from_npcs(const Replica& replica, Vec2 position) {
+Vec2 away_from_npcs(const Replica& replica, Vec2 position, float radius) {
   Vec2 away;
   for (const Replica::Known& known : replica.seats()) {
     const Vec2 offset = position - known.agent.position();
-    if (known.agent.kind != 0 && length_squared(offset) < square(kFleeRadius))
+    if (known.agent.kind != 0 && length_squared(offset) < square(radius))
       away += offset / (length_squared(offset) + 0.1F);
   }
   return normalize(away);
+}
+
+/// Where it is drawn, which is what a person would aim at.
+std::optional<Vec2> nearest_npc(const ClientSession& session, Time now) {
+  thread_local std::vector<AgentView> agents;
+  session.agents_to_draw(now, agents);
+  std::erase_if(agents, [](const AgentView& agent) { return agent.kind == 0; });
+  const Vec2 own = session.epoch()->prediction.position();
+  const auto nearest = std::ranges::min_element(
+      agents, {}, [own](const AgentView& agent) { return length_squared(agent.position - own); });
+  return nearest != agents.end() ? std::optional(nearest->position) : std::nullopt;
 }
 
 }  // namespace
@@ -52,6 +65,7 @@ void Bot::update(Time now) {
     next_decision_ = now + kDecisionInterval;
     steer(*client_->session());
   }
+  if (is_playing() && pattern_ == Pattern::kFight && now >= next_action_) fight(*client_->session(), now);
   client_->update(now);
   if (client_->state() != Client::State::kClosed) return;
   tally_.dropped += welcomed_ ? 1 : 0;
@@ -66,7 +80,8 @@ void Bot::steer(ClientSession& session) {
   if (pattern_ == Pattern::kStill) return;
   if (pattern_ == Pattern::kGather) return session.move_to(arena.size() / 2);
 
-  const Vec2 away = pattern_ == Pattern::kFlee ? away_from_npcs(epoch.replica, position) : Vec2{};
+  const float wariness = pattern_ == Pattern::kFight ? kGuardRadius : kFleeRadius;
+  const Vec2 away = pattern_ == Pattern::kWander ? Vec2{} : away_from_npcs(epoch.replica, position, wariness);
   course_ = away != Vec2{} ? angle_of(away) : course_ + std::uniform_real_distribution(-0.4F, 0.4F)(random_);
   const KindInfo& player = epoch.world.player();
   for (int tries = 0;
@@ -75,6 +90,17 @@ void Bot::steer(ClientSession& session) {
     course_ = std::uniform_real_distribution(0.F, kFullTurn)(random_);
   }
   session.move_at(direction_of(course_) * player.max_speed);
+}
+
+void Bot::fight(ClientSession& session, Time now) {
+  constexpr double kMostActionsPerSecond = 20;
+  const std::vector<ActionInfo>& actions = session.epoch()->world.actions;
+  const std::optional<Vec2> aim = actions.empty() ? std::nullopt : nearest_npc(session, now);
+  next_action_ = now + kDecisionInterval;
+  if (!aim) return;
+  session.act(actions.front().name, *aim, now);
+  ++tally_.actions;
+  next_action_ = now + from_seconds(1 / std::clamp<double>(actions.front().rate, 0.001, kMostActionsPerSecond));
 }
 
 void Bot::on_welcome(const v1::Welcome& /*welcome*/) {

@@ -6,7 +6,7 @@
 
 namespace drover {
 
-enum class Pattern : std::uint8_t { kWander, kFlee, kGather, kStill };
+enum class Pattern : std::uint8_t { kWander, kFlee, kGather, kStill, kFight };
 
 class Bot final : private SessionListener {
  public:
@@ -34,6 +34,7 @@ class Bot final : private SessionListener {
   void on_input_shown(Duration latency) override { tally_.input_latency.add(latency); }
 
   void steer(ClientSession& session);
+  void fight(ClientSession& session, Time now);
   void note_error(const std::string& cause);
 
   Network& network_;
@@ -46,6 +47,7 @@ class Bot final : private SessionListener {
   std::optional<Time> welcomed_;
   std::optional<Time> last_snapshot_;
   Time next_decision_;
+  Time next_action_;
   float course_ = 0;  ///< Radians.
 };
 

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <iomanip>
+
 #include "client/bots/report.h"
 #include "client/bots/swarm.h"
 #include "client/connection_options.h"
@@ -33,23 +35,40 @@ void check_file_limit(const SwarmOptions& options) {
   }
 }
 
+std::vector<std::string> read_tokens(const std::string& path, std::size_t needed) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  constexpr int kLongestToken = 4096;
+  std::ifstream file(path);
+  if (!file) throw UsageError("cannot read " + path + ": " + std::generic_category().message(errno));
+  std::vector<std::string> tokens;
+  for (std::string token; tokens.size() < needed && file >> std::setw(kLongestToken) >> token;)
+    tokens.push_back(token.substr(token.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+  if (tokens.size() < needed)
+    throw UsageError(fmt::format("{} holds {} tokens, too few for {} bots", path, tokens.size(), needed));
+  return tokens;
+}
+
 int run(std::span<const char* const> arguments) {
   CommandLine command("drover-bots", "Load-tests a Drover server with real clients.");
-  const std::vector<std::string> patterns{"wander", "flee", "gather", "still"};
+  const std::vector<std::string> patterns{"wander", "flee", "gather", "still", "fight"};
   SwarmOptions options;
   Thresholds thresholds;
   Duration ramp = std::chrono::seconds(-1);
   std::string pattern = patterns.front();
   double input_rate = 20;
   std::string json_path;
+  std::string tokens_path;
 
   command.number("--bots", options.bots, 1, 30'000, "How many");
   command.seconds("--duration", options.duration, 0.1, 86'400, "Seconds to run, including the ramp");
   command.seconds("--ramp", ramp, 0, 86'400, "Seconds over which they join; by default, 500 a second");
-  command.word("--pattern", pattern, patterns, "How they move; gather sends all to the world's centre");
+  command.word("--pattern,--play", pattern, patterns,
+               "How they play; gather sends all to the world's centre, and fight keeps away from NPCs and aims the "
+               "game's first action at the nearest");
   command.number("--churn", options.churn, 0, 1000, "Bots a second that leave and join anew");
   command.number("--input-rate", input_rate, 1, 240, "Inputs a second from each");
   ConnectionOptions connection(command);
+  command.text("--tokens", tokens_path, "FILE", "A token for each bot, one a line");
   declare(command, thresholds);
   command.text("--json", json_path, "FILE", "Also writes the results there");
   if (!command.parse(arguments)) return kExitSuccess;
@@ -60,6 +79,7 @@ int run(std::span<const char* const> arguments) {
   options.client = connection.take();
   options.client.reconnect = options.client.session.resumable = false;
   options.client.session.input_rate = input_rate;
+  if (!tokens_path.empty()) options.tokens = read_tokens(tokens_path, options.bots);
   check_file_limit(options);
   std::optional<OutputFile> json;
   if (!json_path.empty()) json.emplace(json_path);

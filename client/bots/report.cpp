@@ -108,7 +108,8 @@ std::string to_summary(const Tally& tally, const std::vector<Verdict>& verdicts)
                                   means.down_kb_per_second, means.up_kb_per_second, means.bits_per_update));
     line("input latency", spread(tally.input_latency));
     line("snapshot gap", spread(tally.snapshot_gap));
-    line("play", fmt::format("{} catches, {} corrections", tally.counters.catches, tally.counters.corrections));
+    line("play", fmt::format("{} actions, {} catches, {} corrections", tally.actions, tally.counters.catches,
+                             tally.counters.corrections));
   }
   if (const std::optional<ServerFigures>& server = tally.server; server && tally.connected > 0) {
     line("server",
@@ -145,6 +146,7 @@ std::string to_json(const Tally& tally, const std::vector<Verdict>& verdicts) {
                       {"up_kb_per_second", means.up_kb_per_second},
                       {"input_latency_ms", to_json(tally.input_latency)},
                       {"snapshot_gap_ms", to_json(tally.snapshot_gap)},
+                      {"actions", tally.actions},
                       {"catches", tally.counters.catches},
                       {"corrections", tally.counters.corrections},
                       {"tester_cpu_share", tally.cpu_share},

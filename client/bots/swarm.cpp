@@ -20,7 +20,11 @@ struct StatusSample {
 };
 
 StatusSample sample_status(const Endpoint& server) {
-  const HttpReply reply = http_get(server.host, server.port, "/v1/status", std::chrono::seconds(1));
+  const HttpReply reply = http_call({.host = server.host,
+                                     .port = server.port,
+                                     .path = "/v1/status",
+                                     .tls = server.tls,
+                                     .timeout = std::chrono::seconds(1)});
   return {parse_status(reply.body), Clock::now()};
 }
 
@@ -67,6 +71,7 @@ class Swarm {
       ClientOptions client = options_.client;
       client.seed = static_cast<std::uint32_t>(bots_.size() + 1);
       client.session.name = fmt::format("bot {}", client.seed);
+      if (!options_.tokens.empty()) client.session.token = options_.tokens.at(bots_.size());
       bots_.emplace_back(std::make_unique<Bot>(network_, std::move(client), options_.pattern, tally_))->join(now);
     }
     for (; static_cast<double>(churned_ + 1) <= options_.churn * to_seconds(now - start_ - ramp_); ++churned_) {

@@ -13,7 +13,8 @@ struct SwarmOptions {
   Duration duration = std::chrono::seconds(10);  ///< Including the ramp.
   std::optional<Duration> ramp;                  ///< By default, 500 bots a second, within half the duration.
   Pattern pattern = Pattern::kWander;
-  double churn = 0;  ///< Bots a second that leave and join anew.
+  std::vector<std::string> tokens;  ///< One for each bot, or none.
+  double churn = 0;                 ///< Bots a second that leave and join anew.
 };
 
 /// Ends early if `stop` is set, or if no bot is left.

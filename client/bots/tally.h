@@ -26,6 +26,7 @@ struct Tally {
   std::size_t sessions_on_udp = 0;  ///< When they ended.
   double seconds = 0;
   double bot_seconds = 0;  ///< Spent in play, by all together.
+  std::uint64_t actions = 0;
   SessionCounters counters;
   Histogram input_latency;
   Histogram snapshot_gap;

@@ -1,4 +1,4 @@
 drover_library(sdk
   SOURCES client.cpp client_session.cpp endpoint.cpp prediction.cpp replica.cpp sockets.cpp timeline.cpp udp_link.cpp
   PUBLIC drover_wire
-  PRIVATE Boost::headers Threads::Threads)
+  PRIVATE drover_transport Threads::Threads)

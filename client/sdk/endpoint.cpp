@@ -9,7 +9,9 @@ namespace drover {
 Endpoint Endpoint::parse(std::string_view text) {
   const std::string refusal =
       "the server's address must be HOST:PORT, with a port from 1 to 65535, not \"" + std::string(text) + "\"";
-  for (const std::string_view scheme : {"ws://", "http://"}) {
+  constexpr std::uint16_t kHttpsPort = 443;
+  const bool secure = text.starts_with("wss://") || text.starts_with("https://");
+  for (const std::string_view scheme : {"ws://", "wss://", "http://", "https://"}) {
     if (text.starts_with(scheme)) text.remove_prefix(scheme.size());
   }
   if (text.empty() || text.find("://") != std::string_view::npos) throw std::invalid_argument(refusal);
@@ -17,7 +19,7 @@ Endpoint Endpoint::parse(std::string_view text) {
   if (std::ranges::any_of(host, [](char letter) { return static_cast<unsigned char>(letter) <= ' '; }))
     throw std::invalid_argument(refusal);
 
-  Endpoint endpoint;
+  Endpoint endpoint = secure ? Endpoint{.port = kHttpsPort, .tls = make_client_tls()} : Endpoint{};
   const std::size_t colon = host.rfind(':');
   const bool port_alone = host.find_first_not_of("0123456789") == std::string_view::npos;
   if (port_alone || (colon != std::string_view::npos && (colon == host.find(':') || host[colon - 1] == ']'))) {

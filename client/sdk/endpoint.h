@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "common/transport/tls.h"
 #include "common/wire/protocol.h"
 
 namespace drover {
@@ -11,10 +12,13 @@ namespace drover {
 struct Endpoint {
   std::string host = "127.0.0.1";
   std::uint16_t port = kDefaultPort;
+  TlsContext tls;  ///< Whom to trust, if the server speaks TLS.
 
-  /// From `HOST:PORT`, either half alone, `[IPV6]:PORT`, or a pasted `ws://` address. Throws std::invalid_argument.
+  /// From `HOST:PORT`, either half alone, `[IPV6]:PORT`, or a pasted address. With `wss://` or `https://`, the system's
+  /// authorities are trusted and the port is by default 443. Throws std::invalid_argument.
   static Endpoint parse(std::string_view text);
 
+  /// As `HOST:PORT`.
   [[nodiscard]] std::string to_text() const;
 };
 

@@ -9,6 +9,8 @@
 #include <deque>
 #include <optional>
 
+#include "common/transport/stream.h"
+
 namespace drover {
 
 namespace asio = boost::asio;
@@ -41,7 +43,7 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
       : server_(std::move(server)),
         handlers_(std::move(handlers)),
         resolver_(context),
-        stream_(context),
+        stream_(tcp::socket(context)),
         udp_(context) {}
 
   void connect() {
@@ -86,13 +88,21 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
 
  private:
   void connect_to(const std::vector<tcp::endpoint>& endpoints) {
-    asio::async_connect(stream_.next_layer(), endpoints,
+    asio::async_connect(beast::get_lowest_layer(stream_), endpoints,
                         [self = shared_from_this()](beast::error_code error, const tcp::endpoint& peer) {
                           if (error) return self->fail(error);
                           self->peer_ = peer;
-                          self->stream_.next_layer().set_option(tcp::no_delay(true), error);
-                          self->handshake();
+                          beast::get_lowest_layer(self->stream_).set_option(tcp::no_delay(true), error);
+                          self->secure();
                         });
+  }
+
+  void secure() {
+    if (!server_.tls) return handshake();
+    stream_.next_layer().connect_tls(server_.tls, server_.host, [self = shared_from_this()](beast::error_code error) {
+      if (error) return self->fail(error);
+      self->handshake();
+    });
   }
 
   void handshake() {
@@ -103,7 +113,7 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
     }));
     stream_.binary(true);
     stream_.read_message_max(kLargestMessage);
-    stream_.async_handshake(server_.to_text(), std::string(kPlayPath),
+    stream_.async_handshake(response_, server_.to_text(), std::string(kPlayPath),
                             [self = shared_from_this()](beast::error_code error) {
                               if (error || self->abandoned_) return self->fail(error);
                               self->open_ = true;
@@ -149,22 +159,31 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
   void fail(beast::error_code error) {
     shut();
     if (std::exchange(abandoned_, true)) return;
-    const bool orderly = error == websocket::error::closed || error == asio::error::eof;
-    handlers_.closed(orderly ? "the server closed the connection" : error.message());
+    handlers_.closed(explain(error));
+  }
+
+  [[nodiscard]] std::string explain(beast::error_code error) const {
+    constexpr std::size_t kLongestQuote = 200;
+    if (error == websocket::error::closed || error == asio::error::eof) return "the server closed the connection";
+    if (error != websocket::error::upgrade_declined) return stream_.next_layer().explain(error);
+    const std::string& body = response_.body();
+    return "the server answered " + std::to_string(response_.result_int()) + ": " +
+           body.substr(0, std::min(body.find_first_of("\r\n"), kLongestQuote));
   }
 
   void shut() {
     open_ = false;
     beast::error_code ignored;
     resolver_.cancel();
-    stream_.next_layer().close(ignored);
+    stream_.next_layer().close();
     udp_.close(ignored);
   }
 
   Endpoint server_;
   Handlers handlers_;
   tcp::resolver resolver_;
-  websocket::stream<tcp::socket, false> stream_;
+  websocket::stream<Stream, false> stream_;
+  websocket::response_type response_;
   udp::socket udp_;
   tcp::endpoint peer_;
   beast::flat_buffer buffer_;

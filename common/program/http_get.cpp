@@ -2,41 +2,56 @@
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
 
+#include "common/transport/stream.h"
+
 namespace drover {
+namespace {
 
-HttpReply http_get(const std::string& host, std::uint16_t port, const std::string& path,
-                   std::chrono::milliseconds timeout) {
-  namespace asio = boost::asio;
-  namespace http = boost::beast::http;
-  using asio::ip::tcp;
-  using boost::system::error_code;
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using boost::system::error_code;
 
-  const std::string request = "GET " + path + " HTTP/1.0\r\n\r\n";
+std::string request_for(const HttpCall& call) {
+  const std::string host = call.host.find(':') == std::string::npos ? call.host : "[" + call.host + "]";
+  std::string text = call.method + " " + call.path + " HTTP/1.1\r\nHost: " + host + ":" + std::to_string(call.port) +
+                     "\r\nConnection: close\r\n";
+  if (!call.bearer.empty()) text += "Authorization: Bearer " + call.bearer + "\r\n";
+  if (!call.json.empty())
+    text += "Content-Type: application/json\r\nContent-Length: " + std::to_string(call.json.size()) + "\r\n";
+  return text + "\r\n" + call.json;
+}
+
+}  // namespace
+
+HttpReply http_call(const HttpCall& call) {
+  const std::string request = request_for(call);
   boost::beast::flat_buffer buffer;
   http::response<http::string_body> response;
   asio::io_context io;
-  tcp::socket socket(io);
+  Stream stream{tcp::socket(io)};
   error_code outcome;
-  const auto endpoints = tcp::resolver(io).resolve(host, std::to_string(port), tcp::resolver::numeric_service, outcome);
-  if (outcome) return {0, outcome.message()};
+  const auto endpoints =
+      tcp::resolver(io).resolve(call.host, std::to_string(call.port), tcp::resolver::numeric_service, outcome);
 
-  outcome = asio::error::timed_out;
-  asio::async_connect(socket, endpoints, [&](error_code error, const tcp::endpoint& /*endpoint*/) {
-    if (!error) asio::write(socket, asio::buffer(request), error);
-    if (error) {
-      outcome = error;
-      return;
-    }
-    http::async_read(socket, buffer, response, [&](error_code result, std::size_t /*bytes*/) { outcome = result; });
-  });
-  io.run_for(timeout);
-  return outcome ? HttpReply{0, outcome.message()} : HttpReply{response.result_int(), std::move(response.body())};
+  // Runs one operation to its end or the deadline, unless an earlier one has failed.
+  const auto await = [&, deadline = std::chrono::steady_clock::now() + call.timeout](const auto& start) {
+    if (outcome) return;
+    outcome = asio::error::timed_out;
+    start([&outcome](error_code error, const auto&... /*results*/) { outcome = error; });
+    io.restart();
+    io.run_until(deadline);
+  };
+  await([&](auto done) { asio::async_connect(stream.next_layer(), endpoints, done); });
+  if (call.tls) await([&](auto done) { stream.connect_tls(call.tls, call.host, done); });
+  await([&](auto done) { asio::async_write(stream, asio::buffer(request), done); });
+  await([&](auto done) { http::async_read(stream, buffer, response, done); });
+  return outcome ? HttpReply{0, stream.explain(outcome)} : HttpReply{response.result_int(), std::move(response.body())};
 }
 
 }  // namespace drover

@@ -7,7 +7,8 @@ drover_library(app
 include(${PROJECT_SOURCE_DIR}/cmake/Page.cmake)
 drover_embed_page(${CMAKE_CURRENT_BINARY_DIR}/built_in_page.cpp)
 target_sources(drover_app PRIVATE
-  serve_options.cpp token.cpp service/admin_token.cpp service/command_desk.cpp service/doorman.cpp service/governor.cpp
+  serve_options.cpp token.cpp service/admin_token.cpp service/agones.cpp service/command_desk.cpp
+  service/doorman.cpp service/governor.cpp
   service/join_token.cpp service/metrics.cpp service/page.cpp service/shutdown.cpp service/site.cpp
   service/tick_loop.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_page.cpp)
 target_link_libraries(drover_app PRIVATE PkgConfig::sodium PkgConfig::prometheus)

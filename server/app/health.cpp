@@ -8,7 +8,11 @@ namespace drover {
 
 int check_health(const NetSettings& server) {
   const std::string host = local_host_for(server.bind);
-  const HttpReply reply = http_get(host, server.port, "/healthz");
+  constexpr unsigned kUpgradeRequired = 426;
+  HttpReply reply = http_get(host, server.port, "/healthz");
+  // The certificate is for the server's public name, and this asks nothing secret of its own machine.
+  if (reply.status == kUpgradeRequired)
+    reply = http_call({.host = host, .port = server.port, .path = "/healthz", .tls = make_unverified_client_tls()});
   if (reply.status == 200) {
     fmt::print("ok\n");
     return kExitSuccess;

@@ -41,8 +41,9 @@ void say_where(const AdminTokenFile& file, Log& log) {
   if (file.path().empty()) {
     return log.write(kWarning, "nobody can send commands, as no folder will hold an admin token; give --admin-token");
   }
-  log.write(kInfo, fmt::format("made an admin token; to read it: {}cat {}",
-                               is_in_container() ? "docker exec CONTAINER " : "", file.path().string()));
+  log.write(kInfo, fmt::format("made an admin token; to read it{}: cat {}",
+                               is_in_container() ? " (from outside, after `docker exec CONTAINER`)" : "",
+                               file.path().string()));
 }
 
 }  // namespace
@@ -72,7 +73,9 @@ int serve(ServeOptions options, const std::string& title, const ShowOpener& open
   if (makes_token) say_where(token_file.emplace(options.credentials.admin_token, options.net.bind, server.port()), log);
   log.write(kInfo, fmt::format("listening on {}://{}{}{}", options.net.tls ? "wss" : "ws", server.address(), kPlayPath,
                                options.net.udp ? ", and for UDP" : ""));
-  TickLoop({*show, server, desk, status, counters, shutdown, log}, options.shed_load).run();
+  std::optional<Agones> agones;
+  if (options.agones.sidecar_port != 0) agones.emplace(options.agones, status, log);
+  TickLoop({*show, server, desk, status, counters, shutdown, log, agones}, options).run();
   return kExitSuccess;
 }
 

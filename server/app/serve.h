@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/program/command_line.h"
+#include "server/app/service/agones.h"
 #include "server/app/service/doorman.h"
 #include "server/app/show.h"
 #include "server/net/server.h"
@@ -19,6 +20,7 @@ struct ServeOptions {
   std::string tls_certificate;
   std::string tls_key;
   std::string allowed_origins;
+  AgonesOptions agones;
   bool shed_load = true;
   Duration drain = std::chrono::seconds(5);
 };

@@ -70,6 +70,9 @@ void declare(CommandLine& command, ServeOptions& options) {
   command.seconds("--drain", options.drain, 0, 86'400, "Seconds that clients may stay after SIGTERM");
   command.on_or_off("--shed-load", options.shed_load,
                     "Whether an overloaded server sends fewer snapshots and refuses joins");
+  command.seconds("--agones-wait", options.agones.wait, 0, 1e7,
+                  "Seconds that an allocated server waits for its first player");
+  command.seconds("--agones-linger", options.agones.linger, 0, 1e7, "Seconds that it stays once the last has left");
   declare_access(command, options);
   declare_limits(command, options.net, options.replication);
 }
@@ -80,6 +83,7 @@ void reconcile(ServeOptions& options) {
   if (options.tls_certificate.empty() != options.tls_key.empty())
     throw UsageError("--tls-cert and --tls-key must be given together");
   if (!options.tls_key.empty()) net.tls = make_server_tls(options.tls_certificate, options.tls_key);
+  options.agones.sidecar_port = find_agones_sidecar();
   net.origins = Origins(options.allowed_origins);
   net.max_admin_message_bytes = std::max(net.max_admin_message_bytes, net.max_message_bytes);
   net.handshake_timeout = options.replication.hello_timeout;

@@ -121,6 +121,7 @@ void Hub::admit(Client& client, const v1::Hello& hello, Time now) {
     const Host::Joined joined = stage_.host.join(client.name);
     if (joined.player == 0) return refuse({v1::GOODBYE_REASON_SERVER_FULL, joined.refusal});
     player = joined.player;
+    ++totals_.joins;
   }
   client.subject = admission.subject;
   open_session(client, hello, terms, player, resumed, now);

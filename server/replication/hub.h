@@ -18,6 +18,7 @@ struct HubStatus {
   std::size_t on_udp = 0;
   std::size_t on_json = 0;
   // These count from the server's start.
+  std::uint64_t joins = 0;  ///< Of players.
   std::uint64_t refused_datagrams = 0;
   Congestion::Fates parts;                                            ///< Of compact snapshots.
   std::array<std::uint64_t, v1::GoodbyeReason_ARRAYSIZE> goodbyes{};  ///< By reason.
@@ -46,6 +47,8 @@ class Hub {
   void set_doorman(Doorman doorman) { doorman_ = std::move(doorman); }
   /// While there is a reason, only admins and players who are resuming get in.
   void refuse_joins(std::optional<Refusal> why) { closed_ = std::move(why); }
+  /// For sessions that open from now on.
+  void set_public_udp_port(std::uint16_t port) { stage_.settings.public_udp_port = port; }
   /// Makes everyone who joins a spectator, as in a replay.
   void admit_only_spectators() { only_spectators_ = true; }
 

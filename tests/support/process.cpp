@@ -68,7 +68,8 @@ Process::Process(Words command, const Words& environment) {
   Words variables = environment;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
-    if (!variable.starts_with("DROVER_") && !variable.starts_with("DISPLAY=")) variables.emplace_back(variable);
+    if (!variable.starts_with("DROVER_") && !variable.starts_with("AGONES_") && !variable.starts_with("DISPLAY="))
+      variables.emplace_back(variable);
   }
   posix_spawn_file_actions_t actions{};
   posix_spawn_file_actions_init(&actions);
@@ -120,20 +121,29 @@ Finished run(Words command, const Words& environment) {
   return {status, process.out(), process.err()};
 }
 
-RunningServer::RunningServer(const std::string& toml, const Words& options)
-    : process_(serve_command(folder_.write("scenario.toml", toml), options)) {
+RunningServer::RunningServer(const std::string& toml, const Words& options, const Words& environment)
+    : process_(serve_command(folder_.write("scenario.toml", toml), options), environment) {
   eventually([this] { return process_.has_ended() || process_.err().find("/v1/play") != std::string::npos; });
   const std::string log = process_.err();
   if (log.find("/v1/play") == std::string::npos) throw std::runtime_error("the server did not start: " + log);
-  const std::size_t host = log.find("ws://") + 5;
   const std::size_t colon = log.rfind(':', log.find("/v1/play"));
+  const std::size_t host = log.rfind('/', colon) + 1;
   port_ = static_cast<std::uint16_t>(std::stoi(log.substr(colon + 1)));
   const std::string loopback = log.substr(host, colon - host) == "[::1]" ? "::1" : "127.0.0.1";
-  eventually([&] { return http_get(loopback, port_, "/healthz").status == 200; });
+  const TlsContext tls = log.find("wss://") != std::string::npos ? make_unverified_client_tls() : nullptr;
+  eventually(
+      [&] { return http_call({.host = loopback, .port = port_, .path = "/healthz", .tls = tls}).status == 200; });
 }
 
 double RunningServer::status(const std::string& key) const {
   return json_number(http_get("127.0.0.1", port_, "/v1/status").body, key);
+}
+
+double RunningServer::metric(const std::string& series) const {
+  const std::string text = http_get("127.0.0.1", port_, "/metrics", std::chrono::seconds(30)).body;
+  const std::size_t found = text.find('\n' + series + ' ');
+  if (found == std::string::npos) throw std::runtime_error("no " + series + " in " + text);
+  return std::stod(text.substr(found + series.size() + 2));
 }
 
 double json_number(const std::string& json, const std::string& key) {

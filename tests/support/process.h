@@ -44,6 +44,7 @@ class Process {
   /// Ends it if it still runs.
   ~Process();
 
+  [[nodiscard]] pid_t id() const { return id_; }
   void signal(int number) const;
   /// The exit status, or minus the signal that ended it. Throws if it does not end.
   int wait();
@@ -71,13 +72,15 @@ Finished run(Words command, const Words& environment = {});
 class RunningServer {
  public:
   /// Returns once it is ticking.
-  explicit RunningServer(const std::string& toml, const Words& options = {});
+  explicit RunningServer(const std::string& toml, const Words& options = {}, const Words& environment = {});
 
   [[nodiscard]] std::uint16_t port() const { return port_; }
   [[nodiscard]] std::string address() const { return "127.0.0.1:" + std::to_string(port_); }
   [[nodiscard]] Process& process() { return process_; }
   /// A number from /v1/status.
   [[nodiscard]] double status(const std::string& key) const;
+  /// A sample from /metrics, by its name and labels. Throws if there is none.
+  [[nodiscard]] double metric(const std::string& series) const;
 
  private:
   TemporaryFolder folder_;

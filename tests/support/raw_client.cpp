@@ -77,7 +77,13 @@ v1::Welcome RawClient::join(const std::string& name) {
   return next(v1::ServerMessage::kWelcome).welcome();
 }
 
-std::optional<v1::ServerMessage> RawClient::receive() const {
+v1::ServerMessage RawClient::knock(const v1::ClientMessage& hello) {
+  upgrade();
+  send(hello);
+  return receive().value_or(v1::ServerMessage());
+}
+
+std::optional<std::string> RawClient::receive_frame(Opcode wanted) const {
   for (std::string head = read(2); head.size() == 2; head = read(2)) {
     auto size = static_cast<std::size_t>(head[1] & 0x7f);
     if (size >= 126) {
@@ -85,17 +91,22 @@ std::optional<v1::ServerMessage> RawClient::receive() const {
       size = 0;
       for (const char byte : extended) size = size * 256 + static_cast<unsigned char>(byte);
     }
-    const std::string payload = read(size);
+    std::string payload = read(size);
     const auto opcode = static_cast<Opcode>(head[0] & 0x0f);
     if (opcode == Opcode::kPing) send_frame(payload, Opcode::kPong);
     if (opcode == Opcode::kClose) send_frame(payload, Opcode::kClose);
     if (opcode == Opcode::kClose || payload.size() < size) break;
-    if (opcode != Opcode::kBinary) continue;
-    v1::ServerMessage message;
-    if (!message.ParseFromString(payload)) throw std::runtime_error("not a ServerMessage");
-    return message;
+    if (opcode == wanted) return payload;
   }
   return std::nullopt;
+}
+
+std::optional<v1::ServerMessage> RawClient::receive() const {
+  const std::optional<std::string> payload = receive_frame(Opcode::kBinary);
+  if (!payload) return std::nullopt;
+  v1::ServerMessage message;
+  if (!message.ParseFromString(*payload)) throw std::runtime_error("not a ServerMessage");
+  return message;
 }
 
 v1::ServerMessage RawClient::next(v1::ServerMessage::BodyCase body) const {

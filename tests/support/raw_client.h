@@ -31,8 +31,11 @@ class RawClient {
   void send(const v1::ClientMessage& message) const { send_frame(message.SerializeAsString()); }
   /// Upgrades, says Hello, and returns the answer.
   v1::Welcome join(const std::string& name = "");
+  /// The same with any Hello, and the answer may be a Goodbye.
+  v1::ServerMessage knock(const v1::ClientMessage& hello);
 
-  /// Nothing once the connection has closed. Answers pings.
+  /// The next frame of this kind, or nothing once the connection has closed. Answers pings.
+  [[nodiscard]] std::optional<std::string> receive_frame(Opcode wanted) const;
   [[nodiscard]] std::optional<v1::ServerMessage> receive() const;
   /// These skip other messages, and throw if the connection closes first.
   [[nodiscard]] v1::ServerMessage next(v1::ServerMessage::BodyCase body) const;

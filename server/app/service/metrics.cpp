@@ -71,6 +71,7 @@ void add_show(const ShowStatus& show, Families& out) {
 void add_clients(const HubStatus& clients, Families& out) {
   out.gauge("drover_players", "Players whose clients are connected.").add(clients.players);
   out.gauge("drover_players_away", "Players kept for a client that may come back.").add(clients.away);
+  out.counter("drover_joins_total", "Players who have joined.").add(clients.joins);
   out.gauge("drover_spectators", "Clients with no player.").add(clients.spectators);
   out.gauge("drover_clients", "Clients, by what carries their snapshots.")
       .add(clients.on_udp, "transport", "udp")

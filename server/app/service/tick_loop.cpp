@@ -20,8 +20,8 @@ Pacer pacer_for(const ShowStatus& show, Time start) { return {show.tick_rate, sh
 
 }  // namespace
 
-TickLoop::TickLoop(const Parts& parts, bool sheds_load)
-    : parts_(parts), sheds_load_(sheds_load), pacer_(pacer_for(parts.show.status(), Clock::now())) {}
+TickLoop::TickLoop(const Parts& parts, const ServeOptions& options)
+    : parts_(parts), options_(options), pacer_(pacer_for(parts.show.status(), Clock::now())) {}
 
 void TickLoop::run() {
   try {
@@ -47,9 +47,13 @@ void TickLoop::turn() {
   parts_.desk.exchange(parts_.show, parts_.server);
   parts_.show.attend(began);
   const std::optional<Governor::Cost> cost = began >= pacer_.due() ? std::optional(beat(began)) : std::nullopt;
+  const HubStatus clients = hub.status();
+  follow_shutdown(clients);
+  follow_agones();
+  hub.refuse_joins(reason_to_refuse_joins());
   parts_.server.send(hub.take_outbound(Clock::now()));
   log_notes(began);
-  if (cost) finish_beat(began, *cost);
+  if (cost) finish_beat(began, *cost, clients);
 }
 
 Governor::Cost TickLoop::beat(Time began) {
@@ -72,18 +76,18 @@ Governor::Cost TickLoop::beat(Time began) {
   return {.world = first_tick_ended.value_or(advanced) - began, .snapshots = Clock::now() - advanced};
 }
 
-void TickLoop::finish_beat(Time began, const Governor::Cost& cost) {
+void TickLoop::finish_beat(Time began, const Governor::Cost& cost, const HubStatus& clients) {
   const Time ended = Clock::now();
-  if (sheds_load_ && governor_.record(cost, pacer_.period(), ended)) announce_load();
+  if (options_.shed_load && governor_.record(cost, pacer_.period(), ended)) announce_load();
   const Status::Tick tick{.show = parts_.show.status(),
-                          .clients = parts_.show.hub().status(),
+                          .clients = clients,
                           .took = ended - began,
                           .late = pacer_.finish_tick(ended),
                           .ended = ended,
                           .overloaded = governor_.is_overloaded(),
-                          .draining = parts_.shutdown.is_draining(),
+                          .draining = draining_,
                           .shed_snapshots = shed_snapshots_};
-  follow_shutdown(tick.clients);
+
   parts_.status.record(tick);
   warn_of_trouble(tick);
   follow_rates(tick.show, ended);
@@ -97,16 +101,28 @@ void TickLoop::follow_shutdown(const HubStatus& clients) {
   const std::size_t present = clients.players + clients.spectators;
   parts_.shutdown.set_occupied(present > 0);
   if (!parts_.shutdown.is_draining() || std::exchange(draining_, true)) return;
-  parts_.show.hub().refuse_joins(Refusal{v1::GOODBYE_REASON_SHUTTING_DOWN, "the server is shutting down"});
+  v1::Event notice;
+  notice.mutable_message()->set_text("The server is shutting down.");
+  parts_.show.hub().say(0, notice);
   parts_.log.write(kInfo, fmt::format("draining: {} clients may stay for {} s; a second signal ends that", present,
                                       to_seconds(parts_.shutdown.grace())));
 }
 
+void TickLoop::follow_agones() {
+  if (parts_.agones && options_.replication.public_udp_port == 0)
+    parts_.show.hub().set_public_udp_port(parts_.agones->public_udp_port());
+}
+
+std::optional<Refusal> TickLoop::reason_to_refuse_joins() const {
+  if (draining_ || (parts_.agones && parts_.agones->is_retired()))
+    return Refusal{v1::GOODBYE_REASON_SHUTTING_DOWN, "the server is shutting down"};
+  if (governor_.is_overloaded())
+    return Refusal{v1::GOODBYE_REASON_OVERLOADED, "the server is overloaded; try again soon"};
+  return std::nullopt;
+}
+
 void TickLoop::announce_load() {
-  const bool overloaded = governor_.is_overloaded();
-  const Refusal too_busy{v1::GOODBYE_REASON_OVERLOADED, "the server is overloaded; try again soon"};
-  if (!draining_) parts_.show.hub().refuse_joins(overloaded ? std::optional(too_busy) : std::nullopt);
-  if (!overloaded) return parts_.log.write(kInfo, "no longer overloaded");
+  if (!governor_.is_overloaded()) return parts_.log.write(kInfo, "no longer overloaded");
   const unsigned stride = governor_.stride();
   parts_.log.write(kWarning, fmt::format("overloaded, at {:.0f}% of the time that ticks have: refusing joins{}",
                                          governor_.load() * 100,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/app/pacer.h"
+#include "server/app/serve.h"
 #include "server/app/service/command_desk.h"
 #include "server/app/service/governor.h"
 #include "server/app/service/shutdown.h"
@@ -20,9 +21,10 @@ class TickLoop {
     const NetCounters& counters;
     Shutdown& shutdown;
     Log& log;
+    const std::optional<Agones>& agones;
   };
 
-  TickLoop(const Parts& parts, bool sheds_load);
+  TickLoop(const Parts& parts, const ServeOptions& options);
 
   /// Until it is time to stop. Then it says goodbye to everyone.
   void run();
@@ -30,15 +32,17 @@ class TickLoop {
  private:
   void turn();
   Governor::Cost beat(Time began);
-  void finish_beat(Time began, const Governor::Cost& cost);
+  void finish_beat(Time began, const Governor::Cost& cost, const HubStatus& clients);
   void follow_rates(const ShowStatus& show, Time now);
   void follow_shutdown(const HubStatus& clients);
+  void follow_agones();
+  [[nodiscard]] std::optional<Refusal> reason_to_refuse_joins() const;
   void announce_load();
   void log_notes(Time now);
   void warn_of_trouble(const Status::Tick& tick);
 
   Parts parts_;
-  bool sheds_load_;
+  const ServeOptions& options_;
   Pacer pacer_;
   Governor governor_;
   bool draining_ = false;

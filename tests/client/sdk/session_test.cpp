@@ -192,6 +192,7 @@ TEST(Endpoint, ReadsTheWaysThatPeopleWriteOne) {
                                                                        {":9000", "127.0.0.1:9000"},
                                                                        {"[::1]:9000", "[::1]:9000"},
                                                                        {"::1", "[::1]:7777"},
+                                                                       {"wss://host", "host:443"},
                                                                        {"ws://host:5/v1/play", "host:5"}}) {
     EXPECT_EQ(Endpoint::parse(given).to_text(), meant);
   }

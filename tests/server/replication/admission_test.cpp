@@ -1,0 +1,121 @@
+// What a token entitles a client to, and how many clients and agents there is room for.
+#include <gmock/gmock.h>
+
+#include "tests/support/raw_client.h"
+#include "tests/support/rig.h"
+
+namespace drover {
+namespace {
+
+using testing::HasSubstr;
+using What = SocketEvent::What;
+
+class Admitting : public testing::Test {
+ protected:
+  /// Here a token is just its subject.
+  Admitting() {
+    hub().set_doorman([](const v1::Hello& hello) {
+      return Admission{
+          .subject = hello.token(), .may_play = hello.token() != "watcher", .admin = !hello.admin_token().empty()};
+    });
+  }
+
+  Hub& hub() { return rig.game().hub(); }
+  Peer& join(const SessionOptions& options, const std::string& secret = {}) {
+    Peer& peer = rig.connect(options, {}, secret);
+    rig.run(0.1);
+    return peer;
+  }
+  static v1::GoodbyeReason fate_of(const Peer& peer) { return peer.session.goodbye().value_or(v1::Goodbye()).reason(); }
+
+  Rig rig{"[world]\nsize = [100, 100]", {.settings = {.max_clients = 2}}};
+};
+
+TEST_F(Admitting, ASubjectsNewSessionTakesThePlaceOfItsOldEvenOnAFullServer) {
+  const Peer& first = join({.token = "ada"});
+  const Peer& other = join({.token = "bob"});
+  Peer& second = join({.token = "ada"});
+  EXPECT_EQ(fate_of(first), v1::GOODBYE_REASON_REPLACED);
+  rig.cut(second);
+  const Peer& third = join({.token = "ada"});
+  EXPECT_FALSE(other.session.goodbye() || third.session.goodbye());
+  EXPECT_EQ(rig.world().agents().size(), 2);
+  EXPECT_EQ(hub().status().away, 0);
+}
+
+TEST_F(Admitting, OnlyItsOwnSubjectCanResumeAPlayer) {
+  Peer& first = join({.token = "ada"});
+  rig.cut(first);
+  EXPECT_FALSE(join({.token = "bob"}, first.session.resume_secret()).welcome.resumed());
+  EXPECT_TRUE(join({.token = "ada"}, first.session.resume_secret()).welcome.resumed());
+}
+
+TEST_F(Admitting, ASpectatorsTokenGivesNoPlayer) {
+  EXPECT_EQ(join({.token = "watcher"}).id(), 0);
+  EXPECT_EQ(hub().status().spectators, 1);
+}
+
+TEST_F(Admitting, WhileJoinsAreRefusedOnlyAdminsAndThoseResumingGetIn) {
+  const Peer& playing = join({.token = "ada"});
+  Peer& dropped = join({});
+  rig.cut(dropped);
+  hub().refuse_joins(Refusal{v1::GOODBYE_REASON_OVERLOADED, "busy"});
+  EXPECT_EQ(fate_of(join({.token = "ada"})), v1::GOODBYE_REASON_OVERLOADED);
+  EXPECT_FALSE(playing.session.goodbye());
+  EXPECT_TRUE(join({}, dropped.session.resume_secret()).welcome.resumed());
+  EXPECT_TRUE(join({.admin_token = "yes"}).welcome.admin());
+}
+
+TEST_F(Admitting, AKickedPlayerCannotResumeWhetherItWasThereOrAway) {
+  const Peer& there = join({});
+  Peer& away = join({});
+  rig.cut(away);
+  rig.run(0.1);
+  EXPECT_TRUE(hub().kick(there.id(), "rude", rig.now()));
+  EXPECT_TRUE(hub().kick(away.id(), "", rig.now()));
+  EXPECT_FALSE(hub().kick(99, "", rig.now()));
+  rig.run(0.1);
+  EXPECT_EQ(there.session.goodbye().value().detail(), "rude");
+  EXPECT_EQ(rig.world().agents().size(), 0);
+  EXPECT_FALSE(join({}, there.session.resume_secret()).welcome.resumed());
+  EXPECT_FALSE(join({}, away.session.resume_secret()).welcome.resumed());
+}
+
+/// Has this many clients say Hello at once to a default server, and returns what it sends in its first tick.
+std::vector<v1::ServerMessage> answers_to(ConnectionId clients, What opening, const std::string& toml) {
+  Rig rig(toml);
+  for (ConnectionId id = 1; id <= clients; ++id) {
+    rig.extra.events.push_back({id, opening, "peer", rig.now()});
+    rig.extra.events.push_back({id, What::kMessage, hello_message().SerializeAsString(), rig.now()});
+  }
+  rig.tick();
+  std::vector<v1::ServerMessage> answers;
+  for (const SocketMessage& message : rig.sent.messages) answers.emplace_back().ParseFromString(message.bytes);
+  return answers;
+}
+
+TEST(Limits, ByDefault4096ClientsGetInAnd16OfThemMaySpeakJson) {
+  for (const auto& [opening, limit] : {std::pair(What::kOpened, 4096), std::pair(What::kOpenedForJson, 16)}) {
+    const std::vector<v1::ServerMessage> answers = answers_to(
+        limit + 1, opening, "[world]\nsize = [4000, 4000]\n[player]\nspawn = [0, 0, 4000, 4000]\nview_radius = 5");
+    EXPECT_EQ(std::ranges::count_if(answers, &v1::ServerMessage::has_welcome), limit);
+    ASSERT_EQ(std::ranges::count_if(answers, &v1::ServerMessage::has_goodbye), 1);
+    EXPECT_THAT(std::ranges::find_if(answers, &v1::ServerMessage::has_goodbye)->goodbye().detail(),
+                HasSubstr("limit of " + std::to_string(limit)));
+  }
+}
+
+TEST(Limits, ByDefaultAPlainSnapshotHolds2000AgentsAndAJsonOne200) {
+  for (const auto& [opening, limit] : {std::pair(What::kOpened, 2000), std::pair(What::kOpenedForJson, 200)}) {
+    for (const int npcs : {limit - 1, limit}) {
+      const std::string toml =
+          "[world]\nsize = [40, 40]\n[kinds.a]\n[[spawns]]\nkind = \"a\"\narea = [0, 0, 40, 10]\ncount = ";
+      const v1::AgentColumns agents = answers_to(1, opening, toml + std::to_string(npcs)).back().snapshot().agents();
+      EXPECT_EQ(agents.id_size(), limit);
+      EXPECT_EQ(agents.cut(), npcs == limit);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace drover
