@@ -8,23 +8,28 @@ namespace asio = boost::asio;
 using boost::system::error_code;
 
 struct Stream::Tls {
-  Tls(Socket& socket, TlsContext shared) : context(std::move(shared)), stream(socket, *context) {}
+  Tls(std::shared_ptr<Socket> below, TlsContext shared)
+      : socket(std::move(below)), context(std::move(shared)), stream(*socket, *context) {}
 
+  std::shared_ptr<Socket> socket;
   TlsContext context;
   asio::ssl::stream<Socket&> stream;
 };
 
-Stream::Stream(Socket socket) : socket_(std::make_unique<Socket>(std::move(socket))) {}
+Stream::Stream(Socket socket) : socket_(std::make_shared<Socket>(std::move(socket))) {}
 Stream::Stream(Stream&& other) noexcept = default;
-Stream::~Stream() = default;
+
+Stream::~Stream() {
+  if (socket_) close();
+}
 
 void Stream::accept_tls(const TlsContext& context, Done done) {
-  tls_ = std::make_unique<Tls>(*socket_, context);
+  tls_ = std::make_shared<Tls>(socket_, context);
   tls_->stream.async_handshake(asio::ssl::stream_base::server, std::move(done));
 }
 
 void Stream::connect_tls(const TlsContext& context, const std::string& host, Done done) {
-  tls_ = std::make_unique<Tls>(*socket_, context);
+  tls_ = std::make_shared<Tls>(socket_, context);
   SSL* session = tls_->stream.native_handle();
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) != 1) {
     std::string name = host;
@@ -52,13 +57,14 @@ void Stream::close() {
 
 void Stream::read_tls(const Pieces<asio::mutable_buffer>& pieces, Transferred done) {
   // HTTP and WebSocket mark their own ends, so a peer that just hangs up has cut nothing short unnoticed.
-  tls_->stream.async_read_some(pieces, [done = std::move(done)](error_code error, std::size_t bytes) {
+  tls_->stream.async_read_some(pieces, [tls = tls_, done = std::move(done)](error_code error, std::size_t bytes) {
     done(error == asio::ssl::error::stream_truncated ? asio::error::eof : error, bytes);
   });
 }
 
 void Stream::write_tls(const Pieces<asio::const_buffer>& pieces, Transferred done) {
-  tls_->stream.async_write_some(pieces, std::move(done));
+  tls_->stream.async_write_some(
+      pieces, [tls = tls_, done = std::move(done)](error_code error, std::size_t bytes) { done(error, bytes); });
 }
 
 }  // namespace drover

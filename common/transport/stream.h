@@ -82,8 +82,9 @@ class Stream {
   void read_tls(const Pieces<boost::asio::mutable_buffer>& pieces, Transferred done);
   void write_tls(const Pieces<boost::asio::const_buffer>& pieces, Transferred done);
 
-  std::unique_ptr<Socket> socket_;  ///< On the heap because `tls_` refers to it.
-  std::unique_ptr<Tls> tls_;
+  // Shared with operations under way, which may outlive the stream: Beast does not wait for a ping that it is sending.
+  std::shared_ptr<Socket> socket_;
+  std::shared_ptr<Tls> tls_;
 };
 
 }  // namespace drover

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "common/program/http_get.h"
+#include "common/wire/protocol.h"
 #include "tests/support/process.h"
 #include "tests/support/raw_client.h"
 #include "tests/support/workloads.h"

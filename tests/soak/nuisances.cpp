@@ -9,6 +9,7 @@
 #include <list>
 
 #include "common/wire/datagram.h"
+#include "common/wire/protocol.h"
 #include "tests/support/raw_client.h"
 
 namespace drover {

@@ -44,7 +44,7 @@ TEST(Gate, OneAddressCanHoldOnlyAFewPastItsLimitAndOthersGetIn) {
   std::ranges::generate(passes, [&] { return gate.admit("a"); });
   EXPECT_FALSE(passes[1]->is_one_too_many());
   EXPECT_TRUE(passes[2]->is_one_too_many());
-  EXPECT_EQ(std::ranges::count(passes, nullptr), 90);
+  EXPECT_EQ(std::count(passes.begin(), passes.end(), nullptr), 90);
   EXPECT_FALSE(gate.admit("b")->is_one_too_many());
   passes.clear();
   EXPECT_FALSE(gate.admit("a")->is_one_too_many());
