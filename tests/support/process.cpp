@@ -84,6 +84,7 @@ Process::Process(Words command, const Words& environment) {
 Process::~Process() {
   if (has_ended()) return;
   signal(SIGTERM);
+  signal(SIGINT);  // so that a server does not wait for its clients to leave
   if (eventually([this] { return has_ended(); }, std::chrono::seconds(5))) return;
   signal(SIGKILL);
   waitpid(id_, nullptr, 0);
