@@ -1,6 +1,7 @@
 add_subdirectory(sim)
 add_subdirectory(scenario)
 add_subdirectory(control)
+add_subdirectory(rules)
 add_subdirectory(replication)
 add_subdirectory(net)
 add_subdirectory(app)

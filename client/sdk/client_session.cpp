@@ -92,8 +92,8 @@ void ClientSession::handle(std::string_view bytes, std::size_t wire_bytes, bool 
   if (message.has_challenge()) {
     v1::ClientMessage answer;
     *answer.mutable_challenge() = message.challenge();
-    send(answer, true);
     udp_->on_challenge(now);
+    send(answer, true);
   }
 }
 

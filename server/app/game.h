@@ -1,47 +1,96 @@
-// A world joined to its clients. It has no sockets and no clock, so tests can run it in virtual time.
+// A match joined to its clients. It has no sockets, and is handed the time, so tests can run it in virtual time.
 #pragma once
 
+#include "server/app/catalog.h"
+#include "server/app/loader.h"
 #include "server/app/show.h"
-#include "server/sim/world.h"
+#include "server/app/watcher.h"
+#include "server/control/tempo.h"
 
 namespace drover {
 
+struct GameSettings {
+  /// Admins may load scenarios from here, and those may read nothing outside it. If empty, no file at all.
+  std::string scenario_folder;
+  bool watch = false;
+};
+
 class Game final : public Show, private Host {
  public:
-  Game(World world, const ReplicationSettings& settings, Execution execution = {}, Hub::Counters first = {});
+  /// Takes a match that has not started.
+  Game(std::unique_ptr<Match> match, GameSettings settings, const ReplicationSettings& replication,
+       Execution execution = {}, Hub::Counters first = {});
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
   ~Game() override = default;
 
-  /// Steps the world, and tells players what happened to them.
-  void step(Time now);
-  /// Sends everyone a snapshot of the world as it is.
-  void publish(Time due, Time now) override;
-  void submit(v1::Command command, Answer answer) override;
-  void attend(Time /*now*/) override {}
-  void advance(Time now, const std::function<bool()>& /*has_time*/) override { step(now); }
-  [[nodiscard]] ShowStatus status() const override;
-  std::vector<ShowNote> take_notes() override { return {}; }
-  /// Puts another world in this one's place, and starts a new epoch.
-  void replace_world(World world, Time now);
-
-  /// Of the last step, and of the commands before it.
-  [[nodiscard]] std::span<const Event> events() const { return events_; }
-  [[nodiscard]] World& world() { return world_; }
   Hub& hub() override { return hub_; }
+  void submit(v1::Command command, Answer answer) override;
+  void attend(Time now) override;
+  void advance(Time now, const std::function<bool()>& has_time) override;
+  void publish(Time due, Time now) override;
+  [[nodiscard]] ShowStatus status() const override;
+  std::vector<ShowNote> take_notes() override { return std::exchange(notes_, {}); }
+
+  /// Puts a match that has not started in this one's place, and begins a new epoch.
+  void replace_match(std::unique_ptr<Match> match);
+
+  [[nodiscard]] World& world() { return match_->world(); }
+  [[nodiscard]] const World& world() const { return match_->world(); }
 
  private:
+  /// A command that waits its turn, and then perhaps for a step or a load.
+  struct Order {
+    v1::Command command;
+    Answer answer;
+    ConnectionId from = 0;  ///< 0 if it came by HTTP.
+  };
+
   Joined join(const std::string& name) override;
-  void act(const PlayerAction& /*action*/) override {}
-  void command(ConnectionId /*from*/, const v1::Command& /*command*/) override {}
   void leave(std::uint32_t player) override;
   void move(std::uint32_t player, Vec2 wanted) override;
+  void act(const PlayerAction& action) override;
+  void command(ConnectionId from, const v1::Command& command) override;
   [[nodiscard]] Vec2 position_of(std::uint32_t player) const override;
 
-  World world_;
+  void tick();
+  /// Passes on the match's events and remarks.
+  void tell_news();
+  void tell(const Event& event);
+  [[nodiscard]] Survey as_seen(Time moment) const;
+  void watch_files();
+  void reload();
+  void note(Log::Level level, std::string line);
+  /// Returns a function that charges the time since its last call to the system that it is told.
+  Match::Lap start_stopwatch();
+
+  // In game_orders.cpp.
+  void enqueue(Order order);
+  void obey_orders();
+  /// Returns false if the answer will come later. Throws DefinitionError.
+  bool obey(const Order& order, v1::Reply& reply);
+  bool control_time(const Order& order);
+  /// False if it is not one.
+  bool answer_query(const v1::Command& command, v1::Reply& reply);
+  void start_load(const Order& order);
+  void finish(const Order& order, v1::Reply reply) const;
+
+  std::unique_ptr<Match> match_;
+  GameSettings settings_;
   Execution execution_;
   Hub hub_;
-  std::vector<Event> events_;
+  Tempo tempo_;
+  Time now_;
+  std::deque<Order> orders_;
+  std::vector<Order> refused_;  ///< For want of room in `orders_`.
+  std::vector<PlayerAction> actions_;
+  std::vector<ShowNote> notes_;
+  std::vector<ShowStatus::SystemTime> systems_;
+  std::uint64_t ticks_run_ = 0;
+  std::uint64_t earlier_script_errors_ = 0;
+  std::optional<Watcher> watcher_;
+  Catalog catalog_;
+  Loader loader_;
 };
 
 }  // namespace drover

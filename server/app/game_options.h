@@ -9,6 +9,8 @@ namespace drover {
 
 struct GameOptions {
   std::string scenario = "chase";
+  std::string scenario_folder;
+  bool watch = false;
 };
 
 void declare(CommandLine& command, GameOptions& options);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "common/program/exit_status.h"
+#include "server/app/match.h"
 #include "server/app/subcommands.h"
 #include "server/scenario/built_in.h"
 #include "server/scenario/scenario.h"
@@ -9,24 +10,28 @@
 namespace drover {
 namespace {
 
+template <typename Part>
+std::string names_of(const std::vector<Part>& parts) {
+  std::string list;
+  for (const Part& part : parts) list += fmt::format("{}{}", list.empty() ? "" : ", ", part.name);
+  return list;
+}
+
 std::string behaviors_of(const KindDefinition& kind) {
   std::string list;
   for (const Behavior& behavior : kind.behaviors) {
     list += fmt::format("{}{}{}", list.empty() ? "" : ", ", type_name(behavior.rule), behavior.acts() ? "" : " (off)");
   }
+  if (!kind.states.empty()) list += fmt::format("{}states {}", list.empty() ? "" : "; ", names_of(kind.states));
   return list.empty() ? "coasts" : list;
 }
 
 }  // namespace
 
-World open_scenario(const std::string& scenario, const Execution& execution) {
-  const Scenario loaded = load_scenario(scenario);
-  for (const std::string& warning : loaded.warnings) fmt::print(stderr, "{}: warning: {}\n", loaded.name, warning);
-  return make_world(loaded, execution);
-}
-
 int check_scenario(const std::string& scenario) {
-  const World world = open_scenario(scenario);
+  const std::unique_ptr<Match> match = open_match(scenario);
+  for (const Remark& remark : match->take_remarks()) fmt::print(stderr, "{}\n", remark.text);
+  const World& world = match->world();
   const Definition& definition = world.definition();
   const WorldSettings& settings = definition.world;
   fmt::print("{} is valid\n", scenario);
@@ -38,6 +43,8 @@ int check_scenario(const std::string& scenario) {
                definition.tiles->height(), definition.map_shapes.size());
   fmt::print("  obstacles: {}, paths: {}, fields: {}\n", definition.obstacles.size(), definition.paths.size(),
              definition.fields.size());
+  if (!settings.rules.empty()) fmt::print("  rules: {}\n", settings.rules);
+  if (!definition.actions.empty()) fmt::print("  actions: {}\n", names_of(definition.actions));
   fmt::print("  agents: {}\n", world.agents().size());
 
   std::vector<std::size_t> members(world.kind_count());

@@ -19,7 +19,7 @@ std::string draw(const Level& level) {
   svg.ground(size, &level.tiles);
   for (const Obstacle& shape : level.shapes) svg.obstacle(shape);
   for (const PathDefinition& path : level.paths) svg.path(path);
-  for (const auto& [name, area] : level.places) {
+  for (const auto& [name, area] : level.places.boxes) {
     svg.box(area.grown(svg.pixel()), R"(fill="none" stroke="#5ad18a" opacity="0.7")");
     svg.text(area.center(), name);
   }
@@ -53,8 +53,8 @@ int describe_map(const MapOptions& options) {
       std::ssize(cells.costs()) - blocked - std::ranges::count(cells.costs(), TileMap::kOrdinary);
   std::vector<std::string> places;
   std::vector<std::string> paths(level.paths.size());
-  places.reserve(level.places.size());
-  for (const auto& [name, area] : level.places) places.push_back(name);
+  places.reserve(level.places.boxes.size());
+  for (const auto& [name, area] : level.places.boxes) places.push_back(name);
   std::ranges::transform(level.paths, paths.begin(), &PathDefinition::name);
 
   if (options.json) {

@@ -6,10 +6,12 @@
 #include "common/program/output_file.h"
 #include "common/program/status_line.h"
 #include "common/program/stop_signal.h"
+#include "server/app/match.h"
 #include "server/app/plot.h"
 #include "server/app/subcommands.h"
 #include "server/app/trace.h"
 #include "server/app/workers.h"
+#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {
@@ -68,20 +70,30 @@ class Results {
   std::array<std::int64_t, std::variant_size_v<Event>> events_{};
 };
 
-void print_summary(const World& world, const Results& results, double cpu_ns, bool json) {
+void print_remarks(Match& match, StatusLine& progress) {
+  for (const Remark& remark : match.take_remarks()) {
+    progress.clear();
+    fmt::print(stderr, "tick {}: {}\n", match.world().tick(),
+               remark.to == Remark::To::kPlayers ? "says " + in_quotes(remark.text) : remark.text);
+  }
+}
+
+void print_summary(const Match& match, const Results& results, double cpu_ns, bool json) {
+  const World& world = match.world();
   const std::uint32_t agents = world.agents().size();
   const double steps = static_cast<double>(world.tick()) * agents;
   const double cost = steps > 0 ? cpu_ns / steps : 0;
   if (json) {
     fmt::print(
-        R"({{"ticks":{},"agents":{},"hash":"{:016x}","cpu_ns_per_agent_tick":{:.2f},"stuck_events":{},"arrived_events":{},"unreachable_events":{}}})"
+        R"({{"ticks":{},"agents":{},"hash":"{:016x}","cpu_ns_per_agent_tick":{:.2f},"stuck_events":{},"arrived_events":{},"unreachable_events":{},"script_errors":{}}})"
         "\n",
         world.tick(), agents, world.hash(), cost, results.count<Stuck>(), results.count<Arrived>(),
-        results.count<Unreachable>());
+        results.count<Unreachable>(), match.script_errors());
     return;
   }
   fmt::print("{} ticks of {} agents, at {:.1f} ns of CPU per agent-tick\nhash {:016x}\n", world.tick(), agents, cost,
              world.hash());
+  if (match.script_errors() > 0) fmt::print("script errors: {}\n", match.script_errors());
   if (results.count<Stuck>() + results.count<Arrived>() + results.count<Unreachable>() == 0) return;
   fmt::print("events: {} arrived, {} unreachable, {} stuck\n", results.count<Arrived>(), results.count<Unreachable>(),
              results.count<Stuck>());
@@ -97,19 +109,23 @@ void check_plot_name(const std::string& plot, const std::string& source) {
 }
 
 int simulate(const SimulateOptions& options) {
-  World world = open_scenario(
+  const std::unique_ptr<Match> match = open_match(
       options.scenario, {.parallel_for = make_parallel_for(static_cast<int>(options.threads), watch_for_stop_signal()),
                          .simd = options.simd == "scalar" ? Simd::kScalar : Simd::kAuto});
+  const World& world = match->world();
   Results results(options, world);
+  StatusLine progress;
+  match->start();
+  print_remarks(*match, progress);
   results.record(world);
 
-  StatusLine progress;
   double cpu_ns = 0;
   for (std::int64_t tick = 1; tick <= options.ticks; ++tick) {
-    world.clear_events();
+    match->clear_events();
     const double before = process_cpu_ns();
-    world.step();
+    match->step();
     cpu_ns += process_cpu_ns() - before;
+    print_remarks(*match, progress);
     results.record(world);
     if (progress.due()) {
       progress.draw(static_cast<double>(tick) / static_cast<double>(options.ticks),
@@ -118,7 +134,7 @@ int simulate(const SimulateOptions& options) {
   }
   progress.clear();
   results.finish(world);
-  print_summary(world, results, cpu_ns, options.json);
+  print_summary(*match, results, cpu_ns, options.json);
   return kExitSuccess;
 }
 

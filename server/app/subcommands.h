@@ -38,8 +38,6 @@ struct RouteOptions {
   std::string method = "astar";
 };
 
-/// Loads a scenario, prints its warnings, and makes its world.
-World open_scenario(const std::string& scenario, const Execution& execution = {});
 /// Throws UsageError unless `plot` is a fit name for an SVG drawn from `source`.
 void check_plot_name(const std::string& plot, const std::string& source);
 

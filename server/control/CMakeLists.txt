@@ -1,1 +1,3 @@
-drover_library(control SOURCES capture.cpp PUBLIC drover_sim drover_wire)
+drover_library(control
+  SOURCES answers.cpp capture.cpp description.cpp events.cpp translate.cpp
+  PUBLIC drover_sim drover_wire)

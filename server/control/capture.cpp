@@ -15,6 +15,27 @@ KindInfo::Figure figure_of(Figure figure) {
   return KindInfo::Figure::kUnknown;
 }
 
+std::vector<ValueInfo> describe(std::span<const ValueDefinition> values) {
+  std::vector<ValueInfo> infos;
+  for (const ValueDefinition& value : values) infos.push_back({value.name, value.min, value.max});
+  return infos;
+}
+
+void capture_details(const World& world, FrameDetails& details) {
+  const Agents& agents = world.agents();
+  const Values& values = world.values();
+  details.world_values = values.world;
+  details.stride = values.stride();
+  details.agents.assign(values.is_unused() ? 0 : agents.slots(), {});
+  details.values.resize(details.agents.size() * details.stride);
+  for (Slot slot = 0; slot < details.agents.size(); ++slot) {
+    if (!agents.is_taken(slot)) continue;
+    const Tag& tag = agents.tags[agents.row_of(slot)];
+    details.agents[slot] = {values.revision(slot), tag.state, static_cast<std::uint8_t>(world.kind(tag.kind).values.size())};
+    std::ranges::copy(values.of(slot), details.values.begin() + static_cast<std::ptrdiff_t>(slot * details.stride));
+  }
+}
+
 }  // namespace
 
 WorldInfo describe(const World& world) {
@@ -22,11 +43,13 @@ WorldInfo describe(const World& world) {
   WorldInfo info{.tick_rate = static_cast<std::uint32_t>(definition.world.tick_rate),
                  .snapshot_rate = static_cast<std::uint32_t>(definition.world.snapshots_per_second()),
                  .view_radius = definition.player.view_radius,
-                 .arena = world.arena()};
+                 .arena = world.arena(), .values = describe(definition.world.values)};
+for (const ActionDefinition& action : definition.actions) info.actions.push_back({action.name, action.rate});
   for (std::size_t id = 0; id < world.kind_count(); ++id) {
     const KindDefinition& kind = world.kind(static_cast<KindId>(id));
     info.kinds.push_back(
-        {kind.name, kind.radius, kind.max_speed, kind.color.value_or(Color{}).rgb, figure_of(kind.figure)});
+        {kind.name, kind.radius, kind.max_speed, kind.color.value_or(Color{}).rgb, figure_of(kind.figure), {}, describe(kind.values)});
+for (const StateDefinition& state : kind.states) info.kinds.back().states.push_back(state.name);
   }
   return info;
 }
@@ -51,19 +74,9 @@ void capture(const World& world, const Execution& execution, Frame& frame) {
     }
   });
 
-  frame.players.clear();
+  capture_details(world, frame.details);
+frame.players.clear();
   for (const Body& player : world.players()) frame.players.push_back({player.id, player.position});
-}
-
-v1::Event to_wire(const Contact& contact, std::uint64_t tick) {
-  v1::Event event;
-  event.set_tick(tick);
-  v1::Contact& wire = *event.mutable_contact();
-  wire.set_player_id(contact.player);
-  wire.set_agent_id(contact.agent);
-  wire.set_kind(contact.kind);
-  to_wire(contact.position, *wire.mutable_position());
-  return event;
 }
 
 }  // namespace drover

@@ -12,6 +12,6 @@ WorldInfo describe(const World& world);
 /// Overwrites `frame` with the world as it is now.
 void capture(const World& world, const Execution& execution, Frame& frame);
 
-v1::Event to_wire(const Contact& contact, std::uint64_t tick);
+
 
 }  // namespace drover

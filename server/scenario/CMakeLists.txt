@@ -5,19 +5,19 @@ foreach(example IN LISTS examples)
   if(example MATCHES "^(.*)\\.toml$")
     string(APPEND scenarios "      {\"${CMAKE_MATCH_1}\", R\"text(${text})text\"},\n")
   else()
-    string(APPEND maps "      {\"${example}\", R\"text(${text})text\"},\n")
+    string(APPEND files "      {\"${example}\", R\"text(${text})text\"},\n")
   endif()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples_folder}/${example})
 endforeach()
 configure_file(built_in.cpp.in built_in.cpp @ONLY)
 
 drover_library(scenario
-  SOURCES definition_reader.cpp reference.cpp scenario.cpp table_reader.cpp text_file.cpp toml.cpp
+  SOURCES files.cpp reference.cpp scenario.cpp text_file.cpp toml.cpp toml_writer.cpp
           maps/level.cpp maps/level_builder.cpp maps/moving_ai.cpp maps/tile_data.cpp maps/tiled.cpp
           maps/tiled_document.cpp maps/tilesets.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp
   PUBLIC drover_sim
   PRIVATE drover_json PkgConfig::sodium PkgConfig::zstd pugixml::pugixml ZLIB::ZLIB)
-# Only toml++'s headers are used: toml.h needs it compiled with options that the packaged library lacks.
+# Only toml++'s headers are used: toml.cpp needs it compiled with options that the packaged library lacks.
 target_include_directories(drover_scenario SYSTEM PRIVATE
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -15,7 +15,7 @@ struct BuiltIn {
 };
 
 std::span<const BuiltIn> built_in_scenarios();
-/// Named as files. A scenario gets one of these when there is no such file, so a copy of an example works anywhere.
-std::span<const BuiltIn> built_in_maps();
+/// Maps and scripts. A scenario gets one of these when there is no such file, so a copy of an example works anywhere.
+std::span<const BuiltIn> built_in_files();
 
 }  // namespace drover

@@ -27,7 +27,8 @@ std::string values_of(const Parameter& parameter) {
   if (std::holds_alternative<Reference*>(value) || std::holds_alternative<std::string*>(value)) return "a name";
   if (std::holds_alternative<std::vector<Reference>*>(value)) return "a list of names";
   if (std::holds_alternative<std::optional<Color>*>(value)) return "\"#rrggbb\"";
-  if (std::holds_alternative<bool*>(value)) return "true, false";
+  if (std::holds_alternative<NamedNumbers*>(value)) return "{ name = number }";
+if (std::holds_alternative<bool*>(value)) return "true, false";
   if (std::holds_alternative<Vec2*>(value) || std::holds_alternative<std::optional<Vec2>*>(value)) {
     text = "[x, y]";
   } else if (std::holds_alternative<std::optional<Box>*>(value)) {
@@ -35,7 +36,7 @@ std::string values_of(const Parameter& parameter) {
   } else if (std::holds_alternative<std::vector<Vec2>*>(value)) {
     text = "[[x, y], ...]";
   } else if (range.min < -1e18) {
-    text = "any whole number";
+    text = std::holds_alternative<std::int64_t*>(value) ? "any whole number" : "any number";
   } else {
     text = to_text(static_cast<float>(range.min)) +
            (range.max == kUnlimited ? " or more" : " to " + to_text(static_cast<float>(range.max)));
@@ -65,7 +66,14 @@ std::map<std::string, std::string> reference_tables() {
       {"world", table_for<WorldSettings>()},          {"player", table_for<PlayerSettings>()},
       {"kinds", table_for<KindDefinition>()},         {"spawns", table_for<SpawnDefinition>()},
       {"obstacles", table_for<ObstacleDefinition>()}, {"circle", table_for<CircleDefinition>()},
-      {"paths", table_for<PathDefinition>()}};
+      {"paths", table_for<PathDefinition>()}, {"states", table_for<StateDefinition>()}, {"values", table_for<ValueDefinition>()},
+{"zones", table_for<ZoneDefinition>()}, {"actions", table_for<ActionDefinition>()}};
+for (const auto& rule : every_alternative<Transition::Rule>()) {
+  Transition transition{rule};
+  Parameters own = parameters(transition);
+  own.pop_back();
+  if (!own.empty()) tables[std::string("transition ").append(type_name(rule))] = table_of(own);
+}
   for (const auto& rule : every_alternative<Behavior::Rule>()) {
     Behavior behavior{rule};
     const Parameters all = parameters(behavior);

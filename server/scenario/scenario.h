@@ -4,11 +4,12 @@
 #include <stdexcept>
 #include <string>
 
+#include "server/scenario/files.h"
 #include "server/sim/world.h"
 
 namespace drover {
 
-inline constexpr std::int64_t kScenarioFormat = 1;
+inline constexpr std::size_t kLargestScript = std::size_t{4} << 20U;
 inline constexpr std::size_t kLargestScenario = std::size_t{64} << 20U;
 
 /// Says where, what, and what to do: `horde.toml:14: kinds.wolf has no key "max_sped"; did you mean "max_speed"?`
@@ -20,14 +21,25 @@ class ScenarioError : public std::runtime_error {
 struct Scenario {
   std::string name;  ///< What messages call it: its path, or a built-in's name.
   std::string text;  ///< UTF-8.
+  bool is_file = false;
   Definition definition;
+  std::string script;                 ///< The text of its rules, if it has any.
+  Files::Bundle files;                ///< All that it names, as they were read.
   std::vector<std::string> warnings;  ///< What is allowed, and may not be what was meant.
 };
 
-/// Both throw ScenarioError. A map is looked for beside `name`.
-Scenario parse_scenario(std::string name, std::string text);
+/// These throw ScenarioError. A map and a script are looked for beside `name`.
+Scenario parse_scenario(std::string name, std::string text, Files files = {});
 /// Reads the file of that name, or if there is none, the built-in scenario.
 Scenario load_scenario(const std::string& file_or_built_in);
+
+/// For a name that came over the network: a TOML file within `folder`, which may be empty, or else a built-in.
+Scenario load_scenario_within(const std::filesystem::path& folder, const std::string& name);
+/// The names that that would accept.
+std::vector<std::string> scenarios_within(const std::filesystem::path& folder);
+
+/// What messages call its script.
+std::string script_name(const Scenario& scenario);
 
 /// As World's constructor, but a fault is a ScenarioError with its file and line.
 World make_world(const Scenario& scenario, Execution execution = {});

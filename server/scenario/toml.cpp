@@ -1,5 +1,10 @@
-#define TOML_IMPLEMENTATION
 #include "server/scenario/toml.h"
+
+#define TOML_HEADER_ONLY 1
+#define TOML_ENABLE_FORMATTERS 0
+// People break long inline tables over lines and leave trailing commas in them, as TOML 1.1 allows.
+#define TOML_ENABLE_UNRELEASED_FEATURES 1
+#include <toml++/toml.h>
 
 #include <algorithm>
 #include <charconv>
@@ -58,9 +63,7 @@ const toml::node* step_into(const toml::node& node, std::string_view& key) {
   return node.is_table() ? step_into(*node.as_table(), key) : nullptr;
 }
 
-}  // namespace
-
-toml::table parse_toml(std::string_view text) {
+toml::table parse(std::string_view text) {
   check_key_depth(text);
   try {
     return toml::parse(text);
@@ -77,15 +80,35 @@ toml::table parse_toml(std::string_view text) {
   }
 }
 
-std::string_view usual_spelling(std::string_view key) {
-  if (key == "behaviours") return "behaviors";
-  if (key == "colour") return "color";
-  if (key == "centre") return "center";
-  return key;
+Data to_data(const toml::node& node) {
+  if (const auto* text = node.as_string()) return {text->get()};
+  if (const auto* flag = node.as_boolean()) return {flag->get()};
+  if (const auto* whole = node.as_integer()) return {whole->get()};
+  if (const auto* real = node.as_floating_point()) return {real->get()};
+  if (const auto* array = node.as_array()) {
+    Data::List list;
+    list.reserve(array->size());
+    for (const toml::node& item : *array) list.push_back(to_data(item));
+    return {std::move(list)};
+  }
+  if (!node.is_table()) throw LineError(node.source().begin.line, "no key takes a date or time");
+
+  // toml++ sorts by key, and the order of kinds and states matters.
+  std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+  for (const auto& [key, item] : *node.as_table()) entries.emplace_back(&key, &item);
+  std::ranges::stable_sort(entries, [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
+  Data table{Data::Table{}};
+  for (const auto& [key, item] : entries) table.add(key->str(), to_data(*item));
+  return table;
 }
 
-std::uint32_t line_of(const toml::table& root, std::string_view key) {
-  std::uint32_t line = 1;
+}  // namespace
+
+Data parse_toml(std::string_view text) { return to_data(parse(text)); }
+
+std::uint32_t line_of(std::string_view text, std::string_view key) {
+  const toml::table root = parse(text);
+std::uint32_t line = 1;
   for (const toml::node* node = &root; node != nullptr; node = key.empty() ? nullptr : step_into(*node, key)) {
     line = std::max(node->source().begin.line, 1U);
   }

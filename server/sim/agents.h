@@ -46,7 +46,10 @@ struct Tag {
   AgentId id = kNobody;
   Slot slot = 0;
   KindId kind = 0;
-  bool drifting = false;  ///< Whether its record has a drift, so that the others need not look.
+  StateId state = 0;
+// These spare the others a look at their records and minds.
+bool drifting : 1 = false;
+bool attentive : 1 = false;  ///< Whether its mind has a target.
 };
 
 struct PathProgress {
@@ -71,7 +74,7 @@ struct Record {
   bool settled = false;  ///< Whether it has come to rest in the crowd at its destination.
   bool has_goal = false;
   std::uint8_t stalls = 0;  ///< Checks in a row that found no headway.
-  std::uint8_t jumps = 0;   ///< Counts its wraps, and wraps itself.
+  std::uint8_t jumps = 0;   ///< Counts its wraps and teleports, and wraps itself.
 };
 
 class Agents {

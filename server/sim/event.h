@@ -5,6 +5,7 @@
 
 #include "common/geometry/vec2.h"
 #include "server/sim/ids.h"
+#include <string>
 
 namespace drover {
 
@@ -49,6 +50,28 @@ struct Unreachable {
 /// A door has moved, or an obstacle has been added or removed.
 struct ObstaclesChanged {};
 
-using Event = std::variant<Spawned, Despawned, Contact, Stuck, Arrived, Unreachable, ObstaclesChanged>;
+/// A kind has been added or changed.
+struct KindsChanged {};
+
+/// The names are kept, since the kind may be defined anew before anyone reads this.
+struct StateChanged {
+  AgentId agent = kNobody;
+  std::string from;
+  std::string to;
+};
+
+struct ZoneCrossed {
+  AgentId agent = kNobody;
+  std::uint32_t zone = 0;  ///< An index into the definition's.
+  bool entered = false;
+};
+
+struct Acted {
+  AgentId player = kNobody;
+  std::uint32_t action = 0;  ///< An index into the definition's.
+  Vec2 aim;
+};
+
+using Event = std::variant<Spawned, Despawned, Contact, Stuck, Arrived, Unreachable, ObstaclesChanged, KindsChanged, StateChanged, ZoneCrossed, Acted>;
 
 }  // namespace drover

@@ -14,6 +14,9 @@ using Row = std::uint32_t;
 /// Players are kind 0. The definition's kinds follow, in order.
 using KindId = std::uint16_t;
 
+/// An index into a kind's states; 0 if it has none.
+using StateId = std::uint8_t;
+
 inline constexpr AgentId kNobody = 0;
 inline constexpr KindId kPlayerKind = 0;
 

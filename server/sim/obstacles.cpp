@@ -1,4 +1,5 @@
 #include "server/sim/obstacles.h"
+#include "server/sim/definition/writer.h"
 
 namespace drover {
 namespace {
@@ -31,42 +32,43 @@ void build_arena(State& state) {
   state.arena.set_time(state.time_s());
 }
 
+/// Those that move push bodies aside by themselves, and are not planned for.
+Box standing_bounds(std::span<const ObstacleDefinition> obstacles) {
+  Box bounds;
+  for (const ObstacleDefinition& obstacle : obstacles) {
+    if (obstacle.path.name.empty()) bounds = bounds.including(make_obstacle(obstacle, {}).bounds());
+  }
+  return bounds;
+}
+
+void apply_change(State& state, const Box& area) {
+  build_arena(state);
+  state.events.emplace_back(ObstaclesChanged{});
+  if (area == Box{}) return;
+  clear_bodies_from(state, area);
+  state.planner.on_obstacles_changed(state, area);
+}
+
+}  // namespace
+
 void clear_bodies_from(State& state, const Box& area) {
   Agents& agents = state.agents;
+  state.spots.outdate();
   for (Row row = 0; row < agents.size(); ++row) {
-    const float radius = state.kinds[agents.tags[row].kind].limits.radius;
+    const float radius = state.kind_of(row).limits.radius;
     const Vec2 position = agents.now.position(row);
     if (area.grown(radius).contains(position))
       agents.now.set_position(row, state.arena.nearest_clear(position, radius).value_or(position));
   }
 }
 
-void apply_change(State& state, const Obstacle& changed) {
-  build_arena(state);
-  state.events.emplace_back(ObstaclesChanged{});
-  if (changed.moves()) return;  // it pushes bodies aside by itself, and is not planned for
-  clear_bodies_from(state, changed.bounds());
-  state.planner.on_obstacles_changed(state, changed.bounds());
-}
-
-}  // namespace
-
 void lay_out_obstacles(State& state) {
   state.door_moved_at.resize(state.definition.obstacles.size());
   build_arena(state);
-  Box shapes;
+  Box shapes = standing_bounds(state.definition.obstacles);
   for (const Obstacle& shape : state.definition.map_shapes) shapes = shapes.including(shape.bounds());
-  for (const ObstacleDefinition& obstacle : state.definition.obstacles) {
-    if (obstacle.path.name.empty()) shapes = shapes.including(make_obstacle(obstacle, state.paths).bounds());
-  }
-  state.planner.lay_grids(state, shapes);
-}
-
-std::optional<std::size_t> find_obstacle(const State& state, const std::string& name) {
-  const std::vector<ObstacleDefinition>& obstacles = state.definition.obstacles;
-  const auto found = std::ranges::find(obstacles, name, &ObstacleDefinition::name);
-  return found != obstacles.end() && !name.empty() ? std::optional<std::size_t>(found - obstacles.begin())
-                                                   : std::nullopt;
+  state.planner = Planner(shapes);
+  state.planner.lay_grids(state.arena, state.kinds);
 }
 
 void set_open(State& state, std::size_t index, bool open) {
@@ -74,20 +76,31 @@ void set_open(State& state, std::size_t index, bool open) {
   if (door.open == open) return;
   door.open = open;
   state.door_moved_at[index] = state.tick;
-  apply_change(state, make_obstacle(door, state.paths));
+  apply_change(state, standing_bounds({&door, 1}));
 }
 
-void add_obstacle(State& state, ObstacleDefinition obstacle) {
-  state.door_moved_at.push_back(state.tick);
-  apply_change(state, make_obstacle(state.definition.obstacles.emplace_back(std::move(obstacle)), state.paths));
-}
+void replace_obstacles(State& state, const Definition& old, std::span<const Path> old_paths) {
+  const std::vector<ObstacleDefinition>& now = state.definition.obstacles;
+  const auto same = [&](const ObstacleDefinition& was, const ObstacleDefinition& is) {
+    return to_data(was) == to_data(is) && (is.path.name.empty() || old_paths[was.path.index].is_same_as(state.paths[is.path.index]));
+  };
+  // Whatever lies between a common start and a common end counts as changed.
+  std::span<const ObstacleDefinition> gone = old.obstacles;
+  std::span<const ObstacleDefinition> come = now;
+  std::ptrdiff_t first = 0;
+  for (; !gone.empty() && !come.empty() && same(gone.front(), come.front()); ++first) {
+    gone = gone.subspan(1);
+    come = come.subspan(1);
+  }
+  while (!gone.empty() && !come.empty() && same(gone.back(), come.back())) {
+    gone = gone.first(gone.size() - 1);
+    come = come.first(come.size() - 1);
+  }
+  if (gone.empty() && come.empty()) return;
 
-void remove_obstacle(State& state, std::size_t index) {
-  std::vector<ObstacleDefinition>& obstacles = state.definition.obstacles;
-  const Obstacle removed = make_obstacle(obstacles[index], state.paths);
-  obstacles.erase(obstacles.begin() + static_cast<std::ptrdiff_t>(index));
-  state.door_moved_at.erase(state.door_moved_at.begin() + static_cast<std::ptrdiff_t>(index));
-  apply_change(state, removed);
+  std::vector<std::uint64_t>& moved_at = state.door_moved_at;
+  moved_at.insert(moved_at.erase(moved_at.begin() + first, moved_at.begin() + first + std::ssize(gone)), come.size(), state.tick);
+  apply_change(state, standing_bounds(gone).including(standing_bounds(come)));
 }
 
 void work_doors(State& state) {

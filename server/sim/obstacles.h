@@ -8,12 +8,14 @@ namespace drover {
 /// Builds the arena and the planner's grids from the definition.
 void lay_out_obstacles(State& state);
 
-/// An index into the definition's obstacles, as these others take.
-std::optional<std::size_t> find_obstacle(const State& state, const std::string& name);
+/// Takes an index into the definition's obstacles.
 void set_open(State& state, std::size_t index, bool open);
-void remove_obstacle(State& state, std::size_t index);
-/// Takes a checked one.
-void add_obstacle(State& state, ObstacleDefinition obstacle);
+
+/// Follows a change of definition. It costs only a comparison if the obstacles are as they were.
+void replace_obstacles(State& state, const Definition& old, std::span<const Path> old_paths);
+
+/// Moves the bodies there that overlap an obstacle to the nearest clear place.
+void clear_bodies_from(State& state, const Box& area);
 
 /// The system that works the doors which have timers.
 void work_doors(State& state);

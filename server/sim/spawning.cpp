@@ -43,6 +43,34 @@ Body launch(const State& state, const SpawnDefinition& spawn, AgentId id, Vec2 p
   return {position, velocity, heading.value_or(normalize(velocity, {1, 0}))};
 }
 
+Row add_agent(State& state, KindId id, const Body& body) {
+  Kind& kind = state.kinds[id];
+  const Row row = state.agents.add(id, body);
+  Tag& tag = state.agents.tags[row];
+  tag.state = kind.initial_state;
+  ++kind.members;
+  state.values.start(tag.slot, kind.definition);
+  state.spots.add(tag.slot);
+  if (state.has_minds) {
+    state.minds.resize(state.agents.slots());
+    state.mind(row) = {.home = body.position, .entered = state.tick, .sighted = state.tick};
+  }
+  return row;
+}
+
+void start_as_told(State& state, Row row, const SpawnDefinition& spawn) {
+  Agents& agents = state.agents;
+  const KindDefinition& kind = state.kind_of(row).definition;
+  agents.record(row).goal = spawn.goal.value_or(Vec2{});
+  agents.record(row).has_goal = spawn.goal.has_value();
+  if (spawn.impulse) knock(agents, row, *spawn.impulse / kind.mass);
+  if (!spawn.state.empty()) agents.tags[row].state = static_cast<StateId>(index_named(kind.states, spawn.state, "state", "state"));
+  for (const auto& [name, value] : spawn.values) {
+    const std::uint32_t index = index_named(kind.values, name, "value", "values");
+    state.values.set(agents.tags[row].slot, index, kind.values[index].clamp(value));
+  }
+}
+
 }  // namespace
 
 AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::string& key) {
@@ -62,12 +90,7 @@ AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::stri
   std::vector<Vec2> positions(count);
   for (std::uint32_t i = 0; i < count; ++i) positions[i] = place(state, area, definition.radius, first + i, key);
 
-  for (const Vec2 position : positions) {
-    const Row row = agents.add(kind, launch(state, spawn, agents.next_id(), position));
-    agents.record(row).goal = spawn.goal.value_or(Vec2{});
-    agents.record(row).has_goal = spawn.goal.has_value();
-    if (spawn.impulse) knock(agents, row, *spawn.impulse / definition.mass);
-  }
+  for (const Vec2 position : positions) start_as_told(state, add_agent(state, kind, launch(state, spawn, agents.next_id(), position)), spawn);
   state.events.emplace_back(Spawned{first, count, kind});
   return first;
 }
@@ -79,13 +102,23 @@ Vec2 place_player(const State& state) {
                "player.spawn");
 }
 
-AgentId spawn_player(State& state) {
+AgentId spawn_player(State& state, const std::string& name) {
   check_room_for(state, 1, "player");
-  const Row row = state.agents.add(kPlayerKind, {.position = place_player(state)});
+  const Row row = add_agent(state, kPlayerKind, {.position = place_player(state)});
   add_player(state, row);
+state.players.back().name = name;
   const AgentId id = state.agents.tags[row].id;
   state.events.emplace_back(Spawned{id, 1, kPlayerKind});
   return id;
+}
+
+void despawn(State& state, Row row) {
+  const Tag tag = state.agents.tags[row];
+  if (tag.kind == kPlayerKind) remove_player(state, tag.id);
+  if (tag.slot < state.navigators.size()) state.navigator(row) = {};
+  --state.kinds[tag.kind].members;
+  state.agents.remove(row);
+  state.events.emplace_back(Despawned{tag.id, tag.kind});
 }
 
 }  // namespace drover

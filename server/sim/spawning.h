@@ -1,4 +1,4 @@
-// Brings agents into the world, clear of its walls.
+// Brings agents into the world, clear of its walls, and takes them out.
 #pragma once
 
 #include "server/sim/state.h"
@@ -12,6 +12,8 @@ AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::stri
 /// Where the next player will appear. Throws DefinitionError if there is no room.
 Vec2 place_player(const State& state);
 
-AgentId spawn_player(State& state);
+AgentId spawn_player(State& state, const std::string& name);
+
+void despawn(State& state, Row row);
 
 }  // namespace drover

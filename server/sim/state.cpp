@@ -6,17 +6,23 @@
 namespace drover {
 namespace {
 
-std::vector<Path> make_paths(const Definition& definition) {
-  std::vector<Path> paths;
-  paths.reserve(definition.paths.size());
-  for (const PathDefinition& path : definition.paths) paths.emplace_back(path.points, path.loop);
-  return paths;
-}
-
 /// Strips suit the searches of the kind that makes the most of them.
 float strip_height(const State& state) {
-  const auto searchers = [](const Kind& kind) { return kind.sensing_radius > 0 ? kind.rows.size() + 1 : 0; };
+  const auto searchers = [](const Kind& kind) { return kind.sensing_radius > 0 ? kind.members + 1 : 0; };
   return std::min(std::ranges::max_element(state.kinds, {}, searchers)->sensing_radius, kLongestSide);
+}
+
+void list_jobs(State& state, KindId id) {
+  Kind& kind = state.kinds[id];
+  if (kind.has_states()) {
+    for (Conduct& conduct : kind.conducts) conduct.rows.clear();
+    for (const Row row : kind.rows) kind.conducts[state.agents.tags[row].state].rows.push_back(row);
+  }
+  for (std::size_t index = 0; index < kind.conducts.size(); ++index) {
+    const std::span<const Row> rows = kind.rows_of(kind.conducts[index]);
+    for (std::size_t first = 0; first < rows.size(); first += kBatchSize)
+      state.jobs.push_back({id, static_cast<StateId>(index), rows.subspan(first, std::min(kBatchSize, rows.size() - first))});
+  }
 }
 
 class Hasher {
@@ -27,10 +33,29 @@ class Hasher {
   [[nodiscard]] std::uint64_t value() const { return hash_; }
 
  private:
-  std::uint64_t hash_ = 0;
-};
+  std::uint64_t hash_ = 0; };
+
+void add_mind_and_values(const State& state, Row row, Hasher& hash) {
+  const Tag& tag = state.agents.tags[row];
+  if (state.has_minds) {
+    const Mind& mind = state.mind(row);
+    hash.add(mind.home);
+    hash.add(mind.last_seen);
+    hash.add(mind.target, tag.state * 4U + (mind.has_seen ? 2 : 0) + (mind.pinned ? 1 : 0));
+    for (const std::uint64_t tick : {mind.entered, mind.sighted, mind.touched}) hash.add(tick);
+  }
+  if (state.values.is_unused()) return;
+  for (const float value : state.values.of(tag.slot)) hash.add(std::bit_cast<std::uint32_t>(value));
+}
 
 }  // namespace
+
+std::vector<Path> make_paths(const Definition& definition) {
+  std::vector<Path> paths;
+  paths.reserve(definition.paths.size());
+  for (const PathDefinition& path : definition.paths) paths.emplace_back(path.points, path.loop);
+  return paths;
+}
 
 State::State(Definition checked, Execution how)
     : definition(std::move(checked)),
@@ -38,7 +63,13 @@ State::State(Definition checked, Execution how)
       names(definition),
       kinds(make_kinds(definition)),
       field_senses(make_field_senses(definition)),
-      paths(make_paths(definition)) {}
+      paths(make_paths(definition)), values(definition), has_minds(std::ranges::any_of(kinds, &Kind::needs_mind)), zone_members(definition.zones.size()) {}
+
+void State::wake_minds() {
+  if (std::exchange(has_minds, true)) return;
+  minds.resize(agents.slots());
+  for (Row row = 0; row < agents.size(); ++row) mind(row) = {.home = agents.now.position(row), .entered = tick};
+}
 
 void State::collect_job_events() {
   for (std::vector<Event>& some : job_events) {
@@ -59,11 +90,8 @@ void sort_by_cell(State& state) {
   for (std::size_t id = 0; id < state.kinds.size(); ++id) {
     Kind& kind = state.kinds[id];
     if (kind.is_targeted) kind.nearest.build(agents, kind.rows);
-    for (std::size_t first = 0; first < kind.rows.size() && id != kPlayerKind; first += kBatchSize) {
-      state.jobs.push_back({static_cast<KindId>(id),
-                            std::span(kind.rows).subspan(first, std::min(kBatchSize, kind.rows.size() - first))});
-    }
-  }
+    if (id != kPlayerKind) list_jobs(state, static_cast<KindId>(id));
+}
 }
 
 std::uint64_t hash_of(const State& state) {
@@ -87,7 +115,8 @@ std::uint64_t hash_of(const State& state) {
       hash.add(navigator.progress, static_cast<std::uint32_t>(navigator.plan));
     }
     hash.add(record.progress.segment, record.stalls * 2U + (record.has_goal ? 1 : 0));
-  });
+add_mind_and_values(state, row, hash); });
+for (const float value : state.values.world) hash.add(std::bit_cast<std::uint32_t>(value));
   hash.add(state.arena.obstacles().size());
   for (const std::uint64_t tick : state.door_moved_at) hash.add(tick);
   for (const Player& player : state.players) {

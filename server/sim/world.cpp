@@ -10,8 +10,26 @@
 #include "server/sim/players.h"
 #include "server/sim/spawning.h"
 #include "server/sim/steering/steer.h"
+#include "server/sim/rehearsal.h"
+#include "server/sim/states/decide.h"
+#include "server/sim/zones.h"
 
 namespace drover {
+namespace {
+
+void plan_ways(State& state) { state.planner.update(state); }
+
+void advance_time(State& state) {
+  ++state.tick;
+  state.arena.set_time(state.time_s());
+}
+
+void finish_tick(State& state) {
+  std::swap(state.agents.now, state.agents.next);
+  state.spots.outdate();
+}
+
+}  // namespace
 
 World::World(Definition definition, Execution execution) {
   check(definition);
@@ -26,25 +44,26 @@ World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
-void World::step() {
+void World::step(const std::function<void(std::string_view)>& lap) {
   State& state = *state_;
-  work_doors(state);
-  sort_by_cell(state);
-  state.planner.update(state);
-  assign_stations(state);
-  observe_crowd(state);
-  steer(state);
-  avoid_collisions(state);
-  ++state.tick;
-  state.arena.set_time(state.time_s());
-  move_agents(state);
-  update_players(state);
-  separate_bodies(state);
-  find_contacts(state);
-  std::swap(state.agents.now, state.agents.next);
+  const auto run = [&](std::string_view name, auto... systems) {
+    (systems(state), ...);
+    if (lap) lap(name);
+  };
+  run("sort", work_doors, sort_by_cell);
+  run("plan", plan_ways);
+  run("steer", assign_stations, observe_crowd, steer);
+  run("avoid", avoid_collisions);
+  run("move", advance_time, move_agents, update_players, separate_bodies);
+  run("sense", find_contacts, watch_zones);
+  run("decide", decide, finish_tick);
 }
 
-Outcome World::apply(const Command& command) { return apply_command(*state_, command); }
+Outcome World::apply(const Command& command) {
+  Outcome outcome = apply_command(*state_, command);
+  if (journal_ && !outcome.refusal) journal_(command);
+  return outcome;
+}
 
 std::span<const Event> World::events() const { return state_->events; }
 void World::clear_events() { state_->events.clear(); }
@@ -71,5 +90,44 @@ std::optional<Body> World::find(AgentId id) const {
   const std::optional<Row> row = state_->agents.find(id);
   return row ? std::optional(state_->agents.body(*row)) : std::nullopt;
 }
+
+std::string_view World::name_of(AgentId id) const {
+  const auto player = std::ranges::lower_bound(state_->players, id, {}, &Player::id);
+  return player != state_->players.end() && player->id == id ? std::string_view(player->name) : "";
+}
+
+std::uint32_t World::population(KindId id) const { return state_->kinds.at(id).members; }
+
+KindId World::kind_named(const std::string& name, const std::string& key) const {
+  Reference kind{name};
+  state_->names.resolve(kind, Reference::To::kKind, key);
+  return static_cast<KindId>(kind.index);
+}
+
+const Names& World::names() const { return state_->names; }
+const Values& World::values() const { return state_->values; }
+
+Survey World::survey() const {
+  return [&state = *state_](const Box& box) {
+    const Agents& agents = state.agents;
+    float widest = 0;
+    for (const Kind& kind : state.kinds) widest = std::max(widest, kind.members > 0 ? kind.limits.radius : 0);
+    std::vector<Row> rows = state.spots.find(agents, box.grown(widest));
+    for (const Player& player : state.players) rows.push_back(agents.row_of(player.slot));
+    std::vector<Spot> spots(rows.size());
+    std::ranges::transform(rows, spots.begin(), [&](Row row) {
+      return Spot{agents.tags[row].id, agents.tags[row].kind, agents.now.position(row), state.kind_of(row).limits.radius};
+    });
+    return spots;
+  };
+}
+
+std::optional<Explanation> World::explain(AgentId id) { return drover::explain(*state_, id); }
+
+std::vector<Vec2> World::sample_fields(std::span<const std::uint32_t> fields, std::span<const Vec2> points) {
+  return drover::sample_fields(*state_, fields, points);
+}
+
+std::vector<Vec2> World::sample_flow(AgentId id, std::span<const Vec2> points) const { return drover::sample_flow(*state_, id, points); }
 
 }  // namespace drover

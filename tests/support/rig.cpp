@@ -1,11 +1,17 @@
 #include "tests/support/rig.h"
 
+#include <google/protobuf/util/json_util.h>
+#include <thread>
 #include "server/control/capture.h"
 #include "server/scenario/scenario.h"
 
 namespace drover {
 
 World world_from(const std::string& toml) { return make_world(parse_scenario("test.toml", toml)); }
+
+std::unique_ptr<Match> match_from(const std::string& toml, const std::string& script) {
+  return std::make_unique<Match>(parse_scenario("test.toml", toml, Files::from({{"game.lua", script}})), Execution{});
+}
 
 Peer::Peer(Rig& rig, ConnectionId id, const SessionOptions& options, const Impairment& impairment,
            const std::string& secret)
@@ -45,7 +51,7 @@ void Peer::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Tim
 Rig::Rig(const std::string& toml, const Options& options)
     : now_(options.start),
       seed_(options.seed),
-      game_(world_from(toml), options.settings, {}, options.first),
+      game_(match_from(toml, options.script), options.game, options.settings, {}, options.first),
       pacer_(world().definition().world.tick_rate, world().definition().world.snapshots_per_second(), now_),
       next_frame_(static_cast<std::uint32_t>(options.first.frame)) {}
 
@@ -99,6 +105,16 @@ AgentState Rig::truth(std::uint32_t frame, std::uint32_t id) const {
   return found != agents.end() && found->id == id ? *found : AgentState{};
 }
 
+v1::Reply Rig::command(const std::string& json) {
+  v1::Command command;
+  if (!google::protobuf::util::JsonStringToMessage(json, &command).ok())
+    throw std::invalid_argument("not a command: " + json);
+  std::optional<v1::Reply> answer;
+  game_.submit(command, [&answer](v1::Reply reply) { answer = std::move(reply); });
+  for (game_.attend(now_); !answer; tick()) std::this_thread::yield();  // a load is on another thread
+  return *answer;
+}
+
 void Rig::tick() {
   now_ = pacer_.due();
   Inbound inbound = std::exchange(extra, {});
@@ -113,7 +129,8 @@ void Rig::tick() {
   };
   serving([&] { game_.hub().receive(inbound, now_); });
   game_.hub().take_notes();
-  game_.step(now_);
+  game_.attend(now_);
+  game_.advance(now_, [ticks = 0]() mutable { return ++ticks < 100; });
   if (pacer_.snapshot_is_due()) {
     serving([&] { game_.publish(now_, now_); });
     record_truth();

@@ -12,6 +12,8 @@
 namespace drover {
 
 World world_from(const std::string& toml);
+/// With a `script`, the scenario should have `rules = "game.lua"`.
+std::unique_ptr<Match> match_from(const std::string& toml, const std::string& script = {});
 
 class Rig;
 
@@ -44,9 +46,13 @@ class Peer final : public SessionListener {
   std::vector<Removal> removals;
   std::map<std::uint32_t, int> updates;  ///< How many of each agent.
   v1::Welcome welcome;
+  std::vector<v1::Event> events;
+  std::vector<v1::Reply> replies;
 
  private:
   void on_welcome(const v1::Welcome& message) override { welcome = message; }
+  void on_event(const v1::Event& event) override { events.push_back(event); }
+  void on_reply(const v1::Reply& reply) override { replies.push_back(reply); }
   void on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) override;
 
   Rig& rig_;
@@ -59,6 +65,8 @@ class Rig {
     Hub::Counters first;
     Time start = Time(std::chrono::hours(1));
     std::uint32_t seed = 1;
+    std::string script;
+    GameSettings game;
   };
 
   Rig(const std::string& toml, const Options& options);
@@ -68,6 +76,8 @@ class Rig {
   /// The connection ends with no goodbye.
   void cut(Peer& peer);
 
+  /// Takes a command in its JSON form, and ticks until it is answered.
+  v1::Reply command(const std::string& json);
   void tick();
   void run(double seconds, const std::function<void()>& before_tick = {});
 

@@ -1,6 +1,6 @@
 #include "server/scenario/maps/level.h"
 
-#include "server/scenario/built_in.h"
+
 #include "server/scenario/maps/map_error.h"
 #include "server/scenario/maps/moving_ai.h"
 #include "server/scenario/maps/tiled.h"
@@ -22,16 +22,17 @@ TileMap Level::cells() const {
 }
 
 Level load_level(const std::filesystem::path& file, const LevelOptions& options) {
-  const std::span<const BuiltIn> examples = built_in_maps();
-  const auto example = std::ranges::find(examples, file.filename().string(), &BuiltIn::name);
-  std::error_code ignored;
-  const bool built_in = example != examples.end() && !exists(file, ignored);
-  const std::string text = built_in ? std::string(example->text) : to_plain_utf8(read_file(file, kLargestMap));
-  try {
+  Files files;
+  return load_level(file, options, files);
+}
+
+Level load_level(const std::filesystem::path& file, const LevelOptions& options, Files& files) {
+  const std::string text = to_plain_utf8(files.read(file, kLargestMap));
+try {
     const std::size_t start = text.find_first_not_of(" \t\n");
     if (start == std::string::npos) throw MapError("is empty");
     if (text[start] == '<' || text[start] == '{')
-      return read_tiled(parse_tiled_document(text), file.parent_path(), options);
+      return read_tiled(parse_tiled_document(text), file.parent_path(), options, files);
     return {.tiles = read_moving_ai_map(text, options.cell_size), .sources = {"the grid's letters"}};
   } catch (const MapError& error) {
     throw ScenarioError(file.string() + ": " + error.what());

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "server/sim/definition/definition.h"
+#include "server/scenario/files.h"
 
 namespace drover {
 
@@ -15,8 +16,7 @@ inline constexpr std::size_t kLargestMap = std::size_t{256} << 20U;
 struct Level {
   TileMap tiles{0, 0, 1};
   std::vector<Obstacle> shapes;           ///< Whatever is solid and is not whole cells.
-  std::map<std::string, Box> places;      ///< Named objects.
-  std::set<std::string> repeated_places;  ///< Names that more than one object has.
+  Places places;
   std::vector<PathDefinition> paths;      ///< Named lines and polygons.
   std::vector<std::string> sources;       ///< Where collision was found, for a person.
   std::vector<std::string> warnings;
@@ -31,6 +31,7 @@ struct LevelOptions {
 };
 
 /// Tells the format by the content. Throws ScenarioError, which names the file and the cause.
+Level load_level(const std::filesystem::path& file, const LevelOptions& options, Files& files);
 Level load_level(const std::filesystem::path& file, const LevelOptions& options = {});
 
 }  // namespace drover

@@ -121,8 +121,8 @@ void LevelBuilder::add_cost(const Outline& outline, double cost) {
 void LevelBuilder::add_place(const std::string& name, const Outline& outline) {
   Obstacle shape = to_shape(outline);
   const Box map{{}, level_.tiles.size()};
-  if (!level_.places.emplace(name, Box{map.clamp(shape.bounds().min), map.clamp(shape.bounds().max)}).second) {
-    level_.repeated_places.insert(name);
+  if (!level_.places.boxes.emplace(name, Box{map.clamp(shape.bounds().min), map.clamp(shape.bounds().max)}).second) {
+    level_.places.repeated.insert(name);
   } else if (outline.drawn && shape.points.size() > 1) {
     level_.paths.push_back({name, std::move(shape.points), outline.closed});
   }

@@ -62,7 +62,8 @@ Bytes unpacked(Bytes packed, std::string_view compression, std::size_t most) {
 
 /// Some exporters write a flipped tile's number as a negative one.
 std::uint32_t to_tile(std::int64_t number) {
-  if (number < std::numeric_limits<std::int32_t>::min() || number > std::numeric_limits<std::uint32_t>::max())
+  if (number < std::numeric_limits<std::int32_t>::min() ||
+      std::cmp_greater(number, std::numeric_limits<std::uint32_t>::max()))
     throw MapError("has a tile number past 32 bits");
   return static_cast<std::uint32_t>(number);
 }

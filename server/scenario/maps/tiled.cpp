@@ -59,11 +59,13 @@ Box extent_of(const TiledNode& map, std::span<const Layer> layers) {
 
 class TiledReader {
  public:
-  TiledReader(const TiledNode& map, std::filesystem::path folder, const LevelOptions& options, const Box& extent)
+  TiledReader(const TiledNode& map, std::filesystem::path folder, const LevelOptions& options, const Box& extent,
+              Files& files)
       : folder_(std::move(folder)),
         infinite_(map.flag("infinite")),
         only_named_layer_(!options.collision_layer.empty()),
         tile_pixels_(to_vec2(map.number("tilewidth"), map.number("tileheight"))),
+        files_(files),
         tilesets_(map.list("tilesets"), folder_, files_),
         builder_({static_cast<int>(extent.size().x), static_cast<int>(extent.size().y), options.cell_size},
                  tile_pixels_, to_pixels(extent.min)) {
@@ -218,7 +220,7 @@ class TiledReader {
 
 }  // namespace
 
-Level read_tiled(const TiledNode& map, const std::filesystem::path& folder, const LevelOptions& options) {
+Level read_tiled(const TiledNode& map, const std::filesystem::path& folder, const LevelOptions& options, Files& files) {
   const std::string_view orientation = map.text("orientation");
   if (orientation.empty()) throw MapError("is not a Tiled map: it has no orientation; is it a tileset or a template?");
   if (!same_word(orientation, "orthogonal"))
@@ -232,7 +234,7 @@ Level read_tiled(const TiledNode& map, const std::filesystem::path& folder, cons
     throw MapError("has no layer " + in_quotes(options.collision_layer) + "; " +
                    suggest(options.collision_layer, names));
   }
-  TiledReader reader(map, folder, options, extent_of(map, layers));
+  TiledReader reader(map, folder, options, extent_of(map, layers), files);
   for (const Layer& layer : layers) reader.read(layer);
   return reader.finish(has_solid_layer);
 }

@@ -7,6 +7,6 @@
 namespace drover {
 
 /// Tilesets and templates are looked for from `folder`. Throws MapError.
-Level read_tiled(const TiledNode& map, const std::filesystem::path& folder, const LevelOptions& options);
+Level read_tiled(const TiledNode& map, const std::filesystem::path& folder, const LevelOptions& options, Files& files);
 
 }  // namespace drover

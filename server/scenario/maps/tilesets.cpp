@@ -42,9 +42,9 @@ std::optional<bool> says_it_collides(const TiledNode& node) {
 
 const boost::json::value* TiledFiles::open(const std::filesystem::path& file) {
   auto& document = documents_[file.lexically_normal()];
-  if (std::error_code ignored; !document && is_regular_file(file, ignored)) {
+  if (const std::string* bytes = document ? nullptr : files_.find(file, kLargestMap)) {
     try {
-      document = parse_tiled_document(to_plain_utf8(read_file(file, kLargestMap)));
+      document = parse_tiled_document(to_plain_utf8(*bytes));
     } catch (const MapError& error) {
       throw MapError("uses " + file.string() + ", where " + error.what());
     }

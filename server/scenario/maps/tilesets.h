@@ -6,6 +6,7 @@
 
 #include "common/geometry/vec2.h"
 #include "server/scenario/maps/tiled_document.h"
+#include "server/scenario/files.h"
 
 namespace drover {
 
@@ -37,11 +38,15 @@ struct Tile {
 /// Tilesets and templates, each read once.
 class TiledFiles {
  public:
+ explicit TiledFiles(Files& files) : files_(files) {}
+
+
   /// Null if there is no such file. Throws MapError if there is and it cannot be used.
   const boost::json::value* open(const std::filesystem::path& file);
 
  private:
-  std::map<std::filesystem::path, std::optional<boost::json::value>> documents_;
+  Files& files_;
+std::map<std::filesystem::path, std::optional<boost::json::value>> documents_;
 };
 
 class Tilesets {

@@ -31,7 +31,7 @@ class Avoider {
       : state_(state),
         crowd_(state.crowd),
         kind_(kind),
-        limits_(kind.limits),
+        limits_(kind.conducts[state.agents.tags[row].state].limits),
         row_(row),
         record_(state.agents.record(row)),
         position_(position_of(row)),
@@ -39,14 +39,27 @@ class Avoider {
         intent_(crowd_.intents[row]),
         near_(near) {}
 
-  void run(std::vector<Pair>& pairs) {
-    look_round();
-    HalfPlanes allowed(limits_.max_speed);
-    add_walls(allowed);
+  /// The first half of its work, which needs nobody's intent.
+void look_round() {
+  const float horizon_s = std::max(kind_.definition.avoidance_horizon_s, limits_.dt_s);
+  const float least = touching_range();
+  const float most = std::max(limits_.max_speed * horizon_s, least);
+  const float range = record_.sight > 0 ? std::clamp(record_.sight, least, most) : std::min(least + 4 * limits_.radius, most);
+  const std::size_t seen = survey(crowd_, state_.grid, row_, range, horizon_s, state_.execution.simd, near_);
+  const float reach = range + 2 * limits_.radius;
+  const float excess = std::min(static_cast<float>(seen) / kUsualNeighbors - 1, 2.F);
+  record_.sight = std::max(reach * (1 - 0.2F * excess) - 2 * limits_.radius, least);
+}
+
+/// The second half. It tells `on_plane(normal, offset, row)` of each constraint.
+template <typename OnPlane>
+void choose(std::vector<Pair>& pairs, const OnPlane& on_plane) {
+HalfPlanes allowed(limits_.max_speed);
+add_walls(allowed, on_plane);
     for (std::size_t i = 0; i < near_.count; ++i) {
       // A hunter does not shy from its quarry. It is only stopped by it.
-      if (record_.hunting == kNobody || state_.agents.tags[row_of(i)].id != record_.hunting)
-        allowed.add(normal_of(i), near_.offsets[i]);
+      if (record_.hunting == kNobody || state_.agents.tags[row_of(i)].id != record_.hunting) { allowed.add(normal_of(i), near_.offsets[i]);
+on_plane(normal_of(i), near_.offsets[i], row_of(i)); }
       if (may_touch(i)) pairs.push_back({row_, row_of(i)});
     }
 
@@ -70,18 +83,6 @@ class Avoider {
     return (limits_.max_speed + crowd_.fastest) * limits_.dt_s + limits_.radius / 2;
   }
 
-  void look_round() {
-    const float horizon_s = std::max(kind_.definition.avoidance_horizon_s, limits_.dt_s);
-    const float least = touching_range();
-    const float most = std::max(limits_.max_speed * horizon_s, least);
-    const float range =
-        record_.sight > 0 ? std::clamp(record_.sight, least, most) : std::min(least + 4 * limits_.radius, most);
-    const std::size_t seen = survey(crowd_, state_.grid, row_, range, horizon_s, state_.execution.simd, near_);
-    const float reach = range + 2 * limits_.radius;
-    const float excess = std::min(static_cast<float>(seen) / kUsualNeighbors - 1, 2.F);
-    record_.sight = std::max(reach * (1 - 0.2F * excess) - 2 * limits_.radius, least);
-  }
-
   /// Each pair is listed by the smaller body, which has fewer neighbours and so surely sees the other.
   [[nodiscard]] bool may_touch(std::size_t i) const {
     const Row other = row_of(i);
@@ -89,7 +90,8 @@ class Avoider {
            (crowd_.share[other] == 0 || std::pair(limits_.radius, row_) < std::pair(crowd_.radius[other], other));
   }
 
-  void add_walls(HalfPlanes& allowed) const {
+  template <typename OnPlane>
+void add_walls(HalfPlanes& allowed, const OnPlane& on_plane) const {
     const float seconds = std::max(limits_.dt_s, 0.05F);
     const Box reach = Box::around(position_, limits_.radius + limits_.max_speed * seconds);
     if (!state_.arena.has_walls() && Box{{}, state_.arena.size()}.grown(-reach.size().x).contains(position_)) return;
@@ -99,8 +101,8 @@ class Avoider {
       const float offset = (limits_.radius - Arena::kSkin - gap.distance) / seconds;
       // The end of a wall is left to the slide: a plane across it would bar the way past.
       const bool alongside = capsule.a == capsule.b || std::abs(dot(gap.normal, capsule.b - capsule.a)) < 1e-3F;
-      if (alongside && offset > -limits_.max_speed && ++walls <= HalfPlanes::kMost - kMostAvoided)
-        allowed.add(gap.normal, std::min(offset, 0.F));
+      if (alongside && offset > -limits_.max_speed && ++walls <= HalfPlanes::kMost - kMostAvoided) { allowed.add(gap.normal, std::min(offset, 0.F));
+on_plane(gap.normal, std::min(offset, 0.F), std::nullopt); }
     });
   }
 
@@ -303,8 +305,24 @@ void avoid_collisions(State& state) {
     pairs.clear();
     if (!kind.definition.avoidance) return;
     Neighborhood near;
-    for (const Row row : job.rows) Avoider(state, kind, row, near).run(pairs);
+    for (const Row row : job.rows) {
+Avoider avoider(state, kind, row, near);
+avoider.look_round();
+avoider.choose(pairs, [](Vec2 /*normal*/, float /*offset*/, std::optional<Row> /*other*/) {}); }
   });
+}
+
+std::vector<Constraint> avoid_alone(State& state, Row row, const std::function<void(Row)>& steer_other) {
+  Neighborhood near;
+  Avoider avoider(state, state.kind_of(row), row, near);
+  avoider.look_round();
+  for (const std::int32_t other : std::span(near.rows).first(near.count)) steer_other(static_cast<Row>(other));
+  std::vector<Pair> pairs;
+  std::vector<Constraint> constraints;
+  avoider.choose(pairs, [&](Vec2 normal, float offset, std::optional<Row> other) {
+    if (offset > -state.conduct_of(row).limits.max_speed) constraints.push_back({normal, offset, other ? state.agents.tags[*other].id : kNobody});
+  });
+  return constraints;
 }
 
 }  // namespace drover

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/sim/state.h"
+#include "server/sim/explanation.h"
 
 namespace drover {
 
@@ -10,6 +11,9 @@ void observe_crowd(State& state);
 
 /// After steering: changes each avoiding agent's chosen velocity to the nearest that runs into nothing.
 void avoid_collisions(State& state);
+
+/// The same for one agent. `steer_other` is called with each neighbour whose intent it needs.
+std::vector<Constraint> avoid_alone(State& state, Row row, const std::function<void(Row)>& steer_other);
 
 /// After moving: pushes apart the bodies that overlap all the same. No push crosses a wall.
 void separate_bodies(State& state);

@@ -5,13 +5,10 @@
 #include "common/geometry/polygon.h"
 #include "server/sim/definition/parameter_check.h"
 #include "server/sim/ids.h"
+#include "server/sim/definition/kind_check.h"
 
 namespace drover {
 namespace {
-
-void require(bool holds, const std::string& key, const char* complaint) {
-  if (!holds) throw DefinitionError(key, complaint);
-}
 
 void check_within(const std::optional<Box>& area, const WorldSettings& world, const std::string& key) {
   const Box bounds = Box{{}, world.size}.grown(Arena::kSkin);  // x + width is rounded
@@ -25,44 +22,6 @@ void check_within(const std::optional<Box>& area, const WorldSettings& world, co
 void check_fits(float radius, const WorldSettings& world, const std::string& key) {
   require(2 * radius <= std::min(world.size.x, world.size.y), key_in(key, "radius"),
           "makes a body wider than the world; shrink it, or enlarge world.size");
-}
-
-void check_behavior(Behavior& behavior, const Names& names, const std::string& key) {
-  check_values(parameters(behavior), names, key);
-  const Targeted* needs_body = std::get_if<MatchHeading>(&behavior.rule);
-  if (const auto* follow = std::get_if<FollowLeader>(&behavior.rule)) needs_body = follow;
-  require(needs_body == nullptr || needs_body->target.is == Target::Is::kKind, key_in(key, "target"),
-          "must be \"player\" or a kind's name, since a point has no heading");
-}
-
-/// An agent remembers one place on a path, one leader and one way.
-template <typename Rule>
-void check_at_most_one(const KindDefinition& kind, const std::string& key) {
-  bool seen = false;
-  for (std::size_t i = 0; i < kind.behaviors.size(); ++i) {
-    if (!kind.behaviors[i].enabled || !std::holds_alternative<Rule>(kind.behaviors[i].rule)) continue;
-    if (seen)
-      throw DefinitionError(key_at(key, i), "is a second " + std::string(Rule::kType) + "; set enabled = false on one");
-    seen = true;
-  }
-}
-
-void check_kind(KindDefinition& kind, const Names& names, const WorldSettings& world) {
-  const std::string key = key_in("kinds", kind.name);
-  check_values(parameters(kind), names, key);
-  check_fits(kind.radius, world, key);
-  const std::string list = key_in(key, "behaviors");
-  if (kind.behaviors.size() > kMostBehaviors)
-    throw DefinitionError(list, "has more than the limit of " + std::to_string(kMostBehaviors));
-  for (std::size_t i = 0; i < kind.behaviors.size(); ++i) check_behavior(kind.behaviors[i], names, key_at(list, i));
-  check_at_most_one<FollowPath>(kind, list);
-  check_at_most_one<FollowLeader>(kind, list);
-  check_at_most_one<Navigate>(kind, list);
-  for (std::size_t i = 0; i < kind.behaviors.size(); ++i) {
-    const auto* rule = std::get_if<Navigate>(&kind.behaviors[i].rule);
-    require(rule == nullptr || rule->target.is != Target::Is::kKind || rule->target.kind.name != kind.name,
-            key_in(key_at(list, i), "target"), "cannot be its own kind, since each would already be there; use arrive");
-  }
 }
 
 void check_polygon(std::vector<Vec2>& polygon, const std::string& key) {
@@ -102,11 +61,29 @@ void check_field(FieldDefinition& field, const Names& names, const WorldSettings
   }
 }
 
+void check_zone(ZoneDefinition& zone, const Names& names) {
+  check_name(zone.name, "zones");
+  const std::string key = key_in("zones", zone.name);
+  check_values(parameters(zone), names, key);
+  const int shapes = (zone.area ? 1 : 0) + (zone.circle ? 1 : 0) + (zone.polygon.empty() ? 0 : 1);
+  require(shapes == 1, key, "must have exactly one shape: area, circle or polygon");
+  if (zone.circle) check_values(parameters(*zone.circle), names, key_in(key, "circle"));
+  if (!zone.polygon.empty()) check_polygon(zone.polygon, key_in(key, "polygon"));
+}
+
+void check_actions(std::vector<ActionDefinition>& actions, const Names& names) {
+  require_at_most(kMostActions, actions.size(), "actions");
+  for (ActionDefinition& action : actions) {
+    check_name(action.name, "actions");
+    check_values(parameters(action), names, key_in("actions", action.name));
+  }
+}
+
 void check_spawns(Definition& definition, const Names& names) {
   std::int64_t agents = 0;
   for (std::size_t i = 0; i < definition.spawns.size(); ++i) {
     const std::string key = key_at("spawns", i);
-    check(definition.spawns[i], names, definition.world, key);
+    check(definition.spawns[i], names, definition, key);
     agents += definition.spawns[i].count;
     if (agents > kMostAgents) {
       throw DefinitionError(key_in(key, "count"),
@@ -117,13 +94,17 @@ void check_spawns(Definition& definition, const Names& names) {
 
 }  // namespace
 
-void check(SpawnDefinition& spawn, const Names& names, const WorldSettings& world, const std::string& key) {
+void check(SpawnDefinition& spawn, const Names& names, const Definition& definition, const std::string& key) {
+const WorldSettings& world = definition.world;
   check_values(parameters(spawn), names, key);
   require(spawn.kind.index != kPlayerKind, key_in(key, "kind"), "cannot be \"player\": players appear when they join");
   require(!spawn.at || !spawn.area, key, "has both at and area; keep one");
   require(!spawn.speed || !spawn.velocity, key, "has both speed and velocity; keep one");
   if (spawn.at) check_within(Box{*spawn.at, *spawn.at}, world, key_in(key, "at"));
   check_within(spawn.area, world, key_in(key, "area"));
+const KindDefinition& kind = definition.kinds[spawn.kind.index - 1];
+if (!spawn.state.empty()) index_named(kind.states, spawn.state, "state", key_in(key, "state"));
+for (const auto& entry : spawn.values) index_named(kind.values, entry.first, "value", key_in(key, "values"));
 }
 
 void check(ObstacleDefinition& obstacle, const Names& names, const std::string& key) {
@@ -140,8 +121,7 @@ void check(ObstacleDefinition& obstacle, const Names& names, const std::string& 
 }
 
 void check(Definition& definition) {
-  if (definition.kinds.size() > kMostKinds)
-    throw DefinitionError("kinds", "has more than the limit of " + std::to_string(kMostKinds));
+  require_at_most(kMostKinds, definition.kinds.size(), "kinds");
   const Names names(definition);
   WorldSettings& world = definition.world;
   check_values(parameters(world), names, "world");
@@ -151,7 +131,14 @@ void check(Definition& definition) {
   check_fits(definition.player.radius, world, "player");
   check_within(definition.player.spawn, world, "player.spawn");
 
-  for (KindDefinition& kind : definition.kinds) check_kind(kind, names, world);
+  check_declared_values(world.values, names, "world");
+check_declared_values(definition.player.values, names, "player");
+for (KindDefinition& kind : definition.kinds) {
+  check_kind(kind, names, world);
+  check_fits(kind.radius, world, key_in("kinds", kind.name));
+}
+for (ZoneDefinition& zone : definition.zones) check_zone(zone, names);
+check_actions(definition.actions, names);
   for (PathDefinition& path : definition.paths) check_path(path, names);
   for (FieldDefinition& field : definition.fields) check_field(field, names, world);
   std::set<std::string_view> doors;

@@ -10,7 +10,7 @@ namespace drover {
 void check(Definition& definition);
 
 /// The same for one spawn or obstacle, in a world that has been checked. `key` is what errors call it.
-void check(SpawnDefinition& spawn, const Names& names, const WorldSettings& world, const std::string& key);
+void check(SpawnDefinition& spawn, const Names& names, const Definition& definition, const std::string& key);
 void check(ObstacleDefinition& obstacle, const Names& names, const std::string& key);
 
 }  // namespace drover

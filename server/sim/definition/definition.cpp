@@ -33,7 +33,10 @@ Parameters parameters(WorldSettings& world) {
        "[Planning](navigation.md) work a second, in nodes",
        "",
        {1000, 1e12}},
-      {"field_cache", &world.field_cache_mib, "Memory for flow fields", "MiB", {0.01, 65536}}};
+      {"field_cache", &world.field_cache_mib, "Memory for flow fields", "MiB", {0.01, 65536}},
+{"rules", &world.rules, "A [Lua script](rules.md), relative to the scenario"},
+{"rules_budget", &world.rules_budget, "Lua instructions for one call of a handler", "", {1000, 1e9}},
+{"rules_memory", &world.rules_memory_mib, "Memory for the script", "MiB", {1, 4096}}};
 }
 
 Parameters parameters(PlayerSettings& player) {
@@ -73,7 +76,8 @@ Parameters parameters(KindDefinition& kind) {
        {0.1, kTimes.max}},
       {"color", &kind.color, "For clients and plots; by default each kind gets its own"},
       {"shape", Choice::of(kind.figure, {"auto", "arrow", "dart", "diamond", "square", "disc"}),
-       "How clients draw it"}};
+       "How clients draw it"},
+{"initial_state", &kind.initial_state, "The [state](states.md) that its agents start in; by default the first"}};
 }
 
 Parameters parameters(SpawnDefinition& spawn) {
@@ -87,7 +91,9 @@ Parameters parameters(SpawnDefinition& spawn) {
       {"velocity", &spawn.velocity, "Instead of `speed`", "m/s", kVelocities},
       {"heading", &spawn.heading_deg, "By default along the velocity, or at rest 0", "degrees", {-3600, 3600}},
       {"goal", &spawn.goal, R"(What `target = "goal"` means for these agents)", "m", kCoordinates},
-      {"impulse", &spawn.impulse, "A knock that they start with", "N s", {-1e9, 1e9}}};
+      {"impulse", &spawn.impulse, "A knock that they start with", "N s", {-1e9, 1e9}},
+{"state", &spawn.state, "The state that they start in, if not their kind's `initial_state`"},
+{"values", &spawn.values, "The values that they start with, if not the declared ones", "", kNumbers}};
 }
 
 Parameters parameters(CircleDefinition& circle) {
@@ -116,6 +122,27 @@ Parameters parameters(PathDefinition& path) {
   return {
       {"points", &path.points, "Two or more; a point that repeats the one before is ignored", "m", kCoordinates, true},
       {"loop", &path.loop, "Whether the last point leads back to the first; an open path ends at rest"}};
+}
+
+Parameters parameters(StateDefinition& state) {
+  return {{"max_speed", &state.max_speed, "While in this state; by default the kind's", "m/s", kSpeeds},
+          {"min_time", &state.min_time_s, "How long it stays at least, so that it cannot flicker", "s", kTimes}};
+}
+
+Parameters parameters(ValueDefinition& value) {
+  return {{"initial", &value.initial, "What it starts as", "", kNumbers},
+          {"min", &value.min, "Setting it lower sets it to this", "", kNumbers},
+          {"max", &value.max, "Setting it higher sets it to this; with `min`, clients can draw a bar", "", kNumbers}};
+}
+
+Parameters parameters(ZoneDefinition& zone) {
+  return {{"area", &zone.area, "A rectangle, or the name of one of the map's objects", "m", kCoordinates},
+          {"polygon", &zone.polygon, "Instead of `area`: its corners", "m", kCoordinates},
+          {"of", &zone.of, "The kinds that it notices; by default only players"}};
+}
+
+Parameters parameters(ActionDefinition& action) {
+  return {{"rate", &action.rate, "The most that the server takes from one player", "Hz", {0.001, 100}}};
 }
 
 }  // namespace drover

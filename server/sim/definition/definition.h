@@ -4,13 +4,29 @@
 #include "common/geometry/arena.h"
 #include "server/sim/definition/behavior.h"
 #include "server/sim/definition/field.h"
+#include <set>
+#include "server/sim/definition/transition.h"
 
 namespace drover {
 
 inline constexpr std::int64_t kMostAgents = 4'000'000;
 inline constexpr std::size_t kMostKinds = 1'024;
 inline constexpr std::size_t kMostBehaviors = 64;
+inline constexpr std::size_t kMostStates = 64;
+inline constexpr std::size_t kMostValues = 32;
+inline constexpr std::size_t kMostActions = 64;
+inline constexpr std::int64_t kScenarioFormat = 1;
 inline constexpr std::string_view kPlayerKindName = "player";
+
+/// A named number that the world, or each player or agent of a kind, carries.
+struct ValueDefinition {
+  std::string name;
+  float initial = 0;
+  std::optional<float> min;
+  std::optional<float> max;
+
+  [[nodiscard]] float clamp(float value) const { return std::clamp(value, min.value_or(-kUnlimited), max.value_or(kUnlimited)); }
+};
 
 struct WorldSettings {
   Vec2 size;
@@ -21,10 +37,15 @@ struct WorldSettings {
   std::int64_t planning_budget = 3'000'000;
   float field_cache_mib = 64;
 
-  // Whoever reads the scenario loads the map that these describe.
+  std::vector<ValueDefinition> values;
+
+// Whoever reads the scenario loads the map and the script that these describe.
   std::string map;
   float cell_size = 1;
   std::string collision_layer;
+std::string rules;
+std::int64_t rules_budget = 2'000'000;
+std::int64_t rules_memory_mib = 64;
 
   [[nodiscard]] int snapshots_per_second() const {
     return static_cast<int>(snapshot_rate.value_or(std::min<std::int64_t>(20, tick_rate)));
@@ -37,12 +58,21 @@ struct PlayerSettings {
   float max_speed = 8;
   std::optional<Box> spawn;
   float view_radius = 45;
+std::vector<ValueDefinition> values;
 };
 
 enum class Motion : std::uint8_t { kDynamic, kKinematic };
 enum class Blend : std::uint8_t { kSum, kPriority };
 /// How clients are asked to draw a kind.
 enum class Figure : std::uint8_t { kAuto, kArrow, kDart, kDiamond, kSquare, kDisc };
+
+struct StateDefinition {
+  std::string name;
+  std::optional<float> max_speed;
+  float min_time_s = 0.25F;
+  std::vector<Behavior> behaviors;
+  std::vector<Transition> transitions;
+};
 
 struct KindDefinition {
   std::string name;
@@ -61,7 +91,11 @@ struct KindDefinition {
   float stuck_time_s = 2;
   std::optional<Color> color;
   Figure figure = Figure::kAuto;
-  std::vector<Behavior> behaviors;
+std::vector<Behavior> behaviors;  ///< In every state, after the state's own.
+std::vector<StateDefinition> states;
+std::string initial_state;
+std::vector<Transition> transitions;  ///< From every state, before the state's own.
+std::vector<ValueDefinition> values;
 };
 
 struct SpawnDefinition {
@@ -74,6 +108,8 @@ struct SpawnDefinition {
   std::optional<float> heading_deg;
   std::optional<Vec2> goal;
   std::optional<Vec2> impulse;
+std::string state;
+NamedNumbers values;
 };
 
 struct CircleDefinition {
@@ -99,6 +135,27 @@ struct PathDefinition {
   std::string name;
   std::vector<Vec2> points;
   bool loop = false;
+bool from_map = false;
+};
+
+/// Has exactly one of the three shapes.
+struct ZoneDefinition {
+  std::string name;
+  std::optional<Box> area;
+  std::optional<CircleDefinition> circle;
+  std::vector<Vec2> polygon;
+  std::vector<Reference> of;
+};
+
+struct ActionDefinition {
+  std::string name;
+  float rate = 10;
+};
+
+/// A map's named objects.
+struct Places {
+  std::map<std::string, Box> boxes;
+  std::set<std::string> repeated;  ///< Names that more than one object has.
 };
 
 struct Definition {
@@ -109,10 +166,13 @@ struct Definition {
   std::vector<ObstacleDefinition> obstacles;
   std::vector<PathDefinition> paths;
   std::vector<FieldDefinition> fields;
+std::vector<ZoneDefinition> zones;
+std::vector<ActionDefinition> actions;
 
   /// From the map, if there is one.
   std::shared_ptr<const TileMap> tiles;
   std::vector<Obstacle> map_shapes;
+std::shared_ptr<const Places> places;
 };
 
 Parameters parameters(WorldSettings& world);
@@ -122,5 +182,9 @@ Parameters parameters(SpawnDefinition& spawn);
 Parameters parameters(CircleDefinition& circle);
 Parameters parameters(ObstacleDefinition& obstacle);
 Parameters parameters(PathDefinition& path);
+Parameters parameters(StateDefinition& state);
+Parameters parameters(ValueDefinition& value);
+Parameters parameters(ZoneDefinition& zone);
+Parameters parameters(ActionDefinition& action);
 
 }  // namespace drover

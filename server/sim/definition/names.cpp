@@ -19,6 +19,11 @@ bool is_usable_name(std::string_view name) {
   return !name.empty() && name.size() <= kLongestName && std::ranges::none_of(name, is_control);
 }
 
+void check_name(const std::string& name, const std::string& table) {
+  if (is_usable_name(name)) return;
+  throw DefinitionError(table, "cannot have the name " + in_quotes(name) + "; use 1 to " + std::to_string(kLongestName) + " bytes with no control characters", key_in(table, name));
+}
+
 bool same_word(std::string_view a, std::string_view b) {
   const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
   return std::ranges::equal(a, b, {}, lower, lower);
@@ -42,10 +47,7 @@ Names::Names(const Definition& definition) {
 
 void Names::add(Reference::To to, const std::string& name) {
   const std::string table = noun(to) + "s";
-  if (!is_usable_name(name)) {
-    throw DefinitionError(table, "cannot have the name " + in_quotes(name) + "; use 1 to " +
-                                     std::to_string(kLongestName) + " bytes with no control characters");
-  }
+  check_name(name, table);
   auto& indices = indices_.at(static_cast<std::size_t>(to));
   if (!indices.emplace(name, static_cast<std::uint32_t>(indices.size())).second) {
     throw DefinitionError(key_in(table, name), "is defined twice; rename one");

@@ -5,6 +5,8 @@
 #include <map>
 
 #include "server/sim/definition/definition.h"
+#include <algorithm>
+#include "server/sim/definition/problem.h"
 
 namespace drover {
 
@@ -16,6 +18,8 @@ class Names {
   /// Fills in the reference's index, or throws DefinitionError about `key`.
   void resolve(Reference& reference, Reference::To to, const std::string& key) const;
 
+ [[nodiscard]] bool has_kind(const std::string& name) const { return indices_.front().contains(name); }
+
  private:
   void add(Reference::To to, const std::string& name);
 
@@ -23,8 +27,22 @@ class Names {
 };
 
 bool is_usable_name(std::string_view name);
+/// Throws DefinitionError about the table that has it, unless it is.
+void check_name(const std::string& name, const std::string& table);
 
 /// Whether two words are the same but for letter case.
 bool same_word(std::string_view a, std::string_view b);
+
+/// The index of the one of `parts` that has this name, or else DefinitionError about `key`.
+template <typename Part>
+std::uint32_t index_named(const std::vector<Part>& parts, const std::string& name, std::string_view noun, const std::string& key) {
+  const auto found = std::ranges::find(parts, name, &Part::name);
+  if (found != parts.end() && !name.empty()) return static_cast<std::uint32_t>(found - parts.begin());
+  std::vector<std::string_view> known;
+  for (const Part& part : parts) {
+    if (!part.name.empty()) known.emplace_back(part.name);
+  }
+  throw DefinitionError(key, "names an unknown " + std::string(noun) + ", " + in_quotes(name) + "; " + suggest(name, known));
+}
 
 }  // namespace drover

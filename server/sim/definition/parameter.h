@@ -10,6 +10,9 @@
 #include <vector>
 
 #include "common/geometry/vec2.h"
+#include <map>
+#include "server/sim/definition/data.h"
+#include "server/sim/ids.h"
 
 namespace drover {
 
@@ -21,18 +24,20 @@ struct Reference {
   std::uint32_t index = 0;
 };
 
-/// What a behaviour attends to: the nearest one seen of a kind, the agent's own goal, or a fixed point.
+/// What a behaviour attends to: the nearest one seen of a kind, a fixed point, or a place that the agent remembers.
 struct Target {
-  enum class Is : std::uint8_t { kUnset, kKind, kGoal, kPoint };
+  enum class Is : std::uint8_t { kUnset, kKind, kGoal, kPoint, kHome, kLastSeen };
 
   Is is = Is::kUnset;
-  Reference kind;
-  Vec2 point;
+  Reference kind;  ///< Its name is also "home" or "last_seen", which checking tells from kinds.
+ Vec2 point;
 
   static Target nearest(std::string name) { return {.is = Is::kKind, .kind = {std::move(name)}}; }
   static Target goal() { return {.is = Is::kGoal}; }
   static Target at(Vec2 place) { return {.is = Is::kPoint, .point = place}; }
 };
+
+using NamedNumbers = std::map<std::string, float>;
 
 struct Color {
   std::uint32_t rgb = 0;
@@ -61,7 +66,7 @@ struct Parameter {
   using Value =
       std::variant<bool*, std::string*, std::int64_t*, std::optional<std::int64_t>*, float*, std::optional<float>*,
                    Vec2*, std::optional<Vec2>*, std::optional<Box>*, std::vector<Vec2>*, std::optional<Color>*, Choice,
-                   Target*, Reference*, std::vector<Reference>*>;
+                   Target*, Reference*, std::vector<Reference>*, AgentId*, std::vector<AgentId>*, NamedNumbers*, Data*>;
 
   std::string_view key;
   Value value;
@@ -84,6 +89,8 @@ inline constexpr Range kReaches{0, kUnlimited};
 inline constexpr Range kSpeeds{0, kFastest};
 inline constexpr Range kVelocities{-kFastest, kFastest};
 inline constexpr Range kMasses{0.001, 1e6};
+/// Of the values that a scenario declares.
+inline constexpr Range kNumbers{-1e30, 1e30};
 
 /// An alternative of `Variant` in its default state, for each of them.
 template <typename Variant>

@@ -46,6 +46,11 @@ std::string in_quotes(std::string_view text) {
   return quoted + '"';
 }
 
+float to_float(double number) {
+  if (std::abs(number) > std::numeric_limits<float>::max()) return number < 0 ? -kUnlimited : kUnlimited;
+  return static_cast<float>(number);
+}
+
 std::string to_text(float number) {
   std::array<char, 64> digits{};
   const bool ordinary = std::abs(number) >= 1e-4F && std::abs(number) < 1e8F;

@@ -7,24 +7,38 @@
 #include <string_view>
 
 #include "common/geometry/vec2.h"
+#include <memory>
 
 namespace drover {
 
 /// Reads as one sentence: "kinds.wolf.mass must be from 0.001 to 1000000, not 0".
 class DefinitionError : public std::runtime_error {
  public:
-  DefinitionError(const std::string& key, const std::string& complaint)
-      : std::runtime_error(key + " " + complaint), key_size_(key.size()) {}
+  DefinitionError(const std::string& key, const std::string& complaint) : DefinitionError(key, complaint, key) {}
+  /// For a fault that lies at another key than the sentence starts with.
+  DefinitionError(const std::string& subject, const std::string& complaint, const std::string& key)
+      : std::runtime_error(subject + " " + complaint), key_(std::make_shared<const std::string>(key)) {}
 
   /// Where the fault is, as in a scenario file: `kinds.wolf.behaviors[0].radius`.
-  [[nodiscard]] std::string_view key() const { return {what(), key_size_}; }
+  [[nodiscard]] std::string_view key() const { return *key_; }
 
  private:
-  std::size_t key_size_;
+  std::shared_ptr<const std::string> key_;  ///< Shared, since copying an exception must not throw.
 };
+
+inline void require(bool holds, const std::string& key, const char* complaint) {
+  if (!holds) throw DefinitionError(key, complaint);
+}
+
+inline void require_at_most(std::size_t limit, std::size_t count, const std::string& key) {
+  if (count > limit) throw DefinitionError(key, "has more than the limit of " + std::to_string(limit));
+}
 
 /// In double quotes, with control characters escaped, and cut short if it is very long.
 std::string in_quotes(std::string_view text);
+
+/// Beyond a float's range, infinite.
+float to_float(double number);
 
 /// The fewest digits that read back as the same float.
 std::string to_text(float number);

@@ -33,7 +33,7 @@ class FieldAdder {
 
  private:
   [[nodiscard]] float arrival_distance() const {
-    return state_.kinds[state_.agents.tags[batch_.rows.front()].kind].limits.radius + kNearEnough;
+    return (batch_.rows.empty() ? 0 : state_.kind_of(batch_.rows.front()).limits.radius) + kNearEnough;
   }
 
   void add_source(std::size_t i, const RepelField& field, const Clearance& from, float mass) {

@@ -21,11 +21,11 @@ constexpr float kCrowdReach = 3;
 
 template <typename Visit>
 void for_each_navigating(const State& state, const Visit& visit) {
-  for (std::size_t id = 0; id < state.kinds.size(); ++id) {
-    const Kind& kind = state.kinds[id];
-    if (!kind.navigate) continue;
-    for (const Row row : kind.rows) visit(row, static_cast<KindId>(id), *kind.navigate);
-  }
+  for (const Job& job : state.jobs) {
+  const std::optional<Navigate>& rule = state.kinds[job.kind].conducts[job.state].navigate;
+  if (!rule) continue;
+  for (const Row row : job.rows) visit(row, job.kind, *rule);
+}
 }
 
 /// The open node for a destination. For one inside a wall, there is none.
@@ -39,25 +39,31 @@ std::size_t cache_bytes(const State& state) {
 
 }  // namespace
 
-void Planner::lay_grids(const State& state, const Box& shapes) {
-  shapes_ = shapes;
-  grid_of_kind_.assign(state.kinds.size(), 0);
+void Planner::lay_grids(const Arena& arena, std::span<const Kind> kinds) {
+  std::vector<float> radii;
+  std::vector<std::uint32_t> grid_of_kind(kinds.size());
   std::size_t nodes = 0;
-  for (std::size_t id = 0; id < state.kinds.size(); ++id) {
-    const Kind& kind = state.kinds[id];
-    if (!kind.navigate) continue;
-    const float radius = kind.limits.radius;
-    grid_of_kind_[id] =
-        static_cast<std::uint32_t>(std::ranges::find(grids_, radius, &NavGrid::radius) - grids_.begin());
-    if (grid_of_kind_[id] < grids_.size()) continue;
-    const NavGrid::Layout layout = NavGrid::Layout::fitting(state.arena, shapes, radius);
+  for (std::size_t id = 0; id < kinds.size(); ++id) {
+    if (!kinds[id].navigates()) continue;
+    const float radius = kinds[id].limits.radius;
+    grid_of_kind[id] = static_cast<std::uint32_t>(std::ranges::find(radii, radius) - radii.begin());
+    if (grid_of_kind[id] < radii.size()) continue;
+    radii.push_back(radius);
+    const NavGrid::Layout layout = NavGrid::Layout::fitting(arena, shapes_, radius);
     nodes += static_cast<std::size_t>(layout.width) * layout.height;
     if (nodes > kMostNodesInAll) {
-      throw DefinitionError(key_in(key_in("kinds", kind.definition.name), "radius"),
+      throw DefinitionError(key_in(key_in("kinds", kinds[id].definition.name), "radius"),
                             "needs a navigation grid of its own, past the limit of 512 million nodes in all; give "
                             "navigating kinds fewer different radii");
     }
-    grids_.emplace_back(state.arena, layout, radius);
+  }
+
+  std::vector<NavGrid> old = std::move(grids_);
+  *this = Planner(shapes_);
+  grid_of_kind_ = std::move(grid_of_kind);
+  for (const float radius : radii) {
+    const auto kept = std::ranges::find(old, radius, &NavGrid::radius);
+    grids_.push_back(kept != old.end() ? std::move(*kept) : NavGrid(arena, NavGrid::Layout::fitting(arena, shapes_, radius), radius));
   }
 }
 
@@ -83,10 +89,16 @@ void Planner::on_obstacles_changed(State& state, const Box& area) {
   // A field or route serves on until its successor is ready, so that a crowd does not halt each time that a door moves.
   for (auto& [id, field] : fields_) field.outdated = true;
   for (Navigator& navigator : state.navigators) {
-    if (!same_nodes) navigator = {.told = navigator.told};
+    if (!same_nodes) navigator = {.attended = navigator.attended, .told = navigator.told};
     if (navigator.plan == Plan::kRoute) navigator.plan = Plan::kAsking;
     navigator.has_waypoint = navigator.direct = navigator.looked = false;
   }
+}
+
+std::uint32_t Planner::busiest_field() const {
+  const auto users = [](const auto& entry) { return entry.second.solved ? entry.second.users : 0; };
+  const auto busiest = std::ranges::max_element(fields_, {}, users);
+  return busiest != fields_.end() && users(*busiest) > 0 ? busiest->first : 0;
 }
 
 std::size_t Planner::field_bytes() const {
@@ -121,8 +133,10 @@ void Planner::take_requests(State& state) {
       used->second.outdated |= std::exchange(navigator.off_field, false);
     } else if (navigator.plan == Plan::kAsking) {
       Purpose purpose{.grid = grid_of_kind_[kind], .crowd_cost = rule.crowd_cost};
-      if (rule.target.is == Target::Is::kKind) {
-        purpose.quarry = static_cast<KindId>(rule.target.kind.index);
+      if (const std::optional<Row> attended = state.agents.find(navigator.attended)) {
+  purpose.quarry = state.agents.tags[*attended].kind;
+  purpose.attended = navigator.attended;
+} else if (rule.target.is == Target::Is::kKind) { purpose.quarry = static_cast<KindId>(rule.target.kind.index);
       } else {
         purpose.goal = grid_of(kind).node_at(navigator.destination);
       }
@@ -138,7 +152,8 @@ void Planner::take_requests(State& state) {
 
 void Planner::assign(State& state, const Purpose& purpose, std::span<const Row> rows) {
   auto known = field_ids_.find(purpose);
-  const bool worth_a_field = purpose.quarry || purpose.crowd_cost > 0 || rows.size() >= kFewestSharing;
+  const bool likely_shared = purpose.quarry && (purpose.attended == kNobody || purpose.quarry == kPlayerKind);
+const bool worth_a_field = likely_shared || purpose.crowd_cost > 0 || rows.size() >= kFewestSharing;
   if (known == field_ids_.end() && worth_a_field) {
     // Each field may come to cover its whole grid, at a little over a byte a node.
     std::size_t reserved = grids_[purpose.grid].size();
@@ -162,7 +177,9 @@ void Planner::assign(State& state, const Purpose& purpose, std::span<const Row> 
 
 FlowSolver::Task Planner::task_for(const State& state, const Field& field) const {
   FlowSolver::Task task;
-  if (field.purpose.quarry) {
+if (field.purpose.attended != kNobody) {
+  if (const std::optional<Row> row = state.agents.find(field.purpose.attended)) task.targets.push_back(state.agents.now.position(*row));
+} else if (field.purpose.quarry) {
     for (const Row row : state.kinds[*field.purpose.quarry].rows)
       task.targets.push_back(state.agents.now.position(row));
   } else {

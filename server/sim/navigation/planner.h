@@ -11,12 +11,17 @@
 
 namespace drover {
 
+struct Kind;
 struct State;
 
 class Planner {
  public:
-  /// Lays a grid for each radius that navigates. `shapes` bounds the obstacles, including doors that are open.
-  void lay_grids(const State& state, const Box& shapes);
+  /// `shapes` bounds the obstacles, including doors that are open.
+explicit Planner(const Box& shapes = {}) : shapes_(shapes) {}
+
+/// Has a grid for each radius that navigates, and drops every plan. If that is too much, it changes nothing and throws
+/// DefinitionError.
+void lay_grids(const Arena& arena, std::span<const Kind> kinds);
   /// Follows a change to the obstacles within `area`, and has every agent find its way afresh.
   void on_obstacles_changed(State& state, const Box& area);
 
@@ -29,13 +34,18 @@ class Planner {
     const auto found = fields_.find(id);
     return found != fields_.end() && found->second.solved ? &found->second.flow : nullptr;
   }
-  [[nodiscard]] std::size_t field_bytes() const;
+  /// The grid of a field that exists.
+[[nodiscard]] const NavGrid& grid_of_field(std::uint32_t id) const { return grids_[fields_.at(id).purpose.grid]; }
+/// The solved field that most agents follow, or 0.
+[[nodiscard]] std::uint32_t busiest_field() const;
+[[nodiscard]] std::size_t field_bytes() const;
 
  private:
   /// What agents must have in common to share a field.
   struct Purpose {
     std::uint32_t grid = 0;
     std::optional<KindId> quarry;
+AgentId attended = kNobody;  ///< If set, the one of the quarry that they go for.
     Node goal = 0;  ///< If there is no quarry.
     float crowd_cost = 0;
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "server/sim/agents.h"
+#include <algorithm>
 
 namespace drover {
 
@@ -17,7 +18,7 @@ using BatchColumn = std::array<float, kBatchSize + kMostLanes>;
 
 struct Batch {
   /// Copies the agents out of the world's columns, leaving out of each velocity any drift from outside.
-  Batch(const Agents& agents, std::span<const Row> members) : rows(members) {
+  Batch(const Agents& agents, std::span<const Row> members) : count(members.size()), rows(members) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Row row = rows[i];
       Body body = agents.body(row);
@@ -32,12 +33,19 @@ struct Batch {
     }
   }
 
-  [[nodiscard]] std::size_t size() const { return rows.size(); }
+  /// Probes at rest, which have no rows.
+explicit Batch(std::span<const Vec2> points) : count(points.size()) {
+  std::ranges::transform(points, x.begin(), &Vec2::x);
+  std::ranges::transform(points, y.begin(), &Vec2::y);
+}
+
+[[nodiscard]] std::size_t size() const { return count; }
   [[nodiscard]] Vec2 position(std::size_t i) const { return {x[i], y[i]}; }
   [[nodiscard]] Body body(std::size_t i) const { return {position(i), {vx[i], vy[i]}, {hx[i], hy[i]}, id[i]}; }
 
-  std::span<const Row> rows;
-  BatchColumn x{}, y{}, vx{}, vy{}, hx{}, hy{};
+  std::size_t count;
+std::span<const Row> rows;
+BatchColumn x{}, y{}, vx{}, vy{}, hx{}, hy{};
   std::array<AgentId, kBatchSize> id{};
 };
 

@@ -12,16 +12,16 @@ namespace drover {
 /// `max_speed` to spend.
 class Blender {
  public:
-  Blender(const KindDefinition& kind, const Limits& limits)
+  Blender(const KindDefinition& kind, const Limits& limits, bool keeps_intents)
       : limits_(limits),
         budget_(limits.kinematic ? limits.max_speed : limits.max_acceleration),
         response_rate_(1 / limits.lag_s),
         response_time_s_(std::max(kind.response_time_s, kLeastResponse)),
         by_priority_(kind.blend == Blend::kPriority),
-        keeps_intents_(kind.avoidance) {}
+        keeps_intents_(keeps_intents) {}
 
-  void add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) {
-    if (steering.asks == Steering::Asks::kNothing) return;
+  /// Returns the part that it added.
+Vec2 add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) { if (steering.asks == Steering::Asks::kNothing) return {};
     Vec2 part = weighted(velocity, steering, weight * steering.urgency);
     if (keeps_intents_) note_intent(i, steering, weight * steering.urgency, part);
     if (by_priority_) {
@@ -31,6 +31,7 @@ class Blender {
     total_[i] += part;
     urge_[i] = std::max(urge_[i], steering.urge);
     asked_[i] = true;
+return part;
   }
 
   void add_heading(std::size_t i, Vec2 heading, float weight) {
@@ -43,7 +44,7 @@ class Blender {
     return truncate(velocity + truncate(total_[i], budget_) * limits_.dt_s, limits_.max_speed);
   }
 
-  /// For a kind with avoidance: the velocity at which its behaviours would balance.
+  /// If it keeps intents: the velocity at which its behaviours would balance.
   [[nodiscard]] Intent intent(std::size_t i, Vec2 velocity) const {
     const Wish& wish = wishes_[i];
     Intent intent = wish.intent;

@@ -15,7 +15,8 @@ void NearestIndex::build(const Agents& agents, std::span<const Row> rows) {
                          [&](std::uint32_t i) { return Entry{{x_[i], y_[i]}, agents.tags[rows[i]].id, rows[i]}; });
 }
 
-std::optional<Row> NearestIndex::find(const Body& viewer, const ViewCone& cone, AgentId except) const {
+template <typename Test>
+std::optional<Row> NearestIndex::search(const Body& viewer, const ViewCone& cone, const Test& passes) const {
   const Entry* best = nullptr;
   float best_squared = square(cone.radius);
   const auto offer = [&](PointGrid::Run run) {
@@ -23,7 +24,7 @@ std::optional<Row> NearestIndex::find(const Body& viewer, const ViewCone& cone, 
       const Vec2 offset = entry.position - viewer.position;
       const float squared = length_squared(offset);
       if (squared > best_squared || (squared == best_squared && best != nullptr && entry.id > best->id)) continue;
-      if (entry.id == viewer.id || entry.id == except || !cone.sees(viewer.heading, offset)) continue;
+      if (entry.id == viewer.id || !cone.sees(viewer.heading, offset) || !passes(entry)) continue;
       best = &entry;
       best_squared = squared;
     }
@@ -37,6 +38,14 @@ std::optional<Row> NearestIndex::find(const Body& viewer, const ViewCone& cone, 
     grid_.search_outward(viewer.position, cone.bounds(viewer.position, viewer.heading), best_squared, offer);
   }
   return best != nullptr ? std::optional(best->row) : std::nullopt;
+}
+
+std::optional<Row> NearestIndex::find(const Body& viewer, const ViewCone& cone, AgentId except) const {
+  return search(viewer, cone, [except](const Entry& entry) { return entry.id != except; });
+}
+
+std::optional<Row> NearestIndex::find_in_sight(const Body& viewer, const ViewCone& cone, const Arena& arena) const {
+  return search(viewer, cone, [&](const Entry& entry) { return arena.is_open(viewer.position, entry.position); });
 }
 
 }  // namespace drover

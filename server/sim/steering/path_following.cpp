@@ -100,12 +100,12 @@ Steering follow_path(Self self, const Path& path, const Arena& arena, float tole
   const float aim = first_clear(segment, progress.along + std::max(reach, braking), arena, self.limits.radius);
   if (aim == segment.length && path.ends_with(progress.segment)) {
     const Steering ending = arrive(self, segment.to);
-    return Steering::settling(ending.value * pace, ending.urge * pace);
+    return Steering::settling(ending.value * pace, ending.urge * pace).by(segment.to);
   }
   float desired = std::min(speed_limit(self, path, tolerance, progress.segment), self.limits.max_speed * pace);
   if (self.limits.kinematic && segment.turn >= kGentleTurn)
     desired = std::min(desired, distance(self.position, segment.to) / self.limits.dt_s);
-  return Steering::settling(normalize(segment.at(aim) - self.position) * desired, desired);
+  return Steering::settling(normalize(segment.at(aim) - self.position) * desired, desired).by(segment.at(aim));
 }
 
 float guiding_pace(const Self& guide, const std::optional<Body>& companion, const Path& path,

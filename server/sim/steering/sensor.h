@@ -1,7 +1,7 @@
 // What the agents of one batch perceive.
 #pragma once
 
-#include "server/sim/state.h"
+#include "server/sim/states/targets.h"
 #include "server/sim/steering/flocking.h"
 
 namespace drover {
@@ -9,30 +9,19 @@ namespace drover {
 class Sensor {
  public:
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `sense` fills the sums, and most kinds never call it
-  Sensor(const State& state, KindId kind, const Batch& batch) : state_(state), kind_(kind), batch_(batch) {}
+  Sensor(const State& state, std::optional<KindId> kind, const Batch& batch) : state_(state), kind_(kind), batch_(batch) {}
 
   /// The target of the batch's agent `i`, if it sees one. A point is a body at rest with no id.
   [[nodiscard]] std::optional<Body> find(std::size_t i, const Target& target, const ViewCone& cone,
                                          AgentId except = kNobody) const {
-    const Body viewer = batch_.body(i);
-    if (target.is == Target::Is::kKind) {
-      const std::optional<Row> row = state_.kinds[target.kind.index].nearest.find(viewer, cone, except);
-      return row ? std::optional(state_.agents.body(*row)) : std::nullopt;
-    }
-    Vec2 point = target.point;
-    if (target.is == Target::Is::kGoal) {
-      const Record& record = state_.agents.record(batch_.rows[i]);
-      if (!record.has_goal) return std::nullopt;
-      point = record.goal;
-    }
-    return cone.sees(viewer.heading, point - viewer.position) ? std::optional(Body{.position = point}) : std::nullopt;
-  }
+    return find_target(state_, batch_.rows[i], batch_.body(i), target, cone, except);
+}
 
-  /// Runs a pass over the neighbours, unless it is the one that ran last.
+/// Runs a pass over the neighbours, unless it is the one that ran last.
   const NeighborSums& sense(const Senses& senses) {
     if (sensed_ != &senses) sum_neighbors(state_.agents, state_.grid, batch_, senses, state_.execution.simd, sums_);
     sensed_ = &senses;
-    counts_itself_ = senses.reach(kind_)[Senses::kAway] >= 0;
+    counts_itself_ = kind_ && senses.reach(*kind_)[Senses::kAway] >= 0;
     return sums_;
   }
 
@@ -49,7 +38,7 @@ class Sensor {
 
  private:
   const State& state_;
-  KindId kind_;
+  std::optional<KindId> kind_;  ///< None for a batch of mere points.
   const Batch& batch_;
   const Senses* sensed_ = nullptr;
   bool counts_itself_ = false;

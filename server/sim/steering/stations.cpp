@@ -1,16 +1,18 @@
 #include <utility>
 
 #include "server/sim/steering/steer.h"
+#include "server/sim/states/targets.h"
 
 namespace drover {
 namespace {
 
-void find_leaders(State& state, const Kind& kind, const FollowLeader& rule) {
+void find_leaders(State& state, std::span<const Row> followers, const FollowLeader& rule) {
   Agents& agents = state.agents;
   const ViewCone cone = ViewCone::of(rule.sight);
-  for (const Row row : kind.rows) {
+  for (const Row row : followers) {
     AgentId& leader_id = agents.record(row).leader;
-    std::optional<Row> leader = agents.find(leader_id);
+    std::optional<Row> leader = attended_as(state, row, rule.target);
+if (!leader) leader = agents.find(leader_id);
     if (!leader) leader = state.kinds[rule.target.kind.index].nearest.find(agents.body(row), cone);
     leader_id = leader ? agents.tags[*leader].id : kNobody;
     if (leader) state.stations.push_back({.follower = row, .leader = *leader});
@@ -22,10 +24,10 @@ void find_leaders(State& state, const Kind& kind, const FollowLeader& rule) {
 void assign_stations(State& state) {
   std::vector<Station>& stations = state.stations;
   stations.clear();
-  for (const Kind& kind : state.kinds) {
-    for (const Behavior& behavior : kind.definition.behaviors) {
+  for (const Job& job : state.jobs) {
+for (const Behavior& behavior : state.kinds[job.kind].conducts[job.state].behaviors) {
       const auto* rule = std::get_if<FollowLeader>(&behavior.rule);
-      if (rule != nullptr && behavior.acts()) find_leaders(state, kind, *rule);
+      if (rule != nullptr && behavior.acts()) find_leaders(state, job.rows, *rule);
     }
   }
 

@@ -14,32 +14,30 @@
 namespace drover {
 namespace {
 
-/// Applies a kind's behaviours to one batch. Each `apply` joins a rule to what it needs from the world.
+/// Applies a conduct's behaviours to one batch. Each `apply` joins a rule to what it needs from the world.
 class BatchSteering {
  public:
-  BatchSteering(State& state, const Job& job, std::vector<Event>& events)
-      : state_(state),
-        events_(events),
+  BatchSteering(State& state, const Job& job, std::vector<Event>& events, SteeringNotes* notes = nullptr) : state_(state), events_(events), notes_(notes),
         agents_(state.agents),
-        kind_(state.kinds[job.kind]),
+        kind_(state.kinds[job.kind]), conduct_(kind_.conducts[job.state]),
         batch_(agents_, job.rows),
         sensor_(state, job.kind, batch_),
-        blender_(kind_.definition, kind_.limits) {}
+        blender_(kind_.definition, conduct_.limits, kind_.definition.avoidance || notes != nullptr) {}
 
   void run() {
-    if (kind_.hunts) {
+    if (conduct_.hunts) {
       for (const Row row : batch_.rows) agents_.record(row).hunting = kNobody;
     }
-    for (index_ = 0; index_ < kind_.definition.behaviors.size(); ++index_) {
-      const Behavior& behavior = kind_.definition.behaviors[index_];
+    for (index_ = 0; index_ < conduct_.behaviors.size(); ++index_) {
+      const Behavior& behavior = conduct_.behaviors[index_];
       if (!behavior.acts()) continue;
       weight_ = behavior.weight;
-      limits_ = kind_.limits;
+      limits_ = conduct_.limits;
       if (!limits_.kinematic) limits_.lag_s = std::max(limits_.lag_s / weight_, limits_.dt_s);
       std::visit([this](const auto& rule) { apply(rule); }, behavior.rule);
     }
     commit();
-    if (is_time_to_check_headway(state_, kind_)) {
+    if (conduct_.strives && is_time_to_check_headway(state_, kind_)) {
       for (std::size_t i = 0; i < batch_.size(); ++i)
         check_headway(agents_, batch_.rows[i], kind_, blender_.urge(i), events_);
     }
@@ -54,7 +52,9 @@ class BatchSteering {
   void each(const Rule& rule) {
     for (std::size_t i = 0; i < batch_.size(); ++i) {
       const Self agent = self(i);
-      blender_.add(i, agent.velocity, rule(i, agent), weight_);
+      const Steering steering = rule(i, agent);
+const Vec2 part = blender_.add(i, agent.velocity, steering, weight_);
+if (notes_ != nullptr) [[unlikely]] notes_->answers[index_] = {steering.asks, steering.value, steering.aim, part};
     }
   }
 
@@ -64,7 +64,7 @@ class BatchSteering {
     const ViewCone cone = ViewCone::of(targeted.sight);
     each([&](std::size_t i, const Self& agent) {
       const std::optional<Body> target = sensor_.find(i, targeted.target, cone);
-      if (hunts && target && record(i).hunting == kNobody) record(i).hunting = target->id;
+      if (hunts && conduct_.hunts && target && record(i).hunting == kNobody) record(i).hunting = target->id;
       return target ? rule(agent, *target) : Steering{};
     });
   }
@@ -126,7 +126,7 @@ class BatchSteering {
   }
 
   void apply(const Wander& rule) {
-    limits_ = kind_.limits;  // a light weight is meant to turn it less
+    limits_ = conduct_.limits;  // a light weight is meant to turn it less
     each([&, time_s = state_.time_s()](std::size_t /*i*/, const Self& agent) {
       return wander(agent, rule, state_.random(Random::Use::kWander, agent.id), time_s);
     });
@@ -139,23 +139,24 @@ class BatchSteering {
   }
 
   void apply(const Separation& rule) {
-    sensor_.sense(kind_.senses_of(index_));
+    sensor_.sense(conduct_.senses_of(index_));
     each([&](std::size_t i, const Self& /*agent*/) { return separate(sensor_.away(i), rule.strength); });
   }
 
   void apply(const Alignment& /*rule*/) {
-    const NeighborSums& sums = sensor_.sense(kind_.senses_of(index_));
+    const NeighborSums& sums = sensor_.sense(conduct_.senses_of(index_));
     each([&](std::size_t i, const Self& /*agent*/) { return align(sums, i); });
   }
 
   void apply(const Cohesion& rule) {
-    const NeighborSums& sums = sensor_.sense(kind_.senses_of(index_));
+    const NeighborSums& sums = sensor_.sense(conduct_.senses_of(index_));
     each([&](std::size_t i, const Self& agent) { return cohere(agent, sums, i, rule.strength); });
   }
 
   void apply(const AvoidObstacles& rule) {
     if (limits_.kinematic) {
       deferred_avoidance_ = &rule;
+deferred_index_ = index_;
       return;
     }
     each([&](std::size_t i, const Self& agent) { return avoid_obstacles(agent, state_.arena, rule, run_of(i)); });
@@ -163,7 +164,7 @@ class BatchSteering {
 
   /// How far an agent has to go before one of its behaviours stops or turns it.
   [[nodiscard]] float run_of(std::size_t i) const {
-    for (const Behavior& behavior : kind_.definition.behaviors) {
+    for (const Behavior& behavior : conduct_.behaviors) {
       if (!behavior.acts()) continue;
       const PathProgress& progress = agents_.record(batch_.rows[i]).progress;
       if (const auto* follow = std::get_if<FollowPath>(&behavior.rule);
@@ -183,7 +184,7 @@ class BatchSteering {
     const ViewCone cone = ViewCone::of(rule.sight);
     each([&](std::size_t i, const Self& agent) {
       const std::optional<Body> target = sensor_.find(i, rule.target, cone);
-      if (kind_.hunts && target && record(i).hunting == kNobody) record(i).hunting = target->id;
+      if (conduct_.hunts && target && record(i).hunting == kNobody) record(i).hunting = target->id;
       return navigate(state_, batch_.rows[i], agent, target, rule, events_);
     });
   }
@@ -228,28 +229,33 @@ class BatchSteering {
       if (deferred_avoidance_ != nullptr) velocity = deflect(i, velocity);
       agents_.next.set_velocity(batch_.rows[i], velocity);
       agents_.next.set_heading(batch_.rows[i], blender_.heading(i));
-      if (kind_.definition.avoidance)
-        state_.crowd.intents[batch_.rows[i]] = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
+      if (notes_ != nullptr) notes_->desired_velocity = blender_.intent(i, {batch_.vx[i], batch_.vy[i]}).velocity;
+if (kind_.definition.avoidance) state_.crowd.intents[batch_.rows[i]] = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
     }
   }
 
   /// A kinematic agent looks along the velocity that it is about to take. Along its last one it would find the way
   /// clear on every other tick, and zigzag.
   [[nodiscard]] Vec2 deflect(std::size_t i, Vec2 velocity) const {
-    Self agent{batch_.body(i), kind_.limits};
+    Self agent{batch_.body(i), conduct_.limits};
     agent.velocity = velocity;
     const Steering turn = avoid_obstacles(agent, state_.arena, *deferred_avoidance_, run_of(i));
-    return turn.asks == Steering::Asks::kNothing ? velocity : turn.value;
+    if (turn.asks == Steering::Asks::kNothing) return velocity;
+if (notes_ != nullptr) notes_->answers[deferred_index_] = {turn.asks, turn.value, turn.aim, turn.value - velocity};
+return turn.value;
   }
 
   State& state_;
   std::vector<Event>& events_;
+SteeringNotes* notes_;  ///< Only for a batch of one.
   Agents& agents_;
   const Kind& kind_;
+const Conduct& conduct_;
   Batch batch_;
   Sensor sensor_;
   Blender blender_;
   const AvoidObstacles* deferred_avoidance_ = nullptr;
+std::size_t deferred_index_ = 0;
 
   // Of the behaviour that is being applied.
   std::size_t index_ = 0;
@@ -264,6 +270,14 @@ void steer(State& state) {
   state.execution.for_each(state.jobs.size(),
                            [&](std::size_t i) { BatchSteering(state, state.jobs[i], state.job_events[i]).run(); });
   state.collect_job_events();
+}
+
+SteeringNotes steer_alone(State& state, Row row) {
+  const Tag& tag = state.agents.tags[row];
+  SteeringNotes notes{.answers = std::vector<SteeringNotes::Answer>(state.conduct_of(row).behaviors.size())};
+  std::vector<Event> untold;
+  BatchSteering(state, {tag.kind, tag.state, {&row, 1}}, untold, &notes).run();
+  return notes;
 }
 
 }  // namespace drover

@@ -89,7 +89,7 @@ TEST_P(BadNetwork, AnHourOfLossRepeatsAndReorderingLeavesNoWrongStateAndNoGhost)
   rig.run(15, std::ref(churn));
   int seconds_on_udp = 0;
   for (int second = 1; second <= 3600; ++second) {
-    if (second % 700 == 0) rig.game().replace_world(world_from(kBustle), rig.now());
+    if (second % 700 == 0) rig.game().replace_match(match_from(kBustle));
     rig.run(1, std::ref(churn));
     ASSERT_NO_FATAL_FAILURE(expect_no_ghost(peer)) << "at second " << second;
     seconds_on_udp += peer.session.uses_udp() ? 1 : 0;
@@ -121,7 +121,7 @@ TEST(Counters, AllWrapWithoutAHitch) {
   EXPECT_NEAR(peer.epoch().timeline.delay_s(), 0.15, 0.1);
   EXPECT_LT(peer.epoch().prediction.unacknowledged().size(), 10);
 
-  rig.game().replace_world(world_from(kBustle), rig.now());
+  rig.game().replace_match(match_from(kBustle));
   rig.run(2);
   EXPECT_EQ(peer.epoch().number, 1);
   expect_to_settle(rig, peer);

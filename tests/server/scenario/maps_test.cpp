@@ -147,7 +147,7 @@ TEST_F(Maps, AnInfiniteMapStartsAtItsFirstChunk) {
                                    R"(<objectgroup><object name="home" x="0" y="0"/></objectgroup>)",
                                R"(infinite="1")");
   EXPECT_EQ(picture(text), "#.../...#");
-  EXPECT_EQ(load(text).places.at("home").center(), (Vec2{2, 1}));
+  EXPECT_EQ(load(text).places.boxes.at("home").center(), (Vec2{2, 1}));
 }
 
 TEST_F(Maps, TilesetsAndTemplatesAreFoundBesideTheFileThatNamesThem) {

@@ -1,0 +1,94 @@
+#include "server/app/match.h"
+
+#include <fmt/format.h>
+
+#include "server/scenario/toml.h"
+#include "server/sim/definition/problem.h"
+#include "server/sim/definition/writer.h"
+#include "server/sim/edits.h"
+
+namespace drover {
+namespace {
+
+/// The rules may have added and removed obstacles, so an index into the world's is not one into the scenario's.
+void reindex(WhichObstacle& which, const Definition& world, const Definition& scenario) {
+  if (!which.index || std::cmp_greater_equal(*which.index, world.obstacles.size())) return;
+  const ObstacleDefinition& meant = world.obstacles[*which.index];
+  const auto is_meant = [&, shape = to_data(meant)](const ObstacleDefinition& one) {
+    return meant.name.empty() ? to_data(one) == shape : one.name == meant.name;
+  };
+  const bool in_place = *which.index < std::ssize(scenario.obstacles) && is_meant(scenario.obstacles[*which.index]);
+  if (!in_place) which.index = std::ranges::find_if(scenario.obstacles, is_meant) - scenario.obstacles.begin();
+}
+
+}  // namespace
+
+Match::Match(Scenario scenario, const Execution& execution)
+    : scenario_(std::move(scenario)), world_(make_world(scenario_, execution)) {
+  if (scenario_.definition.world.rules.empty()) return;
+  try {
+    rules_.emplace(world_, script_name(scenario_), scenario_.script);
+  } catch (const RulesError& error) {
+    throw ScenarioError(error.what());
+  }
+}
+
+void Match::start() {
+  if (rules_) rules_->start();
+}
+
+void Match::attend() {
+  if (rules_) rules_->attend();
+}
+
+void Match::step(const Lap& lap) {
+  world_.step(lap);
+  if (!rules_) return;
+  rules_->finish_tick();
+  if (lap) lap("rules");
+}
+
+void Match::act(const Act& action, const Survey& as_seen) {
+  if (world_.apply(action).refusal || !rules_) return;
+  rules_->act(Acted(std::get<Acted>(world_.events().back())), as_seen);
+}
+
+void Match::clear_events() { rules_ ? rules_->clear_events() : world_.clear_events(); }
+
+std::vector<Remark> Match::take_remarks() { return rules_ ? rules_->take_remarks() : std::vector<Remark>(); }
+
+Outcome Match::tune(const Command& command) {
+  Command same = command;
+  if (auto* move = std::get_if<MoveObstacle>(&same)) reindex(move->which, world_.definition(), scenario_.definition);
+  if (auto* remove = std::get_if<RemoveObstacle>(&same))
+    reindex(remove->which, world_.definition(), scenario_.definition);
+  Outcome outcome = world_.apply(command);
+  if (outcome.refusal) return outcome;
+  try {
+    if (std::optional<Definition> tuned = edited(scenario_.definition, same)) scenario_.definition = std::move(*tuned);
+  } catch (const DefinitionError&) {
+    return outcome;  // it was about something that the rules have made
+  }
+  return outcome;
+}
+
+bool Match::adopt(const Scenario& fresh) {
+  if (fresh.files != scenario_.files) return false;
+  const Retune retune{to_data(fresh.definition)};
+  // A script may count on the kinds and obstacles that it has made, which this would take away.
+  if (rules_ && world_.definition().kinds.size() != scenario_.definition.kinds.size()) return false;
+  if (rules_ && world_.definition().obstacles.size() != scenario_.definition.obstacles.size()) return false;
+  if (world_.apply(retune).refusal) return false;
+  scenario_ = fresh;
+  return true;
+}
+
+std::string Match::toml() const { return to_toml(to_data(scenario_.definition)); }
+
+std::unique_ptr<Match> open_match(const std::string& scenario, const Execution& execution) {
+  Scenario loaded = load_scenario(scenario);
+  for (const std::string& warning : loaded.warnings) fmt::print(stderr, "{}: warning: {}\n", loaded.name, warning);
+  return std::make_unique<Match>(std::move(loaded), execution);
+}
+
+}  // namespace drover

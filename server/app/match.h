@@ -1,0 +1,53 @@
+// One run of a scenario: its world, and its rules if it has any.
+#pragma once
+
+#include "server/rules/rules.h"
+#include "server/scenario/scenario.h"
+
+namespace drover {
+
+class Match {
+ public:
+  using Lap = std::function<void(std::string_view)>;
+
+  /// Any thread may make one. Throws ScenarioError.
+  Match(Scenario scenario, const Execution& execution);
+  Match(const Match&) = delete;
+  Match& operator=(const Match&) = delete;
+  ~Match() = default;
+
+  /// Call it once, before the rest.
+  void start();
+  /// Lets the rules answer what commands have brought about.
+  void attend();
+  void step(const Lap& lap = {});
+  /// While the rules handle it, their queries answer from `as_seen`.
+  void act(const Act& action, const Survey& as_seen);
+
+  /// Use this in place of the world's own.
+  void clear_events();
+  std::vector<Remark> take_remarks();
+  [[nodiscard]] std::uint64_t script_errors() const { return rules_ ? rules_->errors() : 0; }
+
+  /// Applies an admin's command. If it edits the definition, it edits the scenario's too.
+  Outcome tune(const Command& command);
+  /// Takes on a fresh load of its own file without starting again, if that differs only in what can be tuned.
+  bool adopt(const Scenario& fresh);
+
+  [[nodiscard]] World& world() { return world_; }
+  [[nodiscard]] const World& world() const { return world_; }
+  /// As admins have tuned it. What the rules and the doors' timers do to the world does not show here.
+  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
+  /// A file that loads to that scenario.
+  [[nodiscard]] std::string toml() const;
+
+ private:
+  Scenario scenario_;
+  World world_;
+  std::optional<Rules> rules_;
+};
+
+/// Loads a file or a built-in, and prints its warnings.
+std::unique_ptr<Match> open_match(const std::string& scenario, const Execution& execution = {});
+
+}  // namespace drover

@@ -1,0 +1,154 @@
+#include "server/control/answers.h"
+
+#include <cmath>
+
+#include "common/geometry/trigonometry.h"
+#include "server/sim/definition/names.h"
+
+namespace drover {
+namespace {
+
+Row row_of(const World& world, AgentId id, const char* key) {
+  if (const std::optional<Row> row = world.agents().find(id)) return *row;
+  throw DefinitionError(key, "is " + std::to_string(id) + ", and no living agent has that id");
+}
+
+void write_agent(const World& world, Row row, v1::Agent& out) {
+  const Tag& tag = world.agents().tags[row];
+  const Body body = world.agents().body(row);
+  const KindDefinition& kind = world.kind(tag.kind);
+  out.set_id(tag.id);
+  out.set_kind(kind.name);
+  to_wire(body.position, *out.mutable_position());
+  to_wire(body.velocity, *out.mutable_velocity());
+  out.set_heading(angle_of(body.heading));
+  if (!kind.states.empty()) out.set_state(kind.states[tag.state].name);
+  for (std::size_t i = 0; i < kind.values.size(); ++i)
+    (*out.mutable_values())[kind.values[i].name] = world.values().of(tag.slot)[i];
+}
+
+void write_marks(std::span<const Mark> marks, google::protobuf::RepeatedPtrField<v1::Mark>& out) {
+  for (const Mark& mark : marks) {
+    v1::Mark& wire = *out.Add();
+    wire.set_name(std::string(mark.name));
+    wire.set_radius(mark.radius);
+    for (const Vec2 point : mark.points) to_wire(point, *wire.add_points());
+  }
+}
+
+void write_view(const Sight& sight, const World& world, v1::FieldOfView& out) {
+  out.set_radius(std::min(sight.radius, length(world.arena().size())));
+  out.set_angle(to_radians(sight.angle_deg));
+}
+
+template <typename Question>
+Box box_of(const Question& question, const World& world, const std::string& name) {
+  if (!question.has_min() && !question.has_max()) return {{}, world.arena().size()};
+  const Box box{from_wire(question.min()), from_wire(question.max())};
+  require(is_finite(box.min), key_in(name, "min"), "must be finite");
+  require(is_finite(box.max) && box.size().x >= 0 && box.size().y >= 0, key_in(name, "max"),
+          "must be finite, and no less than min");
+  return box;
+}
+
+template <typename Question>
+std::vector<Vec2> lattice_of(const Question& question, const World& world, const std::string& name) {
+  constexpr float kMostSamples = 4096;
+  const float spacing = question.spacing();
+  const std::string key = key_in(name, "spacing");
+  require(spacing >= 0.01F && spacing <= kLongestSide, key, "must be from 0.01 to 4096 m");
+  const Box asked = box_of(question, world, name);
+  const Box inside{{}, world.arena().size()};
+  const Box box{inside.clamp(asked.min) / spacing, inside.clamp(asked.max) / spacing};
+  const Vec2 first{std::ceil(box.min.x), std::ceil(box.min.y)};
+  const Vec2 count = Vec2{std::floor(box.max.x) + 1, std::floor(box.max.y) + 1} - first;
+  require(count.x * count.y <= kMostSamples, key, "gives more than the limit of 4096 samples; widen it");
+  std::vector<Vec2> points;
+  for (int y = 0; y < static_cast<int>(count.y); ++y) {
+    for (int x = 0; x < static_cast<int>(count.x); ++x)
+      points.push_back((first + Vec2{static_cast<float>(x), static_cast<float>(y)}) * spacing);
+  }
+  return points;
+}
+
+void write_samples(std::span<const Vec2> points, std::span<const Vec2> values, v1::Samples& out) {
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (values[i] == Vec2{}) continue;
+    out.add_x(points[i].x);
+    out.add_y(points[i].y);
+    out.add_dx(values[i].x);
+    out.add_dy(values[i].y);
+  }
+}
+
+}  // namespace
+
+void answer(const v1::FindAgents& question, const World& world, v1::FoundAgents& out) {
+  constexpr std::uint32_t kUsualLimit = 1000;
+  const Vec2 center = from_wire(question.center());
+  const bool round = question.has_center() || question.radius() != 0;
+  require(question.limit() <= 20'000, "find_agents.limit", "must be at most 20000");
+  require(!round || (question.has_center() && is_finite(center)), "find_agents.center",
+          "must be a finite point, with radius");
+  require(!round || question.radius() > 0, "find_agents.radius", "must be more than 0, with center");
+  const Box box = box_of(question, world, "find_agents");
+  const std::optional<KindId> kind =
+      question.kind().empty() ? std::nullopt : std::optional(world.kind_named(question.kind(), "find_agents.kind"));
+
+  const Agents& agents = world.agents();
+  agents.for_each_in_id_order([&](Row row) {
+    const Vec2 position = agents.now.position(row);
+    if (!box.contains(position) || (round && distance(center, position) > question.radius()) ||
+        (kind && agents.tags[row].kind != kind))
+      return;
+    out.set_total(out.total() + 1);
+    if (out.total() <= (question.limit() != 0 ? question.limit() : kUsualLimit))
+      write_agent(world, row, *out.add_agents());
+  });
+}
+
+void answer(const v1::Explain& question, World& world, v1::Explanation& out) {
+  write_agent(world, row_of(world, question.agent(), "explain.agent"), *out.mutable_agent());
+  const Explanation explanation = world.explain(question.agent()).value_or(Explanation{});
+  for (const BehaviorPart& part : explanation.behaviors) {
+    v1::BehaviorPart& wire = *out.add_behaviors();
+    wire.set_type(std::string(part.type));
+    if (part.of_state) wire.set_state(out.agent().state());
+    wire.set_index(static_cast<std::uint32_t>(part.index));
+    to_wire(part.force, *wire.mutable_force());
+    if (part.desired_velocity) to_wire(*part.desired_velocity, *wire.mutable_desired_velocity());
+    if (part.sight) write_view(*part.sight, world, *wire.mutable_view());
+    wire.mutable_seen()->Assign(part.seen.begin(), part.seen.end());
+    write_marks(part.marks, *wire.mutable_marks());
+  }
+  to_wire(explanation.desired_velocity, *out.mutable_desired_velocity());
+  to_wire(explanation.wanted_force, *out.mutable_wanted_force());
+  to_wire(explanation.force, *out.mutable_force());
+  to_wire(explanation.next_velocity, *out.mutable_next_velocity());
+  for (const Constraint& constraint : explanation.constraints) {
+    v1::Constraint& wire = *out.add_constraints();
+    to_wire(constraint.normal, *wire.mutable_normal());
+    wire.set_offset(constraint.offset);
+    wire.set_agent(constraint.agent);
+  }
+  write_marks(explanation.marks, *out.mutable_marks());
+  if (explanation.sight) write_view(*explanation.sight, world, *out.mutable_view());
+}
+
+void answer(const v1::SampleField& question, World& world, v1::Samples& out) {
+  const std::vector<FieldDefinition>& defined = world.definition().fields;
+  std::set<std::uint32_t> chosen;
+  for (const std::string& name : question.fields())
+    chosen.insert(index_named(defined, name, "field", "sample_field.fields"));
+  for (std::uint32_t i = 0; i < defined.size() && question.fields().empty(); ++i) chosen.insert(i);
+  const std::vector<Vec2> points = lattice_of(question, world, "sample_field");
+  if (!chosen.empty())
+    write_samples(points, world.sample_fields(std::vector(chosen.begin(), chosen.end()), points), out);
+}
+
+void answer(const v1::SampleFlow& question, const World& world, v1::Samples& out) {
+  const std::vector<Vec2> points = lattice_of(question, world, "sample_flow");
+  write_samples(points, world.sample_flow(question.agent(), points), out);
+}
+
+}  // namespace drover

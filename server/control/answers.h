@@ -1,0 +1,17 @@
+// Answers to an admin's questions about a world. They throw DefinitionError, and leave the world as it was.
+#pragma once
+
+#include "common/wire/messages.h"
+#include "server/sim/world.h"
+
+namespace drover {
+
+void answer(const v1::FindAgents& question, const World& world, v1::FoundAgents& out);
+void answer(const v1::Explain& question, World& world, v1::Explanation& out);
+void answer(const v1::SampleField& question, World& world, v1::Samples& out);
+void answer(const v1::SampleFlow& question, const World& world, v1::Samples& out);
+
+/// All but the names of scenarios, of which a world knows nothing.
+void describe_settings(const World& world, v1::Description& out);
+
+}  // namespace drover

@@ -1,0 +1,14 @@
+// The world's events, as the wire has them.
+#pragma once
+
+#include "common/wire/messages.h"
+#include "server/sim/world.h"
+
+namespace drover {
+
+/// Nothing for one that clients learn of in another way.
+std::optional<v1::Event> to_wire(const Event& event, const World& world);
+
+v1::Event message_event(const std::string& text, const World& world);
+
+}  // namespace drover

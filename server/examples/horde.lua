@@ -1,0 +1,122 @@
+-- The rules of horde.toml.
+local MONSTERS = { "zombie", "brute" }
+local BITE = { zombie = 6, brute = 25 }
+local BOUNTY = { zombie = 1, brute = 10 }
+
+local to_come = 0 -- monsters of this wave that have yet to appear
+local resting = false
+local healing = {}
+
+local function add(agent, name, amount)
+  drover.set_value { agent = agent, name = name, value = drover.value(agent, name) + amount }
+  return drover.value(agent, name)
+end
+
+local function is_alive(player) return drover.value(player, "health") > 0 end
+
+-- Waves
+
+local function start_wave()
+  local wave = drover.value("wave") + 1
+  drover.set_value { name = "wave", value = wave }
+  to_come = (10 + 15 * wave) * math.min(#drover.players(), 8)
+  resting = false
+  drover.say("Wave " .. wave)
+end
+
+local function spawn_some()
+  for _ = 1, math.min(to_come, 20) do
+    local spot = drover.hidden_spot { area = "streets", radius = 1.2 }
+    if not spot then return end
+    drover.spawn { kind = to_come % 20 == 0 and "brute" or "zombie", at = spot }
+    to_come = to_come - 1
+  end
+end
+
+local function direct()
+  spawn_some()
+  local left = to_come + drover.count("zombie") + drover.count("brute")
+  drover.set_value { name = "zombies", value = left }
+  if left == 0 and not resting and drover.count("player") > 0 then
+    resting = true
+    drover.after(drover.value("wave") == 0 and 1 or 4, start_wave)
+  end
+end
+
+-- Weapons
+
+local function hurt(monster, damage, push, player)
+  local kind = drover.agent(monster).kind
+  if add(monster, "health", -damage) > 0 then
+    drover.impulse { agent = monster, impulse = push }
+  else
+    drover.despawn { agent = monster }
+    add(player, "score", BOUNTY[kind])
+  end
+end
+
+local function blast(player)
+  local center = drover.agent(player).position
+  for _, monster in ipairs(drover.within { center = player, radius = 6, kind = MONSTERS }) do
+    local place = drover.agent(monster).position
+    if not drover.ray({ from = center, toward = place, kind = "player", except = player }).wall then
+      hurt(monster, 1, (place - center):unit() * 16, player)
+    end
+  end
+end
+
+local function shoot(player, aim)
+  local hit = drover.ray { from = player, toward = aim, range = 30, kind = MONSTERS }
+  if hit.agent then hurt(hit.agent, 1, hit.direction * 6, player) end
+end
+
+function on_action(player, action, aim)
+  if not is_alive(player) then return end
+  if action == "shoot" then shoot(player, aim) else blast(player) end
+end
+
+-- Life and death
+
+local function respawn(player)
+  if not drover.agent(player) then return end
+  drover.teleport { agent = player, to = "plaza" }
+  drover.set_value { agent = player, name = "health", value = 100 }
+  drover.say { player = player, text = "Back on your feet" }
+  blast(player)
+end
+
+function on_state(monster, _, state)
+  local player = state == "bite" and drover.nearest { to = monster, kind = "player", radius = 2.5 }
+  if not player or not is_alive(player) then return end
+  if add(player, "health", -BITE[drover.agent(monster).kind]) > 0 then return end
+
+  local name = drover.agent(player).name
+  drover.say((name ~= "" and name or "Player " .. player) .. " has fallen")
+  drover.teleport { agent = player, to = "crypt" }
+  drover.after(3, function() respawn(player) end)
+end
+
+local function heal()
+  for player in pairs(healing) do
+    if is_alive(player) then add(player, "health", 2) end
+  end
+end
+
+function on_enter(player) healing[player] = true end
+function on_exit(player) healing[player] = nil end
+
+function on_join(player) drover.say { player = player, text = "Hold the town. The plaza heals you." } end
+
+-- When the last player has gone, the next starts afresh.
+function on_leave(player)
+  healing[player] = nil
+  if drover.count("player") > 0 then return end
+  for _, kind in ipairs(MONSTERS) do drover.despawn { kind = kind } end
+  drover.set_value { name = "wave", value = 0 }
+  to_come = 0
+end
+
+function on_start()
+  drover.every(0.25, direct)
+  drover.every(0.5, heal)
+end

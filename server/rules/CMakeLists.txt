@@ -1,0 +1,11 @@
+file(READ prelude.lua prelude)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.lua)
+file(CONFIGURE OUTPUT prelude.cpp @ONLY CONTENT [[
+#include "server/rules/library.h"
+const std::string_view drover::kPrelude = R"lua(@prelude@)lua";
+]])
+
+drover_library(rules
+  SOURCES api.cpp library.cpp lua_data.cpp rules.cpp sandbox.cpp ${CMAKE_CURRENT_BINARY_DIR}/prelude.cpp
+  PUBLIC drover_sim
+  PRIVATE Boost::headers PkgConfig::lua)

@@ -1,0 +1,163 @@
+#include "server/rules/sandbox.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <filesystem>
+#include <lua.hpp>
+
+namespace drover {
+namespace {
+
+constexpr int kInstructionsPerHook = 100;
+/// Copying this many bytes counts as an instruction.
+constexpr std::size_t kBytesPerInstruction = 64;
+/// The budget is in instructions, so that it is the same everywhere. This only backs it up against dear ones.
+constexpr double kSecondsPerInstruction = 5e-7;
+
+double thread_cpu_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
+}
+
+/// The innermost line of `chunk` that is running, or 0.
+int current_line(lua_State* lua, const std::string& chunk) {
+  constexpr int kDeepestLook = 16;
+  lua_Debug frame{};
+  for (int level = 0; level < kDeepestLook && lua_getstack(lua, level, &frame) != 0; ++level) {
+    lua_getinfo(lua, "Sl", &frame);
+    if (frame.currentline > 0 && frame.source == chunk) return frame.currentline;
+  }
+  return 0;
+}
+
+int call_work(lua_State* lua) {
+  const auto& work = **static_cast<const std::function<void(lua_State*)>**>(lua_touserdata(lua, 1));
+  lua_pop(lua, 1);
+  work(lua);
+  return 0;
+}
+
+/// "name:12: text" without its place, and the line that that gave.
+std::pair<std::string, int> split_place(const std::string& message, const std::string& name) {
+  const std::size_t end = message.find(": ", name.size());
+  if (!message.starts_with(name + ":") || end == std::string::npos) return {message, 0};
+  return {message.substr(end + 2), static_cast<int>(std::strtol(&message[name.size() + 1], nullptr, 10))};
+}
+
+}  // namespace
+
+Sandbox::Sandbox(std::string file, std::size_t most_bytes)
+    : file_(std::move(file)),
+      chunk_(std::string("=").append(std::filesystem::path(file_).filename().string(), 0, LUA_IDSIZE / 2)),
+      most_bytes_(most_bytes),
+      lua_(lua_newstate(allocate, this)) {
+  if (lua_ == nullptr) throw std::bad_alloc();
+}
+
+Sandbox::~Sandbox() { lua_close(lua_); }
+
+Sandbox& Sandbox::of(lua_State* lua) {
+  void* self = nullptr;
+  lua_getallocf(lua, &self);
+  return *static_cast<Sandbox*>(self);
+}
+
+void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size_t size) {
+  constexpr std::size_t kStringHeader = 64;
+  Sandbox& sandbox = *static_cast<Sandbox*>(self);
+  const bool is_string = block == nullptr && old_size == LUA_TSTRING;  // a new block's old size is its type
+  if (block == nullptr) old_size = 0;
+  if (size == 0) {
+    sandbox.bytes_ -= old_size;
+    std::free(block);
+    return nullptr;
+  }
+  if (size > old_size) {
+    const bool too_long = is_string && size > kLongestString + kStringHeader;
+    if (too_long || size - old_size > sandbox.most_bytes_ - sandbox.bytes_) {
+      sandbox.refused_string_ = too_long;
+      // Lua answers a refusal by collecting all its garbage.
+      sandbox.spent_ += static_cast<std::int64_t>(sandbox.bytes_ / kBytesPerInstruction / 4);
+      return nullptr;
+    }
+    sandbox.spent_ += static_cast<std::int64_t>((size - old_size) / kBytesPerInstruction);
+  }
+  void* moved = std::realloc(block, size);
+  if (moved != nullptr) sandbox.bytes_ += size - old_size;
+  return moved;
+}
+
+/// The processor's clock is asked only once the wall's has run on, since it is slow to read.
+bool Sandbox::is_out_of_time() {
+  if (cpu_deadline_s_) return thread_cpu_seconds() > *cpu_deadline_s_;
+  if (std::chrono::steady_clock::now() - began_ > std::chrono::milliseconds(50))
+    cpu_deadline_s_ = thread_cpu_seconds() + std::max(static_cast<double>(budget_) * kSecondsPerInstruction, 0.5);
+  return false;
+}
+
+void Sandbox::charge(std::int64_t instructions) {
+  spent_ += instructions;
+  if (!overran_ && spent_ <= limit_ && !is_out_of_time()) return;
+  overran_ = true;
+  // From now on every instruction fails, so a `pcall` that catches this gets no further.
+  lua_sethook(lua_, lua_gethook(lua_), LUA_MASKCOUNT, 1);
+  lua_pushfstring(lua_, "ran past its budget of %I instructions; is there an endless loop?",
+                  static_cast<lua_Integer>(budget_));
+  lua_error(lua_);
+}
+
+int Sandbox::locate_error(lua_State* lua) {
+  Sandbox& sandbox = of(lua);
+  if (const int line = current_line(lua, sandbox.chunk_); line > 0) sandbox.line_ = line;
+  return 1;
+}
+
+std::string Sandbox::explain_memory_error() const {
+  if (refused_string_) return "made a string longer than the limit of " + std::to_string(kLongestString) + " bytes";
+  return "needs more than its " + std::to_string(most_bytes_ >> 20U) + " MiB of memory; raise world.rules_memory";
+}
+
+void Sandbox::compile(std::string_view text) {
+  if (luaL_loadbufferx(lua_, text.data(), text.size(), chunk_.c_str(), "t") != LUA_OK) lua_error(lua_);
+}
+
+std::optional<Sandbox::Failure> Sandbox::run(std::int64_t budget, const std::function<void(lua_State*)>& work) {
+  budget_ = budget;
+  limit_ = spent_ + budget;
+  overran_ = false;
+  line_ = 0;
+  began_ = std::chrono::steady_clock::now();
+  cpu_deadline_s_.reset();
+  spent_ += kInstructionsPerHook / 2;  // on average, that many go uncounted at the end
+  const lua_Hook hook = [](lua_State* lua, lua_Debug* /*frame*/) {
+    Sandbox& sandbox = of(lua);
+    if (const int line = current_line(lua, sandbox.chunk_); line > 0) sandbox.line_ = line;
+    sandbox.charge(kInstructionsPerHook);
+  };
+  lua_sethook(lua_, hook, LUA_MASKCOUNT, kInstructionsPerHook);
+
+  const auto* address = &work;
+  lua_settop(lua_, 0);
+  lua_pushcfunction(lua_, locate_error);
+  lua_pushcfunction(lua_, call_work);
+  lua_pushlightuserdata(lua_, static_cast<void*>(&address));
+  const int status = lua_pcall(lua_, 1, 0, 1);
+  if (status == LUA_OK) return std::nullopt;
+
+  std::string raised = lua_type(lua_, -1) == LUA_TSTRING
+                           ? lua_tostring(lua_, -1)
+                           : std::string("raised a ") + luaL_typename(lua_, -1) + " as an error";
+  if (status == LUA_ERRMEM) raised = explain_memory_error();
+  auto [text, line] = split_place(split_place(raised, "drover").first, chunk_.substr(1));
+  if (line == 0) line = line_;
+  std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+  constexpr std::size_t kLongestMessage = 500;
+  return Failure{
+      file_ + (line > 0 ? std::string(":").append(std::to_string(line)) : "") + ": " + text.substr(0, kLongestMessage),
+      overran_};
+}
+
+}  // namespace drover

@@ -1,0 +1,53 @@
+#include "server/scenario/files.h"
+
+#include <algorithm>
+
+#include "server/scenario/built_in.h"
+#include "server/scenario/scenario.h"
+#include "server/scenario/text_file.h"
+
+namespace drover {
+
+namespace fs = std::filesystem;
+
+Files Files::confined_to(const fs::path& folder) {
+  Files files;
+  std::error_code error;
+  files.folder_ = fs::canonical(folder, error);
+  files.reach_ = error ? Reach::kNowhere : Reach::kFolder;
+  return files;
+}
+
+Files Files::from(Bundle bundle) {
+  Files files;
+  files.reach_ = Reach::kNowhere;
+  files.bundle_ = std::move(bundle);
+  return files;
+}
+
+/// Links are followed first. Whatever is outside gets one answer, so that nobody can learn what exists there.
+bool Files::may_read(const fs::path& file) const {
+  std::error_code error;
+  if (reach_ != Reach::kFolder) return reach_ == Reach::kAnywhere && fs::exists(file, error);
+  const auto is_inside = [this](const fs::path& path) { return std::ranges::mismatch(folder_, path).in1 == folder_.end(); };
+  const fs::path real = fs::weakly_canonical(fs::absolute(file, error), error);
+  if (error || !is_inside(real)) throw ScenarioError(file.string() + ": is outside the server's scenario folder");
+  return fs::is_regular_file(real, error) && fs::equivalent(real, file, error);
+}
+
+const std::string* Files::find(const fs::path& file, std::size_t limit) {
+  const std::string key = file.lexically_normal().generic_string();
+  if (const auto known = bundle_.find(key); known != bundle_.end()) return &known->second;
+  if (may_read(file)) return &(bundle_[key] = read_file(file, limit));
+  const std::span<const BuiltIn> examples = built_in_files();
+  const auto example = std::ranges::find(examples, file.filename().string(), &BuiltIn::name);
+  return example != examples.end() ? &(bundle_[key] = example->text) : nullptr;
+}
+
+const std::string& Files::read(const fs::path& file, std::size_t limit) {
+  if (const std::string* bytes = find(file, limit)) return *bytes;
+  throw ScenarioError(file.string() + (reach_ == Reach::kNowhere ? ": cannot be read, since the server has no --scenario-folder"
+                                                                 : ": cannot be read: No such file or directory"));
+}
+
+}  // namespace drover

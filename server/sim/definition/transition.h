@@ -1,0 +1,82 @@
+// The settings of each way out of a state. The tests themselves are in ../states.
+#pragma once
+
+#include "server/sim/definition/behavior.h"
+
+namespace drover {
+
+struct Sees : Targeted {
+  static constexpr std::string_view kType = "sees";
+};
+
+struct Loses : Targeted {
+  static constexpr std::string_view kType = "loses";
+  float seconds = 2;
+};
+
+/// The part that the tests of distance share.
+struct Spaced {
+  Target target;
+  float distance = 0;
+};
+
+struct Near : Spaced {
+  static constexpr std::string_view kType = "near";
+};
+
+struct Far : Spaced {
+  static constexpr std::string_view kType = "far";
+};
+
+struct Strays {
+  static constexpr std::string_view kType = "strays";
+  float distance = 0;
+};
+
+struct After {
+  static constexpr std::string_view kType = "after";
+  float seconds = 0;
+};
+
+struct Arrives {
+  static constexpr std::string_view kType = "arrives";
+  float distance = 0.5F;
+};
+
+struct IsStuck {
+  static constexpr std::string_view kType = "stuck";
+};
+
+struct Touches {
+  static constexpr std::string_view kType = "contact";
+};
+
+/// The part that the tests of a value share.
+struct Compared {
+  enum class Of : std::uint8_t { kSelf, kWorld };
+  std::string value;
+  Of of = Of::kSelf;
+  float threshold = 0;
+  std::uint32_t index = 0;  ///< Of the value; checking fills it in.
+};
+
+struct Below : Compared {
+  static constexpr std::string_view kType = "below";
+};
+
+struct Above : Compared {
+  static constexpr std::string_view kType = "above";
+};
+
+struct Transition {
+  using Rule = std::variant<Sees, Loses, Near, Far, Strays, After, Arrives, IsStuck, Touches, Below, Above>;
+
+  Rule rule;
+  std::string to;
+  std::uint8_t to_index = 0;  ///< Checking fills it in.
+};
+
+/// The rule's own settings, and then `to`.
+Parameters parameters(Transition& transition);
+
+}  // namespace drover
