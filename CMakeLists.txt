@@ -21,6 +21,7 @@ add_subdirectory(proto)
 add_subdirectory(common)
 add_subdirectory(server)
 add_subdirectory(client)
+include(cmake/Library.cmake)
 
 if(DROVER_TESTS)
   enable_testing()

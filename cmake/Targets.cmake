@@ -12,8 +12,21 @@ endfunction()
 function(drover_library name)
   cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
   add_library(drover_${name} STATIC ${arg_SOURCES})
+  # A program that links the installed libraries needs no Boost.
+  list(TRANSFORM arg_PUBLIC REPLACE "^Boost::headers$" "$<BUILD_INTERFACE:Boost::headers>")
+  list(TRANSFORM arg_PRIVATE REPLACE "^Boost::headers$" "$<BUILD_INTERFACE:Boost::headers>")
   drover_target_defaults(drover_${name})
   target_link_libraries(drover_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# The same for drover::NAME, which users link, and whose header is in include/drover.
+function(drover_facade name)
+  drover_library(${name} ${ARGN})
+  add_library(drover::${name} ALIAS drover_${name})
+  set_target_properties(drover_${name} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(drover_${name} PUBLIC cxx_std_17)
+  target_include_directories(drover_${name} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endfunction()
 
 # drover_program(NAME SOURCES ... PRIVATE ...) makes an installed program, as an install component of its own.

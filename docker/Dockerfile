@@ -18,6 +18,7 @@ COPY CMakeLists.txt ./
 COPY cmake cmake
 COPY proto proto
 COPY common common
+COPY include include
 COPY server server
 COPY client/CMakeLists.txt client/connection_options.h client/
 COPY client/sdk client/sdk

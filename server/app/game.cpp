@@ -16,6 +16,11 @@ Game::Game(std::unique_ptr<Match> match, GameSettings settings, const Replicatio
       hub_(replication, *this, describe(world()), first),
       catalog_(settings_.scenario_folder),
       loader_(execution_) {
+  if (!settings_.recording.file.empty()) {
+    recorder_ = std::make_unique<Recorder>(settings_.recording);
+    recorder_->open(*match_);
+    hub_.keep_frames(true);
+  }
   if (settings_.watch) watcher_.emplace();
   watch_files();
   match_->start();
@@ -30,6 +35,7 @@ void Game::replace_match(std::unique_ptr<Match> match) {
   for (const std::string& warning : match_->scenario().warnings)
     note(Log::Level::kWarning, match_->scenario().name + ": " + warning);
   watch_files();
+  if (recorder_) recorder_->open(*match_);
   match_->start();
   hub_.begin_epoch(describe(world()), now_);
   match_->attend();
@@ -54,6 +60,7 @@ void Game::advance(Time now, const std::function<bool()>& has_time) {
 
 void Game::tick() {
   match_->step(start_stopwatch());
+  if (recorder_) recorder_->note_tick(world());
   ++ticks_run_;
   tell_news();
 }
@@ -63,7 +70,25 @@ void Game::publish(Time due, Time now) {
   hub_.publish(
       [this](Frame& frame) { capture(world(), execution_, frame); }, due, now,
       [this](std::size_t count, const std::function<void(std::size_t)>& job) { execution_.for_each(count, job); });
+  if (recorder_) recorder_->note_frame(hub_.history().newest(), world());
   lap("snapshots");
+  check_recording();
+}
+
+void Game::check_recording() {
+  const std::optional<std::string> failure = recorder_ ? recorder_->failure() : std::nullopt;
+  if (!failure) return;
+  notes_.push_back({Log::Level::kError,
+                    "the recording has stopped, and the game goes on: " + settings_.recording.file + ": " + *failure});
+  world().keep_journal({});
+  hub_.keep_frames(false);
+  stopped_recorder_ = std::move(recorder_);
+}
+
+void Game::say(AgentId player, const std::string& text) {
+  const v1::Event event = message_event(text, world());
+  hub_.say(player, event);
+  if (recorder_ && player == kNobody) recorder_->note_message(event);
 }
 
 Match::Lap Game::start_stopwatch() {
@@ -87,12 +112,13 @@ void Game::tell_news() {
     if (despawned != nullptr && despawned->kind == kPlayerKind) gone.push_back(despawned->agent);
   }
   match_->clear_events();
+  if (recorder_ && (obstacles_changed || kinds_changed)) recorder_->note_scenery();
   if (obstacles_changed) hub_.change_obstacles(world().arena());
   if (kinds_changed) hub_.change_kinds(describe(world()).kinds, world().definition().player.view_radius);
 
   for (Remark& remark : match_->take_remarks()) {
     if (remark.to == Remark::To::kPlayers) {
-      hub_.say(remark.player, message_event(remark.text, world()));
+      say(remark.player, remark.text);
     } else {
       note(remark.to == Remark::To::kLog ? Log::Level::kInfo : Log::Level::kWarning, std::move(remark.text));
     }
@@ -168,7 +194,8 @@ ShowStatus Game::status() const {
           .snapshot_rate = settings.snapshots_per_second(),
           .paused = tempo_.is_paused(),
           .systems = systems_,
-          .script_errors = earlier_script_errors_ + match_->script_errors()};
+          .script_errors = earlier_script_errors_ + match_->script_errors(),
+          .recording = recorder_ != nullptr};
 }
 
 Host::Joined Game::join(const std::string& name) {

@@ -3,6 +3,7 @@
 
 #include "server/app/catalog.h"
 #include "server/app/loader.h"
+#include "server/app/recording/recorder.h"
 #include "server/app/show.h"
 #include "server/app/watcher.h"
 #include "server/control/tempo.h"
@@ -13,6 +14,7 @@ struct GameSettings {
   /// Admins may load scenarios from here, and those may read nothing outside it. If empty, no file at all.
   std::string scenario_folder;
   bool watch = false;
+  RecordingOptions recording;
 };
 
 class Game final : public Show, private Host {
@@ -58,6 +60,8 @@ class Game final : public Show, private Host {
   void tell_news();
   void tell(const Event& event);
   [[nodiscard]] Survey as_seen(Time moment) const;
+  void say(AgentId player, const std::string& text);
+  void check_recording();
   void watch_files();
   void reload();
   void note(Log::Level level, std::string line);
@@ -75,6 +79,8 @@ class Game final : public Show, private Host {
   void start_load(const Order& order);
   void finish(const Order& order, v1::Reply reply) const;
 
+  std::unique_ptr<Recorder> recorder_;          ///< While it records. It outlives the match that reports to it.
+  std::unique_ptr<Recorder> stopped_recorder_;  ///< Kept, since ending it would wait for the disk.
   std::unique_ptr<Match> match_;
   GameSettings settings_;
   Execution execution_;

@@ -10,6 +10,9 @@ void declare(CommandLine& command, GameOptions& options) {
   command.text("--scenario-folder", options.scenario_folder, "DIR",
                "Where admins may load scenarios from; by default, the folder of the scenario's file");
   command.flag("--watch", options.watch, "Applies the scenario, its map and its script whenever they are saved");
+  command.text("--record", options.recording.file, "FILE", "Records the game, for `drover-server replay`");
+  command.flag("--record-overwrite", options.recording.overwrite, "Lets --record replace a file that exists");
+  command.number("--record-limit", options.recording.limit_mib, 1, 1 << 24, "MiB at which the recording stops");
 }
 
 std::unique_ptr<Show> open_game(const GameOptions& options, const ReplicationSettings& settings,
@@ -20,7 +23,7 @@ std::unique_ptr<Show> open_game(const GameOptions& options, const ReplicationSet
   if (options.watch && !is_file)
     throw UsageError(
         "--watch needs a scenario file; `drover-server scenarios NAME` prints a built-in one to start from");
-  GameSettings game{options.scenario_folder, options.watch};
+  GameSettings game{options.scenario_folder, options.watch, options.recording};
   if (game.scenario_folder.empty() && is_file)
     game.scenario_folder = std::filesystem::absolute(options.scenario).parent_path().string();
   if (!game.scenario_folder.empty() && !std::filesystem::is_directory(game.scenario_folder, ignored))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/program/command_line.h"
+#include "server/app/recording/tape.h"
 #include "server/app/show.h"
 #include "server/sim/execution.h"
 
@@ -11,6 +12,7 @@ struct GameOptions {
   std::string scenario = "chase";
   std::string scenario_folder;
   bool watch = false;
+  RecordingOptions recording;
 };
 
 void declare(CommandLine& command, GameOptions& options);

@@ -1,7 +1,7 @@
 // The part of the game that carries out admins' commands.
 #include "server/app/game.h"
 #include "server/control/answers.h"
-#include "server/control/events.h"
+
 #include "server/control/translate.h"
 #include "server/scenario/text_file.h"
 #include "server/sim/definition/problem.h"
@@ -88,7 +88,7 @@ bool Game::obey(const Order& order, v1::Reply& reply) {
       if (command.say().player() != kNobody) require_player(world(), command.say().player(), "say.player");
       require(!command.say().text().empty() && command.say().text().size() <= kLongestText, "say.text",
               "must have from 1 to 1024 bytes");
-      hub_.say(command.say().player(), message_event(command.say().text(), world()));
+      say(command.say().player(), command.say().text());
       return true;
     case v1::Command::kSubscribe:
       require(order.from != 0, "subscribe", "works only on the WebSocket");

@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 
 #include "common/program/exit_status.h"
-#include "server/app/match.h"
 #include "server/app/subcommands.h"
+#include "server/match/match.h"
 #include "server/scenario/built_in.h"
 #include "server/scenario/scenario.h"
 

@@ -4,7 +4,7 @@
 #include <deque>
 #include <future>
 
-#include "server/app/match.h"
+#include "server/match/match.h"
 
 namespace drover {
 

@@ -3,6 +3,7 @@
 #include "common/program/command_line.h"
 #include "common/program/exit_status.h"
 #include "server/app/game_options.h"
+#include "server/app/recording/subcommand.h"
 #include "server/app/serve.h"
 #include "server/app/subcommands.h"
 #include "server/app/token.h"
@@ -53,6 +54,7 @@ int run(std::span<const char* const> arguments) {
                       "An authoritative crowd server. With no subcommand it serves; see `serve --help`.");
   ServeOptions serving;
   GameOptions game;
+  ReplayOptions replaying;
   TokenOptions minting;
   SimulateOptions simulating;
   MapOptions mapping;
@@ -73,6 +75,8 @@ int run(std::span<const char* const> arguments) {
   declare(route_command, routing);
   CommandLine scenarios_command = program.subcommand("scenarios", "Lists the built-in scenarios, or prints one");
   scenarios_command.text("name", scenario, "", "The one to print");
+  CommandLine replay_command = program.subcommand("replay", "Serves a recording to clients, or verifies it");
+  declare(replay_command, replaying);
   CommandLine token_command = program.subcommand("token", "Mints a token to join a server that has a secret");
   declare(token_command, minting);
   CommandLine health_command = program.subcommand("health", "Exits 0 if the local server is ticking");
@@ -88,6 +92,7 @@ int run(std::span<const char* const> arguments) {
     if (route_command.chosen()) return find_routes(routing);
     if (scenarios_command.chosen()) return show_scenarios(scenario);
     if (health_command.chosen()) return check_health(serving.net);
+    if (replay_command.chosen()) return replay(replaying);
     if (token_command.chosen()) return print_tokens(minting);
     return serve(serving, game.scenario, std::bind_front(open_game, game));
   } catch (const ScenarioError& error) {

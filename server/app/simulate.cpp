@@ -6,11 +6,11 @@
 #include "common/program/output_file.h"
 #include "common/program/status_line.h"
 #include "common/program/stop_signal.h"
-#include "server/app/match.h"
 #include "server/app/plot.h"
 #include "server/app/subcommands.h"
 #include "server/app/trace.h"
 #include "server/app/workers.h"
+#include "server/match/match.h"
 #include "server/sim/definition/problem.h"
 
 namespace drover {

@@ -104,6 +104,4 @@ Command from_wire(const v1::Command& command, const Places* places) {
 
 void to_wire(const Data& data, pb::Value& out) { std::visit(JsonWriter{out}, data.value); }
 
-Data from_wire(const pb::Value& value, const std::string& key) { return read_json(value, key, 0); }
-
 }  // namespace drover

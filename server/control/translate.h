@@ -1,4 +1,5 @@
-// Between protobuf's commands and the world's own. A message's fields are the command's keys, so this needs no list of them.
+// Between protobuf's commands and the world's own. A message's fields are the command's keys, so this needs no list of
+// them.
 #pragma once
 
 #include "drover/v1/command.pb.h"
@@ -13,7 +14,5 @@ std::string name_of(const v1::Command& command);
 Command from_wire(const v1::Command& command, const Places* places);
 
 void to_wire(const Data& data, google::protobuf::Value& out);
-/// Throws DefinitionError about `key` if it is nested too deeply.
-Data from_wire(const google::protobuf::Value& value, const std::string& key);
 
 }  // namespace drover

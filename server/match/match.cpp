@@ -1,6 +1,6 @@
-#include "server/app/match.h"
+#include "server/match/match.h"
 
-#include <fmt/format.h>
+#include <iostream>
 
 #include "server/scenario/toml.h"
 #include "server/sim/definition/problem.h"
@@ -48,9 +48,10 @@ void Match::step(const Lap& lap) {
   if (lap) lap("rules");
 }
 
-void Match::act(const Act& action, const Survey& as_seen) {
-  if (world_.apply(action).refusal || !rules_) return;
-  rules_->act(Acted(std::get<Acted>(world_.events().back())), as_seen);
+Outcome Match::act(const Act& action, const Survey& as_seen) {
+  Outcome outcome = world_.apply(action);
+  if (rules_ && !outcome.refusal) rules_->act(Acted(std::get<Acted>(world_.events().back())), as_seen);
+  return outcome;
 }
 
 void Match::clear_events() { rules_ ? rules_->clear_events() : world_.clear_events(); }
@@ -87,7 +88,7 @@ std::string Match::toml() const { return to_toml(to_data(scenario_.definition));
 
 std::unique_ptr<Match> open_match(const std::string& scenario, const Execution& execution) {
   Scenario loaded = load_scenario(scenario);
-  for (const std::string& warning : loaded.warnings) fmt::print(stderr, "{}: warning: {}\n", loaded.name, warning);
+  for (const std::string& warning : loaded.warnings) std::cerr << loaded.name << ": warning: " << warning << '\n';
   return std::make_unique<Match>(std::move(loaded), execution);
 }
 

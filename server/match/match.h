@@ -22,7 +22,7 @@ class Match {
   void attend();
   void step(const Lap& lap = {});
   /// While the rules handle it, their queries answer from `as_seen`.
-  void act(const Act& action, const Survey& as_seen);
+  Outcome act(const Act& action, const Survey& as_seen);
 
   /// Use this in place of the world's own.
   void clear_events();

@@ -1,0 +1,116 @@
+#include "common/recording/frame_stream.h"
+
+#include <algorithm>
+
+#include "common/wire/compact_reader.h"
+#include "common/wire/compact_writer.h"
+
+namespace drover {
+namespace {
+
+constexpr std::uint32_t kMostSlots = 4'000'000;
+constexpr std::size_t kMostValues = 32;
+constexpr std::size_t kMostBytesPerEntry = 32;
+
+template <typename Item>
+std::span<Item> page_of(std::span<Item> all, std::size_t first) {
+  return first < all.size() ? all.subspan(first, std::min<std::size_t>(kMostSeats, all.size() - first))
+                            : std::span<Item>();
+}
+
+void write_details(const Frame& frame, const Frame& last, v1::RecordedFrame& out) {
+  const FrameDetails& details = frame.details;
+  for (std::uint32_t slot = 0; slot < details.agents.size(); ++slot) {
+    const std::uint32_t revision = details.agents[slot].revision;
+    if (revision == 0 || (slot < last.details.agents.size() && last.details.agents[slot].revision == revision))
+      continue;
+    v1::RecordedDetails& agent = *out.add_details();
+    agent.set_slot(slot);
+    agent.set_state(details.agents[slot].state);
+    agent.mutable_values()->Assign(details.values_of(slot).begin(), details.values_of(slot).end());
+  }
+  out.mutable_world_values()->Assign(details.world_values.begin(), details.world_values.end());
+}
+
+}  // namespace
+
+void FrameEncoder::write(Frame frame, bool key, std::uint32_t tick_rate, v1::RecordedFrame& out) {
+  if (key) last_ = {.tick = frame.tick};
+  const compact::Predictor predictor(frame.tick - last_.tick, tick_rate);
+  compact::DeltaMaker maker(header_);
+  std::vector<compact::Entry> entries;
+  last_.agents.resize(frame.agents.size());
+  for (std::size_t first = 0; first < frame.agents.size(); first += kMostSeats) {
+    const auto page = page_of<const AgentState>(frame.agents, first);
+    entries.clear();
+    for (std::size_t i = 0; i < page.size(); ++i) {
+      const auto seat = static_cast<Seat>(i);
+      const AgentState& then = last_.agents[first + i];
+      if (page[i].id != 0) {
+        entries.push_back(page[i].id == then.id ? maker.delta(seat, page[i], then, 1, predictor)
+                                                : compact::Entry::fresh(seat, page[i]));
+      } else if (then.id != 0) {
+        entries.push_back(compact::Entry::removal(seat, true));
+      }
+    }
+    compact::write_part(header_, {}, entries, (entries.size() + 2) * kMostBytesPerEntry, *out.add_parts());
+  }
+  out.set_key(key);
+  out.set_slots(static_cast<std::uint32_t>(frame.agents.size()));
+  write_details(frame, last_, out);
+  header_ = maker.tuned();
+  last_ = std::move(frame);
+}
+
+bool FrameDecoder::read(const v1::RecordedFrame& recorded, std::uint64_t tick, const WorldInfo& world) {
+  if (recorded.key()) frame_ = {.tick = tick};
+  const bool whole = recorded.slots() <= kMostSlots &&
+                     std::cmp_equal(recorded.parts_size(), (recorded.slots() + kMostSeats - 1) / kMostSeats) &&
+                     tick >= frame_.tick && read_agents(recorded, {tick - frame_.tick, world.tick_rate}, world) &&
+                     read_details(recorded, world);
+  if (!whole) frame_ = {};
+  frame_.tick = tick;
+  return whole;
+}
+
+bool FrameDecoder::read_agents(const v1::RecordedFrame& recorded, const compact::Predictor& predictor,
+                               const WorldInfo& world) {
+  const Box bounds = Box{{}, world.arena.size()}.grown(1000);
+  frame_.agents.resize(recorded.slots());
+  frame_.hunting.resize(recorded.slots());
+  frame_.details.agents.resize(recorded.slots());
+  std::vector<SeatUpdate> updates;
+  for (std::size_t first = 0; const std::string& part : recorded.parts()) {
+    const auto page = page_of<AgentState>(frame_.agents, first);
+    compact::Baselines baselines;
+    baselines[1] = {page, predictor};
+    if (compact::read_part(part, {}, baselines, world.kinds.size(), updates) != compact::ReadResult::kOk) return false;
+    for (const SeatUpdate& update : updates) {
+      if (update.seat >= page.size() || !bounds.contains(update.agent.position())) return false;
+      if (page[update.seat].id != update.agent.id) frame_.details.agents[first + update.seat] = {};
+      page[update.seat] = update.agent;
+    }
+    first += kMostSeats;
+  }
+  return true;
+}
+
+bool FrameDecoder::read_details(const v1::RecordedFrame& recorded, const WorldInfo& world) {
+  FrameDetails& details = frame_.details;
+  std::size_t stride = 0;
+  for (const KindInfo& kind : world.kinds) stride = std::max(stride, kind.values.size());
+  if (stride > kMostValues || (stride != details.stride && !recorded.key())) return false;
+  details.stride = stride;
+  details.values.resize(details.agents.size() * stride);
+  details.world_values.assign(recorded.world_values().begin(), recorded.world_values().end());
+  for (const v1::RecordedDetails& agent : recorded.details()) {
+    if (agent.slot() >= details.agents.size() || std::cmp_greater(agent.values_size(), stride)) return false;
+    last_revision_ = std::max(last_revision_ + 1, 1U);
+    details.agents[agent.slot()] = {last_revision_, static_cast<std::uint8_t>(agent.state()),
+                                    static_cast<std::uint8_t>(agent.values_size())};
+    std::ranges::copy(agent.values(), details.values.begin() + static_cast<std::ptrdiff_t>(agent.slot() * stride));
+  }
+  return true;
+}
+
+}  // namespace drover

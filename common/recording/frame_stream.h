@@ -1,0 +1,35 @@
+// Whole frames as one compact stream: each is a delta from the one before, or a keyframe.
+#pragma once
+
+#include "common/wire/compact.h"
+#include "common/wire/frame.h"
+#include "common/wire/world_info.h"
+#include "drover/v1/recording.pb.h"
+
+namespace drover {
+
+class FrameEncoder {
+ public:
+  /// The first frame of a world must be a keyframe.
+  void write(Frame frame, bool key, std::uint32_t tick_rate, v1::RecordedFrame& out);
+
+ private:
+  Frame last_;
+  compact::Header header_;
+};
+
+class FrameDecoder {
+ public:
+  /// False if it is malformed, and the frame is then of no use until the next keyframe.
+  [[nodiscard]] bool read(const v1::RecordedFrame& recorded, std::uint64_t tick, const WorldInfo& world);
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+
+ private:
+  bool read_agents(const v1::RecordedFrame& recorded, const compact::Predictor& predictor, const WorldInfo& world);
+  bool read_details(const v1::RecordedFrame& recorded, const WorldInfo& world);
+
+  Frame frame_;
+  std::uint32_t last_revision_ = 0;
+};
+
+}  // namespace drover

@@ -1,0 +1,104 @@
+// A player's or spectator's connection to a Drover server, with interpolation, prediction and reconnection.
+// Link `drover::client`.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "drover/types.h"
+
+namespace drover {
+
+/// It has no thread of its own: everything happens inside `update`. Only one thread may use it at a time.
+class GameClient {
+ public:
+  struct Options {
+    /// `HOST:PORT`, or a `ws://` or `wss://` address.
+    std::string server = "127.0.0.1:7777";
+    std::string name;
+    std::string token;      ///< If the server asks for one.
+    std::string authority;  ///< For `wss://`: a PEM file to trust in place of the system's.
+    bool spectator = false;
+    bool udp = true;  ///< It falls back on the WebSocket by itself.
+    bool reconnect = true;
+  };
+
+  enum class State : std::uint8_t { kConnecting, kPlaying, kClosed };
+
+  struct Kind {
+    std::string name;
+    float radius = 0;
+    float max_speed = 0;
+    std::uint32_t color = 0;  ///< 0xRRGGBB
+  };
+
+  /// A disc, a solid polygon or an open line. A map's blocked cells come as polygons.
+  struct Obstacle {
+    std::vector<Point> points;  ///< A disc has one.
+    float radius = 0;
+    bool solid = false;
+  };
+
+  struct Event {
+    enum class Type : std::uint8_t {
+      kWelcome,  ///< It has joined a world. Forget every id.
+      kContact,  ///< `agent` has caught its player.
+      kMessage,  ///< Show `text` as plain text.
+      kKindsChanged,
+      kObstaclesChanged,
+    };
+
+    Type type = Type::kWelcome;
+    std::uint32_t agent = 0;
+    std::string text;
+  };
+
+  /// Starts to connect. Throws Error for a bad address or authority.
+  explicit GameClient(const Options& options);
+  GameClient(GameClient&& other) noexcept;
+  GameClient& operator=(GameClient&& other) noexcept;
+  GameClient(const GameClient&) = delete;
+  GameClient& operator=(const GameClient&) = delete;
+  /// Leaves the game.
+  ~GameClient();
+
+  /// Call it once a frame. It handles what has arrived and sends what is due, and returns what has happened.
+  std::vector<Event> update();
+
+  /// A client that has been dropped and is trying again is connecting.
+  [[nodiscard]] State state() const;
+  /// Why the last connection ended or failed, for a person.
+  [[nodiscard]] std::string problem() const;
+  [[nodiscard]] bool uses_udp() const;
+  [[nodiscard]] double round_trip_seconds() const;
+
+  // These do nothing unless it is playing.
+  /// Keeps the player moving at this velocity, or as near as its speed allows.
+  void move_at(Point velocity);
+  void move_to(Point place);
+  /// Moves a spectator's camera.
+  void look_at(Point center, float radius);
+  /// Does one of the scenario's actions, aimed at a point as the agents are drawn now.
+  void act(const std::string& action, Point aim);
+
+  // These are zero or empty until it has been welcomed.
+  [[nodiscard]] std::uint32_t player() const;
+  [[nodiscard]] Point world_size() const;
+  [[nodiscard]] std::vector<Kind> kinds() const;
+  [[nodiscard]] std::vector<Obstacle> obstacles() const;
+  /// Everything in view, as it should be drawn now: the others interpolated, and its own player predicted.
+  [[nodiscard]] std::vector<Agent> agents() const;
+  [[nodiscard]] std::string name_of(const Agent& player) const;
+  [[nodiscard]] std::string state_of(const Agent& agent) const;
+  /// Nothing if it has no such value, or that has yet to come.
+  [[nodiscard]] std::optional<float> value_of(const Agent& agent, const std::string& name) const;
+  [[nodiscard]] std::optional<float> world_value(const std::string& name) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace drover

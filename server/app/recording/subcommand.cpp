@@ -1,0 +1,37 @@
+#include "server/app/recording/subcommand.h"
+
+#include <iostream>
+
+#include "common/program/exit_status.h"
+#include "common/program/stop_signal.h"
+#include "server/app/recording/replay.h"
+#include "server/app/recording/verify.h"
+#include "server/app/workers.h"
+
+namespace drover {
+
+void declare(CommandLine& command, ReplayOptions& options) {
+  command.text("file", options.file, "", "A recording made with --record");
+  command.flag("--verify", options.verify, "Simulates it again from its commands, and compares the hashes");
+  command.require("file");
+  declare(command, options.serving);
+}
+
+int replay(const ReplayOptions& options) {
+  try {
+    RecordingReader recording = RecordingReader::open(options.file);
+    if (!options.verify) {
+      return serve(options.serving, options.file, [&](const ReplicationSettings& settings, const Execution& execution) {
+        return std::make_unique<Replay>(std::move(recording), settings, execution);
+      });
+    }
+    const Verdict verdict =
+        verify(recording, {make_parallel_for(static_cast<int>(options.serving.threads), watch_for_stop_signal())});
+    std::cout << verdict.summary << '\n';
+    return verdict.matches ? kExitSuccess : kExitFailure;
+  } catch (const RecordingError& error) {
+    throw UsageError(error.what());
+  }
+}
+
+}  // namespace drover

@@ -1,0 +1,3 @@
+drover_library(match SOURCES match.cpp PUBLIC drover_rules drover_scenario)
+
+drover_facade(simulation SOURCES simulation.cpp PRIVATE drover_match)
