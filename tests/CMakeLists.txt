@@ -36,3 +36,16 @@ endforeach()
 
 add_subdirectory(bench)
 add_subdirectory(soak)
+
+# Built here too, so that the linter and the compiler's warnings cover them.
+foreach(pair IN ITEMS "server;simulation" "client;client")
+  list(POP_FRONT pair side)
+  add_library(drover_own_${side} OBJECT package/own_${side}.cpp)
+  drover_target_defaults(drover_own_${side})
+  target_link_libraries(drover_own_${side} PRIVATE drover::${pair})
+  add_dependencies(drover-tests drover_${pair})
+endforeach()
+set_source_files_properties(end_to_end/library_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  "DROVER_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\";DROVER_COMPILER=\"${CMAKE_CXX_COMPILER}\";DROVER_FLAGS=\"${CMAKE_CXX_FLAGS}\"")
+
+add_subdirectory(fuzz)

@@ -63,7 +63,7 @@ void Presenter::draw_world_overlays(const WorldInfo& world) {
 }
 
 void Presenter::draw_agents(const WorldInfo& world) {
-  const Selection& selection = inspector_.selection;
+  const AgentSelection& selection = inspector_.selection;
   const std::optional<AgentView>& agent = selection.agent();
   Mesh& mesh = sketch_.mesh;
   if (!inspector_.open || !agent) return add_agents(world, agents_, camera_, 1, mesh);

@@ -92,14 +92,14 @@ void answer(const v1::FindAgents& question, const World& world, v1::FoundAgents&
           "must be a finite point, with radius");
   require(!round || question.radius() > 0, "find_agents.radius", "must be more than 0, with center");
   const Box box = box_of(question, world, "find_agents");
-  const std::optional<KindId> kind =
-      question.kind().empty() ? std::nullopt : std::optional(world.kind_named(question.kind(), "find_agents.kind"));
+  const bool any_kind = question.kind().empty();
+  const KindId kind = any_kind ? 0 : world.kind_named(question.kind(), "find_agents.kind");
 
   const Agents& agents = world.agents();
   agents.for_each_in_id_order([&](Row row) {
     const Vec2 position = agents.now.position(row);
     if (!box.contains(position) || (round && distance(center, position) > question.radius()) ||
-        (kind && agents.tags[row].kind != kind))
+        (!any_kind && agents.tags[row].kind != kind))
       return;
     out.set_total(out.total() + 1);
     if (out.total() <= (question.limit() != 0 ? question.limit() : kUsualLimit))

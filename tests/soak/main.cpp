@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include "common/program/command_line.h"
 #include "common/program/exit_status.h"
 #include "common/program/file_limit.h"

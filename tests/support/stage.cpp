@@ -37,46 +37,46 @@ float closest_pair(const Film::Shot& shot) {
   return std::sqrt(least);
 }
 
-Stage::Stage(Setting setting) : turn_(direction_of(to_radians(static_cast<float>(setting.turn_deg)))) {
+TestStage::TestStage(Setting setting) : turn_(direction_of(to_radians(static_cast<float>(setting.turn_deg)))) {
   definition.world = {.size = kOrigin * 2, .tick_rate = setting.tick_rate};
 }
 
-std::vector<Vec2> Stage::placed(std::vector<Vec2> points) const {
+std::vector<Vec2> TestStage::placed(std::vector<Vec2> points) const {
   for (Vec2& point : points) point = placed(point);
   return points;
 }
 
-KindDefinition& Stage::add_kind(const std::string& name, const std::vector<Behavior::Rule>& rules) {
+KindDefinition& TestStage::add_kind(const std::string& name, const std::vector<Behavior::Rule>& rules) {
   KindDefinition& kind = definition.kinds.emplace_back(KindDefinition{.name = name});
   for (const Behavior::Rule& rule : rules) kind.behaviors.push_back({rule});
   return kind;
 }
 
-SpawnDefinition& Stage::spawn(const std::string& kind, Vec2 at, Vec2 velocity) {
+SpawnDefinition& TestStage::spawn(const std::string& kind, Vec2 at, Vec2 velocity) {
   SpawnDefinition& spawn =
       definition.spawns.emplace_back(SpawnDefinition{.kind = {kind}, .at = placed(at), .velocity = turned(velocity)});
   if (velocity == Vec2{}) spawn.heading_deg = to_degrees(angle_of(turn_));
   return spawn;
 }
 
-void Stage::spawn_with_goal(const std::string& kind, Vec2 at, Vec2 goal, Vec2 velocity) {
+void TestStage::spawn_with_goal(const std::string& kind, Vec2 at, Vec2 goal, Vec2 velocity) {
   spawn(kind, at, velocity).goal = placed(goal);
 }
 
-ObstacleDefinition& Stage::add_disc(Vec2 center, float radius) {
+ObstacleDefinition& TestStage::add_disc(Vec2 center, float radius) {
   return definition.obstacles.emplace_back(ObstacleDefinition{.circle = CircleDefinition{placed(center), radius}});
 }
 
-void Stage::add_wall(const std::vector<Vec2>& points) { definition.obstacles.push_back({.wall = placed(points)}); }
-void Stage::add_polygon(const std::vector<Vec2>& points) {
+void TestStage::add_wall(const std::vector<Vec2>& points) { definition.obstacles.push_back({.wall = placed(points)}); }
+void TestStage::add_polygon(const std::vector<Vec2>& points) {
   definition.obstacles.push_back({.polygon = placed(points)});
 }
 
-void Stage::add_path(const std::string& name, const std::vector<Vec2>& points, bool loop) {
+void TestStage::add_path(const std::string& name, const std::vector<Vec2>& points, bool loop) {
   definition.paths.push_back({name, placed(points), loop});
 }
 
-Film Stage::run(float seconds, const std::function<void(World&)>& before_tick) const {
+Film TestStage::run(float seconds, const std::function<void(World&)>& before_tick) const {
   World world(definition);
   Film film{.tick_rate = static_cast<int>(definition.world.tick_rate)};
   const Vec2 back{turn_.x, -turn_.y};

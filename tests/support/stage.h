@@ -40,9 +40,9 @@ struct Film {
 
 float closest_pair(const Film::Shot& shot);
 
-class Stage {
+class TestStage {
  public:
-  explicit Stage(Setting setting = {});
+  explicit TestStage(Setting setting = {});
 
   [[nodiscard]] Vec2 turned(Vec2 vector) const { return rotate(vector, turn_); }
   [[nodiscard]] Vec2 placed(Vec2 point) const { return kOrigin + turned(point); }

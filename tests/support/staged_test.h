@@ -8,9 +8,9 @@
 
 namespace drover {
 
-class StagedTest : public testing::TestWithParam<Setting>, public Stage {
+class StagedTest : public testing::TestWithParam<Setting>, public TestStage {
  public:
-  StagedTest() : Stage(GetParam()) {}
+  StagedTest() : TestStage(GetParam()) {}
 };
 
 using Shot = Film::Shot;

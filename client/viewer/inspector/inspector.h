@@ -63,7 +63,7 @@ struct Inspector {
   Notices& notices;
   Requests requests;
   Tuning tuning;
-  Selection selection;
+  AgentSelection selection;
   Tools tools;
   Layers layers;
   Trails trails;

@@ -40,13 +40,13 @@ std::uint32_t next_agent(std::span<const AgentView> agents, std::uint32_t id, bo
   return next;
 }
 
-void Selection::select(std::uint32_t id) {
+void AgentSelection::select(std::uint32_t id) {
   if (id == id_) return;
   *this = {};
   id_ = id;
 }
 
-void Selection::add(std::uint64_t tick, const v1::Explanation& explanation) {
+void AgentSelection::add(std::uint64_t tick, const v1::Explanation& explanation) {
   constexpr std::size_t kMostKept = 32;
   constexpr float kHalfLifeTicks = 90;
   if (id_ == 0 || explanation.agent().id() != id_) return;
@@ -58,7 +58,7 @@ void Selection::add(std::uint64_t tick, const v1::Explanation& explanation) {
   explanations_.emplace_back(tick, explanation);
 }
 
-void Selection::show(double tick, std::span<const AgentView> agents, const WorldInfo& world) {
+void AgentSelection::show(double tick, std::span<const AgentView> agents, const WorldInfo& world) {
   if (id_ == 0) return;
   const auto gap = [&](std::size_t i) { return std::abs(static_cast<double>(explanations_[i].first) - tick); };
   while (explanations_.size() > 1 && gap(1) <= gap(0)) explanations_.pop_front();

@@ -16,7 +16,7 @@ const AgentView* pick(std::span<const AgentView> agents, const WorldInfo& world,
 /// The NPC with the next id after `id`, or before it, going round at the end. 0 if there are none.
 std::uint32_t next_agent(std::span<const AgentView> agents, std::uint32_t id, bool forward);
 
-class Selection {
+class AgentSelection {
  public:
   /// 0 for none.
   [[nodiscard]] std::uint32_t id() const { return id_; }

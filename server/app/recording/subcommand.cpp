@@ -25,7 +25,7 @@ int replay(const ReplayOptions& options) {
         return std::make_unique<Replay>(std::move(recording), settings, execution);
       });
     }
-    const Verdict verdict =
+    const Verification verdict =
         verify(recording, {make_parallel_for(static_cast<int>(options.serving.threads), watch_for_stop_signal())});
     std::cout << verdict.summary << '\n';
     return verdict.matches ? kExitSuccess : kExitFailure;

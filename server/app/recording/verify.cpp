@@ -17,7 +17,7 @@ class Verifier {
  public:
   Verifier(RecordingReader& recording, const Execution& execution) : recording_(recording), execution_(execution) {}
 
-  Verdict run() {
+  Verification run() {
     for (block_ = 0; block_ < recording_.blocks().size(); ++block_) {
       const v1::RecordingBlock block = recording_.read(block_);
       for (const v1::Record& record : block.records()) {
@@ -101,6 +101,8 @@ class Verifier {
 
 }  // namespace
 
-Verdict verify(RecordingReader& recording, const Execution& execution) { return Verifier(recording, execution).run(); }
+Verification verify(RecordingReader& recording, const Execution& execution) {
+  return Verifier(recording, execution).run();
+}
 
 }  // namespace drover

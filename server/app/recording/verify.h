@@ -6,12 +6,12 @@
 
 namespace drover {
 
-struct Verdict {
+struct Verification {
   bool matches = false;
   std::string summary;
 };
 
 /// No script runs: what it did is among the commands. Throws RecordingError.
-Verdict verify(RecordingReader& recording, const Execution& execution);
+Verification verify(RecordingReader& recording, const Execution& execution);
 
 }  // namespace drover

@@ -141,7 +141,7 @@ WorldInfo small_world() {
   return {.kinds = {{.name = "player", .radius = 0.5F}, {.name = "ox", .radius = 2, .max_speed = 4}}};
 }
 
-TEST(Selection, AClickTakesTheNearestThatItIsOnOrJustBeside) {
+TEST(AgentSelection, AClickTakesTheNearestThatItIsOnOrJustBeside) {
   const std::vector<AgentView> agents{{1, 1, {10, 10}}, {2, 0, {13, 10}}};
   const Camera camera{.height = 72, .window = {1280, 720}};  // so the slack of 12 pixels is 1.2 m
   EXPECT_EQ(pick(agents, small_world(), camera, {7, 10}), agents.data());
@@ -149,7 +149,7 @@ TEST(Selection, AClickTakesTheNearestThatItIsOnOrJustBeside) {
   EXPECT_EQ(pick(agents, small_world(), camera, {15, 10}), nullptr);
 }
 
-TEST(Selection, SteppingGoesRoundTheNpcsInOrderOfId) {
+TEST(AgentSelection, SteppingGoesRoundTheNpcsInOrderOfId) {
   const std::vector<AgentView> agents{{9, 1}, {3, 1}, {5, 0}, {7, 1}};
   EXPECT_EQ(next_agent(agents, 0, true), 3);
   EXPECT_EQ(next_agent(agents, 3, true), 7);
@@ -159,8 +159,8 @@ TEST(Selection, SteppingGoesRoundTheNpcsInOrderOfId) {
   EXPECT_EQ(next_agent({}, 3, true), 0);
 }
 
-TEST(Selection, ShowsTheExplanationOfTheTickThatIsDrawn) {
-  Selection selection;
+TEST(AgentSelection, ShowsTheExplanationOfTheTickThatIsDrawn) {
+  AgentSelection selection;
   selection.select(4);
   const auto explain = [&](std::uint32_t agent, std::uint64_t tick, float x) {
     v1::Explanation explanation;

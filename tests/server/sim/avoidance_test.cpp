@@ -10,14 +10,14 @@ namespace {
 DROVER_STAGED_SUITE(Avoidance);
 
 template <typename Rule>
-KindDefinition& add_avoider(Stage& stage, const std::string& name = "a", const Target& target = Target::goal()) {
+KindDefinition& add_avoider(TestStage& stage, const std::string& name = "a", const Target& target = Target::goal()) {
   KindDefinition& kind = stage.add_kind(name, {aimed<Rule>(target)});
   kind.avoidance = true;
   return kind;
 }
 
 /// Sends agents of radius 0.5 from each start to its goal.
-void expect_crossing(Stage& stage, const std::vector<std::pair<Vec2, Vec2>>& trips, float seconds) {
+void expect_crossing(TestStage& stage, const std::vector<std::pair<Vec2, Vec2>>& trips, float seconds) {
   for (const auto& [start, goal] : trips) stage.spawn_with_goal("a", start, goal);
   const Film film = stage.run(seconds);
   for (std::size_t i = 0; i < trips.size(); ++i)

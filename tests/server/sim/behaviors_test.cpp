@@ -120,7 +120,7 @@ TEST_P(Escorting, FollowersTakeTheSlotsOfTheirFormation) {
       {kWedge, {{-diagonal, diagonal}, {-diagonal, -diagonal}, {-2 * diagonal, 2 * diagonal}}},
       {kColumn, {{-2, 0}, {-4, 0}, {-6, 0}}}};
   for (const auto& [formation, slots] : formations) {
-    Stage stage(GetParam());
+    TestStage stage(GetParam());
     auto rule = aimed<FollowLeader>(Target::nearest("leader"));
     rule.formation = formation;
     stage.add_kind("leader");

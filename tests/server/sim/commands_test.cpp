@@ -7,7 +7,7 @@ namespace {
 using testing::HasSubstr;
 
 World world_with_three() {
-  Stage stage;
+  TestStage stage;
   stage.add_kind("wolf").mass = 2;
   stage.spawn("wolf", {}).count = 3;
   return World(stage.definition);
@@ -64,7 +64,7 @@ TEST(Commands, ARefusalNamesTheFieldAndChangesNothing) {
 
 TEST(Hash, TellsApartWorldsThatDifferByOneBitOrByTheirSeed) {
   const auto hash_of = [](float x, int seed) {
-    Stage stage;
+    TestStage stage;
     stage.definition.world.seed = seed;
     stage.add_kind("a");
     stage.definition.spawns = {{.kind = {"a"}, .at = Vec2{x, 1}}, {.kind = {"a"}}};

@@ -6,7 +6,7 @@ namespace {
 DROVER_STAGED_SUITE(Fields);
 
 /// Adds the kind "leaf", whose velocity is the sum of all the fields.
-KindDefinition& add_leaf(Stage& stage, const std::vector<FieldDefinition::Rule>& fields,
+KindDefinition& add_leaf(TestStage& stage, const std::vector<FieldDefinition::Rule>& fields,
                          FollowField::Mode mode = FollowField::Mode::kVelocity) {
   FollowField rule{.mode = mode};
   for (const FieldDefinition::Rule& field : fields) {
@@ -63,7 +63,7 @@ TEST_P(Fields, AVortexIsStrongestAtItsRadius) {
 }
 
 TEST(GridField, IsBilinearBetweenCellCentersAndZeroOutside) {
-  Stage stage;
+  TestStage stage;
   add_leaf(stage,
            {GridField{.area = Box{{200, 200}, {220, 220}}, .columns = 2, .vectors = {{0, 0}, {4, 0}, {0, 4}, {4, 4}}}})
       .max_speed = 9;

@@ -74,7 +74,7 @@ Seen look_round(const Agents& agents, Row self, const Sight& sight, std::optiona
 
 TEST(FlockingForces, MatchABruteForceSumOverEveryPair) {
   const std::array<Sight, 3> sights{{{5, 270}, {7.5F, 90}, {9, 197}}};
-  Stage stage;
+  TestStage stage;
   for (const auto& [name, count] : {std::pair("many", 1500), std::pair("few", 60)}) {
     KindDefinition& kind =
         stage.add_kind(name, {Separation{{sights[0]}}, Alignment{{sights[1]}}, Cohesion{{sights[2]}}});

@@ -312,7 +312,7 @@ TEST(NavigatingAMaze, HuntersCloseOnPlayersWhoNeverStop) {
 }
 
 TEST(Doors, WorkByTheirTimersAndMoveBodiesClear) {
-  Stage stage;
+  TestStage stage;
   stage.add_kind("a");
   stage.spawn("a", {0.3F, 0});
   stage.definition.obstacles = {{.polygon = stage.placed({{-1, -5}, {1, -5}, {1, 5}, {-1, 5}}),

@@ -5,13 +5,13 @@ namespace {
 
 DROVER_STAGED_SUITE(FollowingAPath);
 
-KindDefinition& add_walker(Stage& stage, const std::vector<Vec2>& points, bool loop = false, Vec2 velocity = {}) {
+KindDefinition& add_walker(TestStage& stage, const std::vector<Vec2>& points, bool loop = false, Vec2 velocity = {}) {
   stage.add_path("way", points, loop);
   stage.spawn("walker", points.front(), velocity);
   return stage.add_kind("walker", {FollowPath{.path = {"way"}}});
 }
 
-void expect_walk(const Stage& stage, const std::vector<Vec2>& points, float seconds, float slack) {
+void expect_walk(const TestStage& stage, const std::vector<Vec2>& points, float seconds, float slack) {
   const Film film = stage.run(seconds);
   EXPECT_EQ(film.visited(0, points, slack), points.size());
   EXPECT_THAT(film.last()[0].position, IsNear(points.back().x, points.back().y, 0.02));
@@ -100,7 +100,7 @@ TEST_P(FollowingAPath, AFastKinematicAgentKeepsItsTolerance) {
 
 TEST(FollowingAPathAlongTheEdge, WorksWithWallsAndWithWrapping) {
   for (const Edges edges : {Edges::kWall, Edges::kWrap}) {
-    Stage stage;
+    TestStage stage;
     stage.definition.world.edges = edges;
     add_walker(stage, {{180, -180}, {200, -180}, {200, -200}, {170, -199}});
     EXPECT_THAT(stage.run(20).last()[0].position, IsNear(170, -199, 0.05));

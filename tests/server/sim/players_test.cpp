@@ -6,7 +6,8 @@ namespace {
 DROVER_STAGED_SUITE(Players);
 
 /// Joins a player, and each tick asks for the place `wish(seconds)`, if that gives one, `repeats` times over.
-Film play(const Stage& stage, float seconds, const std::function<std::optional<Vec2>(float)>& wish, int repeats = 1) {
+Film play(const TestStage& stage, float seconds, const std::function<std::optional<Vec2>(float)>& wish,
+          int repeats = 1) {
   AgentId player = kNobody;
   return stage.run(seconds, [&](World& world) {
     if (player == kNobody) player = world.apply(Join{}).agent;

@@ -194,7 +194,9 @@ TEST(Guards, PatrolChaseSearchWhereTheyLastSawAndReturn) {
       if (change == nullptr) continue;
       states.push_back(change->to);
       if (change->to == "chase") world.apply(Despawn{player});
-      if (change->to == "return") EXPECT_THAT(world.find(1).value().position, IsNear(44, 12, 0.5));
+      if (change->to == "return") {
+        EXPECT_THAT(world.find(1).value().position, IsNear(44, 12, 0.5));
+      }
     }
   }
   EXPECT_THAT(states, ElementsAre("chase", "search", "return", "patrol"));
