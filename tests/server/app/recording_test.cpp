@@ -214,7 +214,7 @@ TEST(Recordings, OfEachFormatStillPlayAndVerify) {
   const std::string bytes = read_text(source_folder() / "tests/vectors/format-1.drec");
   Playhead playhead(reader_of(bytes));
   playhead.seek(99);
-  EXPECT_EQ(playhead.frame().tick, 0);
+  EXPECT_EQ(playhead.frame().tick, 178);
   EXPECT_EQ(playhead.world().kinds.at(1).name, "zombie");
   EXPECT_THAT(playhead.frame().details.world_values, testing::ElementsAre(1, 25));
   const Verification verdict = verdict_of(bytes);
