@@ -79,6 +79,7 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
     const bool too_long = is_string && size > kLongestString + kStringHeader;
     if (too_long || size - old_size > sandbox.most_bytes_ - sandbox.bytes_) {
       sandbox.refused_string_ = too_long;
+      if (block == nullptr) sandbox.note_line();  // a block that is moving may be the very stack that this reads
       // Lua answers a refusal by collecting all its garbage.
       sandbox.spent_ += static_cast<std::int64_t>(sandbox.bytes_ / kBytesPerInstruction / 4);
       return nullptr;
@@ -110,9 +111,12 @@ void Sandbox::charge(std::int64_t instructions) {
 }
 
 int Sandbox::locate_error(lua_State* lua) {
-  Sandbox& sandbox = of(lua);
-  if (const int line = current_line(lua, sandbox.chunk_); line > 0) sandbox.line_ = line;
+  of(lua).note_line();
   return 1;
+}
+
+void Sandbox::note_line() {
+  if (const int line = current_line(lua_, chunk_); line > 0) line_ = line;
 }
 
 std::string Sandbox::explain_memory_error() const {
@@ -133,9 +137,8 @@ std::optional<Sandbox::Failure> Sandbox::run(std::int64_t budget, const std::fun
   cpu_deadline_s_.reset();
   spent_ += kInstructionsPerHook / 2;  // on average, that many go uncounted at the end
   const lua_Hook hook = [](lua_State* lua, lua_Debug* /*frame*/) {
-    Sandbox& sandbox = of(lua);
-    if (const int line = current_line(lua, sandbox.chunk_); line > 0) sandbox.line_ = line;
-    sandbox.charge(kInstructionsPerHook);
+    of(lua).note_line();
+    of(lua).charge(kInstructionsPerHook);
   };
   lua_sethook(lua_, hook, LUA_MASKCOUNT, kInstructionsPerHook);
 

@@ -44,6 +44,7 @@ class Sandbox {
  private:
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static int locate_error(lua_State* lua);
+  void note_line();
   [[nodiscard]] bool is_out_of_time();
   [[nodiscard]] std::string explain_memory_error() const;
 

@@ -58,7 +58,7 @@ struct Session {
         frames[rig.world().tick()] = rig.game().hub().history().newest();
       });
       rig.command(R"({"pause":{}})");
-      rig.command(R"({"load_scenario":{"toml":"world.map = 'horde.tmx'"}})");
+      rig.command(R"({"load_scenario":{"toml":"world = { map = 'horde.tmx', tick_rate = 20 }"}})");
       rig.command(R"({"resume":{}})");
       rig.run(2);
     }

@@ -180,7 +180,7 @@ TEST_F(Script, CannotOutrunItsBudgetOrItsMemory) {
       {"local s = 'x' while true do s = s .. s end", "longer than the limit"},
       {"string.find(('a'):rep(999), ('a*'):rep(99) .. 'b')", "no patterns"},
       {"setmetatable({}, { __gc = print })", "cannot have __gc"},
-      {"local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(60):rep(999) end", "4 MiB of memory"},
+      {"local t, s = {}, ('x'):rep(60):rep(999) for i = 1, 1e9 do t[i] = s .. i end", "4 MiB of memory"},
       {"while true do drover.say('hi') end", "budget"}};
   for (const auto& [body, words] : cases) {
     EXPECT_THAT(outcome(body), testing::AllOf(HasSubstr("game.lua:2: "), HasSubstr(words))) << body;

@@ -67,7 +67,7 @@ TEST(Explain, AvoidanceGivesItsConstraintsAndTheVelocityThatItWillTake) {
   World world = world_of(R"(
     world.size = [100, 100]
     kinds.walker = { avoidance = true, behaviors = [{ type = "arrive", target = "goal" }] }
-    spawns = [{ kind = "walker", at = [47, 50], goal = [70, 50], velocity = [4, 0] },
+    spawns = [{ kind = "walker", at = [48, 50], goal = [70, 50], velocity = [4, 0] },
               { kind = "walker", at = [51, 50], goal = [30, 50], velocity = [-4, 0] }])");
   const Explanation explanation = world.explain(1).value();
   ASSERT_EQ(explanation.constraints.size(), 1);
