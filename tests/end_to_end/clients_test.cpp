@@ -111,6 +111,21 @@ TEST(Bots, ChurnAndFailOnAMissedThreshold) {
   EXPECT_GT(json_number(read_text(folder.path("out.json")), "sessions"), 5);
 }
 
+TEST(Bots, FightByAimingTheFirstActionAtTheNearestNpc) {
+  const TemporaryFolder folder;
+  const std::string script = folder.write("game.lua", R"(function on_action(player, action, aim)
+  local hit = drover.ray { from = player, toward = aim, range = 100, kind = "post" }
+  if action == "shoot" and hit.agent then drover.despawn { agent = hit.agent } end
+end)");
+  const RunningServer server(R"(world = { size = [30, 30], rules = ")" + script + R"(" }
+actions.shoot.rate = 5
+kinds.post.radius = 1
+spawns = [{ kind = "post", count = 4, area = [0, 0, 30, 8] }])");
+  const Process bots(
+      {"drover-bots", "--connect", server.address(), "--bots", "1", "--duration", "60", "--play", "fight"});
+  EXPECT_TRUE(eventually([&] { return server.status("agents") == 1; }));
+}
+
 TEST(Bots, GroupTheirErrorsByCause) {
   const RunningServer server(stream_workload(500), {"--max-clients", "3"});
   EXPECT_THAT(run({"drover-bots", "--connect", server.address(), "--bots", "5", "--duration", "1"}),

@@ -47,6 +47,30 @@ TEST(Metrics, CountClientsBytesAndRefusalsAndHoldNoName) {
   EXPECT_THAT(get(server, "/metrics").body, testing::Not(HasSubstr("Ada")));
 }
 
+TEST(Operation, TheLoopFollowsALoadedScenariosRateAndStaysHealthyWhilePaused) {
+  const RunningServer server(kEmpty, {"--admin-token", "token"});
+  const auto command = [&](const std::string& json) {
+    return http_call({.port = server.port(),
+                      .method = "POST",
+                      .path = "/v1/commands",
+                      .json = json,
+                      .bearer = "token",
+                      .timeout = 60s})
+        .status;
+  };
+  const Time began = Clock::now();
+  ASSERT_EQ(command(R"({"load_scenario":{"toml":"world = { size = [9, 9], tick_rate = 4 }"}})"), 200);
+  ASSERT_TRUE(eventually([&] { return server.status("tick_rate") == 4 && server.status("tick") >= 6; }));
+  EXPECT_GE(Clock::now() - began, 1s);
+
+  ASSERT_EQ(command(R"({"pause":{}})"), 200);
+  const double beats = server.metric("drover_tick_seconds_count");
+  ASSERT_TRUE(eventually([&] { return server.metric("drover_tick_seconds_count") > beats + 14; }));
+  EXPECT_EQ(server.metric("drover_paused"), 1);
+  EXPECT_EQ(get(server, "/healthz").status, 200);
+  EXPECT_THAT(get(server, "/metrics").body, HasSubstr("\ndrover_system_seconds_total{system="));
+}
+
 TEST(Logs, AsJsonAreOneObjectALineWhateverClientsAreCalledAndHoweverManyCome) {
   RunningServer server(kEmpty, {"--log-format", "json"});
   const Time began = Clock::now();
