@@ -16,6 +16,10 @@ function(drover_library name)
   list(TRANSFORM arg_PUBLIC REPLACE "^Boost::headers$" "$<BUILD_INTERFACE:Boost::headers>")
   list(TRANSFORM arg_PRIVATE REPLACE "^Boost::headers$" "$<BUILD_INTERFACE:Boost::headers>")
   drover_target_defaults(drover_${name})
+  # A sanitizer's build is slow to optimise, and only these would be slow to run without it.
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" AND NOT name MATCHES "^(geometry|replication|sim|wire)$")
+    target_compile_options(drover_${name} PRIVATE -O0)
+  endif()
   target_link_libraries(drover_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 

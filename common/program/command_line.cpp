@@ -22,6 +22,15 @@ std::string variable_for(const std::string& option) {
 
 std::string to_text(double number) { return (std::ostringstream() << std::setprecision(15) << number).str(); }
 
+auto switch_for(bool& value) {
+  return [&value](const std::string& source, const std::string& text) {
+    const std::string word = CLI::detail::to_lower(text);
+    value = word == "on" || word == "true" || word == "1";
+    if (!value && word != "off" && word != "false" && word != "0")
+      throw UsageError(source + " must be on or off, not \"" + text + "\"");
+  };
+}
+
 /// Without what editors and `echo` put round it.
 std::string read_secret(const std::string& source, const std::string& file) {
   constexpr std::size_t kLongestSecret = 2048;
@@ -107,7 +116,10 @@ void CommandLine::secret(const std::string& name, std::string& value, const std:
 }
 
 void CommandLine::flag(const std::string& name, bool& value, const std::string& help) {
-  app_->add_flag(name, value, help);
+  const std::string variable = variable_for(name);
+  const CLI::Option* option =
+      app_->add_flag(name, value, help + (from_environment_ ? " [env: " + variable + "=on]" : ""));
+  if (from_environment_) shared_->variables.push_back({app_, option, variable, switch_for(value)});
 }
 
 /// Stricter than CLI11, which takes 010 for octal and lets NaN through a range.
@@ -135,12 +147,7 @@ void CommandLine::seconds(const std::string& name, std::chrono::steady_clock::du
 }
 
 void CommandLine::on_or_off(const std::string& name, bool& value, const std::string& help) {
-  add(name, "on|off", help, value ? "on" : "off", [&value](const std::string& source, const std::string& text) {
-    const std::string word = CLI::detail::to_lower(text);
-    value = word == "on" || word == "true" || word == "1";
-    if (!value && word != "off" && word != "false" && word != "0")
-      throw UsageError(source + " must be on or off, not \"" + text + "\"");
-  });
+  add(name, "on|off", help, value ? "on" : "off", switch_for(value));
 }
 
 void CommandLine::word(const std::string& name, std::string& value, const std::vector<std::string>& words,

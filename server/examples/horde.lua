@@ -66,7 +66,7 @@ local function blast(player)
 end
 
 local function shoot(player, aim)
-  local hit = drover.ray { from = player, toward = aim, range = 30, kind = MONSTERS }
+  local hit = drover.ray { from = player, toward = aim, range = 28, kind = MONSTERS }
   if hit.agent then hurt(hit.agent, 1, hit.direction * 6, player) end
 end
 

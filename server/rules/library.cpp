@@ -30,7 +30,7 @@ struct Key {
   lua_Number number = 0;
   lua_Integer whole = 0;  ///< Tells apart the integers that are too large for `number` to.
   bool is_whole = false;
-  std::string_view text;  ///< Into the string that the table holds.
+  std::string text;
 
   static Key at(lua_State* lua, int index) {
     Key key{.type = lua_type(lua, index), .is_whole = lua_isinteger(lua, index) != 0};
@@ -42,9 +42,11 @@ struct Key {
     } else if (key.type == LUA_TSTRING) {
       std::size_t size = 0;
       const char* bytes = lua_tolstring(lua, index, &size);
-      key.text = {bytes, size};
+      key.text.assign(bytes, size);
+      Sandbox::of(lua).charge(static_cast<std::int64_t>(size / 64));
     } else if (key.type != LUA_TNIL) {
-      luaL_error(lua, "cannot go through a table with a %s as a key, which has no fixed order; use an id", luaL_typename(lua, index));
+      luaL_error(lua, "cannot go through a table with a %s as a key, which has no fixed order; use an id",
+                 luaL_typename(lua, index));
     }
     return key;
   }
@@ -75,8 +77,9 @@ int ordered_next(lua_State* lua) {
   std::vector<Key> keys = keys_of_argument(lua);
   std::erase_if(keys, [last = Key::at(lua, 2)](const Key& key) { return !(last < key); });
   if (keys.empty()) {
-lua_pushnil(lua);
-return 1; }
+    lua_pushnil(lua);
+    return 1;
+  }
   std::min_element(keys.begin(), keys.end())->push(lua);  // NOLINT(modernize-use-ranges): keys have only `<`
   lua_pushvalue(lua, -1);
   lua_rawget(lua, 1);
@@ -85,7 +88,8 @@ return 1; }
 
 /// Its upvalues are the table, the list of its keys, and how many have been given.
 int step_pairs(lua_State* lua) {
-  for (lua_Integer i = lua_tointeger(lua, lua_upvalueindex(3)) + 1; lua_rawgeti(lua, lua_upvalueindex(2), i) != LUA_TNIL; ++i) {
+  for (lua_Integer i = lua_tointeger(lua, lua_upvalueindex(3)) + 1;
+       lua_rawgeti(lua, lua_upvalueindex(2), i) != LUA_TNIL; ++i) {
     lua_pushinteger(lua, i);
     lua_replace(lua, lua_upvalueindex(3));
     lua_pushvalue(lua, -1);
@@ -135,7 +139,8 @@ int set_metatable(lua_State* lua) {
 }
 
 int repeat(lua_State* lua) {
-  luaL_argcheck(lua, luaL_checkinteger(lua, 2) <= static_cast<lua_Integer>(Sandbox::kLongestString), 2, "more than the limit of 65536");
+  luaL_argcheck(lua, luaL_checkinteger(lua, 2) <= static_cast<lua_Integer>(Sandbox::kLongestString), 2,
+                "more than the limit of 65536");
   Sandbox::of(lua).charge(std::max<lua_Integer>(lua_tointeger(lua, 2), 0));
   return forward(lua);
 }
@@ -144,7 +149,8 @@ int repeat(lua_State* lua) {
 int find(lua_State* lua) {
   std::size_t size = 0;
   const char* wanted = luaL_checklstring(lua, 2, &size);
-  if (lua_toboolean(lua, 4) == 0 && std::string_view(wanted, size).find_first_of("^$*+?.([%-") != std::string_view::npos)
+  if (lua_toboolean(lua, 4) == 0 &&
+      std::string_view(wanted, size).find_first_of("^$*+?.([%-") != std::string_view::npos)
     luaL_error(lua, "string.find has no patterns here; for plain text, pass true as its fourth argument");
   luaL_checkstring(lua, 1);
   Sandbox::of(lua).charge(static_cast<std::int64_t>(lua_rawlen(lua, 1) * (1 + size / 64) / 16));
@@ -189,7 +195,8 @@ void push_text_of(lua_State* lua, int index) {
 
 void open_library(lua_State* lua, std::int64_t seed) {
   open_only(lua, LUA_GNAME, luaopen_base,
-            " _G _VERSION assert error getmetatable ipairs pcall rawequal rawget rawlen rawset select setmetatable tonumber type ");
+            " _G _VERSION assert error getmetatable ipairs pcall rawequal rawget rawlen rawset select setmetatable "
+            "tonumber type ");
   guard(lua, "setmetatable", set_metatable);
   lua_register(lua, "next", ordered_next);
   lua_register(lua, "pairs", ordered_pairs);
@@ -213,8 +220,8 @@ void open_library(lua_State* lua, std::int64_t seed) {
   if (luaL_loadbufferx(lua, kPrelude.data(), kPrelude.size(), "=drover", "t") != LUA_OK) lua_error(lua);
   lua_call(lua, 0, 1);
   lua_pushliteral(lua, "vec");
-lua_setfield(lua, -2, "__metatable");  // or a script could give it a finaliser
-lua_setfield(lua, LUA_REGISTRYINDEX, kPointType);
+  lua_setfield(lua, -2, "__metatable");  // or a script could give it a finaliser
+  lua_setfield(lua, LUA_REGISTRYINDEX, kPointType);
   lua_settop(lua, 0);
 }
 

@@ -31,7 +31,8 @@ std::optional<std::size_t> find_named(const std::vector<Part>& parts, const std:
 /// What one of a kind's old states becomes.
 struct Succession {
   StateId state = 0;
-  bool same_course = false;  ///< Whether it has behaviours of the same types, after the same targets.
+  bool same_course =
+      false;  ///< Whether it has behaviours of the same types, after the same targets, and avoids as before.
   bool same_path = false;
 };
 
@@ -50,18 +51,22 @@ std::vector<Data> course_of(const Conduct& conduct) {
 /// The old world, while its agents are carried over.
 class Handover {
  public:
-  Handover(State& state, std::span<const Kind> old_kinds, std::span<const Path> old_paths) : state_(state), old_kinds_(old_kinds) {
+  Handover(State& state, std::span<const Kind> old_kinds, std::span<const Path> old_paths)
+      : state_(state), old_kinds_(old_kinds) {
     for (std::size_t id = 0; id < old_kinds.size(); ++id) {
       const Kind& was = old_kinds[id];
       Kind& is = state.kinds[id];
       is.members = was.members;
       std::vector<Succession>& successions = successions_.emplace_back();
       for (std::size_t i = 0; i < was.conducts.size(); ++i) {
-        const auto kept = was.has_states() ? find_named(is.definition.states, was.definition.states[i].name) : std::nullopt;
+        const auto kept =
+            was.has_states() ? find_named(is.definition.states, was.definition.states[i].name) : std::nullopt;
         const auto next = static_cast<StateId>(kept.value_or(is.initial_state));
         const std::optional<std::uint32_t> from = was.conducts[i].path;
         const std::optional<std::uint32_t> to = is.conducts[next].path;
-        successions.push_back({next, course_of(was.conducts[i]) == course_of(is.conducts[next]),
+        successions.push_back({next,
+                               was.definition.avoidance == is.definition.avoidance &&
+                                   course_of(was.conducts[i]) == course_of(is.conducts[next]),
                                from && to && old_paths[*from].is_same_as(state.paths[*to])});
       }
     }
@@ -106,7 +111,8 @@ void redefine(State& state, Definition definition) {
   const std::vector<Kind> old_kinds = std::exchange(state.kinds, std::move(kinds));
   const std::vector<Path> old_paths = std::exchange(state.paths, make_paths(state.definition));
   const Values old_values = std::exchange(state.values, state.values.successor(state.definition));
-  const bool kinds_changed = !are_alike(old_kinds, state.kinds) || old.player.view_radius != state.definition.player.view_radius;
+  const bool kinds_changed =
+      !are_alike(old_kinds, state.kinds) || old.player.view_radius != state.definition.player.view_radius;
   state.names = Names(state.definition);
   state.field_senses = make_field_senses(state.definition);
   state.jobs.clear();
@@ -119,7 +125,8 @@ void redefine(State& state, Definition definition) {
 
   replace_obstacles(state, old, old_paths);
   const auto has_grown = [](const Kind& was, const Kind& is) { return is.limits.radius > was.limits.radius; };
-  if (std::ranges::mismatch(old_kinds, state.kinds, std::not_fn(has_grown)).in1 != old_kinds.end()) clear_bodies_from(state, {{}, state.arena.size()});
+  if (std::ranges::mismatch(old_kinds, state.kinds, std::not_fn(has_grown)).in1 != old_kinds.end())
+    clear_bodies_from(state, {{}, state.arena.size()});
 }
 
 }  // namespace drover

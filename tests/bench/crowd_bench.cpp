@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include <fmt/format.h>
 #include "common/geometry/trigonometry.h"
 #include "server/app/workers.h"
 #include "server/sim/world.h"
@@ -32,6 +33,7 @@ void crowd(benchmark::State& state) {
   state.counters["per_agent_tick"] = {10'000,
                                       benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
   state.counters["arrived"] = arrived;
+  state.SetLabel(fmt::format("hash {:016x}", world.hash()));
   state.counters["overlap_percent"] = 100 * deepest;
 }
 BENCHMARK(crowd)->Iterations(300)->Unit(benchmark::kMillisecond);

@@ -40,8 +40,9 @@ TEST(Watch, AppliesWhatIsSavedAndOutlivesWhatIsBroken) {
   const TemporaryFolder folder;
   const std::string top = "world = { size = [50, 50], rules = 'game.lua' }\nspawns = [{ kind = 'wolf' }]\n";
   std::ignore = folder.write("game.lua", "");
-  Process server({"drover-server", folder.write("game.toml", top + "kinds.wolf = {}"), "--watch", "--port", "0",
-                  "--admin-token", kToken});
+  Process server(
+      {"drover-server", folder.write("game.toml", top + "kinds.wolf = {}"), "--port", "0", "--admin-token", kToken},
+      {"DROVER_WATCH=on"});
   ASSERT_TRUE(server.eventually_logs("listening on ws://127.0.0.1:"));
   const auto port =
       static_cast<std::uint16_t>(std::stoi(server.err().substr(server.err().find("ws://127.0.0.1:") + 15)));

@@ -22,6 +22,12 @@ behaviors = [
 ]
 )";
 
+constexpr std::string_view kPrey = R"(
+[kinds.prey]
+max_speed = 3
+behaviors = [{ type = "separation", radius = 5 }, { type = "wander" }]
+)";
+
 constexpr std::string_view kWolf = R"(
 [kinds.wolf]
 max_speed = 6
@@ -46,6 +52,11 @@ std::string spawn(std::string_view kind, int count) {
 }  // namespace
 
 std::string flock_workload(int agents) { return world_for(agents, 30).append(kBoid) + spawn("boid", agents); }
+
+std::string load_workload(int agents) {
+  return world_for(agents, 60).append(kPrey).append(kWolf) + spawn("prey", agents - agents / 20) +
+         spawn("wolf", agents / 20);
+}
 
 std::string stream_workload(int agents) {
   return world_for(agents, 60).append(kBoid).append(kWolf) + spawn("boid", agents - agents / 20) +

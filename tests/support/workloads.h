@@ -12,6 +12,9 @@ std::string flock_workload(int agents);
 /// The same at 60 Hz, with one in twenty a wolf that chases players.
 std::string stream_workload(int agents);
 
+/// The same, but the rest only wander and keep apart, so their density stays even.
+std::string load_workload(int agents);
+
 /// `side` by `side` agents with avoidance, on a jittered 3 m lattice, each going to another's start.
 Definition crowd_workload(int side);
 /// Agents with avoidance that navigate to players, in a 512 x 512 maze whose corridors are 7 cells wide.
