@@ -8,7 +8,7 @@ drover_library(viewer
     inspector/selection.cpp inspector/settings.cpp inspector/tools.cpp inspector/tuning.cpp inspector/world_overlays.cpp
     panels/agent_tab.cpp panels/hud.cpp panels/inspector_panel.cpp panels/kind_editor.cpp panels/network_graph.cpp
     panels/setting_widgets.cpp panels/theme.cpp panels/toolbar.cpp panels/widgets.cpp panels/world_tabs.cpp
-    mesh.cpp pilot.cpp presenter.cpp presenter_drawing.cpp scene.cpp viewer.cpp window.cpp
+    mesh.cpp pilot.cpp presenter.cpp presenter_drawing.cpp scene.cpp sketch.cpp viewer.cpp window.cpp
   PUBLIC drover_sdk
   PRIVATE drover_program fmt::fmt OpenGL::GL PkgConfig::imgui sfml-graphics)
 

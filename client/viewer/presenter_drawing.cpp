@@ -27,6 +27,13 @@ void add_paths(const v1::Description& description, const Camera& camera, Sketch&
   }
 }
 
+/// What gives it 1 m/s², so that an agent in balance does not have its rounding errors drawn large.
+float least_usual_force(const Tuning& tuning, const KindInfo& kind) {
+  const v1::KindDescription* described = tuning.find_kind(kind.name);
+  const v1::Setting* mass = described != nullptr ? find_setting(described->settings(), "mass") : nullptr;
+  return mass != nullptr ? static_cast<float>(mass->value().number_value()) : 1;
+}
+
 /// Round an agent, clear of its figure.
 float halo_radius(const KindInfo& kind, const Camera& camera) {
   return std::max(1.8F * kind.radius, 8 * camera.metres_per_pixel());
@@ -72,11 +79,11 @@ void Presenter::draw_agents(const WorldInfo& world) {
   if (const v1::Explanation* explanation = selection.explanation()) {
     const ExplanationOverlay overlay{*explanation,
                                      *agent,
-                                     kind,
+                                     world,
                                      camera_,
                                      inspector_.layers.explanation,
                                      inspector_.pointed_at,
-                                     selection.usual_force(),
+                                     std::max(selection.usual_force(), least_usual_force(inspector_.tuning, kind)),
                                      sketch_};
     const std::vector<AgentView> seen = agents_among(agents_, seen_ids(*explanation));
     const bool vantage = inspector_.camera_mode == CameraMode::kVantage;
@@ -84,7 +91,7 @@ void Presenter::draw_agents(const WorldInfo& world) {
     add_agents(world, agents_, camera_, vantage ? 0.5F : 0.75F, mesh);
     if (vantage) overlay.add_shade();
     add_agents(world, seen, camera_, 1, mesh);
-    overlay.add_reasons(seen, world);
+    overlay.add_reasons(seen);
     if (vantage) sketch_.legend.push_back({LegendEntry::Symbol::kArea, 0x3a4252, "out of its sight"});
   } else {
     add_agents(world, agents_, camera_, 1, mesh);

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "client/viewer/camera.h"
 #include "client/viewer/mesh.h"
 
 namespace drover {
@@ -12,6 +13,8 @@ struct Label {
   Vec2 away;  ///< The side of that place, in the world, on which the text should lie.
   std::string text;
   std::uint32_t color = 0;
+  /// If so, `at - away` is the hub of some arrows, and the text stands back from them, at the end of a line.
+  bool callout = false;
 };
 
 struct LegendEntry {
@@ -41,21 +44,7 @@ struct Sketch {
   }
 };
 
-/// A box of `size` beside `anchor`, on its side `away` if there is room, and clear of those `taken`. All in pixels.
-inline Box find_room(Vec2 anchor, Vec2 away, Vec2 size, std::span<const Box> taken) {
-  constexpr float kGap = 5;
-  constexpr int kTries = 9;
-  const Vec2 side = normalize(away, {0, -1});
-  const Vec2 edge = side / std::max(std::abs(side.x), std::abs(side.y));
-  const Vec2 center = anchor + side * kGap + Vec2{edge.x * size.x, edge.y * size.y} / 2;
-  const Box wanted{center - size / 2, center + size / 2};
-  const float row = std::copysign(size.y + 1, side.y);
-  for (int i = 0; i < kTries; ++i) {
-    const int rows = i % 2 == 1 ? (i + 1) / 2 : -i / 2;
-    const Box tried = wanted.moved({0, static_cast<float>(rows) * row});
-    if (std::ranges::none_of(taken, [&](const Box& other) { return other.overlaps(tried); })) return tried;
-  }
-  return wanted;
-}
+/// Where each label's box goes, in pixels, given its size. None covers another, or another's place, if there is room.
+std::vector<Box> lay_out(std::span<const Label> labels, std::span<const Vec2> sizes, const Camera& camera);
 
 }  // namespace drover

@@ -10,15 +10,28 @@ TEST(Viewer, SaysSoWhenThereIsNoDisplay) {
   EXPECT_THAT(run({"drover-client"}), testing::FieldsAre(1, "", testing::HasSubstr("no display")));
 }
 
-TEST(Viewer, MovesByKeysAndMouseAndSaysWhenItIsDropped) {
-  const Process screen({"Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp", "-noreset"});
-  ASSERT_TRUE(eventually([&] { return screen.out().ends_with('\n'); })) << screen.err();
-  const Words display{"DISPLAY=:" + std::to_string(std::stoi(screen.out()))};
-  const auto xdotool = [&](Words words) {
+class ViewerOnScreen : public testing::Test {
+ protected:
+  void SetUp() override {
+    ASSERT_TRUE(eventually([&] { return screen_.out().ends_with('\n'); })) << screen_.err();
+    display = {"DISPLAY=:" + std::to_string(std::stoi(screen_.out()))};
+  }
+
+  void xdotool(Words words) const {
     words.insert(words.begin(), "xdotool");
     EXPECT_EQ(run(words, display).status, 0);
-  };
+  }
 
+  void focus() const { xdotool({"search", "--name", "Drover", "windowmove", "0", "0", "windowfocus", "--sync"}); }
+  void click(int x, int y) const { xdotool({"mousemove", std::to_string(x), std::to_string(y), "click", "1"}); }
+
+  Words display;
+
+ private:
+  Process screen_{{"Xvfb", "-displayfd", "1", "-screen", "0", "1000x600x24", "-nolisten", "tcp", "-noreset"}};
+};
+
+TEST_F(ViewerOnScreen, MovesByKeysAndMouseAndSaysWhenItIsDropped) {
   RunningServer server("[world]\nsize = [60, 60]");
   Process viewer(
       {"drover-client", "--connect", server.address(), "--width", "640", "--height", "480", "--frame-rate", "20"},
@@ -33,7 +46,7 @@ TEST(Viewer, MovesByKeysAndMouseAndSaysWhenItIsDropped) {
     });
   };
 
-  xdotool({"search", "--name", "Drover", "windowmove", "0", "0", "windowfocus", "--sync"});
+  focus();
   xdotool({"keydown", "d"});
   EXPECT_TRUE(eventually_is([](Vec2 place) { return place.x > 33 && place.y == 30; }));
   xdotool({"keyup", "d", "key", "n", "plus", "keydown", "Up"});
@@ -45,6 +58,99 @@ TEST(Viewer, MovesByKeysAndMouseAndSaysWhenItIsDropped) {
   EXPECT_TRUE(viewer.eventually_logs("the server is shutting down; trying again"));
   xdotool({"mouseup", "1", "key", "Escape"});
   EXPECT_EQ(viewer.wait(), 0);
+}
+
+constexpr const char* kAdminToken = "an admin token for the viewer's tests";
+
+/// The wolf hardly moves, so that it can be clicked.
+constexpr const char* kPasture = R"(
+[world]
+size = [60, 60]
+[kinds.sheep]
+behaviors = [{ type = "separation" }]
+[kinds.wolf]
+radius = 2
+max_speed = 0.001
+behaviors = [{ type = "seek", target = "player" }]
+[[spawns]]
+kind = "sheep"
+at = [45, 20]
+[[spawns]]
+kind = "wolf"
+at = [30, 39]
+)";
+
+/// From a session of its own, and so by way of the server alone.
+v1::Reply ask(const RunningServer& server, const v1::Command& command) {
+  RawClient admin(server.port());
+  admin.upgrade();
+  v1::ClientMessage message = hello_message();
+  message.mutable_hello()->set_spectator(true);
+  message.mutable_hello()->set_admin_token(kAdminToken);
+  admin.send(message);
+  *message.mutable_command() = command;
+  admin.send(message);
+  return admin.next(v1::ServerMessage::kReply).reply();
+}
+
+v1::Reply describe(const RunningServer& server) {
+  v1::Command command;
+  command.mutable_describe();
+  return ask(server, command);
+}
+
+double first_weight(const RunningServer& server, int kind) {
+  const v1::BehaviorDescription behavior = describe(server).description().kinds(kind).behaviors(0);
+  return behavior.settings(behavior.settings_size() - 2).value().number_value();
+}
+
+TEST_F(ViewerOnScreen, InspectsPausesStepsTunesAndSaves) {
+  constexpr int kSheep = 1;
+  constexpr int kWolf = 2;
+  constexpr int kFirstBehaviorY = 299;
+  const TemporaryFolder folder;
+  RunningServer server(kPasture, {"--admin-token", kAdminToken});
+  Process viewer({"drover-client", "--connect", server.address(), "--width", "1000", "--height", "600", "--frame-rate",
+                  "20", "--admin-token-file", folder.write("token", kAdminToken + std::string("\r\n"))},
+                 display);
+  ASSERT_TRUE(viewer.eventually_logs("by UDP, as an admin")) << viewer.err();
+  focus();
+
+  // Only once the wolf is selected and explained is its slider there, so try until it is.
+  ASSERT_TRUE(eventually([&] {
+    click(325, 420);
+    click(985, kFirstBehaviorY);
+    return first_weight(server, kWolf) > 50;
+  }));
+
+  RawClient watcher(server.port());
+  watcher.join();
+  click(55, 31);
+  ASSERT_TRUE(watcher.next(v1::ServerMessage::kPace).pace().paused());
+  const std::uint64_t paused_at = describe(server).tick();
+  click(112, 31);
+  EXPECT_TRUE(eventually([&] { return describe(server).tick() == paused_at + 1; }));
+  xdotool({"key", "o"});
+  EXPECT_TRUE(eventually([&] { return describe(server).tick() == paused_at + 2; }));
+
+  const std::string y = std::to_string(kFirstBehaviorY);
+  xdotool({"mousemove", "960", y, "mousedown", "1", "mousemove", "700", y, "mouseup", "1"});
+  EXPECT_TRUE(eventually([&] { return first_weight(server, kWolf) == 0; }));
+  EXPECT_EQ(first_weight(server, kSheep), 1);
+
+  // Enter does nothing until the dialogue has opened, and never agrees to overwrite.
+  v1::Command command;
+  command.mutable_get_scenario();
+  std::filesystem::path file = ask(server, command).scenario().path();
+  file.replace_filename(file.stem().string() + "-tuned.toml");
+  xdotool({"key", "ctrl+s"});
+  ASSERT_TRUE(eventually([&] {
+    xdotool({"key", "Return"});
+    return exists(file);
+  }));
+  const RunningServer reloaded(read_text(file), {"--admin-token", kAdminToken});
+  EXPECT_EQ(first_weight(reloaded, kWolf), 0);
+  EXPECT_EQ(first_weight(reloaded, kSheep), 1);
 }
 
 }  // namespace

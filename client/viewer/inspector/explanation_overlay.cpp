@@ -11,12 +11,20 @@ namespace {
 using Symbol = LegendEntry::Symbol;
 
 constexpr std::uint32_t kNeutral = 0xb4bfd1;
+constexpr std::uint32_t kWatchColor = 0xfff0b8;
 constexpr std::uint32_t kForbidden = 0xff5d5d;
 constexpr std::uint32_t kAvoided = 0x7dffb0;
 constexpr float kFullSpeedPixels = 130;
-constexpr float kUsualForcePixels = 90;
+constexpr float kUsualForcePixels = 120;
 
 std::uint32_t color_of(const v1::BehaviorPart& part) { return behavior_color(!part.state().empty(), part.index()); }
+
+bool is_all_round(const v1::FieldOfView& view) { return view.angle() > kFullTurn - 1e-3F; }
+
+/// One with none in sight would only tint the screen.
+bool has_edge(const v1::FieldOfView& view, const Camera& camera) {
+  return !is_all_round(view) || view.radius() < length(camera.bounds().size()) / 2;
+}
 
 template <typename Visit>
 void for_each_view(const v1::Explanation& explanation, const Visit& visit) {
@@ -37,15 +45,7 @@ std::uint32_t behavior_color(bool in_state, std::uint32_t index) {
 
 float force_pixels(float newtons, float usual) {
   const float share = newtons / std::max(usual, 1e-3F);
-  return kUsualForcePixels * (share <= 1 ? share : std::min(1 + 0.45F * std::log(share), 2.6F));
-}
-
-float reach_of_sight(const v1::Explanation& explanation, float turn) {
-  float reach = 0;
-  for_each_view(explanation, [&](const v1::FieldOfView& view) {
-    if (std::abs(turn) <= view.angle() / 2) reach = std::max(reach, view.radius());
-  });
-  return reach;
+  return kUsualForcePixels * (share <= 1 ? share : std::min(1 + 0.35F * std::log(share), 2.F));
 }
 
 std::vector<std::uint32_t> seen_ids(const v1::Explanation& explanation) {
@@ -62,50 +62,86 @@ bool ExplanationOverlay::shows(const v1::BehaviorPart& part) const {
 }
 
 Vec2 ExplanationOverlay::to_offset(Vec2 velocity) const {
-  return truncate(velocity / std::max(kind.max_speed, 0.01F), 2) * pixels(kFullSpeedPixels);
+  return truncate(velocity / std::max(kind().max_speed, 0.01F), 2) * pixels(kFullSpeedPixels);
 }
 
 void ExplanationOverlay::add_view(const v1::FieldOfView& view, std::uint32_t color) const {
   const float half = std::min(view.angle() / 2, kPi);
   const float heading = angle_of(agent.heading);
-  const bool all_round = half > kPi - 1e-3F;
-  if (all_round && view.radius() > length(camera.bounds().size())) return;  // it would only tint the screen
+  if (!has_edge(view, camera)) return;
   const Rgba edge = Rgba::of(color, 0.5F);
   sketch.mesh.band(agent.position, 0, view.radius(), heading - half, heading + half,
-                   Rgba::of(color, only ? 0.12F : 0.05F));
+                   Rgba::of(color, only ? 0.12F : 0.04F));
   sketch.mesh.band(agent.position, view.radius() - pixels(1.2F), view.radius(), heading - half, heading + half, edge);
-  if (all_round) return;
+  if (is_all_round(view)) return;
   for (const float side : {heading - half, heading + half})
     sketch.mesh.line(agent.position, agent.position + direction_of(side) * view.radius(), pixels(1),
                      Rgba::of(color, 0.3F));
 }
 
+float ExplanationOverlay::reach_of_watch(float turn) const {
+  constexpr int kHalvings = 9;
+  if (std::abs(turn) > explanation.view().angle() / 2) return 0;
+  const Vec2 way = rotate(direction_of(turn), agent.heading);
+  const auto is_open = [&](float reach) { return world.arena.is_open(agent.position, agent.position + way * reach); };
+  float open = 0;
+  float blocked = std::min(explanation.view().radius(), length(camera.bounds().including(agent.position).size()));
+  if (is_open(blocked)) return blocked;
+  for (int i = 0; i < kHalvings; ++i) {
+    const float middle = (open + blocked) / 2;
+    (is_open(middle) ? open : blocked) = middle;
+  }
+  return open;
+}
+
+std::vector<float> ExplanationOverlay::slices() const {
+  constexpr int kRays = 240;
+  std::vector<float> turns{-kPi, kPi};
+  for_each_view(explanation, [&](const v1::FieldOfView& view) {
+    if (!is_all_round(view)) turns.insert(turns.end(), {-view.angle() / 2, view.angle() / 2});
+  });
+  const float watched = std::min(explanation.view().angle(), kFullTurn);
+  for (int i = 1; i < kRays && watched > 0; ++i) turns.push_back(watched * (static_cast<float>(i) / kRays - 0.5F));
+  std::ranges::sort(turns);
+  return turns;
+}
+
+void ExplanationOverlay::add_watch() const {
+  const std::vector<float> turns = slices();
+  const float heading = angle_of(agent.heading);
+  for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
+    sketch.mesh.band(agent.position, 0, reach_of_watch((turns[i] + turns[i + 1]) / 2), heading + turns[i],
+                     heading + turns[i + 1], Rgba::of(kWatchColor, 0.13F));
+  }
+  sketch.legend.push_back({Symbol::kArea, kWatchColor, "watched for a change of state"});
+}
+
 void ExplanationOverlay::add_fields_of_view() const {
   if (!layers.sight) return;
-  if (explanation.has_view() && !only) add_view(explanation.view(), kNeutral);
+  if (explanation.has_view() && !only) add_watch();
   for (const v1::BehaviorPart& part : explanation.behaviors()) {
     if (part.has_view() && shows(part)) add_view(part.view(), color_of(part));
   }
 }
 
 void ExplanationOverlay::add_shade() const {
-  std::vector<float> turns{-kPi, kPi};
-  for_each_view(explanation, [&](const v1::FieldOfView& view) {
-    if (view.angle() / 2 < kPi) turns.insert(turns.end(), {-view.angle() / 2, view.angle() / 2});
-  });
-  std::ranges::sort(turns);
+  const std::vector<float> turns = slices();
   const float heading = angle_of(agent.heading);
   const float beyond = length(camera.bounds().including(agent.position).size());
   for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
-    const float reach = std::max(reach_of_sight(explanation, (turns[i] + turns[i + 1]) / 2), 2 * kind.radius);
+    const float turn = (turns[i] + turns[i + 1]) / 2;
+    float reach = std::max(reach_of_watch(turn), 2 * kind().radius);
+    for (const v1::BehaviorPart& part : explanation.behaviors()) {
+      if (std::abs(turn) <= part.view().angle() / 2) reach = std::max(reach, part.view().radius());
+    }
     if (reach < beyond)
       sketch.mesh.band(agent.position, reach, beyond, heading + turns[i], heading + turns[i + 1],
                        Rgba::of(0x030407, 0.66F));
   }
 }
 
-void ExplanationOverlay::add_reasons(std::span<const AgentView> seen, const WorldInfo& world) const {
-  if (layers.sight) add_neighbors(seen, world);
+void ExplanationOverlay::add_reasons(std::span<const AgentView> seen) const {
+  if (layers.sight) add_neighbors(seen);
   if (layers.constraints && !only) add_constraints();
   if (layers.marks) add_marks();
   const auto labels = std::ssize(sketch.labels);
@@ -118,7 +154,7 @@ void ExplanationOverlay::add_reasons(std::span<const AgentView> seen, const Worl
 }
 
 /// One that several behaviours see has an arc of each one's colour.
-void ExplanationOverlay::add_neighbors(std::span<const AgentView> seen, const WorldInfo& world) const {
+void ExplanationOverlay::add_neighbors(std::span<const AgentView> seen) const {
   std::vector<std::vector<std::uint32_t>> colors(seen.size());
   for (const v1::BehaviorPart& part : explanation.behaviors()) {
     if (!shows(part)) continue;
@@ -136,9 +172,11 @@ void ExplanationOverlay::add_neighbors(std::span<const AgentView> seen, const Wo
       from += arc;
     }
   }
-  if (reach_of_sight(explanation, 0) == 0) return;
-  sketch.legend.push_back({Symbol::kArea, kNeutral, "field of view"});
-  sketch.legend.push_back({Symbol::kRing, kNeutral, "neighbour that it sees"});
+  const bool bounded = std::ranges::any_of(explanation.behaviors(), [&](const v1::BehaviorPart& part) {
+    return part.has_view() && has_edge(part.view(), camera);
+  });
+  if (bounded) sketch.legend.push_back({Symbol::kArea, kNeutral, "field of view"});
+  if (bounded || !seen.empty()) sketch.legend.push_back({Symbol::kRing, kNeutral, "neighbour that it sees"});
 }
 
 void ExplanationOverlay::add_marks() const {
@@ -165,15 +203,16 @@ void ExplanationOverlay::add_mark(const v1::Mark& mark, std::uint32_t color) con
   const bool carried = mark.name().starts_with("wander");
   const Vec2 point =
       from_wire(mark.points(0)) + (carried ? agent.position - from_wire(explanation.agent().position()) : Vec2{});
-  const Vec2 away = normalize(point - agent.position, -right_of(agent.heading));
+
   if (mark.radius() > 0) {
     mesh.ring(point, mark.radius(), pixels(1.5F), Rgba::of(color, 0.85F));
     return sketch.legend.push_back({Symbol::kRing, color, mark.name()});
   }
   mesh.dashes(agent.position, point, pixels(1), Rgba::of(color, 0.6F));
-  mesh.disc(point, pixels(8), Rgba::of(0x0e1117), 4);
-  mesh.disc(point, pixels(6), Rgba::of(color), 4);
-  sketch.label({point + away * pixels(4), away, mark.name(), color});
+  constexpr std::array<Vec2, 6> kDiamond{{{1, 0}, {0, 1}, {-1, 0}, {1, 0}, {-1, 0}, {0, -1}}};
+  mesh.stamp(kDiamond, point, camera.right * pixels(8.5F), Rgba::of(0x0e1117));
+  mesh.stamp(kDiamond, point, camera.right * pixels(6), Rgba::of(color));
+  call_out(point, mark.name(), color);
 }
 
 /// They are half-planes of velocities, so they share the velocities' scale, within the circle of `max_speed`.
@@ -184,7 +223,7 @@ void ExplanationOverlay::add_constraints() const {
   const float radius = pixels(kFullSpeedPixels);
   mesh.ring(agent.position, radius, pixels(1), Rgba::of(kForbidden, 0.35F));
   for (const v1::Constraint& constraint : explanation.constraints()) {
-    const float reach = -constraint.offset() / std::max(kind.max_speed, 0.01F);
+    const float reach = -constraint.offset() / std::max(kind().max_speed, 0.01F);
     if (!(reach < 1)) continue;
     const float middle = angle_of(-from_wire(constraint.normal()));
     const float half = std::acos(std::max(reach, -1.F));
@@ -204,7 +243,7 @@ void ExplanationOverlay::add_velocities() const {
     if (length(offset) < pixels(3)) return;
     const auto draw = symbol == Symbol::kArrow ? &Mesh::arrow : &Mesh::dashed_arrow;
     (sketch.mesh.*draw)(agent.position, agent.position + offset, pixels(2), Rgba::of(color));
-    sketch.label({agent.position + offset, offset, fmt::format("{} {:.1f} m/s", name, length(from_wire(wire))), color});
+    call_out(agent.position + offset, fmt::format("{} {:.1f} m/s", name, length(from_wire(wire))), color);
   };
   add("velocity", explanation.agent().velocity(), kVelocityColor, Symbol::kArrow);
   if (only) {
@@ -228,7 +267,7 @@ void ExplanationOverlay::add_forces() const {
     if (size < 2) return;
     const Vec2 tip = agent.position + normalize(force) * pixels(size);
     sketch.mesh.arrow(agent.position, tip, pixels(symbol == Symbol::kBoldArrow ? 4.5F : 2.5F), Rgba::of(color));
-    sketch.label({tip, force, fmt::format("{} {:.1f} N", name, length(force)), color});
+    call_out(tip, fmt::format("{} {:.1f} N", name, length(force)), color);
   };
   add("net force", explanation.force(), kNetForceColor, Symbol::kBoldArrow);
   for (const v1::BehaviorPart& part : explanation.behaviors()) {

@@ -16,9 +16,6 @@ std::uint32_t behavior_color(bool in_state, std::uint32_t index);
 /// An arrow's length in pixels: in proportion up to `usual`, and compressed beyond so that it stays on the screen.
 float force_pixels(float newtons, float usual);
 
-/// How far an agent sees at `turn` radians off its heading.
-float reach_of_sight(const v1::Explanation& explanation, float turn);
-
 /// Everyone that a behaviour takes into account, by rising id.
 std::vector<std::uint32_t> seen_ids(const v1::Explanation& explanation);
 
@@ -34,7 +31,7 @@ struct ExplanationLayers {
 struct ExplanationOverlay {
   const v1::Explanation& explanation;
   const AgentView& agent;  ///< As it is drawn.
-  const KindInfo& kind;
+  const WorldInfo& world;
   const Camera& camera;
   ExplanationLayers layers;
   std::optional<Place> only;  ///< The one behaviour to show, if any.
@@ -45,16 +42,26 @@ struct ExplanationOverlay {
   /// Darkens all that lies outside them.
   void add_shade() const;
   /// All the rest, which goes over the agents. `seen` is by rising id.
-  void add_reasons(std::span<const AgentView> seen, const WorldInfo& world) const;
+  void add_reasons(std::span<const AgentView> seen) const;
 
  private:
   [[nodiscard]] float pixels(float count) const { return count * camera.metres_per_pixel(); }
+  [[nodiscard]] const KindInfo& kind() const { return world.kinds[agent.kind]; }
+  /// How far its transitions see at `turn` radians off its heading. Unlike its behaviours, they cannot see through
+  /// walls.
+  [[nodiscard]] float reach_of_watch(float turn) const;
+  /// The ends of slices of a turn, rising from -pi to pi, within each of which its sight has one reach.
+  [[nodiscard]] std::vector<float> slices() const;
   [[nodiscard]] bool shows(const v1::BehaviorPart& part) const;
   /// Where the tip of a velocity's arrow is, from the agent.
   [[nodiscard]] Vec2 to_offset(Vec2 velocity) const;
 
+  void call_out(Vec2 place, std::string text, std::uint32_t color) const {
+    sketch.label({place, place - agent.position, std::move(text), color, true});
+  }
+  void add_watch() const;
   void add_view(const v1::FieldOfView& view, std::uint32_t color) const;
-  void add_neighbors(std::span<const AgentView> seen, const WorldInfo& world) const;
+  void add_neighbors(std::span<const AgentView> seen) const;
   void add_marks() const;
   void add_mark(const v1::Mark& mark, std::uint32_t color) const;
   void add_constraints() const;

@@ -26,7 +26,7 @@ fs::path Saving::file() const {
   if (typed.starts_with("~/") && home != nullptr) typed.replace(0, 1, home);
   // Through any link, since only a file's own name can be replaced atomically.
   std::error_code error;
-  fs::path resolved = fs::weakly_canonical(fs::absolute(typed, error), error);
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(typed, error), error);
   return error ? fs::path(typed) : resolved;
 }
 

@@ -51,7 +51,7 @@ Requests::Request Tuning::describe() {
           }};
 }
 
-void Tuning::poll() { requests_.send_latest("poll description", 1s, describe()); }
+void Tuning::poll() { requests_.send_latest("poll description", 2s, describe()); }
 void Tuning::refresh() { requests_.send_latest("describe", 100ms, describe()); }
 
 Settings* Tuning::settings_at(const Place& place) {

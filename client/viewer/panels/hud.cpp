@@ -15,18 +15,24 @@ constexpr float kColumnWidth = 140;
 
 void draw_labels(const Sketch& sketch, const Camera& camera) {
   constexpr Vec2 kPadding{4, 1};
-  ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  std::vector<Box> taken;
+  std::vector<Label> labels;
+  std::vector<Vec2> sizes;
   for (const Label& label : sketch.labels) {
-    const Vec2 anchor = camera.to_pixel(label.at);
-    if (!camera.uncovered().contains(anchor)) continue;
-    const std::string words = label.text.substr(0, std::min(label.text.find('\n'), kLongestName));
-    const Vec2 size = from_imgui(ImGui::CalcTextSize(words.c_str())) + kPadding * 2;
-    const Box box = taken.emplace_back(find_room(anchor, camera.to_pixel_offset(label.away), size, taken));
-    if (distance(box.clamp(anchor), anchor) > 10)
-      list.AddLine(to_imgui(anchor), to_imgui(box.clamp(anchor)), to_color(label.color, 0.4F));
-    list.AddRectFilled(to_imgui(box.min), to_imgui(box.max), to_color(0x0b0e13, 0.75F), 3);
-    list.AddText(to_imgui(box.min + kPadding), to_color(label.color), words.c_str());
+    if (!camera.uncovered().contains(camera.to_pixel(label.at))) continue;
+    std::string& words = labels.emplace_back(label).text;
+    words.resize(std::min({words.size(), words.find('\n'), kLongestName}));
+    sizes.push_back(from_imgui(ImGui::CalcTextSize(words.c_str())) + kPadding * 2);
+  }
+  const std::vector<Box> boxes = lay_out(labels, sizes, camera);
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const Vec2 at = camera.to_pixel(labels[i].at);
+    if (distance(boxes[i].clamp(at), at) > 10)
+      list.AddLine(to_imgui(at), to_imgui(boxes[i].clamp(at)), to_color(labels[i].color, 0.35F));
+  }
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    list.AddRectFilled(to_imgui(boxes[i].min), to_imgui(boxes[i].max), to_color(0x0b0e13, 0.8F), 3);
+    list.AddText(to_imgui(boxes[i].min + kPadding), to_color(labels[i].color), labels[i].text.c_str());
   }
 }
 
@@ -95,7 +101,7 @@ void draw_other_players(const Epoch& epoch, const Presenter& presenter, Box area
       const auto name = epoch.bulletin.names().find(id);
       const bool named = name != epoch.bulletin.names().end() && !name->second.empty();
       if (id != ids.front()) ImGui::Separator();
-      reading("", named ? name->second : fmt::format("player {}", id), {}, 0, kColumnWidth);
+      reading(named ? name->second : fmt::format("player {}", id), "", {}, 0, kColumnWidth);
       draw_values(epoch.world.player().values, presenter.bulletin().details_of(id)->values, kColumnWidth);
     }
   });
@@ -180,11 +186,13 @@ void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkG
                                [&] { text(status_line(session, network, presenter.inspector()), kFaintColor); });
     if (!presenter.sketch().legend.empty())
       panel("legend", area, {0, 1}, [&] { draw_legend(presenter.sketch().legend); });
-    if (presenter.hud().network) panel("network", area, {1, 1}, [&] { network.draw(session); });
+    right = area;
+    if (epoch.player_id != 0 && !presenter.wants_scout() &&
+        (!epoch.world.actions.empty() || !epoch.world.player().values.empty()))
+      right.max.y -= kGap + panel("own", right, {1, 1}, [&] { draw_own_player(epoch); });
+    if (presenter.hud().network) panel("network", right, {1, 1}, [&] { network.draw(session); });
     if (!epoch.bulletin.world_values().empty())
       area.min.y += kGap + panel("world", area, {0.5F, 0}, [&] { draw_world_values(epoch); });
-    if (epoch.player_id != 0 && (!epoch.world.actions.empty() || !epoch.world.player().values.empty()))
-      area.max.y -= kGap + panel("own", area, {0.5F, 1}, [&] { draw_own_player(epoch); });
   }
   draw_notices("message", presenter.messages(), area, true);
   draw_notices("notice", presenter.notices(), area, false);

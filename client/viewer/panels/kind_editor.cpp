@@ -147,7 +147,7 @@ void draw_kinds_tab(const WorldInfo& world, Inspector& inspector, std::string& c
   const auto info = std::ranges::find(world.kinds, inspector.tools.kind, &KindInfo::name);
   if (kind == nullptr || info == world.kinds.end()) return;
 
-  if (info != world.kinds.begin()) {
+  if (info != world.kinds.begin()) {  // players have no behaviours
     draw_clone(inspector, clone_name);
     heading(kind->states().empty() ? "Behaviours" : "Behaviours in every state");
     draw_behaviors(inspector, {kind->name()}, kind->behaviors(), nullptr);

@@ -5,7 +5,7 @@
 
 namespace drover {
 
-inline constexpr float kToolbarWidth = 690;  ///< Pixels, at most.
+inline constexpr float kToolbarWidth = 688;  ///< Pixels, at most.
 
 inline bool has_toolbar(const Inspector& inspector) { return inspector.open || inspector.is_replay(); }
 /// In pixels.

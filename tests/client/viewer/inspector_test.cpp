@@ -24,13 +24,14 @@ TEST(Camera, PutsTheVantagesDirectionUpTheScreenAndItsCentreBesideThePanel) {
   EXPECT_THAT(camera.bounds().size(), IsNear(72, 128, 0.001));
 }
 
-TEST(Labels, ThatWantOnePlaceDoNotCoverEachOther) {
-  std::vector<Box> taken;
-  for (int i = 0; i < 8; ++i) {
-    const Box box = find_room({100, 100}, {1, 0}, {80, 16}, taken);
-    EXPECT_GT(box.min.x, 100);
-    for (const Box& other : taken) EXPECT_FALSE(box.overlaps(other));
-    taken.push_back(box);
+TEST(Labels, OfShortArrowsCoverNeitherThoseNorEachOther) {
+  const Camera camera{.height = 72, .window = {1280, 720}};
+  const std::vector<Label> labels(8, {.at = {1, 0}, .away = {1, 0}, .callout = true});
+  const std::vector<Box> boxes = lay_out(labels, std::vector<Vec2>(8, {110, 17}), camera);
+  ASSERT_EQ(boxes.size(), 8);
+  for (const Box& box : boxes) {
+    EXPECT_GT(distance(box.clamp({640, 360}), {640, 360}), 100);
+    EXPECT_EQ(std::ranges::count_if(boxes, [&](const Box& other) { return box.overlaps(other); }), 1);
   }
 }
 
@@ -207,10 +208,25 @@ TEST(ExplanationOverlay, TheShadeCoversJustWhatNoBehaviourSees) {
   const Camera camera{.center = {50, 50}, .height = 72, .window = {1280, 720}};
   const WorldInfo world = small_world();
   Sketch sketch;
-  ExplanationOverlay{explanation, agent, world.kinds[1], camera, {}, {}, 1, sketch}.add_shade();
+  ExplanationOverlay{explanation, agent, world, camera, {}, {}, 1, sketch}.add_shade();
   for (const Vec2 seen : {Vec2{51, 69}, Vec2{54.5F, 50.3F}}) EXPECT_FALSE(covers(sketch.mesh, seen)) << seen;
   for (const Vec2 unseen : {Vec2{51, 71}, Vec2{56, 50.3F}, Vec2{50.3F, 45.5F}, Vec2{-10, 15}})
     EXPECT_TRUE(covers(sketch.mesh, unseen)) << unseen;
+}
+
+TEST(ExplanationOverlay, AWallCastsAShadowInWhatTransitionsWatch) {
+  v1::Explanation explanation;
+  explanation.mutable_view()->set_radius(30);
+  explanation.mutable_view()->set_angle(kPi);
+  const AgentView agent{1, 1, {50, 50}, {}, {1, 0}};
+  const Camera camera{.center = {50, 50}, .height = 72, .window = {1280, 720}};
+  WorldInfo world = small_world();
+  world.arena = Arena({100, 100}, Edges::kWall, {{.shape = Obstacle::Shape::kWall, .points = {{60, 45}, {60, 55}}}});
+  Sketch sketch;
+  ExplanationOverlay{explanation, agent, world, camera, {}, {}, 1, sketch}.add_shade();
+  EXPECT_FALSE(covers(sketch.mesh, {59, 51}));
+  EXPECT_TRUE(covers(sketch.mesh, {61, 51}));
+  EXPECT_FALSE(covers(sketch.mesh, {61, 60}));
 }
 
 TEST(ExplanationOverlay, ForcesAreToScaleUpToTheUsualAndStayOnTheScreenBeyond) {

@@ -100,7 +100,143 @@ TEST_F(Inspecting, PlayersAreLabelledWithTheirNames) {
   EXPECT_THAT(desk.presenter.sketch().labels, Contains(Field(&Label::text, "Ada")));
 }
 
-// LATER
+TEST_F(Inspecting, DrawsTheServersForcesWithTheirSizes) {
+  desk.run(60);
+  click(position_of(1));
+  EXPECT_THAT(desk.presenter.sketch().labels, Contains(Field(&Label::text, "velocity 1.0 m/s")));
+  press(Shortcut::kPause);
+  inspector.tuning.set({"wolf", "", 0}, "target", list_value(std::array{55.F, 0.F}));
+  desk.run(30);
+  // It now wants 1 m/s the other way within 0.1 s, and max_force is 10 N.
+  EXPECT_THAT(desk.presenter.sketch().labels, Contains(Field(&Label::text, "seek 20.0 N")));
+  EXPECT_THAT(desk.presenter.sketch().labels, Contains(Field(&Label::text, "net force 10.0 N")));
+}
+
+TEST_F(Inspecting, APausedPictureHoldsStillEvenWhenSnapshotsStop) {
+  press(Shortcut::kPause);
+  const double tick = desk.presenter.tick();
+  press(Shortcut::kStep);
+  EXPECT_EQ(desk.presenter.tick(), tick + 1);
+  std::vector<AgentView> later;
+  desk.session().agents_to_draw(desk.rig.now() + std::chrono::seconds(1), later);
+  EXPECT_THAT(later, Contains(Field(&AgentView::position, IsNear(55, position_of(1).y, 0.02))));
+}
+
+TEST_F(Inspecting, ARefusedValueIsExplainedAndPutBack) {
+  inspector.tuning.set({"wolf", "", 0}, "weight", number_value(-3));
+  desk.run(30);
+  EXPECT_THAT(notices(), HasSubstr("weight"));
+  EXPECT_EQ(number_in(find_setting(wolfs_seek().settings(), "weight")->value()), 1);
+  EXPECT_FALSE(inspector.tuning.has_unsaved_changes());
+}
+
+TEST_F(Inspecting, ADraggedValueNeverJumpsBack) {
+  for (int frame = 0; frame < 200; ++frame) {
+    inspector.tuning.set({"wolf", "", 0}, "weight", number_value(frame));
+    desk.run(1);
+    ASSERT_EQ(number_in(find_setting(wolfs_seek().settings(), "weight")->value()), frame);
+  }
+  desk.run(10);
+  EXPECT_EQ(desk.rig.world().definition().kinds.at(0).behaviors.at(0).weight, 199);
+}
+
+TEST_F(Inspecting, EveryBehaviourCanBeAddedAndEverySliderReachesBothEnds) {
+  const auto try_sliders = [&](const Place& place, const Settings settings) {  // NOLINT(performance-*): it is replaced
+    for (const v1::Setting& setting : settings) {
+      if (setting.type() != v1::SETTING_TYPE_NUMBER) continue;
+      const SliderScale scale(setting, 1);
+      for (const Value& value : {number_value(scale.value_at(0)), number_value(scale.value_at(1)), null_value()}) {
+        inspector.tuning.set(place, setting.key(), value);
+        desk.run(5);
+        ASSERT_EQ(notices(), "");
+      }
+    }
+  };
+  const v1::Description description = inspector.tuning.description();
+  ASSERT_GT(description.behavior_types_size(), 15);
+  for (const v1::BehaviorDescription& type : description.behavior_types()) {
+    inspector.tuning.add_behavior({"bear"}, starting_settings(type).value_or(google::protobuf::Struct()));
+    desk.run(15);
+    ASSERT_EQ(inspector.tuning.find_kind("bear")->behaviors_size(), 1) << type.type() << notices();
+    try_sliders({"bear", "", 0}, type.settings());
+    inspector.tuning.remove_behavior({"bear", "", 0});
+  }
+  try_sliders({"bear"}, inspector.tuning.find_kind("bear")->settings());
+}
+
+TEST_F(Inspecting, ACloneCanBeSpawnedSentSomewhereAndRemoved) {
+  inspector.tuning.set({"wolf", "", 0}, "target", text_value("goal"));
+  inspector.tuning.clone_kind("cub", "wolf", {});
+  desk.run(30);
+  inspector.tools = {.chosen = Tool::kSpawn, .kind = "cub", .count = 1};
+  click({45, 55});
+  EXPECT_THAT(position_of(4), IsNear(45, 55, 0.01));
+  inspector.tools.chosen = Tool::kGoal;
+  click({35, 55});
+  desk.run(60);
+  EXPECT_LT(position_of(4).x, 44);
+  inspector.select(4);
+  inspector.tools.chosen = Tool::kMove;
+  click({60, 60});
+  EXPECT_THAT(position_of(4), IsNear(60, 60, 1));
+  press(Shortcut::kRemoveAgent);
+  EXPECT_FALSE(desk.rig.world().find(4));
+  EXPECT_EQ(inspector.selection.id(), 0);
+}
+
+TEST_F(Inspecting, ACloneNeverReplacesAKind) {
+  inspector.tuning.clone_kind("wolf", "bear", {});
+  desk.run(30);
+  EXPECT_THAT(notices(), HasSubstr("already a kind named \"wolf\""));
+  EXPECT_EQ(wolfs_seek().type(), "seek");
+}
+
+TEST_F(Inspecting, ADroppedObstacleMustBeSavedOrKnowinglyLeft) {
+  inspector.tools.chosen = Tool::kObstacle;
+  click({40, 40});
+  EXPECT_FALSE(desk.session().epoch()->world.arena.is_clear({41, 40}, 0.1F));
+  press(Shortcut::kBack);
+  press(Shortcut::kBack);
+  EXPECT_THAT(notices(), HasSubstr("not saved"));
+  EXPECT_FALSE(desk.presenter.wants_to_quit());
+  press(Shortcut::kBack);
+  EXPECT_TRUE(desk.presenter.wants_to_quit());
+}
+
+TEST_F(Inspecting, FindsAKindOutOfViewAndLetsGoWhenItHasGone) {
+  inspector.find_one("bear");
+  desk.run(90);
+  EXPECT_THAT(desk.presenter.camera().center, IsNear(250, 50, 0.1));
+  EXPECT_TRUE(inspector.selection.is_in_view());
+  v1::Command command;
+  command.mutable_despawn()->set_agent(2);
+  desk.session().command(command);
+  desk.run(30);
+  EXPECT_EQ(inspector.selection.id(), 0);
+  EXPECT_THAT(notices(), HasSubstr("Agent 2 has gone"));
+}
+
+TEST_F(Inspecting, ShowsTheVectorFields) {
+  press(Shortcut::kVectorFields);
+  EXPECT_THAT(desk.presenter.sketch().legend, Contains(Field(&LegendEntry::text, "vector field, up to 1 m/s")));
+}
+
+TEST(Playing, AHeldButtonRepeatsItsActionAtTheDeclaredRate) {
+  Desk desk("[world]\nsize = [100, 100]\n[actions.shoot]\nrate = 5\n[actions.wave]\nrate = 1",
+            {.admin_token = "token"});
+  desk.run(30);
+  EXPECT_FALSE(desk.inspector().open);
+  desk.run(114, {.pointer = desk.presenter.camera().to_pixel({60, 45}), .pointing = true, .left = {.held = true}});
+  desk.run(2, {.actions = 0b10});
+  std::map<std::string, int> counts;
+  for (const v1::ClientMessage& message : desk.sent) {
+    if (message.has_action()) ++counts[message.action().name()];
+    if (message.action().name() != "shoot") continue;
+    EXPECT_THAT(from_wire(message.action().aim()), IsNear(60, 45, 0.01));
+  }
+  EXPECT_EQ(counts, (std::map<std::string, int>{{"shoot", 10}, {"wave", 1}}));
+  EXPECT_THAT(desk.session().epoch()->prediction.position(), IsNear(50, 50, 0.01));
+}
 
 TEST(Playing, WithoutTheTokenSaysHowToGetTheInspectorAndSendsNoCommand) {
   Desk desk(kWorld, {});
