@@ -4,9 +4,10 @@ import { add, distance, scale, subtract, truncate, type Vec2, ZERO } from "../sd
 
 export interface Gestures {
   zoom(factor: number): void;
-  /** A finger or the left button has moved by this much. */
+  /** A finger, or the mouse with a button down, has moved by this much. */
   drag(by: Vec2): void;
-  click(at: Vec2): void;
+  /** The left button is 0, and the right 1. */
+  click(at: Vec2, button: number): void;
   tap(at: Vec2): void;
   /** An action's key or button has gone down. `held` says for how long it stays so. */
   trigger(action: number): void;
@@ -21,7 +22,6 @@ interface Finger {
 export const STICK_RADIUS = 48;
 /** A finger that has gone further than this is no longer tapping. */
 const TAP_RADIUS = 10;
-const RIGHT_BUTTON = "RightButton";
 
 // By place on the keyboard, so that they are the same four keys in any layout.
 const DIRECTIONS: [codes: string[], direction: Vec2][] = [
@@ -35,7 +35,8 @@ const ZOOMS: Partial<Record<string, number>> = { "+": 1.25, "=": 1.25, "-": 0.8 
 export class Controls {
   /** Where the mouse last was, if there is one. */
   mouse: Vec2 | undefined;
-  leftButton = false;
+  /** Those of its buttons that are down. */
+  buttons: number[] = [];
 
   private readonly keys = new Set<string>();
   private readonly triggers = new Map<string, number>();
@@ -74,7 +75,7 @@ export class Controls {
     return finger && { origin: finger.origin, tilt: scale(subtract(finger.at, finger.origin), 1 / STICK_RADIUS) };
   }
 
-  /** The indexes of the actions whose keys or buttons are down. */
+  /** The indexes of the actions whose keys, or buttons on the page, are down. */
   get held(): number[] {
     return [...this.triggers.values()];
   }
@@ -105,7 +106,7 @@ export class Controls {
 
   private releaseAll(): void {
     for (const held of [this.keys, this.triggers, this.fingers]) held.clear();
-    this.leftButton = false;
+    this.buttons = [];
   }
 
   private onKeyDown(event: KeyboardEvent): void {
@@ -128,12 +129,11 @@ export class Controls {
   }
 
   private onMouse({ clientX: x, clientY: y, buttons }: PointerEvent): void {
-    if (this.leftButton && this.mouse) this.gestures.drag(subtract({ x, y }, this.mouse));
+    const before = this.buttons;
+    if (before.length > 0 && this.mouse) this.gestures.drag(subtract({ x, y }, this.mouse));
     this.mouse = { x, y };
-    if (!this.leftButton && buttons & 1) this.gestures.click(this.mouse);
-    this.leftButton = (buttons & 1) !== 0;
-    if (buttons & 2) this.press(RIGHT_BUTTON, 0);
-    else this.release(RIGHT_BUTTON);
+    this.buttons = [0, 1].filter((button) => buttons & (1 << button));
+    for (const button of this.buttons) if (!before.includes(button)) this.gestures.click(this.mouse, button);
   }
 
   private onFinger({ type, pointerId, clientX: x, clientY: y }: PointerEvent): void {

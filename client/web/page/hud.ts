@@ -1,11 +1,13 @@
 // The panels over the world: the connection, values, who is about, messages and actions.
 
 import type { Agent, Client, Statistics, Value, World } from "../sdk/index.js";
-import type { Controls } from "./controls.js";
 import { byId, cssColor, make, setText } from "./dom.js";
+import type { Pilot } from "./pilot.js";
 import { shareOf } from "./scene.js";
 
 const MESSAGE_MS = 7000;
+/** A quick action's button would only flicker. */
+const LEAST_REST_SHOWN_MS = 250;
 const MOST_MESSAGES = 4;
 const MOST_PLAYERS_LISTED = 8;
 
@@ -16,7 +18,7 @@ export class Hud {
   private metered: { of: Readonly<Statistics>; bytes: number; atMs: number } | undefined;
   private kilobytesPerS = 0;
 
-  constructor(private readonly controls: Controls) {
+  constructor(private readonly pilot: Pilot) {
     byId("legend", HTMLDetailsElement).open = matchMedia("(min-width: 700px) and (min-height: 500px)").matches;
   }
 
@@ -29,7 +31,7 @@ export class Hud {
       // Its key serves the keyboard, and with the focus it would take Space for itself.
       button.tabIndex = -1;
       button.addEventListener("mousedown", (event) => event.preventDefault());
-      this.controls.bind(button, index);
+      this.pilot.controls.bind(button, index);
       return button;
     });
     panel("actions").replaceChildren(...buttons);
@@ -45,11 +47,14 @@ export class Hud {
     setTimeout(() => line.remove(), MESSAGE_MS);
   }
 
-  refresh(client: Client, crowd: readonly (readonly Agent[])[], hasMoved: boolean): void {
+  refresh(client: Client, crowd: readonly (readonly Agent[])[]): void {
     const { world, statistics } = client;
     setText(panel("state"), stateOf(client));
     setText(panel("traffic"), client.state === "playing" && statistics ? this.traffic(statistics) : "");
-    panel("hint").classList.toggle("learnt", hasMoved);
+    panel("hint").classList.toggle("learnt", this.pilot.hasMoved);
+    for (const [action, button] of [...panel("actions").children].entries()) {
+      button.classList.toggle("resting", this.pilot.restMs(action) > LEAST_REST_SHOWN_MS);
+    }
     if (!world) return;
     showValues(world, statistics?.catches ?? 0);
     showCrowd(world, crowd);
@@ -76,12 +81,13 @@ function stateOf({ state, world }: Client): string {
   return (world.playerId === 0 ? "Watching" : "Playing") + speed;
 }
 
-function hintFor({ playerId, actions: [action] }: World): string {
+function hintFor({ playerId, actions: [first, second] }: World): string {
   const touch = matchMedia("(pointer: coarse)").matches;
   const zoom = touch ? "Pinch to zoom" : "Scroll to zoom";
   if (playerId === 0) return `Drag to look around · ${zoom}`;
-  const act = action ? [`${touch ? "Tap" : "Space or right click"}: ${action.name}`] : [];
-  return [touch ? "Drag to move" : "WASD, arrows or click to move", ...act, zoom].join(" · ");
+  if (touch) return `Drag to move · ${first ? `Tap: ${first.name}` : zoom}`;
+  if (!first) return `WASD, arrows or click to move · ${zoom}`;
+  return `WASD or arrows to move · Click: ${first.name} · ${second ? `Right click: ${second.name}` : zoom}`;
 }
 
 function row(name: string, value: string): HTMLElement {

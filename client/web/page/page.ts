@@ -17,7 +17,7 @@ const camera = new Camera();
 const effects = new Effects();
 const scene = new Scene(canvas, camera, effects);
 const pilot = new Pilot(canvas, camera, effects);
-const hud = new Hud(pilot.controls);
+const hud = new Hud(pilot);
 const lobby = new Lobby(join);
 let drawnMs = 0;
 let refreshedMs = 0;
@@ -62,7 +62,7 @@ function frame(nowMs: number): void {
   if (world?.playerId && controls.stick) scene.drawStick(controls.stick);
   if (nowMs - refreshedMs < HUD_INTERVAL_MS) return;
   refreshedMs = nowMs;
-  hud.refresh(client, crowd, pilot.hasMoved);
+  hud.refresh(client, crowd);
 }
 
 // Without a Leave, the server would keep the player standing there in case it came back.

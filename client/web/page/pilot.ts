@@ -42,6 +42,12 @@ export class Pilot implements Gestures {
     camera.center = agents.find(({ id }) => id === client.world?.playerId) ?? camera.center;
     this.steer(client, client.world);
     for (const action of controls.held) this.trigger(action);
+    for (const button of controls.buttons) if (controls.mouse) this.click(controls.mouse, button);
+  }
+
+  /** How long it is until an action may be done again. */
+  restMs(action: number): number {
+    return Math.max((this.readyMs[action] ?? 0) - performance.now(), 0);
   }
 
   zoom(factor: number): void {
@@ -56,14 +62,18 @@ export class Pilot implements Gestures {
     this.hasMoved ||= length(by) > 0;
   }
 
-  click(at: Vec2): void {
-    this.client?.moveTo(this.camera.toWorld(at));
-    this.hasMoved = true;
+  /** Each button does the action of its number, or if the world has none, runs to the pointer. */
+  click(at: Vec2, button: number): void {
+    if (this.client?.world?.actions[button]) {
+      this.act(button, this.camera.toWorld(at));
+    } else if (!this.steering) {
+      this.client?.moveTo(this.camera.toWorld(at));
+      this.hasMoved = true;
+    }
   }
 
   tap(at: Vec2): void {
-    if (this.client?.world?.actions.length) this.act(0, this.camera.toWorld(at));
-    else this.click(at);
+    this.click(at, 0);
   }
 
   trigger(action: number): void {
@@ -72,12 +82,11 @@ export class Pilot implements Gestures {
   }
 
   private steer(client: Client, world: World): void {
-    const { direction: keys, stick, leftButton, mouse } = this.controls;
+    const { direction: keys, stick } = this.controls;
     const direction = stick?.tilt ?? keys;
     const steering = length(direction) > 0;
-    if (leftButton && mouse && !steering) this.click(mouse);
     // Only a change, when nothing is pressed, so that a run to a clicked place goes on.
-    else if (steering || this.steering) client.moveAt(scale(direction, world.player.maxSpeed));
+    if (steering || this.steering) client.moveAt(scale(direction, world.player.maxSpeed));
     this.steering = steering;
     this.hasMoved ||= steering;
   }
@@ -85,9 +94,8 @@ export class Pilot implements Gestures {
   private act(index: number, aim: Vec2): void {
     const { client } = this;
     const action = client?.state === "playing" && client.world?.playerId ? client.world.actions[index] : undefined;
-    const nowMs = performance.now();
-    if (!action || nowMs < (this.readyMs[index] ?? 0)) return;
-    this.readyMs[index] = nowMs + 1000 / action.rate;
+    if (!action || this.restMs(index) > 0) return;
+    this.readyMs[index] = performance.now() + 1000 / action.rate;
     client?.act(action.name, aim);
     this.effects.streak(this.camera.center, aim);
   }

@@ -10,7 +10,7 @@ import type { Snapshot } from "../../sdk/generated/drover/v1/snapshot_pb.js";
 import { openSocket, playUrl } from "../../sdk/socket.js";
 import { distance } from "../../sdk/vec2.js";
 import { eventually, program, run, type Scope } from "../support/process.js";
-import { ONE_WOLF, OPEN_FIELD, sees, Server } from "../support/server.js";
+import { GALLERY, ONE_WOLF, OPEN_FIELD, sees, Server } from "../support/server.js";
 
 /** A way to the server whose connections can be cut. */
 async function relayTo(scope: Scope, server: Server): Promise<{ address: string; cut(): void }> {
@@ -103,6 +103,39 @@ test("a token that is a function is asked for again at each connection", async (
   await client.ready();
   relay.cut();
   await eventually(() => token.mock.callCount() === 2 && client.state === "playing");
+});
+
+test("actions, values, states and messages flow, and an admin's commands take effect", async (t) => {
+  const adminToken = randomUUID();
+  const server = await Server.start(t, GALLERY, "--admin-token", adminToken);
+  const client = server.connect({ adminToken });
+  const heard: string[] = [];
+  client.on("message", (text) => heard.push(text));
+  client.on("removed", ({ agent, died }) => heard.push(`${agent.id} ${died ? "died" : "left"}`));
+  const world = await client.ready();
+  const target = await sees(client, "target");
+  client.act("shoot", target);
+  client.act("wave", target);
+  await eventually(() => world.valuesOf(target)[0]?.value === 49);
+  assert.equal(world.stateOf(target), "up");
+  assert.deepEqual(world.values, [{ name: "round", value: 3, min: undefined, max: undefined }]);
+
+  await client.command({ what: { case: "despawn", value: { agent: target.id } } });
+  await eventually(() => heard.length === 2);
+  assert.deepEqual(heard, ["<i>hello</i>", "1 died"]);
+  await client.command({ what: { case: "teleport", value: { agent: world.playerId, to: { x: 20, y: 20 } } } });
+  await sees(client, "player", (player) => distance(player, { x: 20, y: 20 }) < 0.01);
+  await client.command({ what: { case: "pause", value: {} } });
+  await eventually(() => world.pace.paused);
+  await client.command({ what: { case: "restart", value: {} } });
+  await eventually(() => client.world?.epoch !== world.epoch);
+  await sees(client, "target");
+
+  const guest = server.connect();
+  const { playerId: player } = await guest.ready();
+  await client.command({ what: { case: "kick", value: { player, reason: "enough" } } });
+  await eventually(() => guest.state === "closed");
+  assert.deepEqual(guest.problem, { reason: GoodbyeReason.KICKED, detail: "enough" });
 });
 
 const CLUTTER = `player = { max_speed = 30, spawn = [10, 10] }

@@ -17,7 +17,7 @@ import {
   shows,
 } from "../support/browser.js";
 import { eventually, Process, program, run, temporaryFolder } from "../support/process.js";
-import { ONE_WOLF, OPEN_FIELD, sees, Server } from "../support/server.js";
+import { GALLERY, ONE_WOLF, OPEN_FIELD, sees, Server } from "../support/server.js";
 
 let browser: Browser;
 before(async () => (browser = await launchBrowser()));
@@ -74,6 +74,21 @@ test("a name shows as typed, and one can watch instead", async (t) => {
   await page.mouse.down();
   await page.mouse.move(500, 300);
   await eventually(async () => playersOn(await middleRowOf(page)).join() === "right");
+});
+
+test("actions are aimed by mouse and by button, and values and messages show as text", async (t) => {
+  const server = await Server.start(t, GALLERY);
+  const page = await openPage(t, browser, `http://${server.address}/`);
+  await shows(page, "#values", /^score0round3$/);
+  await page.mouse.click(300, 250);
+  await shows(page, "#messages p", /^missed$/);
+  await page.getByRole("button", { name: "shoot" }).hover();
+  await page.mouse.down();
+  await shows(page, "#values", /^score([2-9]|\d\d)/);
+  await page.mouse.up();
+  await page.mouse.click(300, 250, { button: "right" });
+  await shows(page, "#messages p", /^<i>hello<\/i>$/);
+  assert.equal(await page.locator("#hud i").count(), 0);
 });
 
 test("a refusal is explained, and a full server is waited for", async (t) => {

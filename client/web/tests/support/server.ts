@@ -12,6 +12,27 @@ kinds.wolf = { max_speed = 3, behaviors = [{ type = "arrive", target = "player" 
 spawns = [{ kind = "wolf", at = [40, 50] }]
 `;
 
+/** A target stands 10 m to the right of the players. A hit takes a point of its health, and scores one. */
+export const GALLERY = `world = { size = [100, 100], rules = "gallery.lua", values = { round = 3 } }
+player.values = { score = 0 }
+actions = { shoot = { rate = 2 }, wave = { rate = 2 } }
+kinds.target = { radius = 2, values = { health = { initial = 50, min = 0, max = 50 } }, states = { up = {} } }
+spawns = [{ kind = "target", at = [60, 50] }]
+`;
+const GALLERY_RULES = `
+local function add(agent, name, amount)
+  drover.set_value { agent = agent, name = name, value = drover.value(agent, name) + amount }
+end
+
+function on_action(player, action, aim)
+  if action == "wave" then return drover.say("<i>hello</i>") end
+  local hit = drover.ray { from = player, toward = aim, range = 30, kind = "target" }
+  if not hit.agent then return drover.say("missed") end
+  add(hit.agent, "health", -1)
+  add(player, "score", 1)
+end
+`;
+
 const QUICK = ["--threads", "1", "--drain", "0"];
 
 export class Server {
@@ -61,9 +82,10 @@ export function sees(client: Client, kind: string, test: (agent: Agent) => boole
 }
 
 function writeScenario(scope: Scope, toml: string): string {
-  const path = join(temporaryFolder(scope), "scenario.toml");
-  writeFileSync(path, toml);
-  return path;
+  const folder = temporaryFolder(scope);
+  writeFileSync(join(folder, "scenario.toml"), toml);
+  writeFileSync(join(folder, "gallery.lua"), GALLERY_RULES);
+  return join(folder, "scenario.toml");
 }
 
 async function portOf(process: Process): Promise<string> {
