@@ -74,10 +74,10 @@ void Presenter::obey(Shortcut shortcut, const Epoch* epoch) {
     default: break;
   }
   if (epoch == nullptr) return;
-  if (sets_the_pace(shortcut) && (epoch->admin || inspector_.is_replay())) return inspector_.obey(shortcut, agents_);
+  if (sets_the_pace(shortcut) && epoch->admin) return inspector_.obey(shortcut, agents_);
   if (!epoch->admin) {
     return notices_.add(
-        "The inspector needs the server's admin token. Start the viewer with --admin-token-file FILE, or with "
+        "That needs the server's admin token. Start the viewer with --admin-token-file FILE, or with "
         "DROVER_ADMIN_TOKEN set.");
   }
   inspector_.open = shortcut != Shortcut::kInspector || !inspector_.open;

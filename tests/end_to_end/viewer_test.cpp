@@ -153,5 +153,38 @@ TEST_F(ViewerOnScreen, InspectsPausesStepsTunesAndSaves) {
   EXPECT_EQ(first_weight(reloaded, kSheep), 1);
 }
 
+TEST_F(ViewerOnScreen, PausesStepsAndSeeksInAReplay) {
+  const TemporaryFolder folder;
+  RunningServer recorded(kPasture, {"--record", folder.path("game.drec")});
+  ASSERT_TRUE(eventually([&] { return recorded.status("tick") > 120; }));
+  recorded.process().signal(SIGTERM);
+  ASSERT_EQ(recorded.process().wait(), 0);
+
+  const Process replay({"drover-server", "replay", folder.path("game.drec"), "--port", "0", "--admin-token", kAdminToken});
+  ASSERT_TRUE(replay.eventually_logs("/v1/play")) << replay.err();
+  const std::string log = replay.err();
+  const auto port = static_cast<std::uint16_t>(std::stoi(log.substr(log.rfind(':', log.find("/v1/play")) + 1)));
+  const Process viewer({"drover-client", "--connect", "127.0.0.1:" + std::to_string(port), "--width", "1000", "--height",
+                        "600", "--frame-rate", "20"},
+                       {display.front(), std::string("DROVER_ADMIN_TOKEN=") + kAdminToken});
+  ASSERT_TRUE(viewer.eventually_logs("by UDP, as an admin")) << viewer.err();
+  focus();
+  const auto is_paused_at = [port](double share) {
+    RawClient watcher(port);
+    watcher.join();
+    const v1::Pace pace = watcher.next(v1::ServerMessage::kPace).pace();
+    return pace.paused() && std::abs(pace.played_seconds() / pace.recording_seconds() - share) < 0.05;
+  };
+
+  // The bar runs from 22 to 622. A step pauses, however far it has played by now.
+  xdotool({"key", "o"});
+  EXPECT_TRUE(eventually([&] {
+    click(472, 59);
+    return is_paused_at(0.75);
+  }));
+  click(172, 59);
+  EXPECT_TRUE(eventually([&] { return is_paused_at(0.25); }));
+}
+
 }  // namespace
 }  // namespace drover

@@ -38,7 +38,7 @@ void for_each_view(const v1::Explanation& explanation, const Visit& visit) {
 
 std::uint32_t behavior_color(bool in_state, std::uint32_t index) {
   constexpr std::array<std::uint32_t, 10> kPalette{0x4cc9f0, 0xff7eb6, 0x7bd88f, 0xff9f43, 0xb392ff,
-                                                   0x2ee6c8, 0xc5e063, 0xe0b48c, 0x7c9dff, 0xff6b6b};
+                                                   0x2ee6c8, 0xff6b6b, 0xe0b48c, 0xc5e063, 0x7c9dff};
   const std::size_t place = index % kPalette.size();
   return kPalette.at(in_state ? kPalette.size() - 1 - place : place);
 }

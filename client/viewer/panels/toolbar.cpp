@@ -69,12 +69,15 @@ void draw_toolbar(const ClientSession::Epoch& epoch, Presenter& presenter) {
   if (!has_toolbar(inspector)) return;
   const auto content = [&] {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
-    draw_pace(inspector, presenter.tick());
+    ImGui::BeginDisabled(!epoch.admin);
+draw_pace(inspector, presenter.tick());
     if (inspector.open) {
       ImGui::SameLine(0, kGroupGap);
       draw_cameras(presenter, epoch.player_id != 0);
     }
-    if (inspector.is_replay()) draw_seek_bar(inspector, std::max(ImGui::GetItemRectMax().x - corner.x, 600.F));
+    if (inspector.is_replay()) draw_seek_bar(inspector, ImGui::GetItemRectMax().x - corner.x);
+ ImGui::EndDisabled();
+ if (!epoch.admin) tooltip("It takes the admin token to control a replay");
   };
   panel("toolbar", presenter.camera().uncovered().grown(-kMargin), {0, 0}, content, true);
 }
