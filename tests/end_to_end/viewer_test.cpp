@@ -160,12 +160,13 @@ TEST_F(ViewerOnScreen, PausesStepsAndSeeksInAReplay) {
   recorded.process().signal(SIGTERM);
   ASSERT_EQ(recorded.process().wait(), 0);
 
-  const Process replay({"drover-server", "replay", folder.path("game.drec"), "--port", "0", "--admin-token", kAdminToken});
+  const Process replay(
+      {"drover-server", "replay", folder.path("game.drec"), "--port", "0", "--admin-token", kAdminToken});
   ASSERT_TRUE(replay.eventually_logs("/v1/play")) << replay.err();
   const std::string log = replay.err();
   const auto port = static_cast<std::uint16_t>(std::stoi(log.substr(log.rfind(':', log.find("/v1/play")) + 1)));
-  const Process viewer({"drover-client", "--connect", "127.0.0.1:" + std::to_string(port), "--width", "1000", "--height",
-                        "600", "--frame-rate", "20"},
+  const Process viewer({"drover-client", "--connect", "127.0.0.1:" + std::to_string(port), "--width", "1000",
+                        "--height", "600", "--frame-rate", "20"},
                        {display.front(), std::string("DROVER_ADMIN_TOKEN=") + kAdminToken});
   ASSERT_TRUE(viewer.eventually_logs("by UDP, as an admin")) << viewer.err();
   focus();

@@ -45,10 +45,12 @@ const v1::KindDescription* Tuning::find_kind(std::string_view name) const {
 Requests::Request Tuning::describe() {
   v1::Command command;
   command.mutable_describe();
-  return {std::move(command), [this](const v1::Reply& reply) {
+  return {std::move(command),
+          [this](const v1::Reply& reply) {
             // One that was made before an edit would throw its slider back for a moment.
             if (!requests_.is_busy(kEditTopics)) description_ = reply.description();
-          }, [](const v1::Reply& /*refusal*/) {}};  // a replay has none, and the user did not ask
+          },
+          [](const v1::Reply& /*refusal*/) {}};  // a replay has none, and the user did not ask
 }
 
 void Tuning::poll() { requests_.send_latest("poll description", 2s, describe()); }

@@ -70,14 +70,14 @@ void draw_toolbar(const ClientSession::Epoch& epoch, Presenter& presenter) {
   const auto content = [&] {
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     ImGui::BeginDisabled(!epoch.admin);
-draw_pace(inspector, presenter.tick());
+    draw_pace(inspector, presenter.tick());
     if (inspector.open) {
       ImGui::SameLine(0, kGroupGap);
       draw_cameras(presenter, epoch.player_id != 0);
     }
     if (inspector.is_replay()) draw_seek_bar(inspector, ImGui::GetItemRectMax().x - corner.x);
- ImGui::EndDisabled();
- if (!epoch.admin) tooltip("It takes the admin token to control a replay");
+    ImGui::EndDisabled();
+    if (!epoch.admin) tooltip("It takes the admin token to control a replay");
   };
   panel("toolbar", presenter.camera().uncovered().grown(-kMargin), {0, 0}, content, true);
 }
