@@ -31,7 +31,7 @@ class Path {
   [[nodiscard]] float length() const { return empty() ? 0 : segments_.back().start + segments_.back().length; }
   [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
   [[nodiscard]] std::vector<Vec2> points() const;
-[[nodiscard]] bool is_same_as(const Path& other) const { return loop_ == other.loop_ && points() == other.points(); }
+  [[nodiscard]] bool is_same_as(const Path& other) const { return loop_ == other.loop_ && points() == other.points(); }
 
   [[nodiscard]] bool ends_with(std::uint32_t segment) const { return !loop_ && segment + 1 == segments_.size(); }
   [[nodiscard]] std::uint32_t after(std::uint32_t segment) const {

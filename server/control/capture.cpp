@@ -31,7 +31,8 @@ void capture_details(const World& world, FrameDetails& details) {
   for (Slot slot = 0; slot < details.agents.size(); ++slot) {
     if (!agents.is_taken(slot)) continue;
     const Tag& tag = agents.tags[agents.row_of(slot)];
-    details.agents[slot] = {values.revision(slot), tag.state, static_cast<std::uint8_t>(world.kind(tag.kind).values.size())};
+    details.agents[slot] = {values.revision(slot), tag.state,
+                            static_cast<std::uint8_t>(world.kind(tag.kind).values.size())};
     std::ranges::copy(values.of(slot), details.values.begin() + static_cast<std::ptrdiff_t>(slot * details.stride));
   }
 }
@@ -43,13 +44,19 @@ WorldInfo describe(const World& world) {
   WorldInfo info{.tick_rate = static_cast<std::uint32_t>(definition.world.tick_rate),
                  .snapshot_rate = static_cast<std::uint32_t>(definition.world.snapshots_per_second()),
                  .view_radius = definition.player.view_radius,
-                 .arena = world.arena(), .values = describe(definition.world.values)};
-for (const ActionDefinition& action : definition.actions) info.actions.push_back({action.name, action.rate});
+                 .arena = world.arena(),
+                 .values = describe(definition.world.values)};
+  for (const ActionDefinition& action : definition.actions) info.actions.push_back({action.name, action.rate});
   for (std::size_t id = 0; id < world.kind_count(); ++id) {
     const KindDefinition& kind = world.kind(static_cast<KindId>(id));
-    info.kinds.push_back(
-        {kind.name, kind.radius, kind.max_speed, kind.color.value_or(Color{}).rgb, figure_of(kind.figure), {}, describe(kind.values)});
-for (const StateDefinition& state : kind.states) info.kinds.back().states.push_back(state.name);
+    info.kinds.push_back({kind.name,
+                          kind.radius,
+                          kind.max_speed,
+                          kind.color.value_or(Color{}).rgb,
+                          figure_of(kind.figure),
+                          {},
+                          describe(kind.values)});
+    for (const StateDefinition& state : kind.states) info.kinds.back().states.push_back(state.name);
   }
   return info;
 }
@@ -75,7 +82,7 @@ void capture(const World& world, const Execution& execution, Frame& frame) {
   });
 
   capture_details(world, frame.details);
-frame.players.clear();
+  frame.players.clear();
   for (const Body& player : world.players()) frame.players.push_back({player.id, player.position});
 }
 

@@ -12,6 +12,4 @@ WorldInfo describe(const World& world);
 /// Overwrites `frame` with the world as it is now.
 void capture(const World& world, const Execution& execution, Frame& frame);
 
-
-
 }  // namespace drover

@@ -107,7 +107,8 @@ void describe_settings(const World& world, v1::Description& out) {
   player.set_name(std::string(kPlayerKindName));
   describer.write_settings(definition.player, player);
   for (const KindDefinition& kind : definition.kinds) describer.write_kind(kind, *out.add_kinds());
-  for (const Behavior::Rule& rule : every_alternative<Behavior::Rule>()) describer.write_behavior({rule}, *out.add_behavior_types());
+  for (const Behavior::Rule& rule : every_alternative<Behavior::Rule>())
+    describer.write_behavior({rule}, *out.add_behavior_types());
   for (const PathDefinition& path : definition.paths) {
     v1::PathDescription& wire = *out.add_paths();
     wire.set_name(path.name);

@@ -5,9 +5,9 @@
 #include <deque>
 #include <functional>
 
-#include "drover/v1/world.pb.h"
 #include <cmath>
 #include <utility>
+#include "drover/v1/world.pb.h"
 
 namespace drover {
 

@@ -34,7 +34,8 @@ Data read_table(lua_State* lua, int index, const std::string& key, int depth) {
       ++numbered;
     }
   }
-  require(numbered == 0 || (table.empty() && numbered == lua_rawlen(lua, index)), key, "must be a list with no gaps, or have only names as keys");
+  require(numbered == 0 || (table.empty() && numbered == lua_rawlen(lua, index)), key,
+          "must be a list with no gaps, or have only names as keys");
 
   Data::List list;
   for (lua_Unsigned i = 1; i <= numbered; ++i, lua_pop(lua, 1)) {
@@ -102,7 +103,8 @@ void push(lua_State* lua, Vec2 point) {
 }
 
 Data script_number(float number) {
-  return number == std::trunc(number) && std::abs(number) < 1e15F ? Data{static_cast<std::int64_t>(number)} : Data{number};
+  return number == std::trunc(number) && std::abs(number) < 1e15F ? Data{static_cast<std::int64_t>(number)}
+                                                                  : Data{number};
 }
 
 void set_field(lua_State* lua, const char* key, const Data& data) {

@@ -11,8 +11,9 @@
 namespace drover {
 namespace {
 
-constexpr std::array<std::string_view, 14> kHandlers{"on_start", "on_tick", "on_join", "on_leave", "on_action", "on_contact", "on_enter",
-    "on_exit", "on_spawn", "on_despawn", "on_arrive", "on_stuck", "on_unreachable", "on_state"};
+constexpr std::array<std::string_view, 14> kHandlers{
+    "on_start", "on_tick",  "on_join",    "on_leave",  "on_action", "on_contact",     "on_enter",
+    "on_exit",  "on_spawn", "on_despawn", "on_arrive", "on_stuck",  "on_unreachable", "on_state"};
 
 /// The longest chain of events that each come of handling the one before.
 constexpr int kLongestChain = 16;
@@ -94,7 +95,8 @@ class Rules::Runner {
   }
 
   void run_timers() {
-    while (!context.schedule.empty() && context.schedule.begin()->first <= world_.tick() && sandbox_.spent() < tick_limit_) {
+    while (!context.schedule.empty() && context.schedule.begin()->first <= world_.tick() &&
+           sandbox_.spent() < tick_limit_) {
       const std::int64_t timer_id = context.schedule.extract(context.schedule.begin()).value().second;
       Timer& timer = context.timers.at(timer_id);
       if (timer.period > 0) context.schedule.emplace(timer.due = world_.tick() + timer.period, timer_id);
@@ -152,15 +154,18 @@ class Rules::Runner {
     }
     for (const std::string& name : names) {
       if (!name.starts_with("on_") || std::ranges::count(kHandlers, name) > 0) continue;
-      context.remarks.push_back({Remark::To::kWarning, sandbox_.file() + ": no event calls " + in_quotes(name) + "; " + suggest(name, kHandlers)});
+      context.remarks.push_back({Remark::To::kWarning, sandbox_.file() + ": no event calls " + in_quotes(name) + "; " +
+                                                           suggest(name, kHandlers)});
     }
   }
 
   void collect(int chain) {
     const std::span<const Event> fresh = world_.events().subspan(std::exchange(collected_, world_.events().size()));
     if (fresh.empty()) return;
-    if (chain > kLongestChain) return report(sandbox_.file() + ": events have caused events more than 16 deep, and the last are not handled");
-    if (waiting_.size() > kMostWaiting) return report(sandbox_.file() + ": events come faster than they are handled, and some are dropped");
+    if (chain > kLongestChain)
+      return report(sandbox_.file() + ": events have caused events more than 16 deep, and the last are not handled");
+    if (waiting_.size() > kMostWaiting)
+      return report(sandbox_.file() + ": events come faster than they are handled, and some are dropped");
     for (const Event& event : fresh) waiting_.push_back({event, chain});
   }
 
@@ -173,7 +178,8 @@ class Rules::Runner {
       return;
     }
     const bool handled = !lives(event.first) || call("on_spawn", {id(event.first), text(world_.kind(event.kind).name)});
-    if (handled && event.count > 1) waiting_.push_front({Spawned{event.first + 1, event.count - 1, event.kind}, chain_});
+    if (handled && event.count > 1)
+      waiting_.push_front({Spawned{event.first + 1, event.count - 1, event.kind}, chain_});
   }
 
   void handle(const Despawned& event) {
@@ -189,7 +195,8 @@ class Rules::Runner {
   }
 
   void handle(const ZoneCrossed& event) {
-    if (lives(event.agent)) call(event.entered ? "on_enter" : "on_exit", {id(event.agent), text(world_.definition().zones[event.zone].name)});
+    if (lives(event.agent))
+      call(event.entered ? "on_enter" : "on_exit", {id(event.agent), text(world_.definition().zones[event.zone].name)});
   }
 
   void handle(const StateChanged& event) {
@@ -224,7 +231,8 @@ class Rules::Runner {
   std::map<std::string, std::uint64_t> repeats_;
 };
 
-Rules::Rules(World& world, const std::string& file, std::string_view text) : runner_(std::make_unique<Runner>(world, file, text)) {}
+Rules::Rules(World& world, const std::string& file, std::string_view text)
+    : runner_(std::make_unique<Runner>(world, file, text)) {}
 
 Rules::~Rules() = default;
 
@@ -249,7 +257,8 @@ void Rules::act(const Acted& acted, const Survey& as_seen) {
   runner_->attend();
   if (!context.world.agents().find(acted.player)) return;
   Survey present = std::exchange(context.survey, as_seen);
-  runner_->call("on_action", {id(acted.player), text(context.world.definition().actions[acted.action].name), acted.aim});
+  runner_->call("on_action",
+                {id(acted.player), text(context.world.definition().actions[acted.action].name), acted.aim});
   context.survey = std::move(present);
   runner_->attend();
 }

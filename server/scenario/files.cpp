@@ -29,7 +29,9 @@ Files Files::from(Bundle bundle) {
 bool Files::may_read(const fs::path& file) const {
   std::error_code error;
   if (reach_ != Reach::kFolder) return reach_ == Reach::kAnywhere && fs::exists(file, error);
-  const auto is_inside = [this](const fs::path& path) { return std::ranges::mismatch(folder_, path).in1 == folder_.end(); };
+  const auto is_inside = [this](const fs::path& path) {
+    return std::ranges::mismatch(folder_, path).in1 == folder_.end();
+  };
   const fs::path real = fs::weakly_canonical(fs::absolute(file, error), error);
   if (error || !is_inside(real)) throw ScenarioError(file.string() + ": is outside the server's scenario folder");
   return fs::is_regular_file(real, error) && fs::equivalent(real, file, error);
@@ -46,8 +48,9 @@ const std::string* Files::find(const fs::path& file, std::size_t limit) {
 
 const std::string& Files::read(const fs::path& file, std::size_t limit) {
   if (const std::string* bytes = find(file, limit)) return *bytes;
-  throw ScenarioError(file.string() + (reach_ == Reach::kNowhere ? ": cannot be read, since the server has no --scenario-folder"
-                                                                 : ": cannot be read: No such file or directory"));
+  throw ScenarioError(file.string() + (reach_ == Reach::kNowhere
+                                           ? ": cannot be read, since the server has no --scenario-folder"
+                                           : ": cannot be read: No such file or directory"));
 }
 
 }  // namespace drover

@@ -28,7 +28,7 @@ std::string values_of(const Parameter& parameter) {
   if (std::holds_alternative<std::vector<Reference>*>(value)) return "a list of names";
   if (std::holds_alternative<std::optional<Color>*>(value)) return "\"#rrggbb\"";
   if (std::holds_alternative<NamedNumbers*>(value)) return "{ name = number }";
-if (std::holds_alternative<bool*>(value)) return "true, false";
+  if (std::holds_alternative<bool*>(value)) return "true, false";
   if (std::holds_alternative<Vec2*>(value) || std::holds_alternative<std::optional<Vec2>*>(value)) {
     text = "[x, y]";
   } else if (std::holds_alternative<std::optional<Box>*>(value)) {
@@ -66,14 +66,15 @@ std::map<std::string, std::string> reference_tables() {
       {"world", table_for<WorldSettings>()},          {"player", table_for<PlayerSettings>()},
       {"kinds", table_for<KindDefinition>()},         {"spawns", table_for<SpawnDefinition>()},
       {"obstacles", table_for<ObstacleDefinition>()}, {"circle", table_for<CircleDefinition>()},
-      {"paths", table_for<PathDefinition>()}, {"states", table_for<StateDefinition>()}, {"values", table_for<ValueDefinition>()},
-{"zones", table_for<ZoneDefinition>()}, {"actions", table_for<ActionDefinition>()}};
-for (const auto& rule : every_alternative<Transition::Rule>()) {
-  Transition transition{rule};
-  Parameters own = parameters(transition);
-  own.pop_back();
-  if (!own.empty()) tables[std::string("transition ").append(type_name(rule))] = table_of(own);
-}
+      {"paths", table_for<PathDefinition>()},         {"states", table_for<StateDefinition>()},
+      {"values", table_for<ValueDefinition>()},       {"zones", table_for<ZoneDefinition>()},
+      {"actions", table_for<ActionDefinition>()}};
+  for (const auto& rule : every_alternative<Transition::Rule>()) {
+    Transition transition{rule};
+    Parameters own = parameters(transition);
+    own.pop_back();
+    if (!own.empty()) tables[std::string("transition ").append(type_name(rule))] = table_of(own);
+  }
   for (const auto& rule : every_alternative<Behavior::Rule>()) {
     Behavior behavior{rule};
     const Parameters all = parameters(behavior);

@@ -96,7 +96,8 @@ Data to_data(const toml::node& node) {
   // toml++ sorts by key, and the order of kinds and states matters.
   std::vector<std::pair<const toml::key*, const toml::node*>> entries;
   for (const auto& [key, item] : *node.as_table()) entries.emplace_back(&key, &item);
-  std::ranges::stable_sort(entries, [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
+  std::ranges::stable_sort(
+      entries, [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
   Data table{Data::Table{}};
   for (const auto& [key, item] : entries) table.add(key->str(), to_data(*item));
   return table;
@@ -108,7 +109,7 @@ Data parse_toml(std::string_view text) { return to_data(parse(text)); }
 
 std::uint32_t line_of(std::string_view text, std::string_view key) {
   const toml::table root = parse(text);
-std::uint32_t line = 1;
+  std::uint32_t line = 1;
   for (const toml::node* node = &root; node != nullptr; node = key.empty() ? nullptr : step_into(*node, key)) {
     line = std::max(node->source().begin.line, 1U);
   }

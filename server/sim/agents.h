@@ -47,9 +47,9 @@ struct Tag {
   Slot slot = 0;
   KindId kind = 0;
   StateId state = 0;
-// These spare the others a look at their records and minds.
-bool drifting : 1 = false;
-bool attentive : 1 = false;  ///< Whether its mind has a target.
+  // These spare the others a look at their records and minds.
+  bool drifting : 1 = false;
+  bool attentive : 1 = false;  ///< Whether its mind has a target.
 };
 
 struct PathProgress {

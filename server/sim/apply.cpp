@@ -41,7 +41,8 @@ std::vector<Row> select(const State& state, const Selection& who, std::string_vi
 
   std::vector<Row> rows;
   if (who.kind.empty()) {
-    for (const AgentId id : who.agents) rows.push_back(row_of(state, id, key_at(key_in(command, "agents"), rows.size())));
+    for (const AgentId id : who.agents)
+      rows.push_back(row_of(state, id, key_at(key_in(command, "agents"), rows.size())));
     std::ranges::sort(rows, {}, [&](Row row) { return state.agents.tags[row].id; });
     rows.erase(std::ranges::unique(rows).begin(), rows.end());
     return rows;
@@ -56,8 +57,8 @@ std::vector<Row> select(const State& state, const Selection& who, std::string_vi
 
 std::vector<Row> select_npcs(const State& state, const Selection& who, std::string_view command) {
   std::vector<Row> rows = select(state, who, command);
-  require(std::ranges::none_of(rows, [&](Row row) { return state.agents.tags[row].kind == kPlayerKind; }), std::string(command),
-          "names a player, who moves only by its own input");
+  require(std::ranges::none_of(rows, [&](Row row) { return state.agents.tags[row].kind == kPlayerKind; }),
+          std::string(command), "names a player, who moves only by its own input");
   return rows;
 }
 
@@ -74,7 +75,8 @@ AgentId carry_out(State& state, const Act& command) {
   row_of_player(state, command.player, "act.player");
   require_finite(command.aim, "act.aim");
   const std::uint32_t action = index_named(state.definition.actions, command.action, "action", "act.action");
-  state.events.emplace_back(Acted{command.player, action, Box::around({}, static_cast<float>(kCoordinates.max)).clamp(command.aim)});
+  state.events.emplace_back(
+      Acted{command.player, action, Box::around({}, static_cast<float>(kCoordinates.max)).clamp(command.aim)});
   return command.player;
 }
 
@@ -127,7 +129,8 @@ AgentId carry_out(State& state, const SetGoal& command) {
 
 AgentId carry_out(State& state, const SetTarget& command) {
   const std::vector<Row> rows = select_npcs(state, command.who, SetTarget::kType);
-  const std::optional<Row> target = command.target != kNobody ? std::optional(row_of(state, command.target, "set_target.target")) : std::nullopt;
+  const std::optional<Row> target =
+      command.target != kNobody ? std::optional(row_of(state, command.target, "set_target.target")) : std::nullopt;
   require(command.target == kNobody || command.target != command.who.agent, "set_target.target", "is the agent itself");
   state.wake_minds();
   for (const Row row : rows) {
@@ -141,16 +144,20 @@ AgentId carry_out(State& state, const SetTarget& command) {
 AgentId carry_out(State& state, const SetState& command) {
   std::vector<std::pair<Row, std::uint32_t>> changes;
   for (const Row row : select_npcs(state, command.who, SetState::kType))
-    changes.emplace_back(row, index_named(state.kind_of(row).definition.states, command.state, "state", "set_state.state"));
+    changes.emplace_back(row,
+                         index_named(state.kind_of(row).definition.states, command.state, "state", "set_state.state"));
   for (const auto& [row, next] : changes) enter_state(state, row, static_cast<StateId>(next));
   return command.who.agent;
 }
 
 AgentId carry_out(State& state, const SetValue& command) {
-  const std::optional<Row> row = command.agent != kNobody ? std::optional(row_of(state, command.agent, "set_value.agent")) : std::nullopt;
-  const std::vector<ValueDefinition>& declared = row ? state.kind_of(*row).definition.values : state.definition.world.values;
+  const std::optional<Row> row =
+      command.agent != kNobody ? std::optional(row_of(state, command.agent, "set_value.agent")) : std::nullopt;
+  const std::vector<ValueDefinition>& declared =
+      row ? state.kind_of(*row).definition.values : state.definition.world.values;
   const std::uint32_t index = index_named(declared, command.name, "value", "set_value.name");
-  if (!std::isfinite(command.value)) throw DefinitionError("set_value.value", "must be finite, not " + to_text(command.value));
+  if (!std::isfinite(command.value))
+    throw DefinitionError("set_value.value", "must be finite, not " + to_text(command.value));
   const float value = declared[index].clamp(command.value);
   if (row) {
     state.values.set(state.agents.tags[*row].slot, index, value);
@@ -173,7 +180,8 @@ Outcome apply_command(State& state, const Command& command) {
     if constexpr (requires { carry_out(state, which); }) {
       return carry_out(state, which);
     } else {
-      if (std::optional<Definition> definition = edited(state.definition, command)) redefine(state, std::move(*definition));
+      if (std::optional<Definition> definition = edited(state.definition, command))
+        redefine(state, std::move(*definition));
       return kNobody;
     }
   };

@@ -30,21 +30,37 @@ Parameter offset(Vec2& by) { return needed("by", &by, "How far to move it"); }
 // NOLINTBEGIN(misc-use-anonymous-namespace): `changed_settings` finds these by their arguments' namespace
 static Parameters parameters(Join& command) { return {{"name", &command.name}}; }
 static Parameters parameters(MovePlayer& command) { return {{"player", &command.player}, {"wanted", &command.wanted}}; }
-static Parameters parameters(Act& command) { return {{"player", &command.player}, {"action", &command.action}, {"aim", &command.aim}}; }
+static Parameters parameters(Act& command) {
+  return {{"player", &command.player}, {"action", &command.action}, {"aim", &command.aim}};
+}
 static Parameters parameters(Despawn& command) { return selecting(command.who); }
 static Parameters parameters(Teleport& command) { return {agent(command.agent), needed("to", &command.to, "Where")}; }
-static Parameters parameters(Impulse& command) { return {agent(command.agent), needed("impulse", &command.impulse, "In newton seconds")}; }
+static Parameters parameters(Impulse& command) {
+  return {agent(command.agent), needed("impulse", &command.impulse, "In newton seconds")};
+}
 static Parameters parameters(SetGoal& command) { return selecting(command.who, {{"goal", &command.goal}}); }
 static Parameters parameters(SetTarget& command) { return selecting(command.who, {{"target", &command.target}}); }
-static Parameters parameters(SetState& command) { return selecting(command.who, {needed("state", &command.state, "The state's name")}); }
-static Parameters parameters(SetValue& command) { return {{"agent", &command.agent}, named(command.name), needed("value", &command.value, "A number")}; }
-static Parameters parameters(DefineKind& command) { return {named(command.name), {"like", &command.like}, {"settings", &command.settings}}; }
+static Parameters parameters(SetState& command) {
+  return selecting(command.who, {needed("state", &command.state, "The state's name")});
+}
+static Parameters parameters(SetValue& command) {
+  return {{"agent", &command.agent}, named(command.name), needed("value", &command.value, "A number")};
+}
+static Parameters parameters(DefineKind& command) {
+  return {named(command.name), {"like", &command.like}, {"settings", &command.settings}};
+}
 static Parameters parameters(AddBehavior& command) { return in_list(command.list, {{"settings", &command.settings}}); }
-static Parameters parameters(ChangeBehavior& command) { return in_list(command.list, {{"index", &command.index}, {"settings", &command.settings}}); }
+static Parameters parameters(ChangeBehavior& command) {
+  return in_list(command.list, {{"index", &command.index}, {"settings", &command.settings}});
+}
 static Parameters parameters(RemoveBehavior& command) { return in_list(command.list, {{"index", &command.index}}); }
 static Parameters parameters(SetDoor& command) { return {named(command.name), {"open", &command.open}}; }
-static Parameters parameters(MoveObstacle& command) { return {{"name", &command.which.name}, {"index", &command.which.index}, offset(command.by)}; }
-static Parameters parameters(RemoveObstacle& command) { return {{"name", &command.which.name}, {"index", &command.which.index}}; }
+static Parameters parameters(MoveObstacle& command) {
+  return {{"name", &command.which.name}, {"index", &command.which.index}, offset(command.by)};
+}
+static Parameters parameters(RemoveObstacle& command) {
+  return {{"name", &command.which.name}, {"index", &command.which.index}};
+}
 static Parameters parameters(DefinePath& command) { return {named(command.name), {"settings", &command.settings}}; }
 static Parameters parameters(MovePath& command) { return {named(command.name), offset(command.by)}; }
 static Parameters parameters(RemovePath& command) { return {named(command.name)}; }

@@ -186,16 +186,17 @@ struct RemoveField {
   std::string name;
 };
 
-/// Takes on a whole scenario and keeps the agents. It is refused unless its world, spawns, zones and actions are as they
-/// were, and its kinds begin with those that there are.
+/// Takes on a whole scenario and keeps the agents. It is refused unless its world, spawns, zones and actions are as
+/// they were, and its kinds begin with those that there are.
 struct Retune {
   static constexpr std::string_view kType = "retune";
   Data scenario;
 };
 
-using Command = std::variant<Join, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget, SetState, SetValue,
-                             DefineKind, AddBehavior, ChangeBehavior, RemoveBehavior, SetDoor, AddObstacle, MoveObstacle,
-                             RemoveObstacle, DefinePath, MovePath, RemovePath, DefineField, MoveField, RemoveField, Retune>;
+using Command =
+    std::variant<Join, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget, SetState, SetValue,
+                 DefineKind, AddBehavior, ChangeBehavior, RemoveBehavior, SetDoor, AddObstacle, MoveObstacle,
+                 RemoveObstacle, DefinePath, MovePath, RemovePath, DefineField, MoveField, RemoveField, Retune>;
 
 struct Outcome {
   AgentId agent = kNobody;             ///< The one that the command acted on, or the first that it made.

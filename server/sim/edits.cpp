@@ -9,7 +9,8 @@ namespace {
 
 /// `part` with `settings` merged into it. A change of `type` starts afresh, since the old keys would mean nothing.
 template <typename Part>
-Part patched(const Data& old, const Data& settings, const std::string& key, const Definition& definition, Part part = {}) {
+Part patched(const Data& old, const Data& settings, const std::string& key, const Definition& definition,
+             Part part = {}) {
   const Data* type = settings.find("type");
   Data table = type != nullptr && old.find("type") != nullptr && *type != *old.find("type") ? Data{} : old;
   if (!settings.is_null()) merge(table, settings);
@@ -22,7 +23,8 @@ void define(std::vector<Part>& parts, const std::string& name, const Data& setti
             const Definition& definition, const Part* like = nullptr) {
   const auto found = std::ranges::find(parts, name, &Part::name);
   if (like == nullptr && found != parts.end()) like = &*found;
-  Part part = patched(like != nullptr ? to_data(*like) : Data{}, settings, key_in(table, name), definition, Part{.name = name});
+  Part part =
+      patched(like != nullptr ? to_data(*like) : Data{}, settings, key_in(table, name), definition, Part{.name = name});
   (found != parts.end() ? *found : parts.emplace_back()) = std::move(part);
 }
 
@@ -33,7 +35,8 @@ void erase_at(std::vector<Part>& parts, std::size_t index) {
 
 std::size_t checked_index(std::int64_t index, std::size_t count, std::string_view command) {
   if (index >= 0 && std::cmp_less(index, count)) return static_cast<std::size_t>(index);
-  throw DefinitionError(key_in(command, "index"), "is " + std::to_string(index) + ", and there are " + std::to_string(count) + ", counted from 0");
+  throw DefinitionError(key_in(command, "index"), "is " + std::to_string(index) + ", and there are " +
+                                                      std::to_string(count) + ", counted from 0");
 }
 
 void shift(std::vector<Vec2>& points, Vec2 by) {
@@ -66,10 +69,12 @@ class Editor {
     std::vector<KindDefinition>& kinds = definition_.kinds;
     if (same_word(command.name, kPlayerKindName)) {
       require(command.like.empty(), "define_kind.like", "cannot be given for the player");
-      definition_.player = patched<PlayerSettings>(to_data(definition_.player), command.settings, "player", definition_);
+      definition_.player =
+          patched<PlayerSettings>(to_data(definition_.player), command.settings, "player", definition_);
       return;
     }
-    const KindDefinition* like = command.like.empty() ? nullptr : &kinds[index_named(kinds, command.like, "kind", "define_kind.like")];
+    const KindDefinition* like =
+        command.like.empty() ? nullptr : &kinds[index_named(kinds, command.like, "kind", "define_kind.like")];
     define(kinds, command.name, command.settings, "kinds", definition_, like);
   }
 
@@ -113,7 +118,9 @@ class Editor {
     erase_at(definition_.obstacles, index_of(command.which, definition_, RemoveObstacle::kType));
   }
 
-  void edit(const DefinePath& command) { define(definition_.paths, command.name, command.settings, "paths", definition_); }
+  void edit(const DefinePath& command) {
+    define(definition_.paths, command.name, command.settings, "paths", definition_);
+  }
 
   void edit(const MovePath& command) {
     PathDefinition& path = definition_.paths[index_named(definition_.paths, command.name, "path", "move_path.name")];
@@ -127,11 +134,15 @@ class Editor {
     check_after("remove_path.name", "is still in use");
   }
 
-  void edit(const DefineField& command) { define(definition_.fields, command.name, command.settings, "fields", definition_); }
+  void edit(const DefineField& command) {
+    define(definition_.fields, command.name, command.settings, "fields", definition_);
+  }
 
   void edit(const MoveField& command) {
-    FieldDefinition& field = definition_.fields[index_named(definition_.fields, command.name, "field", "move_field.name")];
-    require(std::visit(FieldMover{command.by}, field.rule), "move_field.name", "names a field that has no place to move");
+    FieldDefinition& field =
+        definition_.fields[index_named(definition_.fields, command.name, "field", "move_field.name")];
+    require(std::visit(FieldMover{command.by}, field.rule), "move_field.name",
+            "names a field that has no place to move");
     check_after("move_field.by", "takes it too far");
   }
 
@@ -153,14 +164,16 @@ class Editor {
       fresh.places = definition_.places;
       std::ranges::copy_if(definition_.paths, std::back_inserter(fresh.paths), &PathDefinition::from_map);
     });
-    const auto parting = std::ranges::mismatch(definition_.kinds, next.kinds, {}, &KindDefinition::name, &KindDefinition::name);
+    const auto parting =
+        std::ranges::mismatch(definition_.kinds, next.kinds, {}, &KindDefinition::name, &KindDefinition::name);
     require(parting.in1 == definition_.kinds.end(), "kinds", "can only be added to while the world runs");
     definition_ = std::move(next);
   }
 
  private:
   std::vector<Behavior>& behaviors_of(const BehaviorList& list, std::string_view command) {
-    KindDefinition& kind = definition_.kinds[index_named(definition_.kinds, list.kind, "kind", key_in(command, "kind"))];
+    KindDefinition& kind =
+        definition_.kinds[index_named(definition_.kinds, list.kind, "kind", key_in(command, "kind"))];
     if (list.state.empty()) return kind.behaviors;
     return kind.states[index_named(kind.states, list.state, "state", key_in(command, "state"))].behaviors;
   }

@@ -3,9 +3,9 @@
 
 #include <variant>
 
+#include <string>
 #include "common/geometry/vec2.h"
 #include "server/sim/ids.h"
-#include <string>
 
 namespace drover {
 
@@ -72,6 +72,7 @@ struct Acted {
   Vec2 aim;
 };
 
-using Event = std::variant<Spawned, Despawned, Contact, Stuck, Arrived, Unreachable, ObstaclesChanged, KindsChanged, StateChanged, ZoneCrossed, Acted>;
+using Event = std::variant<Spawned, Despawned, Contact, Stuck, Arrived, Unreachable, ObstaclesChanged, KindsChanged,
+                           StateChanged, ZoneCrossed, Acted>;
 
 }  // namespace drover

@@ -49,7 +49,8 @@ Kind make_kind(const KindDefinition& definition, float dt_s) {
     kind.conducts.push_back(make_conduct(definition, state, dt_s));
   }
   if (kind.conducts.empty()) kind.conducts.push_back(make_conduct(definition, {}, dt_s));
-  kind.limits = std::ranges::max_element(kind.conducts, {}, [](const Conduct& one) { return one.limits.max_speed; })->limits;
+  kind.limits =
+      std::ranges::max_element(kind.conducts, {}, [](const Conduct& one) { return one.limits.max_speed; })->limits;
   return kind;
 }
 
@@ -61,11 +62,13 @@ bool is_one_of(const Behavior& behavior) {
 /// Notes on the kinds what one conduct of one of them will need each tick.
 class Preparer {
  public:
-  Preparer(const Definition& definition, std::vector<Kind>& kinds, KindId id, Conduct& conduct) : definition_(definition), kinds_(kinds), kind_(kinds[id]), conduct_(conduct), id_(id) {}
+  Preparer(const Definition& definition, std::vector<Kind>& kinds, KindId id, Conduct& conduct)
+      : definition_(definition), kinds_(kinds), kind_(kinds[id]), conduct_(conduct), id_(id) {}
 
   void prepare() {
     if (kind_.definition.avoidance) kind_.sensing_radius = std::max(kind_.sensing_radius, 6 * kind_.definition.radius);
-for (const Transition& transition : conduct_.transitions) std::visit([this](const auto& rule) { note(rule); }, transition.rule);
+    for (const Transition& transition : conduct_.transitions)
+      std::visit([this](const auto& rule) { note(rule); }, transition.rule);
     for (const Behavior& behavior : conduct_.behaviors) {
       conduct_.pass_of_behavior.push_back(0);
       if (!behavior.acts()) continue;
@@ -90,8 +93,9 @@ for (const Transition& transition : conduct_.transitions) std::visit([this](cons
   void note(const Alignment& rule) { add_sum(Senses::kFlow, rule); }
   void note(const Cohesion& rule) { add_sum(Senses::kCenter, rule); }
   void note(const FollowPath& rule) {
-conduct_.path = rule.path.index;
-if (!rule.wait_for.name.empty()) kinds_[rule.wait_for.index].is_targeted = true; }
+    conduct_.path = rule.path.index;
+    if (!rule.wait_for.name.empty()) kinds_[rule.wait_for.index].is_targeted = true;
+  }
   void note(const FollowField& rule) {
     for (const Reference& field : rule.fields) {
       const auto* repel = std::get_if<RepelField>(&definition_.fields[field.index].rule);
@@ -101,8 +105,9 @@ if (!rule.wait_for.name.empty()) kinds_[rule.wait_for.index].is_targeted = true;
   }
 
   void look_for(const Target& target) {
-if (target.is == Target::Is::kKind) kinds_[target.kind.index].is_targeted = true;
-kind_.needs_mind |= target.is == Target::Is::kHome; }
+    if (target.is == Target::Is::kKind) kinds_[target.kind.index].is_targeted = true;
+    kind_.needs_mind |= target.is == Target::Is::kHome;
+  }
 
   void add_sum(Senses::Sum sum, const Neighborly& rule) {
     const std::uint8_t pass = uses_.at(sum)++;
@@ -121,8 +126,8 @@ kind_.needs_mind |= target.is == Target::Is::kHome; }
   const Definition& definition_;
   std::vector<Kind>& kinds_;
   Kind& kind_;
-Conduct& conduct_;
-KindId id_;
+  Conduct& conduct_;
+  KindId id_;
   std::array<std::uint8_t, Senses::kSums> uses_{};
 };
 
@@ -137,7 +142,8 @@ std::vector<Kind> make_kinds(const Definition& definition) {
                              .mass = player.mass,
                              .max_speed = player.max_speed,
                              .color = Color{0x5ad18a},
-                             .figure = Figure::kDisc, .values = player.values},
+                             .figure = Figure::kDisc,
+                             .values = player.values},
                             dt_s));
   for (const KindDefinition& kind : definition.kinds) kinds.push_back(make_kind(kind, dt_s));
   for (std::size_t id = 1; id < kinds.size(); ++id) {

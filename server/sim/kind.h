@@ -1,17 +1,19 @@
 // A kind of agent as the systems use it: its definition, what follows from that, and its members this tick.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include "server/sim/definition/definition.h"
 #include "server/sim/steering/nearest.h"
 #include "server/sim/steering/neighbor_sums.h"
 #include "server/sim/steering/steering.h"
-#include <algorithm>
-#include <cmath>
 
 namespace drover {
 
 /// The fewest whole ticks that last so long.
-inline std::uint64_t ticks_in(float seconds, float dt_s) { return static_cast<std::uint64_t>(std::ceil(std::max(seconds / dt_s - 0.01F, 0.F))); }
+inline std::uint64_t ticks_in(float seconds, float dt_s) {
+  return static_cast<std::uint64_t>(std::ceil(std::max(seconds / dt_s - 0.01F, 0.F)));
+}
 
 /// How the agents of a kind steer in one of its states. A kind with no states has one of these.
 struct Conduct {
@@ -56,7 +58,9 @@ struct Kind {
   [[nodiscard]] bool navigates() const {
     return std::ranges::any_of(conducts, [](const Conduct& conduct) { return conduct.navigate.has_value(); });
   }
-  [[nodiscard]] std::span<const Row> rows_of(const Conduct& conduct) const { return has_states() ? conduct.rows : rows; }
+  [[nodiscard]] std::span<const Row> rows_of(const Conduct& conduct) const {
+    return has_states() ? conduct.rows : rows;
+  }
 };
 
 /// The players' kind and then those of a checked definition, each with its colour and figure chosen.

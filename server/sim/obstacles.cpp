@@ -82,7 +82,8 @@ void set_open(State& state, std::size_t index, bool open) {
 void replace_obstacles(State& state, const Definition& old, std::span<const Path> old_paths) {
   const std::vector<ObstacleDefinition>& now = state.definition.obstacles;
   const auto same = [&](const ObstacleDefinition& was, const ObstacleDefinition& is) {
-    return to_data(was) == to_data(is) && (is.path.name.empty() || old_paths[was.path.index].is_same_as(state.paths[is.path.index]));
+    return to_data(was) == to_data(is) &&
+           (is.path.name.empty() || old_paths[was.path.index].is_same_as(state.paths[is.path.index]));
   };
   // Whatever lies between a common start and a common end counts as changed.
   std::span<const ObstacleDefinition> gone = old.obstacles;
@@ -99,7 +100,8 @@ void replace_obstacles(State& state, const Definition& old, std::span<const Path
   if (gone.empty() && come.empty()) return;
 
   std::vector<std::uint64_t>& moved_at = state.door_moved_at;
-  moved_at.insert(moved_at.erase(moved_at.begin() + first, moved_at.begin() + first + std::ssize(gone)), come.size(), state.tick);
+  moved_at.insert(moved_at.erase(moved_at.begin() + first, moved_at.begin() + first + std::ssize(gone)), come.size(),
+                  state.tick);
   apply_change(state, standing_bounds(gone).including(standing_bounds(come)));
 }
 

@@ -46,7 +46,7 @@ void find_contacts_of(State& state, Player& player, float widest, std::vector<Ag
       if (!state.arena.is_open(end, position)) continue;
       if (length_squared(after) < touch_squared) touching.push_back(tag.id);
       if (state.has_minds) state.mind(row).touched = state.tick;
-if (!was_touching) state.events.emplace_back(Contact{player.id, tag.id, tag.kind, position});
+      if (!was_touching) state.events.emplace_back(Contact{player.id, tag.id, tag.kind, position});
     }
   });
   std::ranges::sort(touching);

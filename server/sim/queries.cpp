@@ -20,7 +20,9 @@ float distance_to_wall(const Arena& arena, Vec2 from, Vec2 direction, float rang
 
 }  // namespace
 
-bool Filter::passes(const Spot& spot) const { return spot.id != except && (kinds.empty() || std::ranges::count(kinds, spot.kind) > 0); }
+bool Filter::passes(const Spot& spot) const {
+  return spot.id != except && (kinds.empty() || std::ranges::count(kinds, spot.kind) > 0);
+}
 
 std::vector<Spot> find_within(const Survey& survey, const Box& box, Vec2 center, float radius, const Filter& filter) {
   std::vector<Spot> spots = survey(box);
@@ -35,12 +37,14 @@ std::optional<Spot> find_nearest(const Survey& survey, Vec2 point, float radius,
   radius = std::min(radius, 8 * kLongestSide);
   for (float reach = std::min(radius, 4.F);; reach = std::min(radius, reach * 3)) {
     const std::vector<Spot> spots = find_within(survey, Box::around(point, reach), point, reach, filter);
-    if (!spots.empty()) return *std::ranges::min_element(spots, {}, [point](const Spot& spot) { return distance(point, spot.position); });
+    if (!spots.empty())
+      return *std::ranges::min_element(spots, {}, [point](const Spot& spot) { return distance(point, spot.position); });
     if (reach == radius) return std::nullopt;
   }
 }
 
-RayHit cast_ray(const Survey& survey, const Arena& arena, Vec2 from, Vec2 direction, float range, const Filter& filter) {
+RayHit cast_ray(const Survey& survey, const Arena& arena, Vec2 from, Vec2 direction, float range,
+                const Filter& filter) {
   range = std::min(range, 2 * kLongestSide);
   const float to_wall = distance_to_wall(arena, from, direction, range);
   RayHit hit{.wall = to_wall < kUnlimited, .distance = std::min(range, to_wall)};
@@ -49,18 +53,22 @@ RayHit cast_ray(const Survey& survey, const Arena& arena, Vec2 from, Vec2 direct
     const float half_chord_squared = square(spot.radius) - square(cross(direction, offset));
     if (half_chord_squared < 0 || dot(direction, offset) < 0 || !filter.passes(spot)) continue;
     const float entry = std::max(dot(direction, offset) - std::sqrt(half_chord_squared), 0.F);
-    if (entry < hit.distance || (entry == hit.distance && spot.id < hit.agent)) hit = {.agent = spot.id, .distance = entry};
+    if (entry < hit.distance || (entry == hit.distance && spot.id < hit.agent))
+      hit = {.agent = spot.id, .distance = entry};
   }
   hit.position = from + direction * hit.distance;
   return hit;
 }
 
-bool is_hidden_and_free(const Survey& survey, const Arena& arena, std::span<const Body> players, Vec2 point, const HidingPlace& wanted) {
+bool is_hidden_and_free(const Survey& survey, const Arena& arena, std::span<const Body> players, Vec2 point,
+                        const HidingPlace& wanted) {
   const auto sees = [&](const Body& player) {
-    return distance(player.position, point) < wanted.distance + wanted.radius && (!wanted.behind_walls || arena.is_open(player.position, point));
+    return distance(player.position, point) < wanted.distance + wanted.radius &&
+           (!wanted.behind_walls || arena.is_open(player.position, point));
   };
   const auto overlaps = [&](const Spot& spot) { return distance(spot.position, point) < spot.radius + wanted.radius; };
-  return arena.is_clear(point, wanted.radius) && std::ranges::none_of(players, sees) && std::ranges::none_of(survey(Box::around(point, wanted.radius)), overlaps);
+  return arena.is_clear(point, wanted.radius) && std::ranges::none_of(players, sees) &&
+         std::ranges::none_of(survey(Box::around(point, wanted.radius)), overlaps);
 }
 
 void SpotIndex::add(Slot slot) {
@@ -82,7 +90,9 @@ std::vector<Row> SpotIndex::find(const Agents& agents, const Box& box) {
     const Row row = agents.row_of(slot);
     if (agents.tags[row].kind != kPlayerKind && box.contains(agents.now.position(row))) rows.push_back(row);
   };
-  grid_.for_each_run(box, [&](PointGrid::Run run) { std::ranges::for_each(std::span(slots_).subspan(run.begin, run.end - run.begin), offer); });
+  grid_.for_each_run(box, [&](PointGrid::Run run) {
+    std::ranges::for_each(std::span(slots_).subspan(run.begin, run.end - run.begin), offer);
+  });
   if (strays_.empty()) return rows;
   std::ranges::for_each(strays_, offer);
   std::ranges::sort(rows);

@@ -51,7 +51,8 @@ struct HidingPlace {
   bool behind_walls = false;  ///< Whether a nearer place will do, if a wall hides it.
 };
 
-bool is_hidden_and_free(const Survey& survey, const Arena& arena, std::span<const Body> players, Vec2 point, const HidingPlace& wanted);
+bool is_hidden_and_free(const Survey& survey, const Arena& arena, std::span<const Body> players, Vec2 point,
+                        const HidingPlace& wanted);
 
 /// Finds NPCs by place between ticks, when the tick's own grid is out of date.
 class SpotIndex {
@@ -67,7 +68,7 @@ class SpotIndex {
  private:
   bool current_ = false;
   PointGrid grid_;
-  std::vector<Slot> slots_;  ///< In the grid's order.
+  std::vector<Slot> slots_;   ///< In the grid's order.
   std::vector<Slot> strays_;  ///< Not where the grid has them.
 };
 

@@ -51,7 +51,8 @@ std::string_view name_of_aim(std::string_view type) {
 /// Adds to a behaviour's part what it looked at.
 class Annotator {
  public:
-  Annotator(const State& state, Row row, BehaviorPart& part) : state_(state), row_(row), self_(state.agents.body(row)), part_(part) {}
+  Annotator(const State& state, Row row, BehaviorPart& part)
+      : state_(state), row_(row), self_(state.agents.body(row)), part_(part) {}
 
   template <typename Rule>
   void operator()(const Rule& rule) {
@@ -65,7 +66,8 @@ class Annotator {
   }
 
   void operator()(const Wander& rule) {
-    part_.marks.push_back({"wander circle", {self_.position + self_.heading * rule.circle_distance}, rule.circle_radius});
+    part_.marks.push_back(
+        {"wander circle", {self_.position + self_.heading * rule.circle_distance}, rule.circle_radius});
   }
 
   void operator()(const FollowLeader& /*rule*/) {
@@ -83,7 +85,8 @@ class Annotator {
  private:
   void note_target(const Target& target, const Sight& sight) {
     part_.sight = sight;
-    const std::optional<Body> found = find_target(state_, row_, self_, target, ViewCone::of(sight), part_.seen.empty() ? kNobody : part_.seen.front());
+    const std::optional<Body> found = find_target(state_, row_, self_, target, ViewCone::of(sight),
+                                                  part_.seen.empty() ? kNobody : part_.seen.front());
     if (!found) return;
     if (found->id != kNobody) part_.seen.push_back(found->id);
     part_.marks.push_back({"target", {found->position}});
@@ -100,7 +103,8 @@ class Annotator {
     state_.grid.for_each_run(cone.bounds(self_.position, self_.heading), [&](PointGrid::Run run) {
       for (Row row = run.begin; row < run.end; ++row) {
         const KindId kind = agents.tags[row].kind;
-        const bool heeded = rule.of.empty() ? all_by_default || kind == agents.tags[row_].kind : std::ranges::count(rule.of, kind, &Reference::index) > 0;
+        const bool heeded = rule.of.empty() ? all_by_default || kind == agents.tags[row_].kind
+                                            : std::ranges::count(rule.of, kind, &Reference::index) > 0;
         const Vec2 offset = agents.now.position(row) - self_.position;
         if (row == row_ || !heeded || !cone.sees(self_.heading, offset)) continue;
         sum += offset;
@@ -118,7 +122,8 @@ class Annotator {
     part_.marks.push_back({"waypoint", {navigator.waypoint}});
     const NavGrid& grid = state_.planner.grid_of(state_.agents.tags[row_].kind);
     std::vector<Vec2> way{self_.position};
-    if (const FlowField* field = navigator.plan == Navigator::Plan::kField ? state_.planner.field(navigator.field) : nullptr) {
+    if (const FlowField* field =
+            navigator.plan == Navigator::Plan::kField ? state_.planner.field(navigator.field) : nullptr) {
       for (Node node = grid.node_at(navigator.waypoint); way.size() < kMostPoints;) {
         way.push_back(grid.position(node));
         const Flow flow = field->get(node);
@@ -126,7 +131,8 @@ class Annotator {
         node = grid.step(node, flow.direction());
       }
     }
-    for (std::size_t i = navigator.progress; i < navigator.route.size() && way.size() < kMostPoints; ++i) way.push_back(grid.position(navigator.route[i]));
+    for (std::size_t i = navigator.progress; i < navigator.route.size() && way.size() < kMostPoints; ++i)
+      way.push_back(grid.position(navigator.route[i]));
     part_.marks.push_back({"route", std::move(way)});
   }
 
@@ -141,14 +147,17 @@ void add_parts(const State& state, Row row, const SteeringNotes& notes, Vec2 vel
   const float mass = state.kind_of(row).definition.mass;
   const auto asked = [](const SteeringNotes::Answer& answer) { return answer.asks != Steering::Asks::kNothing; };
   // A kinematic agent's parts are velocities, which replace the one that it has. Each takes an equal share of that.
-  const Vec2 share = velocity / static_cast<float>(std::max<std::ptrdiff_t>(std::ranges::count_if(notes.answers, asked), 1));
+  const Vec2 share =
+      velocity / static_cast<float>(std::max<std::ptrdiff_t>(std::ranges::count_if(notes.answers, asked), 1));
   for (std::size_t i = 0; i < conduct.behaviors.size(); ++i) {
     const Behavior& behavior = conduct.behaviors[i];
     if (!behavior.acts()) continue;
     const SteeringNotes::Answer& answer = notes.answers[i];
     const bool of_state = i < conduct.own_behaviors;
-    BehaviorPart part{.type = type_name(behavior.rule), .of_state = of_state, .index = of_state ? i : i - conduct.own_behaviors};
-    if (asked(answer)) part.force = (conduct.limits.kinematic ? (answer.part - share) / conduct.limits.dt_s : answer.part) * mass;
+    BehaviorPart part{
+        .type = type_name(behavior.rule), .of_state = of_state, .index = of_state ? i : i - conduct.own_behaviors};
+    if (asked(answer))
+      part.force = (conduct.limits.kinematic ? (answer.part - share) / conduct.limits.dt_s : answer.part) * mass;
     if (asked(answer) && answer.asks != Steering::Asks::kAcceleration) part.desired_velocity = answer.value;
     std::visit(Annotator(state, row, part), behavior.rule);
     if (answer.aim && !name_of_aim(part.type).empty()) part.marks.push_back({name_of_aim(part.type), {*answer.aim}});
@@ -184,8 +193,9 @@ std::optional<Explanation> explain(State& state, AgentId id) {
   Explanation explanation{.desired_velocity = notes.desired_velocity};
   add_parts(state, row, notes, velocity, explanation);
   add_mind(state, row, explanation);
-  explanation.force = kind.limits.kinematic ? (agents.next.velocity(row) - velocity) * (kind.definition.mass / kind.limits.dt_s)
-                                            : truncate(explanation.wanted_force, kind.definition.max_force);
+  explanation.force = kind.limits.kinematic
+                          ? (agents.next.velocity(row) - velocity) * (kind.definition.mass / kind.limits.dt_s)
+                          : truncate(explanation.wanted_force, kind.definition.max_force);
   if (kind.definition.avoidance) {
     explanation.constraints = avoid_alone(state, row, [&](Row other) {
       if (state.kind_of(other).definition.avoidance) rehearsal.steer(other);
@@ -210,7 +220,8 @@ std::vector<Vec2> sample_fields(State& state, std::span<const std::uint32_t> fie
 
 std::vector<Vec2> sample_flow(const State& state, AgentId id, std::span<const Vec2> points) {
   std::uint32_t chosen = state.planner.busiest_field();
-  if (const std::optional<Row> row = state.agents.find(id); row && state.agents.tags[*row].slot < state.navigators.size()) {
+  if (const std::optional<Row> row = state.agents.find(id);
+      row && state.agents.tags[*row].slot < state.navigators.size()) {
     if (state.navigator(*row).plan == Navigator::Plan::kField) chosen = state.navigator(*row).field;
   }
   std::vector<Vec2> directions(points.size());

@@ -64,7 +64,8 @@ void start_as_told(State& state, Row row, const SpawnDefinition& spawn) {
   agents.record(row).goal = spawn.goal.value_or(Vec2{});
   agents.record(row).has_goal = spawn.goal.has_value();
   if (spawn.impulse) knock(agents, row, *spawn.impulse / kind.mass);
-  if (!spawn.state.empty()) agents.tags[row].state = static_cast<StateId>(index_named(kind.states, spawn.state, "state", "state"));
+  if (!spawn.state.empty())
+    agents.tags[row].state = static_cast<StateId>(index_named(kind.states, spawn.state, "state", "state"));
   for (const auto& [name, value] : spawn.values) {
     const std::uint32_t index = index_named(kind.values, name, "value", "values");
     state.values.set(agents.tags[row].slot, index, kind.values[index].clamp(value));
@@ -90,7 +91,8 @@ AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::stri
   std::vector<Vec2> positions(count);
   for (std::uint32_t i = 0; i < count; ++i) positions[i] = place(state, area, definition.radius, first + i, key);
 
-  for (const Vec2 position : positions) start_as_told(state, add_agent(state, kind, launch(state, spawn, agents.next_id(), position)), spawn);
+  for (const Vec2 position : positions)
+    start_as_told(state, add_agent(state, kind, launch(state, spawn, agents.next_id(), position)), spawn);
   state.events.emplace_back(Spawned{first, count, kind});
   return first;
 }
@@ -106,7 +108,7 @@ AgentId spawn_player(State& state, const std::string& name) {
   check_room_for(state, 1, "player");
   const Row row = add_agent(state, kPlayerKind, {.position = place_player(state)});
   add_player(state, row);
-state.players.back().name = name;
+  state.players.back().name = name;
   const AgentId id = state.agents.tags[row].id;
   state.events.emplace_back(Spawned{id, 1, kPlayerKind});
   return id;

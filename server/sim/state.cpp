@@ -21,7 +21,8 @@ void list_jobs(State& state, KindId id) {
   for (std::size_t index = 0; index < kind.conducts.size(); ++index) {
     const std::span<const Row> rows = kind.rows_of(kind.conducts[index]);
     for (std::size_t first = 0; first < rows.size(); first += kBatchSize)
-      state.jobs.push_back({id, static_cast<StateId>(index), rows.subspan(first, std::min(kBatchSize, rows.size() - first))});
+      state.jobs.push_back(
+          {id, static_cast<StateId>(index), rows.subspan(first, std::min(kBatchSize, rows.size() - first))});
   }
 }
 
@@ -33,7 +34,8 @@ class Hasher {
   [[nodiscard]] std::uint64_t value() const { return hash_; }
 
  private:
-  std::uint64_t hash_ = 0; };
+  std::uint64_t hash_ = 0;
+};
 
 void add_mind_and_values(const State& state, Row row, Hasher& hash) {
   const Tag& tag = state.agents.tags[row];
@@ -63,7 +65,10 @@ State::State(Definition checked, Execution how)
       names(definition),
       kinds(make_kinds(definition)),
       field_senses(make_field_senses(definition)),
-      paths(make_paths(definition)), values(definition), has_minds(std::ranges::any_of(kinds, &Kind::needs_mind)), zone_members(definition.zones.size()) {}
+      paths(make_paths(definition)),
+      values(definition),
+      has_minds(std::ranges::any_of(kinds, &Kind::needs_mind)),
+      zone_members(definition.zones.size()) {}
 
 void State::wake_minds() {
   if (std::exchange(has_minds, true)) return;
@@ -91,7 +96,7 @@ void sort_by_cell(State& state) {
     Kind& kind = state.kinds[id];
     if (kind.is_targeted) kind.nearest.build(agents, kind.rows);
     if (id != kPlayerKind) list_jobs(state, static_cast<KindId>(id));
-}
+  }
 }
 
 std::uint64_t hash_of(const State& state) {
@@ -115,8 +120,9 @@ std::uint64_t hash_of(const State& state) {
       hash.add(navigator.progress, static_cast<std::uint32_t>(navigator.plan));
     }
     hash.add(record.progress.segment, record.stalls * 2U + (record.has_goal ? 1 : 0));
-add_mind_and_values(state, row, hash); });
-for (const float value : state.values.world) hash.add(std::bit_cast<std::uint32_t>(value));
+    add_mind_and_values(state, row, hash);
+  });
+  for (const float value : state.values.world) hash.add(std::bit_cast<std::uint32_t>(value));
   hash.add(state.arena.obstacles().size());
   for (const std::uint64_t tick : state.door_moved_at) hash.add(tick);
   for (const Player& player : state.players) {

@@ -8,11 +8,11 @@
 #include "server/sim/event.h"
 #include "server/sim/kind.h"
 #include "server/sim/navigation/planner.h"
-#include "server/sim/random.h"
-#include "server/sim/steering/formation.h"
-#include "server/sim/states/mind.h"
-#include "server/sim/values.h"
 #include "server/sim/queries.h"
+#include "server/sim/random.h"
+#include "server/sim/states/mind.h"
+#include "server/sim/steering/formation.h"
+#include "server/sim/values.h"
 
 namespace drover {
 
@@ -23,15 +23,15 @@ struct Player {
   float allowance = 0;            ///< Metres that it may still move.
   Vec2 moved;                     ///< Since the last tick.
   std::vector<Vec2> recent;       ///< A ring of its moves in the last few ticks.
-  std::vector<AgentId> touching; ///< Rising.
-std::string name;
+  std::vector<AgentId> touching;  ///< Rising.
+  std::string name;
 };
 
 /// One batch of steering.
 struct Job {
   KindId kind = 0;
-StateId state = 0;
-std::span<const Row> rows;
+  StateId state = 0;
+  std::span<const Row> rows;
 };
 
 struct State {
@@ -52,14 +52,14 @@ struct State {
   [[nodiscard]] Navigator& navigator(Row row) { return navigators[agents.tags[row].slot]; }
   [[nodiscard]] const Navigator& navigator(Row row) const { return navigators[agents.tags[row].slot]; }
   [[nodiscard]] const Kind& kind_of(Row row) const { return kinds[agents.tags[row].kind]; }
-[[nodiscard]] const Conduct& conduct_of(Row row) const { return kind_of(row).conducts[agents.tags[row].state]; }
-/// Only once `wake_minds` has been called, as it has if any kind needs them.
-[[nodiscard]] Mind& mind(Row row) { return minds[agents.tags[row].slot]; }
-[[nodiscard]] const Mind& mind(Row row) const { return minds[agents.tags[row].slot]; }
-/// From now on every agent has a mind. For those that had none, home is where they are.
-void wake_minds();
+  [[nodiscard]] const Conduct& conduct_of(Row row) const { return kind_of(row).conducts[agents.tags[row].state]; }
+  /// Only once `wake_minds` has been called, as it has if any kind needs them.
+  [[nodiscard]] Mind& mind(Row row) { return minds[agents.tags[row].slot]; }
+  [[nodiscard]] const Mind& mind(Row row) const { return minds[agents.tags[row].slot]; }
+  /// From now on every agent has a mind. For those that had none, home is where they are.
+  void wake_minds();
 
-/// Appends them to `events` in the jobs' order, which no thread count changes.
+  /// Appends them to `events` in the jobs' order, which no thread count changes.
   void collect_job_events();
 
   Definition definition;  ///< Its obstacles are as they are now.
@@ -74,11 +74,11 @@ void wake_minds();
   Agents agents;
   std::vector<Player> players;  ///< By rising id.
   std::vector<Event> events;
-Values values;
-bool has_minds = false;
-std::vector<Mind> minds;  ///< By slot.
-std::vector<std::vector<AgentId>> zone_members;  ///< Each rising.
-  std::vector<std::uint64_t> door_moved_at;  ///< The tick, for each of the definition's obstacles.
+  Values values;
+  bool has_minds = false;
+  std::vector<Mind> minds;                         ///< By slot.
+  std::vector<std::vector<AgentId>> zone_members;  ///< Each rising.
+  std::vector<std::uint64_t> door_moved_at;        ///< The tick, for each of the definition's obstacles.
   std::vector<std::size_t> timed_doors;
   Planner planner;
   std::vector<Navigator> navigators;  ///< By slot.
@@ -90,9 +90,9 @@ std::vector<std::vector<AgentId>> zone_members;  ///< Each rising.
   std::vector<std::vector<Event>> job_events;
   std::vector<Station> stations;  ///< By rising follower.
   std::vector<std::vector<std::pair<Row, StateId>>> job_changes;
-float longest_step = 0;         ///< The furthest that an NPC moved, wrapping aside.
+  float longest_step = 0;  ///< The furthest that an NPC moved, wrapping aside.
 
-mutable SpotIndex spots;  ///< Built when a query needs it.
+  mutable SpotIndex spots;  ///< Built when a query needs it.
 };
 
 std::vector<Path> make_paths(const Definition& definition);

@@ -26,7 +26,8 @@ void Values::start(Slot slot, const KindDefinition& kind) {
     revisions_.resize(slot + 1);
     numbers_.resize(revisions_.size() * stride_);
   }
-  for (std::size_t i = 0; i < stride_; ++i) numbers_[slot * stride_ + i] = i < kind.values.size() ? kind.values[i].initial : 0;
+  for (std::size_t i = 0; i < stride_; ++i)
+    numbers_[slot * stride_ + i] = i < kind.values.size() ? kind.values[i].initial : 0;
   revisions_[slot] = 0;
   if (!kind.values.empty() || !kind.states.empty()) revise(slot);
 }

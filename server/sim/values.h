@@ -20,7 +20,9 @@ class Values {
   [[nodiscard]] bool is_unused() const { return unused_; }
   /// The most that a kind has.
   [[nodiscard]] std::size_t stride() const { return stride_; }
-  [[nodiscard]] std::span<const float> of(Slot slot) const { return std::span(numbers_).subspan(slot * stride_, stride_); }
+  [[nodiscard]] std::span<const float> of(Slot slot) const {
+    return std::span(numbers_).subspan(slot * stride_, stride_);
+  }
   /// Changes whenever the agent's state or values do; 0 if it has neither.
   [[nodiscard]] std::uint32_t revision(Slot slot) const { return revisions_[slot]; }
 

@@ -8,10 +8,10 @@
 #include "server/sim/motion.h"
 #include "server/sim/obstacles.h"
 #include "server/sim/players.h"
-#include "server/sim/spawning.h"
-#include "server/sim/steering/steer.h"
 #include "server/sim/rehearsal.h"
+#include "server/sim/spawning.h"
 #include "server/sim/states/decide.h"
+#include "server/sim/steering/steer.h"
 #include "server/sim/zones.h"
 
 namespace drover {
@@ -116,7 +116,8 @@ Survey World::survey() const {
     for (const Player& player : state.players) rows.push_back(agents.row_of(player.slot));
     std::vector<Spot> spots(rows.size());
     std::ranges::transform(rows, spots.begin(), [&](Row row) {
-      return Spot{agents.tags[row].id, agents.tags[row].kind, agents.now.position(row), state.kind_of(row).limits.radius};
+      return Spot{agents.tags[row].id, agents.tags[row].kind, agents.now.position(row),
+                  state.kind_of(row).limits.radius};
     });
     return spots;
   };
@@ -128,6 +129,8 @@ std::vector<Vec2> World::sample_fields(std::span<const std::uint32_t> fields, st
   return drover::sample_fields(*state_, fields, points);
 }
 
-std::vector<Vec2> World::sample_flow(AgentId id, std::span<const Vec2> points) const { return drover::sample_flow(*state_, id, points); }
+std::vector<Vec2> World::sample_flow(AgentId id, std::span<const Vec2> points) const {
+  return drover::sample_flow(*state_, id, points);
+}
 
 }  // namespace drover

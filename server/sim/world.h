@@ -29,11 +29,11 @@ class World {
   ~World();
 
   Outcome apply(const Command& command);
-/// Has `journal` told of each command that is carried out from now on.
-void keep_journal(std::function<void(const Command&)> journal) { journal_ = std::move(journal); }
+  /// Has `journal` told of each command that is carried out from now on.
+  void keep_journal(std::function<void(const Command&)> journal) { journal_ = std::move(journal); }
 
-/// Calls `lap`, if there is one, after each system with its name, which is a literal.
-void step(const std::function<void(std::string_view)>& lap = {});
+  /// Calls `lap`, if there is one, after each system with its name, which is a literal.
+  void step(const std::function<void(std::string_view)>& lap = {});
 
   /// What has happened since `clear_events`, in order.
   [[nodiscard]] std::span<const Event> events() const;
@@ -53,25 +53,25 @@ void step(const std::function<void(std::string_view)>& lap = {});
   [[nodiscard]] std::optional<Body> find(AgentId id) const;
   /// By rising id.
   [[nodiscard]] std::vector<Body> players() const;
-/// Empty unless it is a player who gave one.
-[[nodiscard]] std::string_view name_of(AgentId id) const;
-[[nodiscard]] std::uint32_t population(KindId id) const;
-/// Throws DefinitionError about `key` if there is no such kind.
-[[nodiscard]] KindId kind_named(const std::string& name, const std::string& key) const;
-[[nodiscard]] const Names& names() const;
-[[nodiscard]] const Values& values() const;
+  /// Empty unless it is a player who gave one.
+  [[nodiscard]] std::string_view name_of(AgentId id) const;
+  [[nodiscard]] std::uint32_t population(KindId id) const;
+  /// Throws DefinitionError about `key` if there is no such kind.
+  [[nodiscard]] KindId kind_named(const std::string& name, const std::string& key) const;
+  [[nodiscard]] const Names& names() const;
+  [[nodiscard]] const Values& values() const;
 
-/// For the queries. It is good for as long as the world is.
-[[nodiscard]] Survey survey() const;
+  /// For the queries. It is good for as long as the world is.
+  [[nodiscard]] Survey survey() const;
 
-// These leave the world just as it was; see rehearsal.h.
-[[nodiscard]] std::optional<Explanation> explain(AgentId id);
-[[nodiscard]] std::vector<Vec2> sample_fields(std::span<const std::uint32_t> fields, std::span<const Vec2> points);
-[[nodiscard]] std::vector<Vec2> sample_flow(AgentId id, std::span<const Vec2> points) const;
+  // These leave the world just as it was; see rehearsal.h.
+  [[nodiscard]] std::optional<Explanation> explain(AgentId id);
+  [[nodiscard]] std::vector<Vec2> sample_fields(std::span<const std::uint32_t> fields, std::span<const Vec2> points);
+  [[nodiscard]] std::vector<Vec2> sample_flow(AgentId id, std::span<const Vec2> points) const;
 
  private:
   std::unique_ptr<State> state_;
-std::function<void(const Command&)> journal_;
+  std::function<void(const Command&)> journal_;
 };
 
 }  // namespace drover

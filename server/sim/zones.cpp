@@ -24,7 +24,8 @@ void list_members(const State& state, const ZoneDefinition& zone, std::vector<Ag
   state.grid.for_each_run(extent_of(zone).grown(state.longest_step), [&](PointGrid::Run run) {
     for (Row row = run.begin; row < run.end; ++row) {
       const Tag& tag = agents.tags[row];
-      const bool heeded = zone.of.empty() ? tag.kind == kPlayerKind : std::ranges::count(zone.of, tag.kind, &Reference::index) > 0;
+      const bool heeded =
+          zone.of.empty() ? tag.kind == kPlayerKind : std::ranges::count(zone.of, tag.kind, &Reference::index) > 0;
       if (heeded && covers(zone, agents.next.position(row))) members.push_back(tag.id);
     }
   });
@@ -40,7 +41,8 @@ void watch_zones(State& state) {
     list_members(state, state.definition.zones[zone], members);
     if (members == before) continue;
     for (const AgentId id : before) {
-      if (!std::ranges::binary_search(members, id) && state.agents.find(id)) state.events.emplace_back(ZoneCrossed{id, zone, false});
+      if (!std::ranges::binary_search(members, id) && state.agents.find(id))
+        state.events.emplace_back(ZoneCrossed{id, zone, false});
     }
     for (const AgentId id : members) {
       if (!std::ranges::binary_search(before, id)) state.events.emplace_back(ZoneCrossed{id, zone, true});

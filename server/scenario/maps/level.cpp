@@ -1,6 +1,5 @@
 #include "server/scenario/maps/level.h"
 
-
 #include "server/scenario/maps/map_error.h"
 #include "server/scenario/maps/moving_ai.h"
 #include "server/scenario/maps/tiled.h"
@@ -28,7 +27,7 @@ Level load_level(const std::filesystem::path& file, const LevelOptions& options)
 
 Level load_level(const std::filesystem::path& file, const LevelOptions& options, Files& files) {
   const std::string text = to_plain_utf8(files.read(file, kLargestMap));
-try {
+  try {
     const std::size_t start = text.find_first_not_of(" \t\n");
     if (start == std::string::npos) throw MapError("is empty");
     if (text[start] == '<' || text[start] == '{')

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "server/sim/definition/definition.h"
 #include "server/scenario/files.h"
+#include "server/sim/definition/definition.h"
 
 namespace drover {
 
@@ -15,10 +15,10 @@ inline constexpr std::size_t kLargestMap = std::size_t{256} << 20U;
 
 struct Level {
   TileMap tiles{0, 0, 1};
-  std::vector<Obstacle> shapes;           ///< Whatever is solid and is not whole cells.
+  std::vector<Obstacle> shapes;  ///< Whatever is solid and is not whole cells.
   Places places;
-  std::vector<PathDefinition> paths;      ///< Named lines and polygons.
-  std::vector<std::string> sources;       ///< Where collision was found, for a person.
+  std::vector<PathDefinition> paths;  ///< Named lines and polygons.
+  std::vector<std::string> sources;   ///< Where collision was found, for a person.
   std::vector<std::string> warnings;
 
   /// The tiles, with each cell whose centre is inside a shape blocked as well.

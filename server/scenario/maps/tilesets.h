@@ -5,8 +5,8 @@
 #include <map>
 
 #include "common/geometry/vec2.h"
-#include "server/scenario/maps/tiled_document.h"
 #include "server/scenario/files.h"
+#include "server/scenario/maps/tiled_document.h"
 
 namespace drover {
 
@@ -38,15 +38,14 @@ struct Tile {
 /// Tilesets and templates, each read once.
 class TiledFiles {
  public:
- explicit TiledFiles(Files& files) : files_(files) {}
-
+  explicit TiledFiles(Files& files) : files_(files) {}
 
   /// Null if there is no such file. Throws MapError if there is and it cannot be used.
   const boost::json::value* open(const std::filesystem::path& file);
 
  private:
   Files& files_;
-std::map<std::filesystem::path, std::optional<boost::json::value>> documents_;
+  std::map<std::filesystem::path, std::optional<boost::json::value>> documents_;
 };
 
 class Tilesets {

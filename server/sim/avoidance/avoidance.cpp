@@ -40,26 +40,29 @@ class Avoider {
         near_(near) {}
 
   /// The first half of its work, which needs nobody's intent.
-void look_round() {
-  const float horizon_s = std::max(kind_.definition.avoidance_horizon_s, limits_.dt_s);
-  const float least = touching_range();
-  const float most = std::max(limits_.max_speed * horizon_s, least);
-  const float range = record_.sight > 0 ? std::clamp(record_.sight, least, most) : std::min(least + 4 * limits_.radius, most);
-  const std::size_t seen = survey(crowd_, state_.grid, row_, range, horizon_s, state_.execution.simd, near_);
-  const float reach = range + 2 * limits_.radius;
-  const float excess = std::min(static_cast<float>(seen) / kUsualNeighbors - 1, 2.F);
-  record_.sight = std::max(reach * (1 - 0.2F * excess) - 2 * limits_.radius, least);
-}
+  void look_round() {
+    const float horizon_s = std::max(kind_.definition.avoidance_horizon_s, limits_.dt_s);
+    const float least = touching_range();
+    const float most = std::max(limits_.max_speed * horizon_s, least);
+    const float range =
+        record_.sight > 0 ? std::clamp(record_.sight, least, most) : std::min(least + 4 * limits_.radius, most);
+    const std::size_t seen = survey(crowd_, state_.grid, row_, range, horizon_s, state_.execution.simd, near_);
+    const float reach = range + 2 * limits_.radius;
+    const float excess = std::min(static_cast<float>(seen) / kUsualNeighbors - 1, 2.F);
+    record_.sight = std::max(reach * (1 - 0.2F * excess) - 2 * limits_.radius, least);
+  }
 
-/// The second half. It tells `on_plane(normal, offset, row)` of each constraint.
-template <typename OnPlane>
-void choose(std::vector<Pair>& pairs, const OnPlane& on_plane) {
-HalfPlanes allowed(limits_.max_speed);
-add_walls(allowed, on_plane);
+  /// The second half. It tells `on_plane(normal, offset, row)` of each constraint.
+  template <typename OnPlane>
+  void choose(std::vector<Pair>& pairs, const OnPlane& on_plane) {
+    HalfPlanes allowed(limits_.max_speed);
+    add_walls(allowed, on_plane);
     for (std::size_t i = 0; i < near_.count; ++i) {
       // A hunter does not shy from its quarry. It is only stopped by it.
-      if (record_.hunting == kNobody || state_.agents.tags[row_of(i)].id != record_.hunting) { allowed.add(normal_of(i), near_.offsets[i]);
-on_plane(normal_of(i), near_.offsets[i], row_of(i)); }
+      if (record_.hunting == kNobody || state_.agents.tags[row_of(i)].id != record_.hunting) {
+        allowed.add(normal_of(i), near_.offsets[i]);
+        on_plane(normal_of(i), near_.offsets[i], row_of(i));
+      }
       if (may_touch(i)) pairs.push_back({row_, row_of(i)});
     }
 
@@ -91,7 +94,7 @@ on_plane(normal_of(i), near_.offsets[i], row_of(i)); }
   }
 
   template <typename OnPlane>
-void add_walls(HalfPlanes& allowed, const OnPlane& on_plane) const {
+  void add_walls(HalfPlanes& allowed, const OnPlane& on_plane) const {
     const float seconds = std::max(limits_.dt_s, 0.05F);
     const Box reach = Box::around(position_, limits_.radius + limits_.max_speed * seconds);
     if (!state_.arena.has_walls() && Box{{}, state_.arena.size()}.grown(-reach.size().x).contains(position_)) return;
@@ -101,8 +104,10 @@ void add_walls(HalfPlanes& allowed, const OnPlane& on_plane) const {
       const float offset = (limits_.radius - Arena::kSkin - gap.distance) / seconds;
       // The end of a wall is left to the slide: a plane across it would bar the way past.
       const bool alongside = capsule.a == capsule.b || std::abs(dot(gap.normal, capsule.b - capsule.a)) < 1e-3F;
-      if (alongside && offset > -limits_.max_speed && ++walls <= HalfPlanes::kMost - kMostAvoided) { allowed.add(gap.normal, std::min(offset, 0.F));
-on_plane(gap.normal, std::min(offset, 0.F), std::nullopt); }
+      if (alongside && offset > -limits_.max_speed && ++walls <= HalfPlanes::kMost - kMostAvoided) {
+        allowed.add(gap.normal, std::min(offset, 0.F));
+        on_plane(gap.normal, std::min(offset, 0.F), std::nullopt);
+      }
     });
   }
 
@@ -306,9 +311,10 @@ void avoid_collisions(State& state) {
     if (!kind.definition.avoidance) return;
     Neighborhood near;
     for (const Row row : job.rows) {
-Avoider avoider(state, kind, row, near);
-avoider.look_round();
-avoider.choose(pairs, [](Vec2 /*normal*/, float /*offset*/, std::optional<Row> /*other*/) {}); }
+      Avoider avoider(state, kind, row, near);
+      avoider.look_round();
+      avoider.choose(pairs, [](Vec2 /*normal*/, float /*offset*/, std::optional<Row> /*other*/) {});
+    }
   });
 }
 
@@ -320,7 +326,8 @@ std::vector<Constraint> avoid_alone(State& state, Row row, const std::function<v
   std::vector<Pair> pairs;
   std::vector<Constraint> constraints;
   avoider.choose(pairs, [&](Vec2 normal, float offset, std::optional<Row> other) {
-    if (offset > -state.conduct_of(row).limits.max_speed) constraints.push_back({normal, offset, other ? state.agents.tags[*other].id : kNobody});
+    if (offset > -state.conduct_of(row).limits.max_speed)
+      constraints.push_back({normal, offset, other ? state.agents.tags[*other].id : kNobody});
   });
   return constraints;
 }

@@ -1,8 +1,8 @@
 // The systems that keep agents with `avoidance` clear of other bodies.
 #pragma once
 
-#include "server/sim/state.h"
 #include "server/sim/explanation.h"
+#include "server/sim/state.h"
 
 namespace drover {
 

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "common/geometry/polygon.h"
+#include "server/sim/definition/kind_check.h"
 #include "server/sim/definition/parameter_check.h"
 #include "server/sim/ids.h"
-#include "server/sim/definition/kind_check.h"
 
 namespace drover {
 namespace {
@@ -95,16 +95,16 @@ void check_spawns(Definition& definition, const Names& names) {
 }  // namespace
 
 void check(SpawnDefinition& spawn, const Names& names, const Definition& definition, const std::string& key) {
-const WorldSettings& world = definition.world;
+  const WorldSettings& world = definition.world;
   check_values(parameters(spawn), names, key);
   require(spawn.kind.index != kPlayerKind, key_in(key, "kind"), "cannot be \"player\": players appear when they join");
   require(!spawn.at || !spawn.area, key, "has both at and area; keep one");
   require(!spawn.speed || !spawn.velocity, key, "has both speed and velocity; keep one");
   if (spawn.at) check_within(Box{*spawn.at, *spawn.at}, world, key_in(key, "at"));
   check_within(spawn.area, world, key_in(key, "area"));
-const KindDefinition& kind = definition.kinds[spawn.kind.index - 1];
-if (!spawn.state.empty()) index_named(kind.states, spawn.state, "state", key_in(key, "state"));
-for (const auto& entry : spawn.values) index_named(kind.values, entry.first, "value", key_in(key, "values"));
+  const KindDefinition& kind = definition.kinds[spawn.kind.index - 1];
+  if (!spawn.state.empty()) index_named(kind.states, spawn.state, "state", key_in(key, "state"));
+  for (const auto& entry : spawn.values) index_named(kind.values, entry.first, "value", key_in(key, "values"));
 }
 
 void check(ObstacleDefinition& obstacle, const Names& names, const std::string& key) {
@@ -132,13 +132,13 @@ void check(Definition& definition) {
   check_within(definition.player.spawn, world, "player.spawn");
 
   check_declared_values(world.values, names, "world");
-check_declared_values(definition.player.values, names, "player");
-for (KindDefinition& kind : definition.kinds) {
-  check_kind(kind, names, world);
-  check_fits(kind.radius, world, key_in("kinds", kind.name));
-}
-for (ZoneDefinition& zone : definition.zones) check_zone(zone, names);
-check_actions(definition.actions, names);
+  check_declared_values(definition.player.values, names, "player");
+  for (KindDefinition& kind : definition.kinds) {
+    check_kind(kind, names, world);
+    check_fits(kind.radius, world, key_in("kinds", kind.name));
+  }
+  for (ZoneDefinition& zone : definition.zones) check_zone(zone, names);
+  check_actions(definition.actions, names);
   for (PathDefinition& path : definition.paths) check_path(path, names);
   for (FieldDefinition& field : definition.fields) check_field(field, names, world);
   std::set<std::string_view> doors;

@@ -34,9 +34,9 @@ Parameters parameters(WorldSettings& world) {
        "",
        {1000, 1e12}},
       {"field_cache", &world.field_cache_mib, "Memory for flow fields", "MiB", {0.01, 65536}},
-{"rules", &world.rules, "A [Lua script](rules.md), relative to the scenario"},
-{"rules_budget", &world.rules_budget, "Lua instructions for one call of a handler", "", {1000, 1e9}},
-{"rules_memory", &world.rules_memory_mib, "Memory for the script", "MiB", {1, 4096}}};
+      {"rules", &world.rules, "A [Lua script](rules.md), relative to the scenario"},
+      {"rules_budget", &world.rules_budget, "Lua instructions for one call of a handler", "", {1000, 1e9}},
+      {"rules_memory", &world.rules_memory_mib, "Memory for the script", "MiB", {1, 4096}}};
 }
 
 Parameters parameters(PlayerSettings& player) {
@@ -75,9 +75,8 @@ Parameters parameters(KindDefinition& kind) {
        "s",
        {0.1, kTimes.max}},
       {"color", &kind.color, "For clients and plots; by default each kind gets its own"},
-      {"shape", Choice::of(kind.figure, {"auto", "arrow", "dart", "diamond", "square", "disc"}),
-       "How clients draw it"},
-{"initial_state", &kind.initial_state, "The [state](states.md) that its agents start in; by default the first"}};
+      {"shape", Choice::of(kind.figure, {"auto", "arrow", "dart", "diamond", "square", "disc"}), "How clients draw it"},
+      {"initial_state", &kind.initial_state, "The [state](states.md) that its agents start in; by default the first"}};
 }
 
 Parameters parameters(SpawnDefinition& spawn) {
@@ -92,8 +91,8 @@ Parameters parameters(SpawnDefinition& spawn) {
       {"heading", &spawn.heading_deg, "By default along the velocity, or at rest 0", "degrees", {-3600, 3600}},
       {"goal", &spawn.goal, R"(What `target = "goal"` means for these agents)", "m", kCoordinates},
       {"impulse", &spawn.impulse, "A knock that they start with", "N s", {-1e9, 1e9}},
-{"state", &spawn.state, "The state that they start in, if not their kind's `initial_state`"},
-{"values", &spawn.values, "The values that they start with, if not the declared ones", "", kNumbers}};
+      {"state", &spawn.state, "The state that they start in, if not their kind's `initial_state`"},
+      {"values", &spawn.values, "The values that they start with, if not the declared ones", "", kNumbers}};
 }
 
 Parameters parameters(CircleDefinition& circle) {

@@ -1,10 +1,10 @@
 // Everything that a world is made from: a scenario file, as plain values.
 #pragma once
 
+#include <set>
 #include "common/geometry/arena.h"
 #include "server/sim/definition/behavior.h"
 #include "server/sim/definition/field.h"
-#include <set>
 #include "server/sim/definition/transition.h"
 
 namespace drover {
@@ -25,7 +25,9 @@ struct ValueDefinition {
   std::optional<float> min;
   std::optional<float> max;
 
-  [[nodiscard]] float clamp(float value) const { return std::clamp(value, min.value_or(-kUnlimited), max.value_or(kUnlimited)); }
+  [[nodiscard]] float clamp(float value) const {
+    return std::clamp(value, min.value_or(-kUnlimited), max.value_or(kUnlimited));
+  }
 };
 
 struct WorldSettings {
@@ -39,13 +41,13 @@ struct WorldSettings {
 
   std::vector<ValueDefinition> values;
 
-// Whoever reads the scenario loads the map and the script that these describe.
+  // Whoever reads the scenario loads the map and the script that these describe.
   std::string map;
   float cell_size = 1;
   std::string collision_layer;
-std::string rules;
-std::int64_t rules_budget = 2'000'000;
-std::int64_t rules_memory_mib = 64;
+  std::string rules;
+  std::int64_t rules_budget = 2'000'000;
+  std::int64_t rules_memory_mib = 64;
 
   [[nodiscard]] int snapshots_per_second() const {
     return static_cast<int>(snapshot_rate.value_or(std::min<std::int64_t>(20, tick_rate)));
@@ -58,7 +60,7 @@ struct PlayerSettings {
   float max_speed = 8;
   std::optional<Box> spawn;
   float view_radius = 45;
-std::vector<ValueDefinition> values;
+  std::vector<ValueDefinition> values;
 };
 
 enum class Motion : std::uint8_t { kDynamic, kKinematic };
@@ -91,11 +93,11 @@ struct KindDefinition {
   float stuck_time_s = 2;
   std::optional<Color> color;
   Figure figure = Figure::kAuto;
-std::vector<Behavior> behaviors;  ///< In every state, after the state's own.
-std::vector<StateDefinition> states;
-std::string initial_state;
-std::vector<Transition> transitions;  ///< From every state, before the state's own.
-std::vector<ValueDefinition> values;
+  std::vector<Behavior> behaviors;  ///< In every state, after the state's own.
+  std::vector<StateDefinition> states;
+  std::string initial_state;
+  std::vector<Transition> transitions;  ///< From every state, before the state's own.
+  std::vector<ValueDefinition> values;
 };
 
 struct SpawnDefinition {
@@ -108,8 +110,8 @@ struct SpawnDefinition {
   std::optional<float> heading_deg;
   std::optional<Vec2> goal;
   std::optional<Vec2> impulse;
-std::string state;
-NamedNumbers values;
+  std::string state;
+  NamedNumbers values;
 };
 
 struct CircleDefinition {
@@ -135,7 +137,7 @@ struct PathDefinition {
   std::string name;
   std::vector<Vec2> points;
   bool loop = false;
-bool from_map = false;
+  bool from_map = false;
 };
 
 /// Has exactly one of the three shapes.
@@ -166,13 +168,13 @@ struct Definition {
   std::vector<ObstacleDefinition> obstacles;
   std::vector<PathDefinition> paths;
   std::vector<FieldDefinition> fields;
-std::vector<ZoneDefinition> zones;
-std::vector<ActionDefinition> actions;
+  std::vector<ZoneDefinition> zones;
+  std::vector<ActionDefinition> actions;
 
   /// From the map, if there is one.
   std::shared_ptr<const TileMap> tiles;
   std::vector<Obstacle> map_shapes;
-std::shared_ptr<const Places> places;
+  std::shared_ptr<const Places> places;
 };
 
 Parameters parameters(WorldSettings& world);

@@ -18,8 +18,9 @@ void check_behavior(Behavior& behavior, const KindDefinition& kind, const Names&
 
 /// An agent remembers one place on a path, one leader and one way.
 bool is_exclusive(const Behavior& behavior) {
-  return behavior.enabled && (std::holds_alternative<FollowPath>(behavior.rule) ||
-                              std::holds_alternative<FollowLeader>(behavior.rule) || std::holds_alternative<Navigate>(behavior.rule));
+  return behavior.enabled &&
+         (std::holds_alternative<FollowPath>(behavior.rule) || std::holds_alternative<FollowLeader>(behavior.rule) ||
+          std::holds_alternative<Navigate>(behavior.rule));
 }
 
 /// `taken` holds the exclusive types that act alongside these. Returns it with theirs added.
@@ -44,11 +45,13 @@ void check_transitions(std::vector<Transition>& transitions, const KindDefinitio
     Transition& transition = transitions[i];
     const std::string key = key_at(list, i);
     check_values(parameters(transition), names, key);
-    transition.to_index = static_cast<std::uint8_t>(index_named(kind.states, transition.to, "state", key_in(key, "to")));
+    transition.to_index =
+        static_cast<std::uint8_t>(index_named(kind.states, transition.to, "state", key_in(key, "to")));
     Compared* compared = std::get_if<Below>(&transition.rule);
     if (compared == nullptr) compared = std::get_if<Above>(&transition.rule);
     if (compared == nullptr) continue;
-    compared->index = index_named(compared->of == Compared::Of::kWorld ? world.values : kind.values, compared->value, "value", key_in(key, "value"));
+    compared->index = index_named(compared->of == Compared::Of::kWorld ? world.values : kind.values, compared->value,
+                                  "value", key_in(key, "value"));
   }
 }
 

@@ -21,7 +21,10 @@ bool is_usable_name(std::string_view name) {
 
 void check_name(const std::string& name, const std::string& table) {
   if (is_usable_name(name)) return;
-  throw DefinitionError(table, "cannot have the name " + in_quotes(name) + "; use 1 to " + std::to_string(kLongestName) + " bytes with no control characters", key_in(table, name));
+  throw DefinitionError(table,
+                        "cannot have the name " + in_quotes(name) + "; use 1 to " + std::to_string(kLongestName) +
+                            " bytes with no control characters",
+                        key_in(table, name));
 }
 
 bool same_word(std::string_view a, std::string_view b) {

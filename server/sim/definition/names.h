@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "server/sim/definition/definition.h"
 #include <algorithm>
+#include "server/sim/definition/definition.h"
 #include "server/sim/definition/problem.h"
 
 namespace drover {
@@ -18,7 +18,7 @@ class Names {
   /// Fills in the reference's index, or throws DefinitionError about `key`.
   void resolve(Reference& reference, Reference::To to, const std::string& key) const;
 
- [[nodiscard]] bool has_kind(const std::string& name) const { return indices_.front().contains(name); }
+  [[nodiscard]] bool has_kind(const std::string& name) const { return indices_.front().contains(name); }
 
  private:
   void add(Reference::To to, const std::string& name);
@@ -35,14 +35,16 @@ bool same_word(std::string_view a, std::string_view b);
 
 /// The index of the one of `parts` that has this name, or else DefinitionError about `key`.
 template <typename Part>
-std::uint32_t index_named(const std::vector<Part>& parts, const std::string& name, std::string_view noun, const std::string& key) {
+std::uint32_t index_named(const std::vector<Part>& parts, const std::string& name, std::string_view noun,
+                          const std::string& key) {
   const auto found = std::ranges::find(parts, name, &Part::name);
   if (found != parts.end() && !name.empty()) return static_cast<std::uint32_t>(found - parts.begin());
   std::vector<std::string_view> known;
   for (const Part& part : parts) {
     if (!part.name.empty()) known.emplace_back(part.name);
   }
-  throw DefinitionError(key, "names an unknown " + std::string(noun) + ", " + in_quotes(name) + "; " + suggest(name, known));
+  throw DefinitionError(key,
+                        "names an unknown " + std::string(noun) + ", " + in_quotes(name) + "; " + suggest(name, known));
 }
 
 }  // namespace drover

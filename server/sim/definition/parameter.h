@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
-#include "common/geometry/vec2.h"
 #include <map>
+#include "common/geometry/vec2.h"
 #include "server/sim/definition/data.h"
 #include "server/sim/ids.h"
 
@@ -30,7 +30,7 @@ struct Target {
 
   Is is = Is::kUnset;
   Reference kind;  ///< Its name is also "home" or "last_seen", which checking tells from kinds.
- Vec2 point;
+  Vec2 point;
 
   static Target nearest(std::string name) { return {.is = Is::kKind, .kind = {std::move(name)}}; }
   static Target goal() { return {.is = Is::kGoal}; }

@@ -14,13 +14,13 @@ class ValueCheck {
   void operator()(const std::string* /*value*/) const {}
   void operator()(const Color* /*value*/) const {}
   void operator()(const Choice& /*value*/) const {}
-void operator()(const AgentId* /*value*/) const {}
-void operator()(const std::vector<AgentId>* /*values*/) const {}
-void operator()(const Data* /*value*/) const {}
+  void operator()(const AgentId* /*value*/) const {}
+  void operator()(const std::vector<AgentId>* /*values*/) const {}
+  void operator()(const Data* /*value*/) const {}
 
-void operator()(const NamedNumbers* values) const {
-  for (const auto& entry : *values) (*this)(&entry.second);
-}
+  void operator()(const NamedNumbers* values) const {
+    for (const auto& entry : *values) (*this)(&entry.second);
+  }
 
   void operator()(const std::int64_t* value) const {
     const auto number = static_cast<double>(*value);
@@ -46,12 +46,12 @@ void operator()(const NamedNumbers* values) const {
   void operator()(Target* value) const {
     if (value->is == Target::Is::kUnset) throw DefinitionError(key(), "is missing");
     if (value->is == Target::Is::kPoint) return (*this)(&value->point);
-if (value->is == Target::Is::kGoal) return;
-const std::string& name = value->kind.name;
-value->is = Target::Is::kKind;
-if (same_word(name, "home") && !names_.has_kind(name)) value->is = Target::Is::kHome;
-if (same_word(name, "last_seen") && !names_.has_kind(name)) value->is = Target::Is::kLastSeen;
-if (value->is == Target::Is::kKind) names_.resolve(value->kind, Reference::To::kKind, key());
+    if (value->is == Target::Is::kGoal) return;
+    const std::string& name = value->kind.name;
+    value->is = Target::Is::kKind;
+    if (same_word(name, "home") && !names_.has_kind(name)) value->is = Target::Is::kHome;
+    if (same_word(name, "last_seen") && !names_.has_kind(name)) value->is = Target::Is::kLastSeen;
+    if (value->is == Target::Is::kKind) names_.resolve(value->kind, Reference::To::kKind, key());
   }
 
   void operator()(Reference* value) const {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "common/geometry/vec2.h"
 #include <memory>
+#include "common/geometry/vec2.h"
 
 namespace drover {
 

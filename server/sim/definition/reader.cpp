@@ -62,8 +62,10 @@ void read(const TableReader& table, ZoneDefinition& zone) {
 
 void check_format(const Data& scenario) {
   const Data* format = scenario.find("format");
-  if (format == nullptr || *format == Data{kScenarioFormat} || *format == Data{static_cast<double>(kScenarioFormat)}) return;
-  throw DefinitionError("format", "must be the number " + std::to_string(kScenarioFormat) + "; a later format needs a later Drover");
+  if (format == nullptr || *format == Data{kScenarioFormat} || *format == Data{static_cast<double>(kScenarioFormat)})
+    return;
+  throw DefinitionError(
+      "format", "must be the number " + std::to_string(kScenarioFormat) + "; a later format needs a later Drover");
 }
 
 void read_world(const TableReader& file, const MapLoader& load_map, Definition& definition) {
@@ -78,7 +80,8 @@ void read_world(const TableReader& file, const MapLoader& load_map, Definition& 
     read_value(*rules, "rules", &world.rules);
   }
   if (world.map.empty()) return;
-  if (world.cell_size < 0.01F || !std::isfinite(world.cell_size)) throw DefinitionError("world.cell_size", "must be at least 0.01 m");
+  if (world.cell_size < 0.01F || !std::isfinite(world.cell_size))
+    throw DefinitionError("world.cell_size", "must be at least 0.01 m");
   load_map(definition);
   if (table->data().find("size") == nullptr) world.size = definition.tiles->size();
 }
@@ -129,7 +132,8 @@ void read(const TableReader& table, FieldDefinition& field) {
 Definition read_definition(const Data& scenario, const MapLoader& load_map) {
   TableReader file(scenario, "");
   check_format(scenario);
-  file.read({}, {"format", "rules", "world", "player", "kinds", "spawns", "obstacles", "paths", "fields", "zones", "actions"});
+  file.read({}, {"format", "rules", "world", "player", "kinds", "spawns", "obstacles", "paths", "fields", "zones",
+                 "actions"});
   Definition definition;
   read_world(file, load_map, definition);
 

@@ -1,4 +1,5 @@
-// The layout of a scenario: which table holds what. These throw DefinitionError, and their results have yet to be checked.
+// The layout of a scenario: which table holds what. These throw DefinitionError, and their results have yet to be
+// checked.
 #pragma once
 
 #include <functional>

@@ -148,7 +148,8 @@ class ValueReader {
 
   /// `[x, y]`, or a table of just `x` and `y`.
   [[nodiscard]] Vec2 point(std::string_view form) const {
-    if (const auto* list = data_.as<Data::List>(); list != nullptr && list->size() == 2) return pair((*list)[0], (*list)[1]);
+    if (const auto* list = data_.as<Data::List>(); list != nullptr && list->size() == 2)
+      return pair((*list)[0], (*list)[1]);
     const Data* x = data_.find("x");
     const Data* y = data_.find("y");
     if (x == nullptr || y == nullptr || data_.as<Data::Table>()->size() != 2) refuse(form);
@@ -194,7 +195,10 @@ void TableReader::read(const Parameters& declared, std::initializer_list<std::st
   for (const Entry& entry : entries()) {
     const std::string_view usual = usual_spelling(entry.key);
     if (std::ranges::find(known, usual) == known.end()) {
-      throw DefinitionError(subject(), "has no key " + in_quotes(entry.key) + "; " + (known.empty() ? "it takes none" : suggest(entry.key, known)), key_in(key_, usual));
+      throw DefinitionError(
+          subject(),
+          "has no key " + in_quotes(entry.key) + "; " + (known.empty() ? "it takes none" : suggest(entry.key, known)),
+          key_in(key_, usual));
     }
     if (usual != entry.key && std::ranges::count(entries(), usual, &Entry::key) > 0)
       throw DefinitionError(subject(), "has " + in_quotes(usual) + " in both spellings; keep one", key_in(key_, usual));
@@ -203,7 +207,8 @@ void TableReader::read(const Parameters& declared, std::initializer_list<std::st
     if (const Data* data = table_->find(parameter.key)) {
       read_value(*data, key_in(key_, parameter.key), parameter.value, places_);
     } else if (parameter.required) {
-      throw DefinitionError(subject(), "needs the key " + in_quotes(parameter.key) + " (" + std::string(parameter.help) + ")");
+      throw DefinitionError(subject(),
+                            "needs the key " + in_quotes(parameter.key) + " (" + std::string(parameter.help) + ")");
     }
   }
 }

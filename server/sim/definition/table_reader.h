@@ -47,6 +47,7 @@ class TableReader {
 };
 
 /// Reads a lone value, which messages call `key`.
-void read_value(const Data& data, const std::string& key, const Parameter::Value& value, const Places* places = nullptr);
+void read_value(const Data& data, const std::string& key, const Parameter::Value& value,
+                const Places* places = nullptr);
 
 }  // namespace drover

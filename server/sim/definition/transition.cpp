@@ -26,7 +26,9 @@ Parameters declare(Spaced& rule) {
 
 Parameters declare(Strays& rule) { return {{"distance", &rule.distance, "From home", "m", kDistances, true}}; }
 Parameters declare(After& rule) { return {{"seconds", &rule.seconds, "In the state", "s", kWaits, true}}; }
-Parameters declare(Arrives& rule) { return {{"distance", &rule.distance, "How far short still counts", "m", kDistances}}; }
+Parameters declare(Arrives& rule) {
+  return {{"distance", &rule.distance, "How far short still counts", "m", kDistances}};
+}
 Parameters declare(IsStuck& /*rule*/) { return {}; }
 Parameters declare(Touches& /*rule*/) { return {}; }
 

@@ -19,7 +19,8 @@ Data number(float value) {
 /// The width that gives `max` back when it is added to `min`, with as few digits as will do.
 float span_between(float min, float max) {
   const float span = max - min;
-  for (const float tried : {std::round(span * 100) / 100, span, std::nextafter(span, 0.F), std::nextafter(span, kUnlimited)}) {
+  for (const float tried :
+       {std::round(span * 100) / 100, span, std::nextafter(span, 0.F), std::nextafter(span, kUnlimited)}) {
     if (min + tried == max) return tried;
   }
   return span;
@@ -38,12 +39,14 @@ struct ValueWriter {
 
   Data operator()(const Box* box) const {
     if (box->min == box->max) return (*this)(&box->min);
-    return {Data::List{number(box->min.x), number(box->min.y), number(span_between(box->min.x, box->max.x)), number(span_between(box->min.y, box->max.y))}};
+    return {Data::List{number(box->min.x), number(box->min.y), number(span_between(box->min.x, box->max.x)),
+                       number(span_between(box->min.y, box->max.y))}};
   }
 
   Data operator()(const Color* color) const {
     std::string text(7, '0');
-    std::to_chars(text.data(), text.data() + text.size(), color->rgb | 0x1000000U, 16);  // the top digit keeps the zeros
+    std::to_chars(text.data(), text.data() + text.size(), color->rgb | 0x1000000U,
+                  16);  // the top digit keeps the zeros
     text.front() = '#';
     return {text};
   }
@@ -84,7 +87,9 @@ Data with_type(const Part& part, std::string_view key) {
 
 Data to_data(const Transition& transition) { return with_type(transition, "when"); }
 Data to_data(const ActionDefinition& action) { return changed_settings(action); }
-Data to_data(const ValueDefinition& value) { return value.min || value.max ? changed_settings(value) : number(value.initial); }
+Data to_data(const ValueDefinition& value) {
+  return value.min || value.max ? changed_settings(value) : number(value.initial);
+}
 Data to_data(const StateDefinition& state);
 
 template <typename Part>

@@ -16,7 +16,8 @@ Data changed_settings(Part part, Part plain = {}) {
   Data table{Data::Table{}};
   for (std::size_t i = 0; i < given.size(); ++i) {
     Data value = to_data(given[i].value);
-    if (!value.is_null() && (given[i].required || value != to_data(defaults[i].value))) table.add(given[i].key, std::move(value));
+    if (!value.is_null() && (given[i].required || value != to_data(defaults[i].value)))
+      table.add(given[i].key, std::move(value));
   }
   return table;
 }

@@ -1,7 +1,7 @@
 #include "server/sim/navigation/navigate.h"
 
-#include "server/sim/steering/basic.h"
 #include "server/sim/states/targets.h"
+#include "server/sim/steering/basic.h"
 
 namespace drover {
 namespace {
@@ -150,8 +150,10 @@ class Pilot {
 /// Only a field toward a quarry follows it. Any other plan is for one place, and is dropped when the destination has
 /// moved well away from that.
 void follow_destination(Navigator& navigator, const Self& self, const Body& target) {
-  const bool for_one_place = navigator.plan == Plan::kRoute || navigator.plan == Plan::kQueued || (navigator.plan == Plan::kField && target.id == kNobody);
-  const bool moved = distance(navigator.destination, target.position) >= std::max(0.2F * distance(self.position, target.position), self.limits.radius);
+  const bool for_one_place = navigator.plan == Plan::kRoute || navigator.plan == Plan::kQueued ||
+                             (navigator.plan == Plan::kField && target.id == kNobody);
+  const bool moved = distance(navigator.destination, target.position) >=
+                     std::max(0.2F * distance(self.position, target.position), self.limits.radius);
   if ((for_one_place && !moved) || navigator.plan == Plan::kQueued) return;
   if (for_one_place) navigator.plan = Plan::kAsking;
   if (moved && target.id == kNobody) navigator.direct = navigator.looked = false;
@@ -181,9 +183,9 @@ Steering navigate(State& state, Row row, const Self& self, const std::optional<B
   }
   const Limits& limits = self.limits;
   const std::optional<Row> attended = attended_as(state, row, rule.target);
-const bool is_attended = attended && state.agents.tags[*attended].id == target->id;
-if (const AgentId id = is_attended ? target->id : kNobody; id != navigator.attended) navigator = {.attended = id};
-follow_destination(navigator, self, *target);
+  const bool is_attended = attended && state.agents.tags[*attended].id == target->id;
+  if (const AgentId id = is_attended ? target->id : kNobody; id != navigator.attended) navigator = {.attended = id};
+  follow_destination(navigator, self, *target);
   const auto period = static_cast<std::uint64_t>(kLookSeconds / limits.dt_s) + 1;
   const bool waiting = (navigator.plan == Plan::kQueued && navigator.route.empty()) ||
                        (navigator.plan == Plan::kField && state.planner.field(navigator.field) == nullptr);
@@ -199,7 +201,7 @@ follow_destination(navigator, self, *target);
   }
 
   const Kind& quarry = is_attended ? state.kind_of(*attended) : state.kinds[rule.target.kind.index];
-const float reach = rule.stop_distance + limits.radius + (target->id != kNobody ? quarry.limits.radius : 0);
+  const float reach = rule.stop_distance + limits.radius + (target->id != kNobody ? quarry.limits.radius : 0);
   const float left = distance(self.position, target->position) - reach;
   const bool settled = state.agents.record(row).settled;
   tell(navigator, self, (navigator.direct && left < 0.1F * limits.radius) || (settled && !navigator.cut_off),

@@ -22,7 +22,7 @@ struct Navigator {
   std::vector<Node> route;
   std::uint32_t progress = 0;  ///< The waypoint's index in the route.
   std::uint32_t field = 0;
-AgentId attended = kNobody;  ///< If its way is to one particular agent.
+  AgentId attended = kNobody;  ///< If its way is to one particular agent.
   Plan plan = Plan::kNone;
   Told told = Told::kNothing;
   bool direct = false;  ///< It is going straight to the destination.

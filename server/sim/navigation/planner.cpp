@@ -22,10 +22,10 @@ constexpr float kCrowdReach = 3;
 template <typename Visit>
 void for_each_navigating(const State& state, const Visit& visit) {
   for (const Job& job : state.jobs) {
-  const std::optional<Navigate>& rule = state.kinds[job.kind].conducts[job.state].navigate;
-  if (!rule) continue;
-  for (const Row row : job.rows) visit(row, job.kind, *rule);
-}
+    const std::optional<Navigate>& rule = state.kinds[job.kind].conducts[job.state].navigate;
+    if (!rule) continue;
+    for (const Row row : job.rows) visit(row, job.kind, *rule);
+  }
 }
 
 /// The open node for a destination. For one inside a wall, there is none.
@@ -63,7 +63,8 @@ void Planner::lay_grids(const Arena& arena, std::span<const Kind> kinds) {
   grid_of_kind_ = std::move(grid_of_kind);
   for (const float radius : radii) {
     const auto kept = std::ranges::find(old, radius, &NavGrid::radius);
-    grids_.push_back(kept != old.end() ? std::move(*kept) : NavGrid(arena, NavGrid::Layout::fitting(arena, shapes_, radius), radius));
+    grids_.push_back(kept != old.end() ? std::move(*kept)
+                                       : NavGrid(arena, NavGrid::Layout::fitting(arena, shapes_, radius), radius));
   }
 }
 
@@ -134,9 +135,10 @@ void Planner::take_requests(State& state) {
     } else if (navigator.plan == Plan::kAsking) {
       Purpose purpose{.grid = grid_of_kind_[kind], .crowd_cost = rule.crowd_cost};
       if (const std::optional<Row> attended = state.agents.find(navigator.attended)) {
-  purpose.quarry = state.agents.tags[*attended].kind;
-  purpose.attended = navigator.attended;
-} else if (rule.target.is == Target::Is::kKind) { purpose.quarry = static_cast<KindId>(rule.target.kind.index);
+        purpose.quarry = state.agents.tags[*attended].kind;
+        purpose.attended = navigator.attended;
+      } else if (rule.target.is == Target::Is::kKind) {
+        purpose.quarry = static_cast<KindId>(rule.target.kind.index);
       } else {
         purpose.goal = grid_of(kind).node_at(navigator.destination);
       }
@@ -153,7 +155,7 @@ void Planner::take_requests(State& state) {
 void Planner::assign(State& state, const Purpose& purpose, std::span<const Row> rows) {
   auto known = field_ids_.find(purpose);
   const bool likely_shared = purpose.quarry && (purpose.attended == kNobody || purpose.quarry == kPlayerKind);
-const bool worth_a_field = likely_shared || purpose.crowd_cost > 0 || rows.size() >= kFewestSharing;
+  const bool worth_a_field = likely_shared || purpose.crowd_cost > 0 || rows.size() >= kFewestSharing;
   if (known == field_ids_.end() && worth_a_field) {
     // Each field may come to cover its whole grid, at a little over a byte a node.
     std::size_t reserved = grids_[purpose.grid].size();
@@ -177,9 +179,10 @@ const bool worth_a_field = likely_shared || purpose.crowd_cost > 0 || rows.size(
 
 FlowSolver::Task Planner::task_for(const State& state, const Field& field) const {
   FlowSolver::Task task;
-if (field.purpose.attended != kNobody) {
-  if (const std::optional<Row> row = state.agents.find(field.purpose.attended)) task.targets.push_back(state.agents.now.position(*row));
-} else if (field.purpose.quarry) {
+  if (field.purpose.attended != kNobody) {
+    if (const std::optional<Row> row = state.agents.find(field.purpose.attended))
+      task.targets.push_back(state.agents.now.position(*row));
+  } else if (field.purpose.quarry) {
     for (const Row row : state.kinds[*field.purpose.quarry].rows)
       task.targets.push_back(state.agents.now.position(row));
   } else {

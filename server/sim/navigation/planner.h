@@ -17,11 +17,11 @@ struct State;
 class Planner {
  public:
   /// `shapes` bounds the obstacles, including doors that are open.
-explicit Planner(const Box& shapes = {}) : shapes_(shapes) {}
+  explicit Planner(const Box& shapes = {}) : shapes_(shapes) {}
 
-/// Has a grid for each radius that navigates, and drops every plan. If that is too much, it changes nothing and throws
-/// DefinitionError.
-void lay_grids(const Arena& arena, std::span<const Kind> kinds);
+  /// Has a grid for each radius that navigates, and drops every plan. If that is too much, it changes nothing and
+  /// throws DefinitionError.
+  void lay_grids(const Arena& arena, std::span<const Kind> kinds);
   /// Follows a change to the obstacles within `area`, and has every agent find its way afresh.
   void on_obstacles_changed(State& state, const Box& area);
 
@@ -35,18 +35,18 @@ void lay_grids(const Arena& arena, std::span<const Kind> kinds);
     return found != fields_.end() && found->second.solved ? &found->second.flow : nullptr;
   }
   /// The grid of a field that exists.
-[[nodiscard]] const NavGrid& grid_of_field(std::uint32_t id) const { return grids_[fields_.at(id).purpose.grid]; }
-/// The solved field that most agents follow, or 0.
-[[nodiscard]] std::uint32_t busiest_field() const;
-[[nodiscard]] std::size_t field_bytes() const;
+  [[nodiscard]] const NavGrid& grid_of_field(std::uint32_t id) const { return grids_[fields_.at(id).purpose.grid]; }
+  /// The solved field that most agents follow, or 0.
+  [[nodiscard]] std::uint32_t busiest_field() const;
+  [[nodiscard]] std::size_t field_bytes() const;
 
  private:
   /// What agents must have in common to share a field.
   struct Purpose {
     std::uint32_t grid = 0;
     std::optional<KindId> quarry;
-AgentId attended = kNobody;  ///< If set, the one of the quarry that they go for.
-    Node goal = 0;  ///< If there is no quarry.
+    AgentId attended = kNobody;  ///< If set, the one of the quarry that they go for.
+    Node goal = 0;               ///< If there is no quarry.
     float crowd_cost = 0;
 
     friend auto operator<=>(const Purpose&, const Purpose&) = default;

@@ -28,7 +28,7 @@ class Decider {
       // It looks even when it may not leave, so that what it remembers is fresh.
       const bool holds = std::visit([this](const auto& rule) { return test(rule); }, transition.rule);
       if (!holds || !may_leave) continue;
-if (transition.to_index == state_.agents.tags[row_].state) return std::nullopt;  // the kind's own holds it there
+      if (transition.to_index == state_.agents.tags[row_].state) return std::nullopt;  // the kind's own holds it there
       if (std::holds_alternative<Loses>(transition.rule) && !mind_.pinned) attend_to(state_, row_, std::nullopt);
       return transition.to_index;
     }
@@ -36,7 +36,9 @@ if (transition.to_index == state_.agents.tags[row_].state) return std::nullopt; 
   }
 
  private:
-  [[nodiscard]] std::uint64_t ticks(float seconds) const { return std::max<std::uint64_t>(ticks_in(seconds, conduct_.limits.dt_s), 1); }
+  [[nodiscard]] std::uint64_t ticks(float seconds) const {
+    return std::max<std::uint64_t>(ticks_in(seconds, conduct_.limits.dt_s), 1);
+  }
   [[nodiscard]] Vec2 position_of(Row row) const { return state_.agents.now.position(row); }
 
   [[nodiscard]] bool can_see(const ViewCone& cone, Vec2 point) const {
@@ -54,7 +56,8 @@ if (transition.to_index == state_.agents.tags[row_].state) return std::nullopt; 
     if (seen && !can_see(cone, position_of(*seen))) seen.reset();
     if (!fixed) {
       if (seen) cone.radius = kLoyalty * distance(self_.position, position_of(*seen));
-      if (const auto other = state_.kinds[rule.target.kind.index].nearest.find_in_sight(self_, cone, state_.arena)) seen = other;
+      if (const auto other = state_.kinds[rule.target.kind.index].nearest.find_in_sight(self_, cone, state_.arena))
+        seen = other;
       if (seen && !(mind_.pinned && attended_by(state_, row_))) attend_to(state_, row_, seen);
     }
     return seen ? std::optional(position_of(*seen)) : std::nullopt;
@@ -74,15 +77,19 @@ if (transition.to_index == state_.agents.tags[row_].state) return std::nullopt; 
 
   [[nodiscard]] float value_of(const Compared& rule) const {
     const Values& values = state_.values;
-    return rule.of == Compared::Of::kWorld ? values.world[rule.index] : values.of(state_.agents.tags[row_].slot)[rule.index];
+    return rule.of == Compared::Of::kWorld ? values.world[rule.index]
+                                           : values.of(state_.agents.tags[row_].slot)[rule.index];
   }
 
-  [[nodiscard]] bool was_told(Navigator::Told what) const { return conduct_.navigate && state_.navigator(row_).told == what; }
+  [[nodiscard]] bool was_told(Navigator::Told what) const {
+    return conduct_.navigate && state_.navigator(row_).told == what;
+  }
 
   /// How far its body still is from where a behaviour means to stop. Nothing if the behaviour goes nowhere.
   template <typename Rule>
   [[nodiscard]] std::optional<float> still_to_go(const Rule& rule) const {
-    if constexpr (std::is_same_v<Rule, Navigate> || std::is_same_v<Rule, Arrive> || std::is_same_v<Rule, Seek> || std::is_same_v<Rule, Pursue>) {
+    if constexpr (std::is_same_v<Rule, Navigate> || std::is_same_v<Rule, Arrive> || std::is_same_v<Rule, Seek> ||
+                  std::is_same_v<Rule, Pursue>) {
       const std::optional<Body> target = find_target(state_, row_, self_, rule.target, ViewCone::of(rule.sight));
       if (!target || !state_.arena.is_open(self_.position, target->position)) return kUnlimited;
       float gap = distance(self_.position, target->position);
@@ -91,7 +98,9 @@ if (transition.to_index == state_.agents.tags[row_].state) return std::nullopt; 
       return gap;
     } else if constexpr (std::is_same_v<Rule, FollowPath>) {
       const Path& path = state_.paths[rule.path.index];
-      return path.ends_with(state_.agents.record(row_).progress.segment) ? distance(self_.position, path.segments().back().to) : kUnlimited;
+      return path.ends_with(state_.agents.record(row_).progress.segment)
+                 ? distance(self_.position, path.segments().back().to)
+                 : kUnlimited;
     } else {
       return std::nullopt;
     }
@@ -121,7 +130,8 @@ if (transition.to_index == state_.agents.tags[row_].state) return std::nullopt; 
     if (state_.agents.record(row_).settled && !was_told(Navigator::Told::kUnreachable)) return true;
     for (const Behavior& behavior : conduct_.behaviors) {
       if (!behavior.acts()) continue;
-      if (const std::optional<float> left = std::visit([this](const auto& one) { return still_to_go(one); }, behavior.rule))
+      if (const std::optional<float> left =
+              std::visit([this](const auto& one) { return still_to_go(one); }, behavior.rule))
         return *left <= conduct_.limits.radius + rule.distance;
     }
     return false;
@@ -146,7 +156,8 @@ void decide(State& state) {
     state.job_changes[index].clear();
     if (conduct.transitions.empty()) return;
     for (const Row row : job.rows) {
-      if (const std::optional<StateId> next = Decider(state, row, conduct).next_state()) state.job_changes[index].emplace_back(row, *next);
+      if (const std::optional<StateId> next = Decider(state, row, conduct).next_state())
+        state.job_changes[index].emplace_back(row, *next);
     }
   });
   for (const auto& changes : state.job_changes) {

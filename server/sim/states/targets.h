@@ -38,7 +38,8 @@ inline std::optional<Vec2> place_of(const State& state, Row row, const Target& t
 /// The target of `viewer`, which is in `row`, if it is within the cone. A point is a body at rest with no id.
 inline std::optional<Body> find_target(const State& state, Row row, const Body& viewer, const Target& target,
                                        const ViewCone& cone, AgentId except = kNobody) {
-  if (const std::optional<Row> attended = attended_as(state, row, target); attended && state.agents.tags[*attended].id != except) {
+  if (const std::optional<Row> attended = attended_as(state, row, target);
+      attended && state.agents.tags[*attended].id != except) {
     const Body body = state.agents.body(*attended);
     if (cone.sees(viewer.heading, body.position - viewer.position)) return body;
     if (state.mind(row).pinned) return std::nullopt;
@@ -48,7 +49,8 @@ inline std::optional<Body> find_target(const State& state, Row row, const Body& 
     return nearest ? std::optional(state.agents.body(*nearest)) : std::nullopt;
   }
   const std::optional<Vec2> place = place_of(state, row, target);
-  return place && cone.sees(viewer.heading, *place - viewer.position) ? std::optional(Body{.position = *place}) : std::nullopt;
+  return place && cone.sees(viewer.heading, *place - viewer.position) ? std::optional(Body{.position = *place})
+                                                                      : std::nullopt;
 }
 
 }  // namespace drover

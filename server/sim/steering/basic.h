@@ -39,7 +39,7 @@ inline Steering arrive(const Self& self, Vec2 target, float stop_distance = 0, V
                                          left > self.limits.radius + kNearEnough ? speed : 0);
   if (target_velocity == Vec2{}) steering.destination = target;
   steering.stop_distance = stop_distance;
-return steering.by(target);
+  return steering.by(target);
 }
 
 /// When the agent, at full speed, can first meet a quarry that holds its course. If it never can, the time to where
@@ -82,7 +82,8 @@ inline Steering wander(const Self& self, const Wander& rule, const Random& rando
   const Vec2 on_circle = direction_of(kPi * random.drift(time_s / rule.drift_time_s)) * rule.circle_radius;
   const Vec2 point = Vec2{rule.circle_distance, 0} + on_circle;  // in the agent's own frame
   const float turn = angle_of(point) * std::min(self.limits.lag_s / kTurnTime, 1.F);
-  return Steering::velocity(rotate(self.heading, direction_of(turn)) * (self.limits.max_speed * rule.pace)).by(self.position + rotate(point, self.heading));
+  return Steering::velocity(rotate(self.heading, direction_of(turn)) * (self.limits.max_speed * rule.pace))
+      .by(self.position + rotate(point, self.heading));
 }
 
 /// A force in a random direction, drawn afresh after each interval.

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "server/sim/agents.h"
 #include <algorithm>
+#include "server/sim/agents.h"
 
 namespace drover {
 
@@ -34,18 +34,18 @@ struct Batch {
   }
 
   /// Probes at rest, which have no rows.
-explicit Batch(std::span<const Vec2> points) : count(points.size()) {
-  std::ranges::transform(points, x.begin(), &Vec2::x);
-  std::ranges::transform(points, y.begin(), &Vec2::y);
-}
+  explicit Batch(std::span<const Vec2> points) : count(points.size()) {
+    std::ranges::transform(points, x.begin(), &Vec2::x);
+    std::ranges::transform(points, y.begin(), &Vec2::y);
+  }
 
-[[nodiscard]] std::size_t size() const { return count; }
+  [[nodiscard]] std::size_t size() const { return count; }
   [[nodiscard]] Vec2 position(std::size_t i) const { return {x[i], y[i]}; }
   [[nodiscard]] Body body(std::size_t i) const { return {position(i), {vx[i], vy[i]}, {hx[i], hy[i]}, id[i]}; }
 
   std::size_t count;
-std::span<const Row> rows;
-BatchColumn x{}, y{}, vx{}, vy{}, hx{}, hy{};
+  std::span<const Row> rows;
+  BatchColumn x{}, y{}, vx{}, vy{}, hx{}, hy{};
   std::array<AgentId, kBatchSize> id{};
 };
 

@@ -21,7 +21,8 @@ class Blender {
         keeps_intents_(keeps_intents) {}
 
   /// Returns the part that it added.
-Vec2 add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) { if (steering.asks == Steering::Asks::kNothing) return {};
+  Vec2 add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) {
+    if (steering.asks == Steering::Asks::kNothing) return {};
     Vec2 part = weighted(velocity, steering, weight * steering.urgency);
     if (keeps_intents_) note_intent(i, steering, weight * steering.urgency, part);
     if (by_priority_) {
@@ -31,7 +32,7 @@ Vec2 add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) {
     total_[i] += part;
     urge_[i] = std::max(urge_[i], steering.urge);
     asked_[i] = true;
-return part;
+    return part;
   }
 
   void add_heading(std::size_t i, Vec2 heading, float weight) {

@@ -1,10 +1,10 @@
 // Finds the nearest visible agent of one kind without looking at them all.
 #pragma once
 
+#include "common/geometry/arena.h"
 #include "common/geometry/point_grid.h"
 #include "server/sim/agents.h"
 #include "server/sim/steering/view_cone.h"
-#include "common/geometry/arena.h"
 
 namespace drover {
 
@@ -15,8 +15,8 @@ class NearestIndex {
 
   /// The nearest that `viewer` sees, other than itself and `except`. Of two as near, the lower id.
   [[nodiscard]] std::optional<Row> find(const Body& viewer, const ViewCone& cone, AgentId except = kNobody) const;
-/// The same, among those that no wall hides.
-[[nodiscard]] std::optional<Row> find_in_sight(const Body& viewer, const ViewCone& cone, const Arena& arena) const;
+  /// The same, among those that no wall hides.
+  [[nodiscard]] std::optional<Row> find_in_sight(const Body& viewer, const ViewCone& cone, const Arena& arena) const;
 
  private:
   struct Entry {
@@ -26,9 +26,9 @@ class NearestIndex {
   };
 
   template <typename Test>
-std::optional<Row> search(const Body& viewer, const ViewCone& cone, const Test& passes) const;
+  std::optional<Row> search(const Body& viewer, const ViewCone& cone, const Test& passes) const;
 
-PointGrid grid_;
+  PointGrid grid_;
   std::vector<Entry> entries_;  ///< In the grid's order.
   std::vector<float> x_, y_;
 };

@@ -9,15 +9,16 @@ namespace drover {
 class Sensor {
  public:
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `sense` fills the sums, and most kinds never call it
-  Sensor(const State& state, std::optional<KindId> kind, const Batch& batch) : state_(state), kind_(kind), batch_(batch) {}
+  Sensor(const State& state, std::optional<KindId> kind, const Batch& batch)
+      : state_(state), kind_(kind), batch_(batch) {}
 
   /// The target of the batch's agent `i`, if it sees one. A point is a body at rest with no id.
   [[nodiscard]] std::optional<Body> find(std::size_t i, const Target& target, const ViewCone& cone,
                                          AgentId except = kNobody) const {
     return find_target(state_, batch_.rows[i], batch_.body(i), target, cone, except);
-}
+  }
 
-/// Runs a pass over the neighbours, unless it is the one that ran last.
+  /// Runs a pass over the neighbours, unless it is the one that ran last.
   const NeighborSums& sense(const Senses& senses) {
     if (sensed_ != &senses) sum_neighbors(state_.agents, state_.grid, batch_, senses, state_.execution.simd, sums_);
     sensed_ = &senses;

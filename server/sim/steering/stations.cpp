@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "server/sim/steering/steer.h"
 #include "server/sim/states/targets.h"
+#include "server/sim/steering/steer.h"
 
 namespace drover {
 namespace {
@@ -12,7 +12,7 @@ void find_leaders(State& state, std::span<const Row> followers, const FollowLead
   for (const Row row : followers) {
     AgentId& leader_id = agents.record(row).leader;
     std::optional<Row> leader = attended_as(state, row, rule.target);
-if (!leader) leader = agents.find(leader_id);
+    if (!leader) leader = agents.find(leader_id);
     if (!leader) leader = state.kinds[rule.target.kind.index].nearest.find(agents.body(row), cone);
     leader_id = leader ? agents.tags[*leader].id : kNobody;
     if (leader) state.stations.push_back({.follower = row, .leader = *leader});
@@ -25,7 +25,7 @@ void assign_stations(State& state) {
   std::vector<Station>& stations = state.stations;
   stations.clear();
   for (const Job& job : state.jobs) {
-for (const Behavior& behavior : state.kinds[job.kind].conducts[job.state].behaviors) {
+    for (const Behavior& behavior : state.kinds[job.kind].conducts[job.state].behaviors) {
       const auto* rule = std::get_if<FollowLeader>(&behavior.rule);
       if (rule != nullptr && behavior.acts()) find_leaders(state, job.rows, *rule);
     }

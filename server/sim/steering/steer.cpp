@@ -17,9 +17,13 @@ namespace {
 /// Applies a conduct's behaviours to one batch. Each `apply` joins a rule to what it needs from the world.
 class BatchSteering {
  public:
-  BatchSteering(State& state, const Job& job, std::vector<Event>& events, SteeringNotes* notes = nullptr) : state_(state), events_(events), notes_(notes),
+  BatchSteering(State& state, const Job& job, std::vector<Event>& events, SteeringNotes* notes = nullptr)
+      : state_(state),
+        events_(events),
+        notes_(notes),
         agents_(state.agents),
-        kind_(state.kinds[job.kind]), conduct_(kind_.conducts[job.state]),
+        kind_(state.kinds[job.kind]),
+        conduct_(kind_.conducts[job.state]),
         batch_(agents_, job.rows),
         sensor_(state, job.kind, batch_),
         blender_(kind_.definition, conduct_.limits, kind_.definition.avoidance || notes != nullptr) {}
@@ -53,8 +57,9 @@ class BatchSteering {
     for (std::size_t i = 0; i < batch_.size(); ++i) {
       const Self agent = self(i);
       const Steering steering = rule(i, agent);
-const Vec2 part = blender_.add(i, agent.velocity, steering, weight_);
-if (notes_ != nullptr) [[unlikely]] notes_->answers[index_] = {steering.asks, steering.value, steering.aim, part};
+      const Vec2 part = blender_.add(i, agent.velocity, steering, weight_);
+      if (notes_ != nullptr) [[unlikely]]
+        notes_->answers[index_] = {steering.asks, steering.value, steering.aim, part};
     }
   }
 
@@ -156,7 +161,7 @@ if (notes_ != nullptr) [[unlikely]] notes_->answers[index_] = {steering.asks, st
   void apply(const AvoidObstacles& rule) {
     if (limits_.kinematic) {
       deferred_avoidance_ = &rule;
-deferred_index_ = index_;
+      deferred_index_ = index_;
       return;
     }
     each([&](std::size_t i, const Self& agent) { return avoid_obstacles(agent, state_.arena, rule, run_of(i)); });
@@ -230,7 +235,8 @@ deferred_index_ = index_;
       agents_.next.set_velocity(batch_.rows[i], velocity);
       agents_.next.set_heading(batch_.rows[i], blender_.heading(i));
       if (notes_ != nullptr) notes_->desired_velocity = blender_.intent(i, {batch_.vx[i], batch_.vy[i]}).velocity;
-if (kind_.definition.avoidance) state_.crowd.intents[batch_.rows[i]] = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
+      if (kind_.definition.avoidance)
+        state_.crowd.intents[batch_.rows[i]] = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
     }
   }
 
@@ -241,21 +247,21 @@ if (kind_.definition.avoidance) state_.crowd.intents[batch_.rows[i]] = blender_.
     agent.velocity = velocity;
     const Steering turn = avoid_obstacles(agent, state_.arena, *deferred_avoidance_, run_of(i));
     if (turn.asks == Steering::Asks::kNothing) return velocity;
-if (notes_ != nullptr) notes_->answers[deferred_index_] = {turn.asks, turn.value, turn.aim, turn.value - velocity};
-return turn.value;
+    if (notes_ != nullptr) notes_->answers[deferred_index_] = {turn.asks, turn.value, turn.aim, turn.value - velocity};
+    return turn.value;
   }
 
   State& state_;
   std::vector<Event>& events_;
-SteeringNotes* notes_;  ///< Only for a batch of one.
+  SteeringNotes* notes_;  ///< Only for a batch of one.
   Agents& agents_;
   const Kind& kind_;
-const Conduct& conduct_;
+  const Conduct& conduct_;
   Batch batch_;
   Sensor sensor_;
   Blender blender_;
   const AvoidObstacles* deferred_avoidance_ = nullptr;
-std::size_t deferred_index_ = 0;
+  std::size_t deferred_index_ = 0;
 
   // Of the behaviour that is being applied.
   std::size_t index_ = 0;

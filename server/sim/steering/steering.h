@@ -36,12 +36,13 @@ struct Steering {
   /// Where it means to stop, if anywhere, and how far short of it.
   std::optional<Vec2> destination;
   float stop_distance = 0;
-std::optional<Vec2> aim;  ///< The point that it steers by. Only an explanation reads this.
+  std::optional<Vec2> aim;  ///< The point that it steers by. Only an explanation reads this.
 
-[[nodiscard]] Steering by(Vec2 point) const {
-Steering aimed = *this;
-aimed.aim = point;
-return aimed; }
+  [[nodiscard]] Steering by(Vec2 point) const {
+    Steering aimed = *this;
+    aimed.aim = point;
+    return aimed;
+  }
 
   static Steering velocity(Vec2 desired, float urge = 0) { return {Asks::kVelocity, desired, urge}; }
   static Steering settling(Vec2 desired, float urge = 0) { return {Asks::kSettling, desired, urge}; }
