@@ -5,7 +5,9 @@ function(drover_target_defaults target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     # A fused multiply-add rounds differently, which would make results depend on the processor.
-    -ffp-contract=off -fno-math-errno -fno-trapping-math)
+    -ffp-contract=off -fno-math-errno -fno-trapping-math
+    # Only for `#pragma omp simd`; it links no OpenMP.
+    -fopenmp-simd)
 endfunction()
 
 # drover_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the static library drover_NAME.

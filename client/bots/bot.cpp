@@ -6,6 +6,7 @@ namespace drover {
 namespace {
 
 constexpr Duration kDecisionInterval = std::chrono::milliseconds(250);
+constexpr Duration kLongestRest = std::chrono::milliseconds(50);
 constexpr float kFleeRadius = 15;
 /// A fighter backs away from NPCs that are nearer than this.
 constexpr float kGuardRadius = 8;
@@ -59,18 +60,22 @@ void Bot::leave(Time now) {
   last_snapshot_.reset();
 }
 
-void Bot::update(Time now) {
-  if (!client_) return;
+Time Bot::update(Time now) {
+  if (!client_) return now;
   if (is_playing() && now >= next_decision_) {
     next_decision_ = now + kDecisionInterval;
     steer(*client_->session());
   }
   if (is_playing() && pattern_ == Pattern::kFight && now >= next_action_) fight(*client_->session(), now);
   client_->update(now);
-  if (client_->state() != Client::State::kClosed) return;
+  // A bad network holds packets back, which may fall due at any moment.
+  if (is_playing() && options_.impairment == Impairment{} && pattern_ != Pattern::kFight)
+    return std::min(client_->session()->next_input(), now + kLongestRest);
+  if (client_->state() != Client::State::kClosed) return now;
   tally_.dropped += welcomed_ ? 1 : 0;
   note_error((welcomed_ ? "dropped: " : "could not join: ") + client_->problem());
   leave(now);
+  return now;
 }
 
 void Bot::steer(ClientSession& session) {

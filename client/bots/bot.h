@@ -19,7 +19,8 @@ class Bot final : private SessionListener {
   void join(Time now);
   /// Ends its session, and adds it to the tally.
   void leave(Time now);
-  void update(Time now);
+  /// Returns when it next has something to do.
+  Time update(Time now);
 
   [[nodiscard]] bool is_playing() const { return client_ && client_->state() == Client::State::kPlaying; }
   [[nodiscard]] bool is_active() const { return client_ != nullptr; }

@@ -62,7 +62,7 @@ int run(std::span<const char* const> arguments) {
   command.number("--bots", options.bots, 1, 30'000, "How many");
   command.seconds("--duration", options.duration, 0.1, 86'400, "Seconds to run, including the ramp");
   command.seconds("--ramp", ramp, 0, 86'400, "Seconds over which they join; by default, 500 a second");
-  command.word("--pattern,--play", pattern, patterns,
+  command.word("--pattern", pattern, patterns,
                "How they play; gather sends all to the world's centre, and fight keeps away from NPCs and aims the "
                "game's first action at the nearest");
   command.number("--churn", options.churn, 0, 1000, "Bots a second that leave and join anew");

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <ctime>
+#include <thread>
 
 #include "client/bots/report.h"
 #include "common/program/http_get.h"
@@ -12,6 +13,7 @@ namespace drover {
 namespace {
 
 constexpr Duration kPass = std::chrono::milliseconds(2);
+constexpr std::size_t kManyBots = 200;
 constexpr double kJoinsPerSecond = 500;
 
 struct StatusSample {
@@ -47,12 +49,17 @@ class Swarm {
   void run(const std::atomic<bool>& stop) {
     StatusLine progress;
     for (Time due = start_; due < start_ + options_.duration && !stop; due += kPass) {
+      // Waiting on the sockets would wake it for every datagram, at the expense of a server on the same machine.
+      if (bots_.size() > kManyBots) std::this_thread::sleep_until(due);
       network_.run_until(due);
       const Time now = Clock::now();
       tally_.own_delay.add(now - due);
       due = std::max(due, now - kPass);
       admit(now);
-      for (const std::unique_ptr<Bot>& bot : bots_) bot->update(Clock::now());
+      due_.resize(bots_.size());
+      for (std::size_t i = 0; i < bots_.size(); ++i) {
+        if (now >= due_[i]) due_[i] = bots_[i]->update(Clock::now());
+      }
       if (bots_.size() == options_.bots && std::ranges::none_of(bots_, &Bot::is_active)) break;
       if (progress.due()) draw(progress, now);
     }
@@ -95,6 +102,7 @@ class Swarm {
   Time start_ = Clock::now();
   Network network_;
   std::vector<std::unique_ptr<Bot>> bots_;
+  std::vector<Time> due_;  ///< For each bot, and apart from it so that one at rest stays out of the cache.
   std::size_t churned_ = 0;
 };
 

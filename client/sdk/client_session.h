@@ -71,6 +71,7 @@ class ClientSession {
   void on_datagram(std::string_view bytes, Time now);
   /// Moves the player, and sends what is due. Call it at least once a frame.
   void update(Time now);
+  [[nodiscard]] Time next_input() const { return next_input_; }
   /// Gives up the player for good.
   void leave();
   std::vector<Packet> take_outgoing() { return std::exchange(outgoing_, {}); }

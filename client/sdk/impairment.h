@@ -16,6 +16,8 @@ struct Impairment {
   double jitter_ms = 0;  ///< Each packet's delay is even over the latency plus or minus this.
   double loss_percent = 0;
   double duplicate_percent = 0;
+
+  friend bool operator==(const Impairment&, const Impairment&) = default;
 };
 
 class DelayLine {

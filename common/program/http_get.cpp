@@ -32,7 +32,7 @@ std::string request_for(const HttpCall& call) {
 HttpReply http_call(const HttpCall& call) {
   const std::string request = request_for(call);
   boost::beast::flat_buffer buffer;
-  http::response<http::string_body> response;
+  http::response_parser<http::string_body> parser;
   asio::io_context io;
   Stream stream{tcp::socket(io)};
   error_code outcome;
@@ -50,8 +50,9 @@ HttpReply http_call(const HttpCall& call) {
   await([&](auto done) { asio::async_connect(stream.next_layer(), endpoints, done); });
   if (call.tls) await([&](auto done) { stream.connect_tls(call.tls, call.host, done); });
   await([&](auto done) { asio::async_write(stream, asio::buffer(request), done); });
-  await([&](auto done) { http::async_read(stream, buffer, response, done); });
-  return outcome ? HttpReply{0, stream.explain(outcome)} : HttpReply{response.result_int(), std::move(response.body())};
+  await([&](auto done) { http::async_read(stream, buffer, parser, done); });
+  return outcome ? HttpReply{0, stream.explain(outcome)}
+                 : HttpReply{parser.get().result_int(), std::move(parser.get().body())};
 }
 
 }  // namespace drover

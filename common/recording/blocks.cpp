@@ -21,8 +21,8 @@ constexpr std::size_t kBlockHeaderBytes = 21;
 constexpr double kMostSeconds = 1e9;
 
 std::uint32_t checksum_of(std::string_view bytes) {
-  return static_cast<std::uint32_t>(crc32_z(0, static_cast<const Bytef*>(static_cast<const void*>(bytes.data())),
-                                            bytes.size()));  // NOLINT(bugprone-casting-through-void)
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): zlib's bytes are unsigned
+  return static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 template <typename Number>

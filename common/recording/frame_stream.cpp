@@ -42,18 +42,17 @@ void FrameEncoder::write(Frame frame, bool key, std::uint32_t tick_rate, v1::Rec
   last_.agents.resize(frame.agents.size());
   for (std::size_t first = 0; first < frame.agents.size(); first += kMostSeats) {
     const auto page = page_of<const AgentState>(frame.agents, first);
-    entries.clear();
+    entries.assign(page.size(), {});
     for (std::size_t i = 0; i < page.size(); ++i) {
-      const auto seat = static_cast<Seat>(i);
       const AgentState& then = last_.agents[first + i];
       if (page[i].id != 0) {
-        entries.push_back(page[i].id == then.id ? maker.delta(seat, page[i], then, 1, predictor)
-                                                : compact::Entry::fresh(seat, page[i]));
+        entries[i] =
+            page[i].id == then.id ? maker.delta(i, page[i], then, 1, predictor) : compact::Entry::fresh(i, page[i]);
       } else if (then.id != 0) {
-        entries.push_back(compact::Entry::removal(seat, true));
+        entries[i] = compact::Entry::removal(true);
       }
     }
-    compact::write_part(header_, {}, entries, (entries.size() + 2) * kMostBytesPerEntry, *out.add_parts());
+    compact::write_part({header_, {}, entries, page}, 0, (entries.size() + 2) * kMostBytesPerEntry, *out.add_parts());
   }
   out.set_key(key);
   out.set_slots(static_cast<std::uint32_t>(frame.agents.size()));

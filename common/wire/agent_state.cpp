@@ -30,7 +30,7 @@ void AgentState::quantize(Vec2 new_position, Vec2 new_velocity, Vec2 new_facing)
   vx = static_cast<std::int16_t>(nearest_step(new_velocity.x * kVelocitySteps, kFastest));
   vy = static_cast<std::int16_t>(nearest_step(new_velocity.y * kVelocitySteps, kFastest));
 
-  constexpr float kTangentOfTolerance = 0.0436F;  // 2.5 degrees
+  constexpr float kTangentOfTolerance = 0.052F;  // just under 3 degrees
   const bool along = std::abs(cross(velocity(), new_facing)) < dot(velocity(), new_facing) * kTangentOfTolerance;
   heading =
       along ? kAlongVelocity

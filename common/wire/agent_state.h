@@ -8,7 +8,7 @@
 namespace drover {
 
 inline constexpr float kPositionSteps = 64;  ///< To a metre.
-inline constexpr float kVelocitySteps = 16;  ///< To a metre a second.
+inline constexpr float kVelocitySteps = 8;   ///< To a metre a second.
 inline constexpr int kHeadingSteps = 128;    ///< To a full turn.
 
 struct AgentState {
@@ -34,7 +34,7 @@ struct AgentState {
   /// From -pi to pi.
   [[nodiscard]] float heading_radians() const;
 
-  /// To within 1/128 m an axis, 1/32 m/s an axis, and 2.5 degrees. `new_facing` is a unit vector.
+  /// To within 1/128 m an axis, 1/16 m/s an axis, and 3 degrees. `new_facing` is a unit vector.
   void quantize(Vec2 new_position, Vec2 new_velocity, Vec2 new_facing);
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -91,12 +92,45 @@ class BitReader {
       return 0;
     }
     position_ += zeros + 1 + low;
-    return static_cast<std::uint32_t>((word >> (zeros + 1)) & ((1U << low) - 1)) + (1U << low) - (1U << k);
+    return golomb_value(word, zeros, k);
+  }
+
+  /// Several in a row, which is faster if they are short.
+  template <std::size_t Count>
+  std::array<std::uint32_t, Count> golombs(const std::array<unsigned, Count>& orders) {
+    constexpr unsigned kMostZeros = 20;
+    std::array<std::uint32_t, Count> numbers{};
+    std::uint64_t word = peek();
+    unsigned used = 0;
+    for (std::size_t i = 0; i < Count; ++i) {
+      const auto zeros = static_cast<unsigned>(std::countr_zero(word | (1U << kMostZeros)));
+      numbers[i] = golomb_value(word, zeros, orders[i]);
+      word >>= 2 * zeros + 1 + orders[i];
+      used += 2 * zeros + 1 + orders[i];
+    }
+    if (used <= 2 * kMostZeros) [[likely]] {
+      position_ += used;
+    } else {
+      for (std::size_t i = 0; i < Count; ++i) numbers[i] = golomb(orders[i]);
+    }
+    return numbers;
+  }
+
+  /// Reads zeros up to and including a one, and returns how many. Past 31 it returns more than 31.
+  unsigned unary() {
+    const auto zeros = static_cast<unsigned>(std::countr_zero(static_cast<std::uint32_t>(peek())));
+    position_ += zeros + 1;
+    return zeros;
   }
 
   [[nodiscard]] bool failed() const { return position_ > 8 * bytes_.size(); }
 
  private:
+  static std::uint32_t golomb_value(std::uint64_t word, unsigned zeros, unsigned k) {
+    const std::uint32_t top = 1U << (zeros + k);
+    return (static_cast<std::uint32_t>(word >> (zeros + 1)) & (top - 1)) + top - (1U << k);
+  }
+
   /// At least the next 57 bits.
   [[nodiscard]] std::uint64_t peek() const {
     const std::size_t byte = position_ / 8;

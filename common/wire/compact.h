@@ -17,23 +17,22 @@ inline constexpr std::uint32_t kOldestBaseline = 24;
 
 namespace compact {
 
-/// An entry starts with 1 for an agent that moved, 01 for a run that did not, or 00 and one of these in three bits.
-enum class Op : std::uint8_t { kEnd, kSkip, kAge, kChanged, kFresh, kLeft, kDied };
+/// An entry starts with this many zeros, and a one.
+enum class Op : std::uint8_t { kMoved, kTurned, kStill, kSkip, kFresh, kLeft, kAge, kDied, kEnd };
 
-inline constexpr unsigned kOpBits = 3;
 inline constexpr unsigned kOrderBits = 3;
 inline constexpr unsigned kAgeBits = 5;
 inline constexpr unsigned kHeadingBits = 7;
 inline constexpr unsigned kJumpsBits = 2;
 inline constexpr unsigned kWidthBits = 5;
 inline constexpr unsigned kChecksumBits = 16;
-inline constexpr unsigned kSkipOrder = 1;
+inline constexpr unsigned kTurnOrder = 1;
 inline constexpr unsigned kKindOrder = 1;
 inline constexpr unsigned kFreshVelocityOrder = 6;
 
-/// What a part starts with: the widths and orders that suit this frame.
+/// The widths and orders that suit this frame, with which each of its parts starts.
 struct Header {
-  unsigned velocity_order = 2;
+  unsigned velocity_order = 1;
   unsigned position_order = 0;
   unsigned id_bits = 32;      ///< 1 to 32.
   unsigned offset_bits = 21;  ///< 1 to 32: of a fresh agent's place relative to `origin`.
@@ -55,8 +54,8 @@ class Predictor {
   Predictor() = default;
   Predictor(std::uint64_t ticks, std::uint32_t tick_rate) {
     constexpr std::uint64_t kMostTicks = 1U << 16U;
-    // Half of the sum, times 64 position steps over 16 velocity steps, is twice it.
-    scale_ = static_cast<std::int64_t>((std::min(ticks, kMostTicks) << (kFraction + 1)) / tick_rate);
+    // Half of the sum, times 64 position steps over 8 velocity steps, is four times it.
+    scale_ = static_cast<std::int64_t>((std::min(ticks, kMostTicks) << (kFraction + 2)) / tick_rate);
   }
 
   /// In position steps, wrapping at 32 bits.

@@ -7,6 +7,16 @@ std::int32_t wrapping_sum(std::int32_t place, std::uint32_t travel, std::int32_t
   return static_cast<std::int32_t>(static_cast<std::uint32_t>(place) + travel + static_cast<std::uint32_t>(miss));
 }
 
+[[gnu::always_inline]] inline void apply_delta(BitReader& bits, const Header& header, const Predictor& predictor,
+                                               const AgentState& then, AgentState& now) {
+  const auto [vx, vy, x, y] =
+      bits.golombs<4>({header.velocity_order, header.velocity_order, header.position_order, header.position_order});
+  now.vx = static_cast<std::int16_t>(then.vx + unzigzag(vx));
+  now.vy = static_cast<std::int16_t>(then.vy + unzigzag(vy));
+  now.x = wrapping_sum(then.x, predictor.travel(then.vx, now.vx), unzigzag(x));
+  now.y = wrapping_sum(then.y, predictor.travel(then.vy, now.vy), unzigzag(y));
+}
+
 /// Each `read_` function returns false to stop, with `result_` saying why.
 class PartReader {
  public:
@@ -18,6 +28,7 @@ class PartReader {
     updates_.clear();
     header_.velocity_order = bits_.read(kOrderBits);
     header_.position_order = bits_.read(kOrderBits);
+    run_order_ = bits_.read(kOrderBits);
     header_.id_bits = bits_.read(kWidthBits) + 1;
     header_.offset_bits = bits_.read(kWidthBits) + 1;
     while (read_entry()) {
@@ -27,18 +38,18 @@ class PartReader {
 
  private:
   bool read_entry() {
-    if (bits_.read(1) == 1) return read_delta(false);
-    if (bits_.read(1) == 1) return read_still();
-    switch (static_cast<Op>(bits_.read(kOpBits))) {
+    switch (static_cast<Op>(bits_.unary())) {
+      case Op::kMoved: return read_moved(bits_.golomb(run_order_) + 1);
+      case Op::kTurned: return read_turned();
+      case Op::kStill: return read_still(bits_.golomb(0) + 1);
+      case Op::kSkip: seat_ += bits_.golomb(0) + 1; return seat_ < kMostSeats;
+      case Op::kFresh: return read_fresh();
+      case Op::kLeft: return add({}, false);
+      case Op::kAge: baseline_ = baselines_.at(bits_.read(kAgeBits)); return true;
+      case Op::kDied: return add({}, true);
       case Op::kEnd:
         if (bits_.read(kChecksumBits) == checksum_ % (1U << kChecksumBits)) result_ = ReadResult::kOk;
         return false;
-      case Op::kSkip: seat_ += bits_.golomb(kSkipOrder) + 1; return seat_ < kMostSeats;
-      case Op::kAge: baseline_ = baselines_.at(bits_.read(kAgeBits)); return true;
-      case Op::kChanged: return read_delta(true);
-      case Op::kFresh: return read_fresh();
-      case Op::kLeft: return add({}, false);
-      case Op::kDied: return add({}, true);
     }
     return false;
   }
@@ -50,41 +61,64 @@ class PartReader {
     return true;
   }
 
-  bool has_baseline() {
+  /// Those of the next `count` seats, or none if the frame had no such seats.
+  std::span<const AgentState> baselines_of(std::size_t count) {
     if (baseline_.forgotten) result_ = ReadResult::kTooLate;
-    return seat_ < baseline_.seats.size() && baseline_.seats[seat_].id != 0;
+    if (seat_ + count > std::min<std::size_t>(baseline_.seats.size(), kMostSeats)) return {};
+    return baseline_.seats.subspan(seat_, count);
   }
 
-  bool read_still() {
-    for (std::uint32_t count = bits_.golomb(0) + 1; count > 0; --count) {
-      if (!has_baseline() || !add(baseline_.seats[seat_])) return false;
+  bool read_still(std::size_t count) {
+    const std::span<const AgentState> run = baselines_of(count);
+    return !run.empty() &&
+           std::ranges::all_of(run, [this](const AgentState& then) { return then.id != 0 && add(then); });
+  }
+
+  /// The common case. It works on copies, which the compiler can keep in registers.
+  bool read_moved(std::size_t count) {
+    const std::span<const AgentState> run = baselines_of(count);
+    updates_.resize(updates_.size() + run.size());
+    const std::span<SeatUpdate> updates = std::span(updates_).last(run.size());
+    const Header header = header_;
+    const Predictor predictor = baseline_.predictor;
+    const std::uint32_t first = seat_;
+    BitReader bits = bits_;
+    std::uint32_t checksum = checksum_;
+    for (std::uint32_t i = 0; i < run.size(); ++i) {
+      if (run[i].id == 0) return false;
+      updates[i].seat = first + i;
+      updates[i].agent = run[i];
+      apply_delta(bits, header, predictor, run[i], updates[i].agent);
+      checksum += checksum_of(updates[i].agent);
     }
-    return true;
+    bits_ = bits;
+    checksum_ = checksum;
+    seat_ += static_cast<std::uint32_t>(run.size());
+    return !run.empty();
   }
 
-  void read_extras(AgentState& agent) {
-    agent.heading =
-        bits_.read(1) == 1 ? static_cast<std::uint8_t>(bits_.read(kHeadingBits)) : AgentState::kAlongVelocity;
-    agent.jumps = static_cast<std::uint8_t>(bits_.read(kJumpsBits));
+  bool read_turned() {
+    const std::span<const AgentState> run = baselines_of(1);
+    if (run.empty() || run.front().id == 0) return false;
+    AgentState now = run.front();
+    if (now.heading == AgentState::kAlongVelocity) {
+      now.heading = static_cast<std::uint8_t>(bits_.read(kHeadingBits));
+    } else {
+      const std::int32_t turn = read_signed(kTurnOrder);
+      now.heading = turn == 0 ? AgentState::kAlongVelocity
+                              : static_cast<std::uint8_t>(static_cast<unsigned>(now.heading + turn) % kHeadingSteps);
+    }
+    apply_delta(bits_, header_, baseline_.predictor, run.front(), now);
+    return add(now);
   }
 
   std::int32_t read_signed(unsigned order) { return unzigzag(bits_.golomb(order)); }
 
-  bool read_delta(bool with_extras) {
-    if (!has_baseline()) return false;
-    const AgentState& then = baseline_.seats[seat_];
-    AgentState now = then;
-    if (with_extras) read_extras(now);
-    now.vx = static_cast<std::int16_t>(then.vx + read_signed(header_.velocity_order));
-    now.vy = static_cast<std::int16_t>(then.vy + read_signed(header_.velocity_order));
-    now.x = wrapping_sum(then.x, baseline_.predictor.travel(then.vx, now.vx), read_signed(header_.position_order));
-    now.y = wrapping_sum(then.y, baseline_.predictor.travel(then.vy, now.vy), read_signed(header_.position_order));
-    return add(now);
-  }
-
   bool read_fresh() {
     AgentState agent{.id = bits_.read(header_.id_bits)};
-    read_extras(agent);
+    agent.heading =
+        bits_.read(1) == 1 ? static_cast<std::uint8_t>(bits_.read(kHeadingBits)) : AgentState::kAlongVelocity;
+    agent.jumps = static_cast<std::uint8_t>(bits_.read(kJumpsBits));
     const std::uint32_t kind = bits_.golomb(kKindOrder);
     agent.kind = static_cast<std::uint16_t>(kind);
     agent.x = wrapping_sum(origin_.x, 0, unzigzag(bits_.read(header_.offset_bits)));
@@ -101,6 +135,7 @@ class PartReader {
   std::vector<SeatUpdate>& updates_;
 
   Header header_;
+  unsigned run_order_ = 0;
   Baseline baseline_;
   std::uint32_t seat_ = 0;
   std::uint32_t checksum_ = 0;

@@ -65,14 +65,18 @@ void Game::tick() {
   tell_news();
 }
 
-void Game::publish(Time due, Time now) {
+void Game::publish(Time due) {
   const Match::Lap lap = start_stopwatch();
-  hub_.publish(
-      [this](Frame& frame) { capture(world(), execution_, frame); }, due, now,
-      [this](std::size_t count, const std::function<void(std::size_t)>& job) { execution_.for_each(count, job); });
+  hub_.publish([this](Frame& frame) { capture(world(), execution_, frame); }, due, execution_.sharing());
   if (recorder_) recorder_->note_frame(hub_.history().newest(), world());
   lap("snapshots");
   check_recording();
+}
+
+void Game::serve(const Shift& shift) {
+  const Match::Lap lap = start_stopwatch();
+  hub_.serve(shift, execution_.sharing());
+  lap("snapshots");
 }
 
 void Game::check_recording() {

@@ -30,7 +30,8 @@ class Game final : public Show, private Host {
   void submit(v1::Command command, Answer answer) override;
   void attend(Time now) override;
   void advance(Time now, const std::function<bool()>& has_time) override;
-  void publish(Time due, Time now) override;
+  void publish(Time due) override;
+  void serve(const Shift& shift) override;
   [[nodiscard]] ShowStatus status() const override;
   std::vector<ShowNote> take_notes() override { return std::exchange(notes_, {}); }
 

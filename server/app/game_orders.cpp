@@ -109,7 +109,7 @@ bool Game::control_time(const Order& order) {
   if (command.has_resume()) tempo_.resume();
   if (command.has_set_time_scale()) {
     const float scale = command.set_time_scale().scale();
-    if (!(scale >= 0.01F && scale <= 16))
+    if (std::isnan(scale) || scale < 0.01F || scale > 16)
       throw DefinitionError("set_time_scale.scale", "must be from 0.01 to 16, not " + to_text(scale));
     tempo_.set_scale(scale);
   }

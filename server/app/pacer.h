@@ -26,6 +26,12 @@ class Pacer {
   /// Whether the tick that is due ends with a snapshot. They are spread as evenly as whole ticks allow.
   [[nodiscard]] bool snapshot_is_due() const { return beat_ * snapshot_rate_ % tick_rate_ < snapshot_rate_; }
 
+  /// From the tick that is due to the next later one that ends with a snapshot.
+  [[nodiscard]] std::size_t ticks_to_next_snapshot() const {
+    return static_cast<std::size_t>((tick_rate_ - beat_ * snapshot_rate_ % tick_rate_ + snapshot_rate_ - 1) /
+                                    snapshot_rate_);
+  }
+
   /// Moves on to the next tick, and returns whether that one was already due: whether this one was late.
   bool finish_tick(Time now) {
     ++beat_;

@@ -46,8 +46,9 @@ class Show {
   /// One beat of the tick rate. That is one tick, unless the show is paused, stepping, or running slow or fast.
   /// `has_time` is asked before each tick but the first.
   virtual void advance(Time now, const std::function<bool()>& has_time) = 0;
-  /// Sends everyone a snapshot of things as they are.
-  virtual void publish(Time due, Time now) = 0;
+  /// Makes a frame of things as they are, of which everyone is then owed a snapshot.
+  virtual void publish(Time due) = 0;
+  virtual void serve(const Shift& shift) = 0;
 
   [[nodiscard]] virtual ShowStatus status() const = 0;
   virtual std::vector<ShowNote> take_notes() = 0;

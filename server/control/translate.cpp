@@ -40,7 +40,7 @@ Data read_field(const pb::Message& message, const pb::FieldDescriptor* field, co
   if (field->is_repeated()) {
     Data::List ids;
     for (const std::uint32_t id : fields.GetRepeatedFieldRef<std::uint32_t>(message, field))
-      ids.push_back({std::int64_t{id}});
+      ids.emplace_back(std::int64_t{id});
     return {std::move(ids)};
   }
   if (field->cpp_type() == pb::FieldDescriptor::CPPTYPE_FLOAT)
@@ -94,7 +94,10 @@ struct JsonWriter {
 
 }  // namespace
 
-std::string name_of(const v1::Command& command) { return std::string(field_of(command)->name()); }
+std::string name_of(const v1::Command& command) {
+  const std::string_view name = field_of(command)->name();
+  return std::string(name);
+}
 
 Command from_wire(const v1::Command& command, const Places* places) {
   const std::string name = name_of(command);

@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 
 #include <boost/asio/post.hpp>
+#include <utility>
 
 namespace drover {
 namespace {
@@ -47,9 +48,9 @@ void UdpPort::receive() {
     bytes_.received += headers[i].msg_len;
     mailbox_.post(Datagram{addresses[i], {buffers_[i].data(), headers[i].msg_len}, now});
   }
-  if (count < static_cast<int>(kBatch)) return wait();
-  boost::asio::post(socket_.get_executor(),
-                    [this] { receive(); });  // there is more, but the WebSockets get a turn first
+  if (std::cmp_less(count, kBatch)) return wait();
+  // There is more, but the WebSockets get a turn first.
+  boost::asio::post(socket_.get_executor(), [this] { receive(); });
 }
 
 void UdpPort::send(std::span<Datagram> datagrams) {

@@ -25,16 +25,13 @@ class OwnEncoder {
     }
   }
 
-  /// Baselines are scattered over frames that have long left the cache.
-  void prefetch(const Occupant& occupant) const {
-    if (const std::uint32_t age = age_of(occupant); age != 0) __builtin_prefetch(&past_[age].agents[occupant.slot]);
-  }
-
-  compact::Entry encode(Seat seat, const Occupant& occupant) {
-    if (!occupant.is_seen()) return compact::Entry::removal(seat, occupant.is == Occupant::Is::kDead);
+  [[gnu::noinline]] compact::Entry encode(const Occupant& occupant) {
+    if (occupant.is == Occupant::Is::kVacant) return {};
+    if (!occupant.is_seen()) return compact::Entry::removal(occupant.is == Occupant::Is::kDead);
+    const std::uint32_t slot = occupant.slot;
     const std::uint32_t age = age_of(occupant);
-    if (age == 0) return compact::Entry::fresh(seat, agents_[occupant.slot]);
-    return deltas_.delta(seat, agents_[occupant.slot], past_[age].agents[occupant.slot], age, past_[age].predictor);
+    if (age == 0) return compact::Entry::fresh(slot, agents_[slot]);
+    return deltas_.delta(slot, agents_[slot], past_[age].agents[slot], age, past_[age].predictor);
   }
 
   [[nodiscard]] compact::Header tuned() const { return deltas_.tuned(); }
@@ -59,110 +56,112 @@ class OwnEncoder {
 
 }  // namespace
 
-double CompactFeed::make_entries(const History& history, const SharedDeltas& shared,
-                                 std::vector<compact::Entry>& entries, compact::Header& tuned) {
-  using compact::Entry;
-  const std::span<const Occupant> seats = seating_.seats();
-  const auto now = static_cast<std::uint32_t>(newest_);
+void CompactFeed::take_acknowledgements() {
+  for (const auto& [frame, span] : acknowledged_) {
+    if (ahead_by(frame, static_cast<std::uint32_t>(whole_acknowledged_)) > 0)
+      seating_.acknowledge(span.first, span.end, frame);
+  }
+  acknowledged_.clear();
+}
+
+CompactFeed::Entries CompactFeed::make_entries(const History& history, const SharedDeltas& shared, const View& view) {
   // Nearly all baselines are in the newest frame that has been acknowledged.
-  const auto usual_age = static_cast<std::uint32_t>(
-      newest_ - newest_acknowledged_ <= kOldestBaseline ? newest_ - newest_acknowledged_ : 0);
-  const SharedDeltas::Table& table = shared.request(usual_age, seats.size());
-  const std::span<const SharedDeltas::Code> codes = table.codes;
-  if (!codes.empty()) {
+  const std::uint64_t usual_age = newest_ - newest_acknowledged_;
+  const SharedDeltas::Table& table =
+      shared.request(usual_age <= kOldestBaseline ? static_cast<std::uint32_t>(usual_age) : 0, seating_.seats().size());
+  if (!table.entries.empty()) {
     header_.velocity_order = table.header.velocity_order;
     header_.position_order = table.header.position_order;
   }
-
-  OwnEncoder encoder(history, header_, tick_rate_);
-  const std::span<const AgentState> agents = history.newest().agents;
-  // The few that are not shared wait for a second pass, by which time their baselines have been fetched.
-  thread_local std::vector<Entry*> unshared;
-  unshared.clear();
-  std::size_t bits = 0;
-  entries.resize(seats.size());
-  auto next = entries.begin();
-  for (std::size_t i = 0; i < seats.size(); ++i) {
-    const Occupant occupant = seats[i];
-    if (occupant.is == Occupant::Is::kVacant) continue;
-    const bool usual =
-        occupant.is == Occupant::Is::kKnown && now - occupant.since == usual_age && occupant.slot < codes.size();
-    const SharedDeltas::Code code = usual ? codes[occupant.slot] : SharedDeltas::Code{};
-    *next = {usual ? &agents[occupant.slot] : nullptr, code.residuals,       code.bits,    code.is,
-             static_cast<std::uint8_t>(usual_age),     static_cast<Seat>(i), code.checksum};
-    if (code.is == Entry::Is::kFresh) {
-      encoder.prefetch(occupant);
-      unshared.push_back(&*next);
-    }
-    ++next;
-  }
-  for (Entry* entry : unshared) *entry = encoder.encode(entry->seat, seats[entry->seat]);
-  entries.erase(next, entries.end());
-  for (const Entry& entry : entries) bits += entry.estimate_bits(header_);
-  tuned = encoder.tuned();
-  return static_cast<double>(bits);
-}
-
-void CompactFeed::log_part(std::span<const compact::Entry> entries, Sent& sent) {
-  const auto part = static_cast<std::uint8_t>(sent.parts++);
-  sent.unacknowledged |= std::uint64_t{1} << part;
-  const std::span<Occupant> seats = seating_.seats();
-  for (std::size_t first = 0, end = 0; first < entries.size(); first = end) {
-    for (; end < entries.size() && entries[end].seat - entries[first].seat == static_cast<int>(end - first); ++end) {
-      seats[entries[end].seat].sent = static_cast<std::uint32_t>(sent.frame);
-    }
-    sent.spans.push_back({entries[first].seat, entries[end - 1].seat, part});
-  }
-}
-
-std::uint32_t CompactFeed::write(const History& history, const SharedDeltas& shared, const View& view, Time now,
-                                 std::vector<std::string>& parts) {
-  newest_ = history.number();
-  judge_old_frames(now);
-  for (const auto& [frame, span] : acknowledged_) seating_.acknowledge(span.first, span.last, frame);
-  acknowledged_.clear();
-  seating_.update(history, view);
   header_.id_bits = bits_for(history.highest_id());
   header_.offset_bits = bits_for(zigzag(static_cast<std::int32_t>(view.radius * kLeavingRadius * kPositionSteps) + 2));
 
-  thread_local std::vector<compact::Entry> entries;
-  compact::Header tuned;
-  const double wanted_bits = make_entries(history, shared, entries, tuned);
-  const auto carries_agent = [](const compact::Entry& entry) { return entry.agent != nullptr; };
-  std::ptrdiff_t deferred = 0;
-  constexpr double kMostBytes = 0.75 * kMostParts * kPartBytes;  // the estimate may be low
-  const double allowed_bits = 8 * std::min(congestion_.allowance(now) - kOverheadBytes, kMostBytes);
-  if (wanted_bits > allowed_bits) {
-    deferred = std::ranges::count_if(entries, carries_agent);
-    keep_most_needed(entries, allowed_bits, header_, seating_.seats(), history, view);
-    deferred -= std::ranges::count_if(entries, carries_agent);
-  }
+  thread_local std::vector<compact::Entry> room(kMostSeats);
+  OwnEncoder encoder(history, header_, tick_rate_);
+  std::size_t bits = 0;
+  seating_.update(
+      history, view, static_cast<std::uint32_t>(whole_acknowledged_),
+      [&, entries = std::span(room), usual = std::span(table.entries),
+       baseline = static_cast<std::uint32_t>(newest_acknowledged_)](std::size_t seat, const Occupant& occupant) {
+        if (occupant.is == Occupant::Is::kKnown && occupant.since == baseline && occupant.slot < usual.size()) {
+          entries[seat] = usual[occupant.slot];
+        } else {
+          entries[seat] = encoder.encode(occupant);
+        }
+        bits += entries[seat].bits + (entries[seat].op == compact::Op::kStill ? 0 : 1);
+      });
+  return {std::span(room).first(seating_.seats().size()), static_cast<double>(bits), encoder.tuned()};
+}
 
+void CompactFeed::log_scattered(std::span<const compact::Entry> entries, Span part, Sent& sent) {
+  for (Seat seat = part.first; seat < part.end; ++seat) {
+    if (entries[seat].op == compact::Op::kSkip) continue;
+    seating_.seats()[seat].sent = static_cast<std::uint32_t>(sent.frame);
+    if (sent.spans.empty() || sent.spans.back().end != seat || sent.spans.back().part != part.part)
+      sent.spans.push_back({seat, seat, part.part});
+    ++sent.spans.back().end;
+  }
+}
+
+std::size_t CompactFeed::write_parts(const compact::Draft& draft, bool whole, Time now,
+                                     std::vector<std::string>& parts) {
   Sent& sent = log_[newest_ % kFramesLogged];
   sent.spans.clear();
   sent = {.frame = newest_, .time = now, .spans = std::move(sent.spans)};
   parts.clear();
-  std::span<const compact::Entry> rest = entries;
-  while (parts.empty() || (!rest.empty() && parts.size() < kMostParts)) {
-    const std::size_t taken =
-        write_part(header_, compact::Origin::at(view.center), rest, kPartBytes, parts.emplace_back());
-    log_part(rest.first(taken), sent);
-    rest = rest.subspan(taken);
+  std::size_t seat = 0;
+  while (parts.empty() || (seat < draft.entries.size() && parts.size() < kMostParts)) {
+    const std::size_t first = std::exchange(seat, write_part(draft, seat, kPartBytes, parts.emplace_back()));
+    const Span part{static_cast<Seat>(first), static_cast<Seat>(seat), static_cast<std::uint8_t>(sent.parts++)};
+    sent.unacknowledged |= std::uint64_t{1} << part.part;
+    whole ? sent.spans.push_back(part) : log_scattered(draft.entries, part, sent);
     congestion_.on_sent(parts.back().size() + kOverheadBytes);
   }
-  header_ = tuned;
-  return static_cast<std::uint32_t>(deferred + std::ranges::count_if(rest, carries_agent));
+  sent.whole = whole && seat == draft.entries.size();
+  if (sent.whole) whole_sent_ = newest_;
+  return seat;
+}
+
+std::uint32_t CompactFeed::write(const History& history, const SharedDeltas& shared, const View& view, Time now,
+                                 std::vector<std::string>& parts) {
+  if (std::exchange(newest_, history.number()) == 0) whole_sent_ = whole_acknowledged_ = newest_ - 1;
+  judge_old_frames(now);
+  take_acknowledgements();
+  const Entries entries = make_entries(history, shared, view);
+
+  const auto agents_in = [](std::span<const compact::Entry> some) {
+    return std::ranges::count_if(some, &compact::Entry::carries_agent);
+  };
+  constexpr double kMostBytes = 0.75 * kMostParts * kPartBytes;  // the estimate may be low
+  const double allowed_bits = 8 * std::min(congestion_.allowance(now) - kOverheadBytes, kMostBytes);
+  const bool fits = entries.bits <= allowed_bits;
+  std::ptrdiff_t deferred = 0;
+  if (!fits) {
+    deferred = agents_in(entries.by_seat);
+    keep_most_needed(entries.by_seat, allowed_bits, seating_.seats(), static_cast<std::uint32_t>(whole_sent_), history,
+                     view);
+    deferred -= agents_in(entries.by_seat);
+  }
+  const std::size_t unsent = write_parts(
+      {header_, compact::Origin::at(view.center), entries.by_seat, history.newest().agents}, fits, now, parts);
+  header_ = entries.tuned;
+  return static_cast<std::uint32_t>(deferred + agents_in(entries.by_seat.subspan(unsent)));
 }
 
 void CompactFeed::acknowledge(const v1::Ack& ack, Time now) {
   const std::uint64_t first = newest_ + ahead_by(ack.frame(), static_cast<std::uint32_t>(newest_));
   for (int i = 0; i < std::min<int>(ack.parts_size(), kFramesKept); ++i) {
+    if (first - i < unjudged_ && first - i < whole_acknowledged_) break;  // they could tell it nothing
     Sent& sent = log_[(first - i) % kFramesLogged];
     const std::uint64_t news = sent.frame == first - i ? ack.parts(i) & sent.unacknowledged : 0;
     if (news == 0) continue;
     if (i == 0) congestion_.on_round_trip(now - sent.time);
     sent.unacknowledged ^= news;
     newest_acknowledged_ = std::max(newest_acknowledged_, sent.frame);
+    if (sent.whole && sent.unacknowledged == 0) {
+      whole_acknowledged_ = std::max(whole_acknowledged_, sent.frame);
+      continue;
+    }
     for (const Span& span : sent.spans) {
       if (((news >> span.part) & 1U) != 0) acknowledged_.emplace_back(static_cast<std::uint32_t>(sent.frame), span);
     }

@@ -24,10 +24,10 @@ class CompactFeed {
   [[nodiscard]] Congestion& congestion() { return congestion_; }
 
  private:
-  /// Neighbouring seats that one part carried.
+  /// Neighbouring seats, of which one part carried all that were taken.
   struct Span {
     Seat first = 0;
-    Seat last = 0;
+    Seat end = 0;
     std::uint8_t part = 0;
   };
 
@@ -36,16 +36,24 @@ class CompactFeed {
     Time time;
     std::uint64_t unacknowledged = 0;  ///< A bit for each part.
     unsigned parts = 0;
+    bool whole = false;  ///< Whether nothing was left out.
     std::vector<Span> spans;
   };
 
   /// Acknowledgements are honoured for this many frames, which is as long as a removal can take to be confirmed.
   static constexpr std::uint32_t kFramesLogged = 256;
 
-  /// Returns their estimated bits.
-  double make_entries(const History& history, const SharedDeltas& shared, std::vector<compact::Entry>& entries,
-                      compact::Header& tuned);
-  void log_part(std::span<const compact::Entry> entries, Sent& sent);
+  struct Entries {
+    std::span<compact::Entry> by_seat;  ///< Good until this thread makes more.
+    double bits = 0;                    ///< Estimated.
+    compact::Header tuned;              ///< For the next frame.
+  };
+
+  void take_acknowledgements();
+  Entries make_entries(const History& history, const SharedDeltas& shared, const View& view);
+  /// Returns the first seat for which there was no room.
+  std::size_t write_parts(const compact::Draft& draft, bool whole, Time now, std::vector<std::string>& parts);
+  void log_scattered(std::span<const compact::Entry> entries, Span part, Sent& sent);
   void judge_old_frames(Time now);
 
   std::uint32_t tick_rate_;
@@ -57,6 +65,10 @@ class CompactFeed {
   std::vector<std::pair<std::uint32_t, Span>> acknowledged_;
   std::uint64_t newest_ = 0;
   std::uint64_t newest_acknowledged_ = 0;
+  /// The newest frames that left nothing out: of those sent, and of those acknowledged in full. Nearly all frames are
+  /// whole, and these spare a pass over the seats for each.
+  std::uint64_t whole_sent_ = 0;
+  std::uint64_t whole_acknowledged_ = 0;
   std::uint64_t unjudged_ = 0;  ///< The oldest frame not yet counted as delivered or lost.
 };
 

@@ -7,26 +7,20 @@ namespace drover {
 void DetailsFeed::follow_view(const History& history, const View& view, v1::Details& out) {
   const Frame& frame = history.newest();
   const std::span<const FrameDetails::Agent> details = frame.details.agents;
-  // By slot. It is shared by all the clients that a thread serves, and each leaves it as it found it.
-  thread_local std::vector<std::uint8_t> flags;
-  if (flags.size() < details.size()) flags.resize(details.size());
-  const std::span<std::uint8_t> is_listed = flags;
+  const SlotMarks listed = SlotMarks::for_slots(details.size());
 
   std::erase_if(told_, [&](const Told& told) {
     const bool stays =
         told.slot < details.size() && frame.agents[told.slot].id == told.id && details[told.slot].revision != 0 &&
         length_squared(frame.agents[told.slot].position() - view.center) <= square(view.radius * kLeavingRadius);
-    if (stays) is_listed[told.slot] = 1;
+    if (stays) listed.add(told.slot);
     if (!stays && told.revision != 0) out.add_forget(told.id);
     return !stays;
   });
-  const std::size_t stayed = told_.size();
-  if (!details.empty()) {
-    history.for_each_in(view, [&](std::uint32_t slot, float /*squared*/) {
-      if (is_listed[slot] == 0 && details[slot].revision != 0) told_.push_back({slot, frame.agents[slot].id});
-    });
-  }
-  for (const Told& told : std::span(told_).first(stayed)) is_listed[told.slot] = 0;
+  if (details.empty()) return;
+  history.for_each_in(
+      view, [&](std::uint32_t slot) { return listed.has(slot) || details[slot].revision == 0; },
+      [&](std::uint32_t slot, float /*squared*/) { told_.push_back({slot, frame.agents[slot].id}); });
 }
 
 bool DetailsFeed::write(const History& history, const View& view, Time now, v1::Details& out) {

@@ -48,20 +48,22 @@ std::vector<History::Sighting> History::rewind(Time moment, const Box& area) con
 
 void History::index_newest() {
   const std::vector<AgentState>& agents = newest().agents;
-  x_.clear();
-  y_.clear();
-  slots_.clear();
-  highest_id_ = 0;
-  for (std::uint32_t slot = 0; slot < agents.size(); ++slot) {
-    if (agents[slot].id == 0) continue;
-    highest_id_ = std::max(highest_id_, agents[slot].id);
-    x_.push_back(agents[slot].position().x);
-    y_.push_back(agents[slot].position().y);
-    slots_.push_back(slot);
+  x_.resize(agents.size());
+  y_.resize(agents.size());
+  slots_.resize(agents.size());
+  std::size_t count = 0;
+  std::uint32_t highest_id = 0;
+  for (std::uint32_t slot = 0; const AgentState& agent : agents) {
+    highest_id = std::max(highest_id, agent.id);
+    x_[count] = agent.position().x;
+    y_[count] = agent.position().y;
+    slots_[count] = slot++;
+    count += agent.id != 0 ? 1 : 0;
   }
+  highest_id_ = highest_id;
   constexpr float kStripHeight = 8;  // metres: a fraction of a usual view, so that few misses are looked at
-  grid_.build(x_, y_, kStripHeight);
-  places_.resize(slots_.size());
+  grid_.build(std::span(x_).first(count), std::span(y_).first(count), kStripHeight);
+  places_.resize(count);
   std::ranges::transform(grid_.order(), places_.begin(),
                          [&](std::uint32_t i) { return Place{{x_[i], y_[i]}, slots_[i]}; });
 }

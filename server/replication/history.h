@@ -45,12 +45,18 @@ class History {
 
   /// Calls `visit(slot, squared distance)` for each agent of the newest frame within the view.
   template <typename Visit>
-  void for_each_in(const View& view, Visit&& visit) const {
-    const float reach_squared = square(view.radius);
+  void for_each_in(const View& view, const Visit& visit) const {
+    for_each_in(view, [](std::uint32_t /*slot*/) { return false; }, visit);
+  }
+
+  /// The same, but for those that `is_known(slot)`.
+  template <typename Test, typename Visit>
+  void for_each_in(const View view, const Test is_known, const Visit& visit) const {
     grid_.for_each_run(Box::around(view.center, view.radius + 0.01F), [&](PointGrid::Run run) {
-      for (std::uint32_t i = run.begin; i < run.end; ++i) {
-        const float squared = length_squared(places_[i].position - view.center);
-        if (squared <= reach_squared) visit(places_[i].slot, squared);
+      for (const Place& place : std::span(places_).subspan(run.begin, run.end - run.begin)) {
+        if (is_known(place.slot)) continue;
+        const float squared = length_squared(place.position - view.center);
+        if (squared <= square(view.radius)) visit(place.slot, squared);
       }
     });
   }

@@ -263,31 +263,11 @@ void Hub::finish(Client& client, Player fate, const std::string& why, Time now) 
   if (player != 0) stage_.host.leave(player);
 }
 
-void Hub::publish(const std::function<void(Frame&)>& capture, Time due, Time now, const ParallelFor& parallel_for) {
-  if (sessions_ == 0 && !keeps_frames_) return stage_.history.skip();
-  stage_.history.push([&](Frame& frame) {
-    capture(frame);
-    frame.due = due;
-  });
-  stage_.shared_deltas.prepare(stage_.history, stage_.world.tick_rate, parallel_for);
-  std::vector<Session*> sessions;
-  sessions.reserve(sessions_);
-  for (auto& [id, client] : clients_) {
-    if (client.session) sessions.push_back(&*client.session);
-  }
-
-  parallel_for(sessions.size(), [&](std::size_t i) { sessions[i]->send_snapshot(stage_, now); });
-  for (Session* session : sessions) {
-    const Congestion::Fates fates = session->take_fates();
-    totals_.parts.delivered += fates.delivered;
-    totals_.parts.lost += fates.lost;
-  }
-}
-
 void Hub::begin_epoch(WorldInfo world, Time now) {
   stage_.world = std::move(world);
   stage_.epoch = std::max(stage_.epoch + 1, 1U);  // 0 is kept for "any"
   stage_.history.clear();
+  owed_.clear();
   stage_.kinds_added = false;
   roster_changes_.Clear();
   description_ = describe(stage_);

@@ -32,6 +32,14 @@ struct HubNote {
   std::string what;
 };
 
+/// One turn at writing snapshots. When there are too many for one tick, they are spread over those up to the next
+/// frame.
+struct Shift {
+  Time now;
+  std::size_t shifts_left = 1;     ///< This one included. It writes at least its share.
+  std::function<bool()> has_time;  ///< If set, it writes more while this says so. Any thread may ask.
+};
+
 class Hub {
  public:
   /// Where the counters that wrap begin. Only tests have reason to choose.
@@ -55,8 +63,10 @@ class Hub {
   /// Handles what has arrived, and then whatever has timed out.
   void receive(const Inbound& inbound, Time now);
 
-  /// Makes the frame that was `due`, by `capture` if anyone is watching, and writes every client's snapshot.
-  void publish(const std::function<void(Frame&)>& capture, Time due, Time now, const ParallelFor& parallel_for);
+  /// Makes the frame that was `due`, by `capture` if anyone is watching. Every client is then owed a snapshot of it.
+  void publish(const std::function<void(Frame&)>& capture, Time due, const ParallelFor& parallel_for);
+  /// Writes snapshots that are owed.
+  void serve(const Shift& shift, const ParallelFor& parallel_for);
   /// Sends a catch to the client that plays `player`, if there is one.
   void tell(std::uint32_t player, const v1::Event& event, Time now);
 
@@ -140,6 +150,7 @@ class Hub {
   v1::Welcome description_;  ///< The part of a Welcome that is the same for everyone.
   std::map<ConnectionId, Client> clients_;
   std::size_t sessions_ = 0;
+  std::vector<ConnectionId> owed_;  ///< A snapshot of the newest frame, in the order in which they are to get it.
   std::unordered_map<std::uint32_t, Client*> by_player_;
   std::unordered_map<std::uint32_t, Client*> by_lane_;
   std::unordered_map<std::string, Claim> claims_;  ///< By secret.

@@ -1,61 +1,65 @@
 #include "server/replication/priority.h"
 
-#include <tuple>
-
 namespace drover {
 namespace {
 
-/// What an entry costs on top of itself, when its neighbours are left out: a skip and a change of age.
-constexpr unsigned kScatterBits = 16;
+/// What an entry costs on top of itself, when its neighbours are left out: a skip, a change of age and its own op.
+constexpr unsigned kScatterBits = 20;
 constexpr float kHunterNearness = 4;
 
-struct Candidate {
-  std::int32_t sent = 0;  ///< Frames from now; the more negative, the longer it has waited.
-  float squared = 0;      ///< Its distance, as it counts.
-  std::uint32_t entry = 0;
-  unsigned bits = 0;
-};
+/// Two ranks and then the seat, in one number so that they compare quickly. The least is the most needed.
+using Candidate = std::uint64_t;
 
-/// Sorts to the front as many of the best as `bits` pays for, and takes them off `candidates`. Returns what is left.
-template <typename Rank>
-double take_best(std::span<Candidate>& candidates, double bits, const Rank& rank) {
-  const auto most =
-      std::min(static_cast<std::ptrdiff_t>(std::max(bits, 0.) / kScatterBits) + 1, std::ssize(candidates));
-  std::ranges::nth_element(candidates, candidates.begin() + most, {}, rank);
-  std::ranges::sort(candidates.first(most), {}, rank);
-  std::ptrdiff_t taken = 0;
-  for (; taken < most && bits > 0; ++taken) bits -= candidates[taken].bits;
-  candidates = candidates.subspan(taken);
+constexpr Seat seat_of(Candidate candidate) { return static_cast<Seat>(candidate); }
+
+/// Takes off `candidates` as many of the best as `bits` pays for, and one more. Returns what is left.
+double take_best(std::span<Candidate>& candidates, double bits, std::span<const compact::Entry> entries) {
+  auto taken = candidates.begin();
+  auto unaffordable = candidates.end();
+  auto split =
+      taken + std::min(static_cast<std::ptrdiff_t>(std::max(bits, 0.) / kScatterBits) + 1, std::ssize(candidates));
+  while (bits > 0 && taken != unaffordable) {
+    std::nth_element(taken, split, unaffordable);
+    std::size_t cost = 0;
+    for (const Candidate candidate : std::span(taken, split)) cost += entries[seat_of(candidate)].bits + kScatterBits;
+    if (static_cast<double>(cost) <= bits || split == taken + 1) {
+      bits -= static_cast<double>(cost);
+      taken = split;
+    } else {
+      unaffordable = split;
+    }
+    split = taken + (unaffordable - taken + 1) / 2;
+  }
+  candidates = {taken, candidates.end()};
   return bits;
 }
 
 }  // namespace
 
-void keep_most_needed(std::vector<compact::Entry>& entries, double bits, const compact::Header& header,
-                      std::span<const Occupant> seats, const History& history, const View& view) {
+void keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<const Occupant> seats,
+                      std::uint32_t all_sent, const History& history, const View& view) {
   const Frame& frame = history.newest();
+  const auto now = static_cast<std::uint32_t>(history.number());
   thread_local std::vector<Candidate> all;
-  all.resize(entries.size());
-  for (std::uint32_t i = 0; i < entries.size(); ++i) {
-    const compact::Entry& entry = entries[i];
-    const Occupant& occupant = seats[entry.seat];
+  all.clear();
+  for (std::size_t seat = 0; seat < entries.size(); ++seat) {
+    if (entries[seat].op == compact::Op::kSkip) continue;
+    const Occupant& occupant = seats[seat];
     // A removal counts as being as near as can be: it is cheap, and until it arrives there is a ghost.
-    float squared = entry.agent != nullptr ? length_squared(entry.agent->position() - view.center) : 0;
-    if (entry.agent != nullptr && view.player != 0 && frame.hunting[occupant.slot] == view.player)
+    float squared = occupant.is_seen() ? length_squared(frame.agents[occupant.slot].position() - view.center) : 0;
+    if (occupant.is_seen() && view.player != 0 && frame.hunting[occupant.slot] == view.player)
       squared /= square(kHunterNearness);
-    all[i] = {ahead_by(occupant.sent, static_cast<std::uint32_t>(history.number())), squared, i,
-              entry.estimate_bits(header) + kScatterBits};
+    const std::uint32_t recency = 0xffffU - std::min({now - occupant.sent, now - all_sent, 0xffffU});
+    // Floats that are not negative order as their bits do.
+    all.push_back(Candidate{std::bit_cast<std::uint32_t>(squared)} << 32U | recency << 16U | seat);
   }
 
   std::span<Candidate> left_out = all;
-  const double spare =
-      take_best(left_out, bits / 2, [](const Candidate& c) { return std::tuple(c.squared, c.sent, c.entry); });
-  take_best(left_out, bits / 2 + spare, [](const Candidate& c) { return std::tuple(c.sent, c.squared, c.entry); });
-
-  const std::span<Candidate> chosen = std::span(all).first(all.size() - left_out.size());
-  std::ranges::sort(chosen, {}, &Candidate::entry);
-  for (std::size_t i = 0; i < chosen.size(); ++i) entries[i] = entries[chosen[i].entry];
-  entries.resize(chosen.size());
+  const double spare = take_best(left_out, bits / 2, entries);
+  for (Candidate& candidate : left_out)
+    candidate = (candidate & 0xffff0000U) << 32U | (candidate >> 32U) << 16U | seat_of(candidate);
+  take_best(left_out, bits / 2 + spare, entries);
+  for (const Candidate candidate : left_out) entries[seat_of(candidate)] = {};
 }
 
 }  // namespace drover

@@ -5,6 +5,7 @@
 
 #include "common/wire/compact.h"
 #include "server/replication/history.h"
+#include "server/replication/slot_marks.h"
 
 namespace drover {
 
@@ -17,30 +18,87 @@ struct Occupant {
   /// If it is known, its baseline: the newest frame acknowledged. Otherwise the frame in which `is` last changed.
   /// Either way, an acknowledgement of an older frame says nothing.
   std::uint32_t since = 0;
-  std::uint32_t sent = 0;  ///< The frame in which it was last sent, or else seated.
+  std::uint32_t sent = 0;  ///< The last frame that deferred others and sent it, or in which `is` changed.
   std::uint32_t slot = 0;
   std::uint32_t id = 0;
   Is is = Is::kVacant;
 
   [[nodiscard]] bool is_seen() const { return is == Is::kFresh || is == Is::kKnown; }
+
+  void become(Is what, std::uint32_t frame) {
+    is = what;
+    since = sent = frame;
+  }
+
+  /// The client has what `frame` said of this seat. If that was a removal, the seat is free.
+  void acknowledge(std::uint32_t frame) {
+    if (ahead_by(frame, since) < 0) return;
+    since = frame;
+    if (is != Is::kKnown) is = is == Is::kFresh ? Is::kKnown : Is::kVacant;
+  }
 };
 
 class Seating {
  public:
-  /// Seats the agents that have come into view in the newest frame, and marks those that have left it or died.
-  void update(const History& history, const View& full_view);
+  /// Seats the agents that have come into view in the newest frame, and marks those that have left it or died. The
+  /// client has all that the frame `whole` said, which was something of every seat.
+  ///
+  /// This is the server's hottest loop, so it lends its one pass: `visit(seat, occupant)` is called for every seat, and
+  /// again for each that a newcomer then takes.
+  template <typename Visit>
+  void update(const History& history, const View& full_view, std::uint32_t whole, const Visit& visit) {
+    const Review review(history, within_capacity(history, full_view));
+    for (std::size_t seat = 0; Occupant & occupant : seats_) {
+      occupant.acknowledge(whole);
+      review.check(occupant);
+      visit(seat++, occupant);
+    }
+    for (const Seat seat : seat_newcomers(history, review)) visit(seat, seats_[seat]);
+  }
 
-  /// Notes that the client has what `frame` said of a run of seats. A seat whose removal it has is then free.
-  void acknowledge(Seat first, Seat last, std::uint32_t frame);
+  /// Notes that the client has what `frame` said of the seats from `first` up to `end`.
+  void acknowledge(std::size_t first, std::size_t end, std::uint32_t frame);
 
   [[nodiscard]] std::span<Occupant> seats() { return seats_; }
 
  private:
-  [[nodiscard]] View within_capacity(const History& history, View view);
-  void review_seated(const History& history, const View& view, std::span<std::uint8_t> is_seated);
+  struct Review {
+    Review(const History& history, const View& seen)
+        : agents(history.newest().agents),
+          frame(static_cast<std::uint32_t>(history.number())),
+          view(seen),
+          leaving_squared(square(seen.radius * kLeavingRadius)),
+          seated(SlotMarks::for_slots(agents.size())) {}
+
+    void check(Occupant& occupant) const {
+      using enum Occupant::Is;
+      if (occupant.is == kVacant || occupant.is == kDead) return;
+      if (occupant.slot >= agents.size() || agents[occupant.slot].id != occupant.id) [[unlikely]] {
+        if (occupant.is_seen()) occupant.become(kDead, frame);
+        return;
+      }
+      seated.add(occupant.slot);
+      const float squared = length_squared(agents[occupant.slot].position() - view.center);
+      if (occupant.is_seen()) {
+        if (squared > leaving_squared) occupant.become(kLeaving, frame);
+      } else if (squared <= square(view.radius)) {
+        // One that is back before its leaving was acknowledged keeps its seat, or the client could hold it in two.
+        occupant.become(kFresh, frame);
+      }
+    }
+
+    std::span<const AgentState> agents;
+    std::uint32_t frame;
+    View view;
+    float leaving_squared;
+    SlotMarks seated;
+  };
+
+  [[nodiscard]] View within_capacity(const History& history, View view) const;
+  /// The result is good until this thread's next call.
+  std::span<const Seat> seat_newcomers(const History& history, Review review);
 
   std::vector<Occupant> seats_;
-  std::size_t crowd_ = 0;  ///< How many were in the full view last time.
 };
 
 }  // namespace drover

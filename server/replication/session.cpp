@@ -130,8 +130,14 @@ View Session::view(const Stage& stage) const {
                                                         : camera_;
 }
 
+Vec2 Session::owe_snapshot(const Stage& stage) {
+  framed_view_ = view(stage);
+  framed_input_sequence_ = input_sequence_;
+  return framed_view_.center;
+}
+
 void Session::send_snapshot(const Stage& stage, Time now) {
-  const View seen = view(stage);
+  const View seen = framed_view_;
   v1::ServerMessage message;
   if (details_ && details_->write(stage.history, seen, now, *message.mutable_details())) send(message);
 
@@ -141,7 +147,7 @@ void Session::send_snapshot(const Stage& stage, Time now) {
   snapshot.set_epoch(stage.epoch);
   snapshot.set_time_ms(to_wire_ms(stage.history.newest().due));
   if (stage.kinds_added) snapshot.set_kind_count(static_cast<std::uint32_t>(stage.world.kinds.size()));
-  snapshot.set_input_sequence(input_sequence_);
+  snapshot.set_input_sequence(framed_input_sequence_);
   to_wire(seen.center, *snapshot.mutable_player_position());
   if (!feed_) {
     const ReplicationSettings& settings = stage.settings;

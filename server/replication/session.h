@@ -46,7 +46,9 @@ class Session {
   std::optional<std::string_view> receive(const Stage& stage, const v1::ClientMessage& message,
                                           const Datagram* datagram, Time arrived, Time now);
 
-  /// Sends the history's newest frame. It touches nothing outside this session, so sessions can do it in parallel.
+  /// Notes how things stand in the history's newest frame, and returns the centre of its view.
+  Vec2 owe_snapshot(const Stage& stage);
+  /// Sends that frame. It touches nothing outside this session, so sessions can do it in parallel.
   void send_snapshot(const Stage& stage, Time now);
   /// A catch of this client's player.
   void tell(const v1::Event& event, Time now);
@@ -74,6 +76,8 @@ class Session {
   std::uint32_t player_ = 0;
   View camera_;
   std::uint32_t input_sequence_ = 0;
+  View framed_view_;  ///< This and the next are as of the newest frame, whose snapshot may go out a few ticks later.
+  std::uint32_t framed_input_sequence_ = 0;
 
   std::vector<TokenBucket> action_rates_;
   std::optional<CompactFeed> feed_;

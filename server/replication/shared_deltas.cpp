@@ -4,16 +4,16 @@ namespace drover {
 namespace {
 
 /// Returns the header that would have suited them best.
-compact::Header encode_all(const Frame& now, const Frame& then, std::uint32_t tick_rate, SharedDeltas::Table& table) {
-  using Is = compact::Entry::Is;
+compact::Header encode_all(const Frame& now, const Frame& then, std::uint32_t age, std::uint32_t tick_rate,
+                           SharedDeltas::Table& table) {
   const compact::Predictor predictor(now.tick - then.tick, tick_rate);
   compact::DeltaMaker deltas(table.header);
-  table.codes.resize(std::min(now.agents.size(), then.agents.size()));
-  for (std::size_t slot = 0; slot < table.codes.size(); ++slot) {
-    const compact::Entry entry =
-        deltas.delta(static_cast<Seat>(slot), now.agents[slot], then.agents[slot], 1, predictor);
-    table.codes[slot] = {static_cast<std::uint32_t>(entry.residuals), entry.checksum, entry.residual_bits,
-                         entry.residual_bits <= 32 ? entry.is : Is::kFresh};
+  table.entries.resize(std::min(now.agents.size(), then.agents.size()));
+  const std::span<const AgentState> agents = now.agents;
+  const std::span<const AgentState> baselines = then.agents;
+  for (std::size_t slot = 0; compact::Entry & entry : table.entries) {
+    entry = deltas.delta(slot, agents[slot], baselines[slot], age, predictor);
+    ++slot;
   }
   return deltas.tuned();
 }
@@ -33,7 +33,7 @@ void SharedDeltas::prepare(const History& history, std::uint32_t tick_rate, cons
   parallel_for(wanted.size(), [&](std::size_t i) {
     Age& age = ages_.at(wanted[i]);
     age.table.header = age.tuned;
-    age.tuned = encode_all(history.newest(), *history.aged(wanted[i]), tick_rate, age.table);
+    age.tuned = encode_all(history.newest(), *history.aged(wanted[i]), wanted[i], tick_rate, age.table);
   });
 }
 

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "common/wire/compact_writer.h"
+#include "common/wire/compact_entry.h"
 #include "server/replication/history.h"
 
 namespace drover {
@@ -14,17 +14,9 @@ using ParallelFor = std::function<void(std::size_t count, const std::function<vo
 /// last frame, every agent's delta is made in one pass through memory, which is far cheaper than fetching each.
 class SharedDeltas {
  public:
-  /// A compact::Entry, less what differs from client to client.
-  struct Code {
-    std::uint32_t residuals = 0;
-    std::uint16_t checksum = 0;
-    std::uint8_t bits = 0;
-    compact::Entry::Is is = compact::Entry::Is::kFresh;  ///< Fresh stands for any that each client must encode itself.
-  };
-
   struct Table {
-    compact::Header header;   ///< Has the orders that the codes use.
-    std::vector<Code> codes;  ///< By slot. Empty if this age is not shared.
+    compact::Header header;               ///< Has the orders that the entries use.
+    std::vector<compact::Entry> entries;  ///< By slot. Empty if this age is not shared.
   };
 
   /// For the history's newest frame.

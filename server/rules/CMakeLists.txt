@@ -2,7 +2,7 @@ file(READ prelude.lua prelude)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.lua)
 file(CONFIGURE OUTPUT prelude.cpp @ONLY CONTENT [[
 #include "server/rules/library.h"
-const std::string_view drover::kPrelude = R"lua(@prelude@)lua";
+std::string_view drover::prelude() { return R"lua(@prelude@)lua"; }
 ]])
 
 drover_library(rules

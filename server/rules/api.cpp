@@ -81,7 +81,7 @@ class Call {
 
   int players() {
     Data::List ids;
-    for (const Body& player : world_.players()) ids.push_back({std::int64_t{player.id}});
+    for (const Body& player : world_.players()) ids.emplace_back(std::int64_t{player.id});
     return give({std::move(ids)});
   }
 
@@ -136,7 +136,7 @@ class Call {
     const Box box = area.value_or(Box::around(center.value_or(Vec2{}), std::min(radius, 4 * kLongestSide)));
     Data::List ids;
     for (const Spot& spot : find_within(charged_survey(), box, center.value_or(Vec2{}), radius, filter))
-      ids.push_back({std::int64_t{spot.id}});
+      ids.emplace_back(std::int64_t{spot.id});
     return give({std::move(ids)});
   }
 

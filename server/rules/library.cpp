@@ -217,7 +217,7 @@ void open_library(lua_State* lua, std::int64_t seed) {
   lua_call(lua, 1, 0);
   guard(lua, "randomseed", reseed);
 
-  if (luaL_loadbufferx(lua, kPrelude.data(), kPrelude.size(), "=drover", "t") != LUA_OK) lua_error(lua);
+  if (luaL_loadbufferx(lua, prelude().data(), prelude().size(), "=drover", "t") != LUA_OK) lua_error(lua);
   lua_call(lua, 0, 1);
   lua_pushliteral(lua, "vec");
   lua_setfield(lua, -2, "__metatable");  // or a script could give it a finaliser

@@ -8,7 +8,7 @@
 namespace drover {
 
 /// The text of prelude.lua.
-extern const std::string_view kPrelude;
+std::string_view prelude();
 
 /// The registry's key for the metatable of points.
 inline constexpr const char* kPointType = "drover.vec";

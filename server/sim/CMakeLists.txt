@@ -5,7 +5,7 @@ drover_library(sim
     definition/behavior.cpp definition/check.cpp definition/data.cpp definition/definition.cpp definition/field.cpp
     definition/kind_check.cpp definition/names.cpp definition/parameter_check.cpp definition/problem.cpp
     definition/reader.cpp definition/table_reader.cpp definition/transition.cpp definition/writer.cpp
-    avoidance/avoidance.cpp avoidance/orca.cpp avoidance/separation.cpp
+    avoidance/avoidance.cpp avoidance/kernels.cpp avoidance/neighbor_search.cpp avoidance/separation.cpp
     fields/fields.cpp
     navigation/a_star.cpp navigation/flow_field.cpp navigation/nav_grid.cpp navigation/navigate.cpp
     navigation/planner.cpp

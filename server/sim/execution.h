@@ -23,6 +23,11 @@ struct Execution {
     for (std::size_t i = 0; i < count; ++i) job(i);
   }
 
+  /// `for_each`, as a function that is never empty.
+  [[nodiscard]] ParallelFor sharing() const {
+    return [this](std::size_t count, const std::function<void(std::size_t)>& job) { for_each(count, job); };
+  }
+
   /// Calls `job(begin, end)` with ranges that together cover 0 to `count`.
   template <typename Job>
   void for_each_range(std::size_t count, const Job& job) const {

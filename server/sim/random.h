@@ -33,7 +33,7 @@ class Random {
   /// A value from -1 to 1 that glides to a new random one with each whole step of `time`.
   [[nodiscard]] float drift(double time) const {
     const double shifted = time + static_cast<double>(key_ >> 48U) * 0x1p-16;  // so that agents do not turn in step
-    const auto step = static_cast<std::uint64_t>(shifted);
+    const auto step = static_cast<std::int64_t>(shifted);
     const auto share = static_cast<float>(shifted - static_cast<double>(step));
     const float from = pair(step).x;
     return 2 * (from + (pair(step + 1).x - from) * share) - 1;

@@ -13,9 +13,9 @@ std::vector<Data> navigation_of(std::span<const Kind> kinds) {
   for (const Kind& kind : kinds) {
     for (const Conduct& conduct : kind.conducts) {
       if (!conduct.navigate) continue;
-      facts.push_back({kind.definition.name});
-      facts.push_back({kind.limits.radius});
-      facts.push_back({&conduct - kind.conducts.data()});
+      facts.emplace_back(kind.definition.name);
+      facts.emplace_back(kind.limits.radius);
+      facts.emplace_back(&conduct - kind.conducts.data());
       facts.push_back(to_data(Behavior{*conduct.navigate}));
     }
   }

@@ -36,11 +36,10 @@ Vec2 place(const State& state, const Box& area, float radius, AgentId id, const 
 }
 
 Body launch(const State& state, const SpawnDefinition& spawn, AgentId id, Vec2 position) {
-  const std::optional<Vec2> heading =
-      spawn.heading_deg ? std::optional(direction_of(to_radians(*spawn.heading_deg))) : std::nullopt;
-  Vec2 velocity = spawn.velocity.value_or(Vec2{});
-  if (spawn.speed) velocity = heading.value_or(state.random(Random::Use::kLaunch, id).direction(0)) * *spawn.speed;
-  return {position, velocity, heading.value_or(normalize(velocity, {1, 0}))};
+  const Vec2 way = spawn.heading_deg ? direction_of(to_radians(*spawn.heading_deg))
+                                     : state.random(Random::Use::kLaunch, id).direction(0);
+  const Vec2 velocity = spawn.speed ? way * *spawn.speed : spawn.velocity.value_or(Vec2{});
+  return {position, velocity, spawn.heading_deg ? way : normalize(velocity, {1, 0})};
 }
 
 Row add_agent(State& state, KindId id, const Body& body) {
@@ -76,7 +75,7 @@ void start_as_told(State& state, Row row, const SpawnDefinition& spawn) {
 
 AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::string& key) {
   check_room_for(state, spawn.count, key_in(key, "count"));
-  Agents& agents = state.agents;
+  const Agents& agents = state.agents;
   const auto kind = static_cast<KindId>(spawn.kind.index);
   const KindDefinition& definition = state.kinds[kind].definition;
   const AgentId first = agents.next_id();

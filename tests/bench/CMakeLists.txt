@@ -2,6 +2,8 @@ find_package(benchmark CONFIG REQUIRED)
 
 add_executable(drover-bench crowd_bench.cpp replication_bench.cpp simulation_bench.cpp)
 drover_target_defaults(drover-bench)
+# Google Benchmark names each case with __COUNTER__, which recent clang calls an extension.
+target_compile_options(drover-bench PRIVATE -Wno-pedantic)
 target_link_libraries(drover-bench PRIVATE benchmark::benchmark_main drover_test_support)
 
 if(DROVER_VIEWER)

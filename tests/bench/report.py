@@ -89,7 +89,7 @@ def plain() -> Iterator[Row]:
 
 def horde() -> Iterator[Row]:
     zombies = '[[spawns]]\nkind = "zombie"\ncount = 6000\narea = "streets"\n'
-    played = play(output(PROGRAMS / "drover-server", "scenarios", "horde") + zombies, 8, 30, "--play=fight")
+    played = play(output(PROGRAMS / "drover-server", "scenarios", "horde") + zombies, 8, 30, "--pattern=fight")
     yield Row("NPCs left after 8 bots have fought for 30 s", played.status["agents"] - 8, least=5000)
     yield Row("99th percentile tick, in ms", played.status["tick_ms"]["p99"], most=PERIOD_MS / 3)
     yield Row("kB/s to each client", played.bots["down_kb_per_second"], most=50)
@@ -101,9 +101,9 @@ def piles() -> Iterator[Row]:
         world.size = [150, 150]
         kinds.seeker = { avoidance = true, behaviors = [{ type = "seek", target = "player" }] }
         spawns = [{ kind = "seeker", count = 10000 }]"""
-    packed = play(seekers, 1, 30, "--play=still").status["tick_ms"]["p99"]
+    packed = play(seekers, 1, 30, "--pattern=still").status["tick_ms"]["p99"]
     yield Row("10,000 seekers round one player: p99 tick, in ms", packed, most=PERIOD_MS)
-    gathered = play(output(PROGRAMS / "drover-server", "scenarios", "chase"), 500, 20, "--play=gather")
+    gathered = play(output(PROGRAMS / "drover-server", "scenarios", "chase"), 500, 20, "--pattern=gather")
     yield Row("500 players on one spot: p99 tick, in ms", gathered.status["tick_ms"]["p99"], most=PERIOD_MS)
 
 

@@ -122,7 +122,7 @@ actions.shoot.rate = 5
 kinds.post.radius = 1
 spawns = [{ kind = "post", count = 4, area = [0, 0, 30, 8] }])");
   const Process bots(
-      {"drover-bots", "--connect", server.address(), "--bots", "1", "--duration", "60", "--play", "fight"});
+      {"drover-bots", "--connect", server.address(), "--bots", "1", "--duration", "60", "--pattern", "fight"});
   EXPECT_TRUE(eventually([&] { return server.status("agents") == 1; }));
 }
 

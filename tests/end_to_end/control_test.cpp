@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const char* const kToken = "a token for the control tests";
+constexpr const char* kToken = "a token for the control tests";
 
 std::string post(std::uint16_t port, const std::string& json) {
   return run({"curl", "-s", "--noproxy", "*", "-H", std::string("Authorization: Bearer ") + kToken, "-d", json,
@@ -40,7 +40,7 @@ TEST(Watch, AppliesWhatIsSavedAndOutlivesWhatIsBroken) {
   const TemporaryFolder folder;
   const std::string top = "world = { size = [50, 50], rules = 'game.lua' }\nspawns = [{ kind = 'wolf' }]\n";
   std::ignore = folder.write("game.lua", "");
-  Process server(
+  const Process server(
       {"drover-server", folder.write("game.toml", top + "kinds.wolf = {}"), "--port", "0", "--admin-token", kToken},
       {"DROVER_WATCH=on"});
   ASSERT_TRUE(server.eventually_logs("listening on ws://127.0.0.1:"));

@@ -5,8 +5,6 @@
 namespace drover {
 namespace {
 
-using testing::HasSubstr;
-
 TEST(InstalledLibrary, ServesAProgramOutsideTheTree) {
   const TemporaryFolder folder;
   std::filesystem::copy(source_folder() / "tests/package", folder.path("game"));

@@ -110,9 +110,10 @@ TEST_F(ViewerOnScreen, InspectsPausesStepsTunesAndSaves) {
   constexpr int kFirstBehaviorY = 299;
   const TemporaryFolder folder;
   RunningServer server(kPasture, {"--admin-token", kAdminToken});
-  Process viewer({"drover-client", "--connect", server.address(), "--width", "1000", "--height", "600", "--frame-rate",
-                  "20", "--admin-token-file", folder.write("token", kAdminToken + std::string("\r\n"))},
-                 display);
+  const Process viewer(
+      {"drover-client", "--connect", server.address(), "--width", "1000", "--height", "600", "--frame-rate", "20",
+       "--admin-token-file", folder.write("token", kAdminToken + std::string("\r\n"))},
+      display);
   ASSERT_TRUE(viewer.eventually_logs("by UDP, as an admin")) << viewer.err();
   focus();
 

@@ -198,7 +198,8 @@ void run_recording(std::string_view bytes) {
         if (beat == 5) replay.submit(seek, [](const v1::Reply& /*reply*/) {});
         replay.attend({});
         replay.advance({}, {});
-        replay.publish({}, {});
+        replay.publish({});
+        replay.serve({});
       }
     } catch (const RecordingError&) {
       continue;

@@ -66,7 +66,7 @@ Process::Process(Words command, const Words& environment) {
   if (command[0].starts_with("drover-"))
     command[0] = std::filesystem::read_symlink("/proc/self/exe").replace_filename(command[0]);
   Words variables = environment;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
     const std::string_view variable = *entry;
     if (!variable.starts_with("DROVER_") && !variable.starts_with("AGONES_") && !variable.starts_with("DISPLAY="))
       variables.emplace_back(variable);

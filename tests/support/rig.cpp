@@ -132,9 +132,10 @@ void Rig::tick() {
   game_.attend(now_);
   game_.advance(now_, [ticks = 0]() mutable { return ++ticks < 100; });
   if (pacer_.snapshot_is_due()) {
-    serving([&] { game_.publish(now_, now_); });
+    serving([&] { game_.publish(now_); });
     record_truth();
   }
+  serving([&] { game_.serve({now_, spreads_snapshots ? pacer_.ticks_to_next_snapshot() : 1}); });
   pacer_.finish_tick(now_);
   serving([&] { sent = game_.hub().take_outbound(now_); });
   for (const std::unique_ptr<Peer>& peer : peers_) {

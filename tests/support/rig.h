@@ -49,12 +49,12 @@ class Peer final : public SessionListener {
   std::vector<v1::Event> events;
   std::vector<v1::Reply> replies;
 
- private:
   void on_welcome(const v1::Welcome& message) override { welcome = message; }
   void on_event(const v1::Event& event) override { events.push_back(event); }
   void on_reply(const v1::Reply& reply) override { replies.push_back(reply); }
   void on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) override;
 
+ private:
   Rig& rig_;
 };
 
@@ -88,6 +88,8 @@ class Rig {
   /// What a recent frame held of an agent; all zeros if nothing.
   [[nodiscard]] AgentState truth(std::uint32_t frame, std::uint32_t id) const;
 
+  /// As a server does that has no time to spare.
+  bool spreads_snapshots = false;
   /// Delivered to the server at the next tick.
   Inbound extra;
   /// All that the server sent in the last tick, and the datagrams that clients did.

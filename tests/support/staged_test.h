@@ -8,6 +8,7 @@
 
 namespace drover {
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): the stage is also used without GoogleTest
 class StagedTest : public testing::TestWithParam<Setting>, public TestStage {
  public:
   StagedTest() : TestStage(GetParam()) {}
@@ -21,6 +22,8 @@ inline std::string name_setting(const testing::TestParamInfo<Setting>& info) {
 
 }  // namespace drover
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a name
 #define DROVER_STAGED_SUITE(Name)    \
   using Name = ::drover::StagedTest; \
   INSTANTIATE_TEST_SUITE_P(, Name, testing::Values(Setting{0, 30}, Setting{37, 60}, Setting{213, 10}), name_setting)
+// NOLINTEND(bugprone-macro-parentheses)

@@ -24,10 +24,16 @@ export class BitReader {
     return value >>> 0;
   }
 
+  /** Reads zeros up to and including a one, and says how many. It gives up at `most`. */
+  zeros(most: number): number {
+    let count = 0;
+    while (count < most && this.bit() === 0) count++;
+    return count;
+  }
+
   golomb(order: number): number {
-    for (let bits = order; bits <= LONGEST_CODE; bits++) {
-      if (this.bit() === 1) return this.unsigned(bits) + (1 << bits) - (1 << order);
-    }
-    throw new ProtocolError("a compact snapshot has a code that is too long");
+    const bits = order + this.zeros(LONGEST_CODE + 1 - order);
+    if (bits > LONGEST_CODE) throw new ProtocolError("a compact snapshot has a code that is too long");
+    return this.unsigned(bits) + (1 << bits) - (1 << order);
   }
 }

@@ -41,17 +41,17 @@ export class MissingBaseline extends ProtocolError {
   }
 }
 
-type Extras = Pick<AgentState, "heading" | "jumps">;
-
 enum Op {
-  End,
+  Moved,
+  Turned,
+  Still,
   Skip,
-  Age,
-  Changed,
   Fresh,
   Left,
+  Age,
   Died,
-  Unused,
+  End,
+  Unknown,
 }
 
 const OLDEST_BASELINE = 24;
@@ -65,6 +65,7 @@ class PartReader {
   private readonly bits: BitReader;
   private readonly velocityOrder: number;
   private readonly positionOrder: number;
+  private readonly runOrder: number;
   private readonly idBits: number;
   private readonly offsetBits: number;
 
@@ -82,35 +83,32 @@ class PartReader {
     this.bits = new BitReader(snapshot.compact);
     this.velocityOrder = this.bits.unsigned(3);
     this.positionOrder = this.bits.unsigned(3);
+    this.runOrder = this.bits.unsigned(3);
     this.idBits = this.bits.unsigned(5) + 1;
     this.offsetBits = this.bits.unsigned(5) + 1;
   }
 
   read(): Part {
-    while (this.readEntry());
+    while (this.readEntry(this.bits.zeros(Op.Unknown)));
     if (this.bits.unsigned(16) !== this.sum) throw new ProtocolError("a compact snapshot fails its checksum");
     return this.part;
   }
 
   /** Returns false at the end. */
-  private readEntry(): boolean {
-    const moved = this.bits.bit() === 1;
-    const still = !moved && this.bits.bit() === 1;
-    if (moved) this.give(this.readDelta());
-    else if (still) for (let n = this.bits.golomb(0) + 1; n > 0; n--) this.give(this.baseline());
-    else return this.readOperation(this.bits.unsigned(3));
-    return true;
-  }
-
-  private readOperation(op: Op): boolean {
-    if (op === Op.End) return false;
-    if (op === Op.Skip) this.seat = Math.min(this.seat + this.bits.golomb(1) + 1, SEATS);
+  private readEntry(op: Op): boolean {
+    if (op === Op.Moved) for (let n = this.readCount(this.runOrder); n > 0; n--) this.give(this.readDelta(false));
+    else if (op === Op.Turned) this.give(this.readDelta(true));
+    else if (op === Op.Still) for (let n = this.readCount(0); n > 0; n--) this.give(this.baseline());
+    else if (op === Op.Skip) this.seat = Math.min(this.seat + this.readCount(0), SEATS);
     else if (op === Op.Age) this.setAge(this.bits.unsigned(5));
-    else if (op === Op.Changed) this.give(this.readDelta(this.readExtras()));
     else if (op === Op.Fresh) this.give(this.readFresh());
     else if (op === Op.Left || op === Op.Died) this.part.removals.push({ seat: this.takeSeat(), died: op === Op.Died });
-    else throw new ProtocolError("a compact snapshot has an unknown entry");
-    return true;
+    else if (op === Op.Unknown) throw new ProtocolError("a compact snapshot has an unknown entry");
+    return op !== Op.End;
+  }
+
+  private readCount(order: number): number {
+    return this.bits.golomb(order) + 1;
   }
 
   private setAge(age: number): void {
@@ -118,7 +116,7 @@ class PartReader {
     this.age = age;
     this.baselines = this.context.frameAged(age);
     const ticks = Math.min(Number(this.snapshot.tick) - (this.baselines?.tick ?? 0), 65536);
-    this.travelScale = Math.floor((ticks * 131072) / this.context.tickRate);
+    this.travelScale = Math.floor((ticks * 262144) / this.context.tickRate);
   }
 
   private baseline(): AgentState {
@@ -127,29 +125,31 @@ class PartReader {
     return state;
   }
 
-  private readExtras(): Extras {
-    const heading = this.bits.bit() === 1 ? this.bits.unsigned(7) : HEADING_STEPS;
-    return { heading, jumps: this.bits.unsigned(2) };
+  private readTurn(from: number): number {
+    if (from === HEADING_STEPS) return this.bits.unsigned(7);
+    const turn = signed(this.bits.golomb(1));
+    return turn === 0 ? HEADING_STEPS : (from + turn) & (HEADING_STEPS - 1);
   }
 
-  private readDelta(extras?: Extras): AgentState {
+  private readDelta(turned: boolean): AgentState {
     const old = this.baseline();
-    const { heading, jumps } = extras ?? old;
+    const heading = turned ? this.readTurn(old.heading) : old.heading;
     const vx = old.vx + signed(this.bits.golomb(this.velocityOrder));
     const vy = old.vy + signed(this.bits.golomb(this.velocityOrder));
     const x = old.x + this.travel(old.vx + vx) + signed(this.bits.golomb(this.positionOrder));
     const y = old.y + this.travel(old.vy + vy) + signed(this.bits.golomb(this.positionOrder));
-    return { id: old.id, kind: old.kind, x, y, vx, vy, heading, jumps };
+    return { id: old.id, kind: old.kind, x, y, vx, vy, heading, jumps: old.jumps };
   }
 
-  /** The product has up to 50 bits: exact in a double, and beyond the reach of `>>`. */
+  /** The product has up to 51 bits: exact in a double, and beyond the reach of `>>`. */
   private travel(velocitySum: number): number {
     return Math.floor((velocitySum * this.travelScale + 32768) / 65536);
   }
 
   private readFresh(): AgentState {
     const id = this.bits.unsigned(this.idBits);
-    const { heading, jumps } = this.readExtras();
+    const heading = this.bits.bit() === 1 ? this.bits.unsigned(7) : HEADING_STEPS;
+    const jumps = this.bits.unsigned(2);
     const kind = this.bits.golomb(1);
     if (id === 0 || kind >= this.context.kindCount) {
       throw new ProtocolError(`a compact snapshot has an agent of id ${id} and kind ${kind}`);

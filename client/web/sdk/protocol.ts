@@ -5,7 +5,7 @@ export const SUBPROTOCOL = "drover.v1";
 export const PLAY_PATH = "v1/play";
 
 export const STEPS_PER_METER = 64;
-export const STEPS_PER_METER_PER_S = 16;
+export const STEPS_PER_METER_PER_S = 8;
 /** Steps in a turn. As a heading, it means "along the velocity". */
 export const HEADING_STEPS = 128;
 

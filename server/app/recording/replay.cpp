@@ -96,11 +96,11 @@ void Replay::advance(Time now, const std::function<bool()>& /*has_time*/) {
   tell_pace();
 }
 
-void Replay::publish(Time due, Time now) {
-  hub_.publish(
-      [this](Frame& frame) { frame = playhead_.frame(); }, due, now,
-      [this](std::size_t count, const std::function<void(std::size_t)>& job) { execution_.for_each(count, job); });
+void Replay::publish(Time due) {
+  hub_.publish([this](Frame& frame) { frame = playhead_.frame(); }, due, execution_.sharing());
 }
+
+void Replay::serve(const Shift& shift) { hub_.serve(shift, execution_.sharing()); }
 
 void Replay::tell_pace() {
   v1::Pace pace;

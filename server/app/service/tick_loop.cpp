@@ -68,11 +68,13 @@ Governor::Cost TickLoop::beat(Time began) {
   const Time advanced = Clock::now();
   if (pacer_.snapshot_is_due()) {
     if (governor_.lets_snapshot_go()) {
-      parts_.show.publish(pacer_.due(), advanced);
+      parts_.show.publish(pacer_.due());
     } else {
       ++shed_snapshots_;
     }
   }
+  parts_.show.serve({Clock::now(), pacer_.ticks_to_next_snapshot(),
+                     [until = pacer_.due() + pacer_.period() / 2] { return Clock::now() < until; }});
   return {.world = first_tick_ended.value_or(advanced) - began, .snapshots = Clock::now() - advanced};
 }
 

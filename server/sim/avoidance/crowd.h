@@ -24,14 +24,23 @@ struct Pair {
   Row second = 0;
 };
 
-/// Columns by row. Those of floats are padded, so that a whole vector can be loaded at any row.
+/// All that its neighbours need to know of a body, in one line of the cache.
+struct alignas(64) Presence {
+  Vec2 position;
+  Vec2 velocity;
+  Intent intent;
+  float radius = 0;
+  /// The part of the avoiding that others can count on it for: a half if it avoids, and otherwise none.
+  float share = 0;
+  float opposed = 0;  ///< This and the next are from its record, as of the last tick.
+  float settled = 0;  ///< 1 or 0.
+  AgentId id = kNobody;
+};
+
 struct Crowd {
-  std::vector<float> x, y, vx, vy, radius;
-  /// The part of the avoiding that others can count on this body for: a half if it avoids, and otherwise none.
-  std::vector<float> share;
-  std::vector<Intent> intents;
-  std::vector<std::uint8_t> settled;  ///< This and the next are from the records, as of the last tick.
-  std::vector<float> opposed;
+  std::vector<Presence> bodies;  ///< By row.
+  /// By row, for searching. They are padded, so that a whole vector can be loaded at any row.
+  std::vector<float> x, y, radius;
   float widest = 0;
   float fastest = 0;
 

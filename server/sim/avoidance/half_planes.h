@@ -1,67 +1,107 @@
-// The velocities that an agent is allowed, and the nearest of them to the one that it wants.
+// For each lane, the velocities that an agent is allowed, and the nearest of them to the one that it wants.
 #pragma once
 
-#include <array>
-#include <optional>
+#include <span>
 
-#include "common/geometry/vec2.h"
+#include "server/sim/lanes.h"
 
 namespace drover {
 
+/// Allows only `dot(normal, velocity) >= offset`.
+struct HalfPlane {
+  /// As an offset, it forbids nothing.
+  static constexpr float kNone = -1e9F;
+
+  Vec2s normal;
+  Floats offset{};
+
+  static HalfPlane none() {
+    HalfPlane plane;
+    plane.offset.fill(kNone);
+    return plane;
+  }
+};
+
 class HalfPlanes {
  public:
-  static constexpr std::size_t kMost = 24;
+  HalfPlanes(std::span<HalfPlane> planes, float max_speed) : planes_(planes), max_speed_(max_speed) {}
 
-  explicit HalfPlanes(float max_speed) : max_speed_(max_speed) {}
-
-  /// Allows only `dot(normal, velocity) >= offset`. One that no possible velocity breaks is not kept.
-  void add(Vec2 normal, float offset) {
-    if (offset > -max_speed_ && count_ < kMost) planes_[count_++] = {normal, offset};
-  }
-
-  /// If no velocity is allowed, it gives up as much of each plane as forbids standing still, for this and later calls.
-  Vec2 nearest(Vec2 wanted) {
-    if (const std::optional<Vec2> velocity = solve(wanted)) return *velocity;
-    for (std::size_t i = 0; i < count_; ++i) planes_[i].offset = std::min(planes_[i].offset, 0.F);
-    return solve(wanted).value_or(Vec2{});
+  /// Where no velocity is allowed, it gives up as much of each plane as forbids standing still, for good.
+  Vec2s nearest(const Vec2s& wanted) {
+    const Answer strict = solve(wanted);
+    if (!in_any_lane([&](std::size_t i) { return strict.failed[i] > 0; })) return strict.velocity;
+    for (HalfPlane& plane : planes_) {
+      in_lanes([&](std::size_t i) {
+        const float offset = plane.offset[i];
+        plane.offset[i] = strict.failed[i] > 0 && offset > 0 ? 0 : offset;
+      });
+    }
+    Answer lenient = solve(wanted);
+    in_lanes([&](std::size_t i) { lenient.velocity.set(i, choose(lenient.failed[i] > 0, {}, lenient.velocity[i])); });
+    return lenient.velocity;
   }
 
  private:
-  struct Plane {
-    Vec2 normal;
-    float offset = 0;
+  struct Answer {
+    Vec2s velocity;
+    Floats failed{};  ///< 1 or 0.
+  };
+
+  /// The part of a plane's edge that is allowed, measured along it from the point nearest to standing still.
+  struct Stretch {
+    Floats least{};
+    Floats most{};
   };
 
   static constexpr float kRounding = 1e-5F;
 
   /// Takes the planes one at a time. When the answer so far breaks one, the new answer lies on that plane's edge.
-  [[nodiscard]] std::optional<Vec2> solve(Vec2 wanted) const {
-    Vec2 velocity = wanted;
-    for (std::size_t i = 0; i < count_; ++i) {
-      const Plane& plane = planes_[i];
-      if (dot(plane.normal, velocity) >= plane.offset - kRounding) continue;
-      if (plane.offset > max_speed_) return std::nullopt;
-      const Vec2 foot = plane.normal * plane.offset;
-      const Vec2 along = right_of(plane.normal);
-      float most = std::sqrt(square(max_speed_) - square(plane.offset));
-      float least = -most;
-      for (std::size_t j = 0; j < i; ++j) {
-        // Parallel planes give a limit that is far off, on whichever side is right.
-        const float rate = dot(planes_[j].normal, along);
-        const float limit =
-            (planes_[j].offset - kRounding - dot(planes_[j].normal, foot)) / (rate + std::copysign(1e-12F, rate));
-        least = std::max(least, std::signbit(rate) ? least : limit);
-        most = std::min(most, std::signbit(rate) ? limit : most);
-      }
-      if (least > most) return std::nullopt;
-      velocity = foot + along * std::clamp(dot(wanted, along), least, most);
+  [[nodiscard]] Answer solve(const Vec2s& wanted) const {
+    Answer answer{wanted};
+    for (std::size_t k = 0; k < planes_.size(); ++k) {
+      const HalfPlane& plane = planes_[k];
+      const auto is_broken = [&](std::size_t i) {
+        return dot(plane.normal[i], answer.velocity[i]) < plane.offset[i] - kRounding;
+      };
+      if (!in_any_lane(is_broken)) continue;
+      const Stretch stretch = allowed_along(plane, planes_.first(k));
+      in_lanes([&](std::size_t i) {
+        const bool broken = is_broken(i);
+        const float offset = plane.offset[i];
+        const float least = stretch.least[i];
+        const float most = stretch.most[i];
+        const Vec2 along = right_of(plane.normal[i]);
+        const Vec2 on_edge = plane.normal[i] * offset + along * lesser(greater(dot(wanted[i], along), least), most);
+        const float shortfall = greater(offset - max_speed_, least - most);
+        answer.failed[i] = greater(answer.failed[i], broken && shortfall > 0 ? 1 : 0);
+        answer.velocity.set(i, choose(broken, on_edge, answer.velocity[i]));
+      });
     }
-    return velocity;
+    return answer;
   }
 
+  [[nodiscard]] Stretch allowed_along(const HalfPlane& plane, std::span<const HalfPlane> others) const {
+    Stretch stretch;
+    in_lanes([&](std::size_t i) {
+      stretch.most[i] = std::sqrt(greater(square(max_speed_) - square(plane.offset[i]), 0));
+      stretch.least[i] = -stretch.most[i];
+    });
+    for (const HalfPlane& other : others) {
+      in_lanes([&](std::size_t i) {
+        // Parallel planes give a limit that is far off, on whichever side is right.
+        const float slope = cross(plane.normal[i], other.normal[i]);
+        const float rate = slope + std::copysign(1e-12F, slope);
+        const float limit =
+            (other.offset[i] - kRounding - dot(other.normal[i], plane.normal[i]) * plane.offset[i]) / rate;
+        stretch.least[i] = greater(stretch.least[i], rate > 0 ? limit : -kUnlimited);
+        stretch.most[i] = lesser(stretch.most[i], rate > 0 ? kUnlimited : limit);
+      });
+    }
+    return stretch;
+  }
+
+  std::span<HalfPlane> planes_;
   float max_speed_;
-  std::size_t count_ = 0;
-  std::array<Plane, kMost> planes_;
 };
 
 }  // namespace drover

@@ -29,7 +29,7 @@ float push_apart(State& state, Pair pair) {
   // The heavier gives less, and one that does not avoid gives nothing.
   const auto mass_of = [&](Row row) { return state.kinds[state.agents.tags[row].kind].definition.mass; };
   const float share =
-      crowd.share[pair.second] == 0 ? 1 : mass_of(pair.second) / (mass_of(pair.first) + mass_of(pair.second));
+      crowd.bodies[pair.second].share == 0 ? 1 : mass_of(pair.second) / (mass_of(pair.first) + mass_of(pair.second));
   const Vec2 parting = away * (overlap - both * kLetBe / 2);
   push(pair.first, parting * share);
   if (share < 1) push(pair.second, parting * (share - 1));

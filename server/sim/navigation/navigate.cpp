@@ -172,6 +172,36 @@ void tell(Navigator& navigator, const Self& self, bool arrived, bool left, std::
   }
 }
 
+void look_if_due(State& state, Row row, const Self& self, const Navigate& rule) {
+  Navigator& navigator = state.navigator(row);
+  const Limits& limits = self.limits;
+  const auto period = static_cast<std::uint64_t>(kLookSeconds / limits.dt_s) + 1;
+  const bool waiting = (navigator.plan == Plan::kQueued && navigator.route.empty()) ||
+                       (navigator.plan == Plan::kField && state.planner.field(navigator.field) == nullptr);
+  const float turning_distance = std::max(limits.radius / 2, 2 * length(self.velocity) * limits.dt_s);
+  const bool at_waypoint =
+      navigator.has_waypoint && !navigator.at_end && distance(self.position, navigator.waypoint) < turning_distance;
+  const bool just_told = !navigator.direct && !navigator.has_waypoint && !waiting && !navigator.looked;
+  if ((state.tick + self.id) % period == 0 || at_waypoint || just_told) {
+    const bool was_cut_off = navigator.cut_off;
+    Pilot(state, row, self, rule, navigator).look();
+    if (was_cut_off && !navigator.cut_off) state.agents.record(row).settled = false;  // that was short of its target
+    navigator.looked = (navigator.plan != Plan::kAsking && !waiting) || navigator.has_waypoint;
+  }
+}
+
+/// A waypoint that is near is round a corner, so it slows for it.
+Steering head_for(const Self& self, Vec2 waypoint) {
+  const Limits& limits = self.limits;
+  constexpr float kCornerPace = 0.4F;
+  const Vec2 offset = waypoint - self.position;
+  const float corner_speed =
+      std::min(kCornerPace * limits.max_speed, std::sqrt(limits.max_acceleration * limits.radius));
+  const float speed = std::min(
+      {limits.max_speed, length({corner_speed, approach_speed(limits, length(offset))}), length(offset) / limits.dt_s});
+  return Steering::settling(normalize(offset) * speed, speed);
+}
+
 }  // namespace
 
 Steering navigate(State& state, Row row, const Self& self, const std::optional<Body>& target, const Navigate& rule,
@@ -186,19 +216,7 @@ Steering navigate(State& state, Row row, const Self& self, const std::optional<B
   const bool is_attended = attended && state.agents.tags[*attended].id == target->id;
   if (const AgentId id = is_attended ? target->id : kNobody; id != navigator.attended) navigator = {.attended = id};
   follow_destination(navigator, self, *target);
-  const auto period = static_cast<std::uint64_t>(kLookSeconds / limits.dt_s) + 1;
-  const bool waiting = (navigator.plan == Plan::kQueued && navigator.route.empty()) ||
-                       (navigator.plan == Plan::kField && state.planner.field(navigator.field) == nullptr);
-  const float turning_distance = std::max(limits.radius / 2, 2 * length(self.velocity) * limits.dt_s);
-  const bool at_waypoint =
-      navigator.has_waypoint && !navigator.at_end && distance(self.position, navigator.waypoint) < turning_distance;
-  const bool just_told = !navigator.direct && !navigator.has_waypoint && !waiting && !navigator.looked;
-  if ((state.tick + self.id) % period == 0 || at_waypoint || just_told) {
-    const bool was_cut_off = navigator.cut_off;
-    Pilot(state, row, self, rule, navigator).look();
-    if (was_cut_off && !navigator.cut_off) state.agents.record(row).settled = false;  // that was short of its target
-    navigator.looked = (navigator.plan != Plan::kAsking && !waiting) || navigator.has_waypoint;
-  }
+  look_if_due(state, row, self, rule);
 
   const Kind& quarry = is_attended ? state.kind_of(*attended) : state.kinds[rule.target.kind.index];
   const float reach = rule.stop_distance + limits.radius + (target->id != kNobody ? quarry.limits.radius : 0);
@@ -211,14 +229,7 @@ Steering navigate(State& state, Row row, const Self& self, const std::optional<B
   if (!navigator.has_waypoint) return Steering::settling({});  // it waits for the planner
   if (navigator.at_end && navigator.cut_off) return arrive(self, navigator.waypoint);
 
-  // A waypoint that is near is round a corner, so it slows for it.
-  constexpr float kCornerPace = 0.4F;
-  const Vec2 offset = navigator.waypoint - self.position;
-  const float corner_speed =
-      std::min(kCornerPace * limits.max_speed, std::sqrt(limits.max_acceleration * limits.radius));
-  const float speed = std::min(
-      {limits.max_speed, length({corner_speed, approach_speed(limits, length(offset))}), length(offset) / limits.dt_s});
-  Steering steering = Steering::settling(normalize(offset) * speed, speed);
+  Steering steering = head_for(self, navigator.waypoint);
   steering.destination = target->position;
   steering.stop_distance = rule.stop_distance;
   return steering;

@@ -1,17 +1,16 @@
 // A few hundred agents of one kind, which are steered together, one behaviour at a time.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
-#include <algorithm>
 #include "server/sim/agents.h"
+#include "server/sim/lanes.h"
 
 namespace drover {
 
 /// Small enough for a batch's working columns to stay in the first-level cache.
 inline constexpr std::size_t kBatchSize = 256;
-/// The widest vector that the kernels use.
-inline constexpr std::size_t kMostLanes = 16;
 
 /// Padded, so that a whole vector can be loaded or stored at any agent.
 using BatchColumn = std::array<float, kBatchSize + kMostLanes>;

@@ -39,19 +39,27 @@ class Blender {
     if (!by_priority_ || heading_[i] == Vec2{}) heading_[i] += heading * weight;
   }
 
-  /// An agent that was asked nothing coasts.
-  [[nodiscard]] Vec2 next_velocity(std::size_t i, Vec2 velocity) const {
-    if (limits_.kinematic) return truncate(asked_[i] ? total_[i] : velocity, limits_.max_speed);
-    return truncate(velocity + truncate(total_[i], budget_) * limits_.dt_s, limits_.max_speed);
+  /// After the last behaviour: turns the totals into velocities. An agent that was asked nothing coasts.
+  void conclude(const Batch& batch) {
+    const Limits limits = limits_;
+    const float budget = budget_;
+    for (std::size_t i = 0; i < batch.size() && limits.kinematic; ++i)
+      total_[i] = truncate(asked_[i] ? total_[i] : Vec2{batch.vx[i], batch.vy[i]}, limits.max_speed);
+    if (limits.kinematic) return;
+    for (std::size_t i = 0; i < batch.size(); ++i)
+      total_[i] = capped(Vec2{batch.vx[i], batch.vy[i]} + capped(total_[i], budget) * limits.dt_s, limits.max_speed);
   }
+
+  /// This and the next are for when it has concluded.
+  [[nodiscard]] Vec2 next_velocity(std::size_t i) const { return total_[i]; }
 
   /// If it keeps intents: the velocity at which its behaviours would balance.
   [[nodiscard]] Intent intent(std::size_t i, Vec2 velocity) const {
     const Wish& wish = wishes_[i];
     Intent intent = wish.intent;
     intent.velocity = limits_.kinematic || wish.weight == 0
-                          ? next_velocity(i, velocity)
-                          : truncate(velocity + intent.velocity * (limits_.lag_s / wish.weight), limits_.max_speed);
+                          ? next_velocity(i)
+                          : capped(velocity + intent.velocity * (limits_.lag_s / wish.weight), limits_.max_speed);
     return intent;
   }
 
@@ -70,13 +78,13 @@ class Blender {
   void note_intent(std::size_t i, const Steering& steering, float weight, Vec2 part) {
     Wish& wish = wishes_[i];
     wish.intent.velocity += part;
-    if (steering.asks != Steering::Asks::kAcceleration) wish.weight += capped(steering, weight);
+    if (steering.asks != Steering::Asks::kAcceleration) wish.weight += weight_of(steering, weight);
     if (!steering.destination || wish.intent.has_destination()) return;
     wish.intent.destination = *steering.destination;
     wish.intent.stop_distance = steering.stop_distance;
   }
 
-  [[nodiscard]] float capped(const Steering& steering, float weight) const {
+  [[nodiscard]] float weight_of(const Steering& steering, float weight) const {
     return steering.asks == Steering::Asks::kSettling ? std::min(weight, limits_.lag_s / limits_.dt_s) : weight;
   }
 
@@ -84,7 +92,7 @@ class Blender {
     if (steering.asks == Steering::Asks::kAcceleration) {
       return steering.value * (limits_.kinematic ? weight * response_time_s_ : weight);
     }
-    weight = capped(steering, weight);
+    weight = weight_of(steering, weight);
     return limits_.kinematic ? steering.value * weight : (steering.value - velocity) * (weight * response_rate_);
   }
 

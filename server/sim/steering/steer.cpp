@@ -53,7 +53,7 @@ class BatchSteering {
 
   /// Blends in `rule(i, self)` for each agent.
   template <typename Rule>
-  void each(const Rule& rule) {
+  [[gnu::flatten]] void each(const Rule& rule) {
     for (std::size_t i = 0; i < batch_.size(); ++i) {
       const Self agent = self(i);
       const Steering steering = rule(i, agent);
@@ -132,8 +132,17 @@ class BatchSteering {
 
   void apply(const Wander& rule) {
     limits_ = conduct_.limits;  // a light weight is meant to turn it less
-    each([&, time_s = state_.time_s()](std::size_t /*i*/, const Self& agent) {
-      return wander(agent, rule, state_.random(Random::Use::kWander, agent.id), time_s);
+    const double drifts = state_.time_s() / rule.drift_time_s;
+    Whims whims;
+    each([&](std::size_t i, const Self& agent) {
+      const std::size_t lane = i % kMostLanes;
+      if (lane == 0) {
+        Floats drift{};
+        for (std::size_t ahead = 0; ahead < std::min(kMostLanes, batch_.size() - i); ++ahead)
+          drift[ahead] = state_.random(Random::Use::kWander, batch_.id[i + ahead]).drift(drifts);
+        whims = whims_of(rule, drift, limits_.lag_s);
+      }
+      return wander(agent, rule, whims.point[lane], whims.way[lane]);
     });
   }
 
@@ -186,6 +195,11 @@ class BatchSteering {
   }
 
   void apply(const Navigate& rule) {
+    // These go by slot, and so are scattered.
+    for (const Row row : batch_.rows) {
+      __builtin_prefetch(&state_.navigator(row));
+      __builtin_prefetch(&state_.navigator(row).off_field);
+    }
     const ViewCone cone = ViewCone::of(rule.sight);
     each([&](std::size_t i, const Self& agent) {
       const std::optional<Body> target = sensor_.find(i, rule.target, cone);
@@ -229,14 +243,15 @@ class BatchSteering {
   }
 
   void commit() {
+    blender_.conclude(batch_);
     for (std::size_t i = 0; i < batch_.size(); ++i) {
-      Vec2 velocity = blender_.next_velocity(i, {batch_.vx[i], batch_.vy[i]});
+      Vec2 velocity = blender_.next_velocity(i);
       if (deferred_avoidance_ != nullptr) velocity = deflect(i, velocity);
       agents_.next.set_velocity(batch_.rows[i], velocity);
       agents_.next.set_heading(batch_.rows[i], blender_.heading(i));
       if (notes_ != nullptr) notes_->desired_velocity = blender_.intent(i, {batch_.vx[i], batch_.vy[i]}).velocity;
       if (kind_.definition.avoidance)
-        state_.crowd.intents[batch_.rows[i]] = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
+        state_.crowd.bodies[batch_.rows[i]].intent = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
     }
   }
 

@@ -50,13 +50,15 @@ class Inspecting : public testing::Test {
 
   Vec2 position_of(std::uint32_t id) { return desk.rig.world().find(id).value_or(Body{}).position; }
 
-  std::string notices() {
+  [[nodiscard]] std::string notices() const {
     std::string all;
     for (const Notices::Notice& notice : desk.presenter.notices().all()) all += notice.text + "\n";
     return all;
   }
 
-  const v1::BehaviorDescription& wolfs_seek() { return inspector.tuning.find_kind("wolf")->behaviors(0); }
+  [[nodiscard]] const v1::BehaviorDescription& wolfs_seek() const {
+    return inspector.tuning.find_kind("wolf")->behaviors(0);
+  }
 
   Desk desk{kWorld, {.name = "Ada", .admin_token = "token", .names = true}};
   Inspector& inspector = desk.inspector();

@@ -91,7 +91,7 @@ TEST(Arena, NoMoveOfAnyLengthLeavesAClosedRoom) {
 }
 
 TEST(Arena, AMovingCirclePushesABodyButNotThroughAWall) {
-  Obstacle roller{.points = {{}}, .radius = 3, .track = {Path(std::vector<Vec2>{{10, 50}, {90, 50}}, false), 10}};
+  const Obstacle roller{.points = {{}}, .radius = 3, .track = {Path(std::vector<Vec2>{{10, 50}, {90, 50}}, false), 10}};
   Arena arena({100, 100}, Edges::kWall, {roller, wall({{50, 0}, {50, 100}})});
   Vec2 position{20, 50};
   for (int tick = 1; tick <= 420; ++tick) {

@@ -29,7 +29,7 @@ TEST(PointGrid, RunsHoldEveryPointInTheBox) {
       found.insert(grid.order().begin() + run.begin, grid.order().begin() + run.end);
     });
     for (std::uint32_t i = 0; i < x.size(); ++i)
-      RC_ASSERT(found.count(i) == 1U || (found.count(i) == 0U && !box.contains({x[i], y[i]})));
+      RC_ASSERT(found.count(i) == 1U || (!found.contains(i) && !box.contains({x[i], y[i]})));
   });
 }
 

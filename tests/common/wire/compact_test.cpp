@@ -26,32 +26,32 @@ TEST(Quantizing, StaysWithinTheStatedErrors) {
     AgentState state;
     state.quantize(position, velocity, facing);
     RC_ASSERT(Box::around(position, 0.0079F).contains(state.position()));
-    RC_ASSERT(Box::around(velocity, 0.0314F).contains(state.velocity()));
+    RC_ASSERT(Box::around(velocity, 0.0627F).contains(state.velocity()));
     RC_ASSERT(std::abs(std::remainder(state.heading_radians() - std::atan2(facing.y, facing.x), kFullTurn)) <
-              to_radians(2.51F));
+              to_radians(3));
   });
 }
 
 /// The example in docs/protocol.md, assembled from that page's rules.
 TEST(Compact, IsBitForBitWhatTheSpecificationSays) {
   const std::string bytes = from_digits(
-      "010 000 11000 11100 "                                            // orders 2 and 0, ids of 4 bits, offsets of 8
-      "00 010 01000 "                                                   // age 2
-      "1 01000 111 1 011 "                                              // moved: velocity +2, -2; position 0, +1
-      "00 100 10 "                                                      // skip 1
-      "00 101 "                                                         // left
-      "00 001 1001 1 0000010 00 11 00101000 11100000 1000001 1000000 "  // fresh
-      "00 000 1000101000001000");                                       // end, checksum 4177
-  const AgentState then{.id = 5, .x = 100, .y = 200, .vx = 16, .vy = 0, .heading = AgentState::kAlongVelocity};
-  const AgentState now{.id = 5, .x = 107, .y = 201, .vx = 18, .vy = -2, .heading = AgentState::kAlongVelocity};
+      "010 000 000 11000 11100 "                                       // orders 2, 0 and 0, ids of 4 bits, offsets of 8
+      "0000001 01000 "                                                 // age 2
+      "1 1 01000 111 1 011 "                                           // one moved: velocity +2, -2; position 0, +1
+      "0001 1 "                                                        // skip 1
+      "000001 "                                                        // left
+      "00001 1001 1 0000010 00 11 00101000 11100000 1000001 1000000 "  // fresh
+      "000000001 0010100000001000");                                   // end, checksum 4116
+  const AgentState then{.id = 5, .x = 100, .y = 200, .vx = 8, .vy = 0, .heading = AgentState::kAlongVelocity};
+  const AgentState now{.id = 5, .x = 107, .y = 200, .vx = 10, .vy = -2, .heading = AgentState::kAlongVelocity};
   const AgentState fresh{.id = 9, .x = 74, .y = 60, .vx = 16, .kind = 1, .heading = 32};
   const Header header{.velocity_order = 2, .position_order = 0, .id_bits = 4, .offset_bits = 8};
   const Predictor predictor(6, 60);
 
   std::string written;
-  const std::array entries{DeltaMaker(header).delta(0, now, then, 2, predictor), Entry::removal(2, false),
-                           Entry::fresh(3, fresh)};
-  EXPECT_EQ(write_part(header, {64, 64}, entries, 1000, written), 3);
+  const std::array entries{DeltaMaker(header).delta(0, now, then, 2, predictor), Entry{}, Entry::removal(false),
+                           Entry::fresh(0, fresh)};
+  EXPECT_EQ(write_part({header, {64, 64}, entries, {&fresh, 1}}, 0, 1000, written), 4);
   EXPECT_EQ(written, bytes);
 
   Baselines baselines;
@@ -84,31 +84,34 @@ TEST(Compact, AnyEntriesComeBackExactlyInPartsThatFit) {
     Baselines baselines;
     for (std::uint32_t age = 1; age <= 2; ++age)
       baselines.at(age) = {then, {static_cast<std::uint64_t>(draw_int(0, 500)), 60}};
-    std::vector<Entry> entries;
-    for (std::size_t i = 0; i < then.size(); ++i) {
-      const auto seat = static_cast<Seat>(i);
+    std::vector<Entry> entries(then.size());
+    for (std::size_t seat = 0; seat < then.size(); ++seat) {
       const auto age = static_cast<std::uint32_t>(draw_int(1, 3));
-      const int what = draw_int(0, 7);
-      then[i] = draw_state(~0U - seat, spread);
-      now[i] = what < 2 ? then[i] : draw_state(then[i].id, spread);
-      if (what < 4)
-        entries.push_back(DeltaMaker(header).delta(seat, now[i], then[i], age, baselines.at(age).predictor));
-      if (what == 4) entries.push_back(Entry::fresh(seat, now[i]));
-      if (what == 5) entries.push_back(Entry::removal(seat, draw_flag()));
+      const int what = draw_int(0, 10);
+      then[seat] = draw_state(~0U - static_cast<Seat>(seat), spread);
+      now[seat] = what < 2 ? then[seat] : draw_state(then[seat].id, spread);
+      if (what < 6) now[seat].heading = then[seat].heading;
+      if (what < 7)
+        entries[seat] = DeltaMaker(header).delta(seat, now[seat], then[seat], age, baselines.at(age).predictor);
+      if (what == 7) entries[seat] = Entry::fresh(seat, now[seat]);
+      if (what == 8) entries[seat] = Entry::removal(draw_flag());
     }
 
     const std::size_t most_bytes = draw_int(40, 300);
     std::string part;
     std::vector<SeatUpdate> updates;
-    for (std::span<const Entry> rest = entries; !rest.empty(); rest = rest.subspan(updates.size())) {
-      const std::size_t taken = write_part(header, {}, rest, most_bytes, part);
-      RC_ASSERT(taken > 0U && part.size() <= most_bytes);
+    for (std::size_t seat = 0; seat < entries.size();) {
+      const std::size_t end = write_part({header, {}, entries, now}, seat, most_bytes, part);
+      RC_ASSERT(end > seat && part.size() <= most_bytes);
       RC_ASSERT(read_part(part.substr(0, part.size() - 1), {}, baselines, 1025, updates) == ReadResult::kMalformed);
-      RC_ASSERT(read_part(part, {}, baselines, 1025, updates) == ReadResult::kOk && updates.size() == taken);
-      for (std::size_t i = 0; i < taken; ++i) {
-        RC_ASSERT(updates[i].seat == rest[i].seat && updates[i].died == (rest[i].is == Entry::Is::kDied));
-        RC_ASSERT(updates[i].agent == (rest[i].agent != nullptr ? *rest[i].agent : AgentState{}));
+      RC_ASSERT(read_part(part, {}, baselines, 1025, updates) == ReadResult::kOk);
+      auto update = updates.begin();
+      for (; seat < end; ++seat) {
+        if (entries[seat].op == Op::kSkip) continue;
+        RC_ASSERT(update != updates.end() && update->seat == seat && update->died == (entries[seat].op == Op::kDied));
+        RC_ASSERT(update++->agent == (entries[seat].carries_agent() ? now[seat] : AgentState{}));
       }
+      RC_ASSERT(update == updates.end());
     }
   });
 }

@@ -22,6 +22,18 @@ TEST(Pacer, KeepsBothRatesExactlyOverADay) {
   EXPECT_EQ(snapshots, 25 * 86'400);
 }
 
+TEST(Pacer, CountsTheTicksToTheNextSnapshot) {
+  for (const int snapshot_rate : {1, 20, 25, 59, 60}) {
+    Pacer pacer(60, snapshot_rate, {});
+    for (int tick = 0; tick < 120; ++tick, pacer.finish_tick({})) {
+      Pacer later = pacer;
+      std::size_t ticks = 0;
+      for (; ticks == 0 || !later.snapshot_is_due(); ++ticks) later.finish_tick({});
+      ASSERT_EQ(pacer.ticks_to_next_snapshot(), ticks) << snapshot_rate;
+    }
+  }
+}
+
 TEST(Pacer, CatchesUpAfterAShortStallAndDropsTimeAfterALongOne) {
   for (const auto& [stall, late_ticks] : {std::pair(105ms, 10), std::pair(60'000ms, 25)}) {
     Pacer pacer(100, 20, {});

@@ -148,7 +148,8 @@ TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
       replay.hub().receive(std::exchange(inbound, {}), now);
       replay.attend(now);
       replay.advance(now, [] { return false; });
-      replay.publish(now, now);
+      replay.publish(now);
+      replay.serve({now});
       for (const SocketMessage& message : replay.hub().take_outbound(now).messages)
         client.on_message(message.bytes, now);
     }
@@ -185,7 +186,7 @@ std::string note_on_stopping(const RecordingOptions& options) {
   eventually(
       [&] {
         rig.game().advance(rig.now(), [] { return false; });
-        rig.game().publish(rig.now(), rig.now());
+        rig.game().publish(rig.now());
         for (const ShowNote& note : rig.game().take_notes()) told += note.line;
         return !rig.game().status().recording;
       },

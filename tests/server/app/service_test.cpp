@@ -102,7 +102,8 @@ class SlowShow final : public Show {
     }
   }
   void advance(Time /*now*/, const std::function<bool()>& /*has_time*/) override {}
-  void publish(Time /*due*/, Time /*now*/) override {}
+  void publish(Time /*due*/) override {}
+  void serve(const Shift& /*shift*/) override {}
   [[nodiscard]] ShowStatus status() const override { return {}; }
   std::vector<ShowNote> take_notes() override { return {}; }
 

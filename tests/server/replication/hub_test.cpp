@@ -138,5 +138,29 @@ TEST(Resuming, APlayerIsKeptOnlyIfAskedForNotLeftAndNotForLong) {
   EXPECT_EQ(late.id(), 4);
 }
 
+TEST(Snapshots, ThatAreSpreadOverTicksAllGoOutAndCauseNoCorrection) {
+  Rig rig(R"(world.size = [200, 200]
+             kinds.walker.behaviors = [{ type = "wander" }]
+             spawns = [{ kind = "walker", count = 200 }])");
+  rig.spreads_snapshots = true;
+  std::vector<Peer*> peers(9);
+  for (Peer*& peer : peers) peer = &rig.connect({.input_rate = 60});
+  rig.run(1);
+  std::vector<std::uint64_t> before;
+  for (Peer* peer : peers) {
+    peer->session.move_at({static_cast<float>(peer->id()) - 5, 3});
+    before.push_back(peer->session.counters().snapshots);
+  }
+  rig.run(3, [&] {
+    const auto is_snapshot = [](const Datagram& datagram) { return datagram.bytes.size() > 60; };
+    EXPECT_EQ(std::ranges::count_if(rig.sent.datagrams, is_snapshot), 3);
+  });
+  for (std::size_t i = 0; i < peers.size(); ++i) {
+    EXPECT_NEAR(static_cast<double>(peers[i]->session.counters().snapshots - before[i]), 60, 1);
+    EXPECT_EQ(peers[i]->session.counters().corrections, 0);
+    EXPECT_EQ(peers[i]->wrong_states, 0);
+  }
+}
+
 }  // namespace
 }  // namespace drover

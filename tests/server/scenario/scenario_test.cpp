@@ -1,5 +1,6 @@
 #include "server/scenario/scenario.h"
 
+#include "server/match/match.h"
 #include "server/scenario/built_in.h"
 #include "tests/support/matchers.h"
 #include "tests/support/process.h"
@@ -168,9 +169,12 @@ TEST(BuiltInScenarios, EachHasASummaryAndRunsWithAPlayer) {
   ASSERT_GT(built_in_scenarios().size(), 20);
   for (const BuiltIn& built_in : built_in_scenarios()) {
     EXPECT_TRUE(built_in.summary().ends_with('.')) << built_in.name;
-    World world = make_world(load_scenario(std::string(built_in.name)));
+    Match match(load_scenario(std::string(built_in.name)), {});
+    match.start();
+    World& world = match.world();
     world.apply(Join{});
-    for (int tick = 0; tick < 120; ++tick) world.step();
+    for (int tick = 0; tick < 300; ++tick) match.step();
+    EXPECT_EQ(match.script_errors(), 0) << built_in.name;
     EXPECT_TRUE(std::ranges::any_of(world.agents().now.vx, [](float vx) { return vx != 0; })) << built_in.name;
   }
 }

@@ -159,26 +159,31 @@ TEST(Evacuation, DoorsPassOneToTwoAndAHalfPeopleAMetreEachSecondAndNeverJam) {
 }
 
 TEST(HalfPlanes, NoAllowedVelocityIsNearerThanTheAnswer) {
-  expect_property(300, [] {
-    HalfPlanes planes(5);
-    std::vector<std::pair<Vec2, float>> all(draw_int(1, 8));
-    const Vec2 allowed = draw_point(Box::around({}, 3));
-    for (auto& [normal, offset] : all) {
-      normal = direction_of(static_cast<float>(draw_int(0, 16)) * kPi / 8);  // some are parallel
-      offset = dot(normal, allowed) - draw_float(0.01F, 2);
-      planes.add(normal, offset);
+  expect_property(30, [] {
+    std::vector<HalfPlane> planes(draw_int(1, 8));
+    Vec2s wanted;
+    for (std::size_t lane = 0; lane < kMostLanes; ++lane) {
+      const Vec2 allowed = draw_point(Box::around({}, 3));
+      wanted.set(lane, truncate(draw_point(Box::around({}, 5)), 5));
+      for (HalfPlane& plane : planes) {
+        plane.normal.set(lane, direction_of(static_cast<float>(draw_int(0, 16)) * kPi / 8));  // some are parallel
+        plane.offset[lane] = dot(plane.normal[lane], allowed) - draw_float(0.01F, 2);
+      }
     }
-    const auto fits = [&](Vec2 v, float slack) {
-      return length(v) <= 5 + slack &&
-             std::ranges::all_of(all, [&](const auto& plane) { return dot(plane.first, v) >= plane.second - slack; });
-    };
-    const Vec2 wanted = truncate(draw_point(Box::around({}, 5)), 5);
-    const Vec2 answer = planes.nearest(wanted);
-    RC_ASSERT(fits(answer, 1e-3F));
-    for (int i = 0; i < 2500; ++i) {
-      const int row = i / 50;
-      const Vec2 other = Vec2{static_cast<float>(i % 50 - 25), static_cast<float>(row - 25)} / 5;
-      RC_ASSERT(!fits(other, 0) || distance(other, wanted) > distance(answer, wanted) - 1e-3F);
+    std::vector<HalfPlane> used = planes;
+    const Vec2s answers = HalfPlanes(used, 5).nearest(wanted);
+    for (std::size_t lane = 0; lane < kMostLanes; ++lane) {
+      const auto fits = [&](Vec2 v, float slack) {
+        return length(v) <= 5 + slack && std::ranges::all_of(planes, [&](const HalfPlane& plane) {
+                 return dot(plane.normal[lane], v) >= plane.offset[lane] - slack;
+               });
+      };
+      RC_ASSERT(fits(answers[lane], 1e-3F));
+      for (int i = 0; i < 2500; ++i) {
+        const int row = i / 50;
+        const Vec2 other = Vec2{static_cast<float>(i % 50 - 25), static_cast<float>(row - 25)} / 5;
+        RC_ASSERT(!fits(other, 0) || distance(other, wanted[lane]) > distance(answers[lane], wanted[lane]) - 1e-3F);
+      }
     }
   });
 }

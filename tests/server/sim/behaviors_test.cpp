@@ -141,7 +141,7 @@ TEST_P(Escorting, ARingClosesUpWhenAFollowerDies) {
   spawn("leader", {});
   spawn("follower", {5, 5}).count = 5;
   const Shot last = run(12, [&](World& world) {
-                      if (world.tick() == static_cast<std::uint64_t>(5 * GetParam().tick_rate)) world.apply(Despawn{3});
+                      if (world.tick() == 5 * static_cast<std::uint64_t>(GetParam().tick_rate)) world.apply(Despawn{3});
                     }).last();
   ASSERT_EQ(last.size(), 5);
   for (int i = 1; i <= 4; ++i) EXPECT_NEAR(length(last[i].position), 2, 0.02);

@@ -82,7 +82,7 @@ TEST_P(Chasing, AChaserTurnsToTheNextPlayerWhenItsOwnLeaves) {
       world.apply(Join{});
       world.apply(MovePlayer{world.apply(Join{}).agent, placed({-80, 0})});
     }
-    if (world.tick() == static_cast<std::uint64_t>(2 * GetParam().tick_rate)) world.apply(Despawn{2});
+    if (world.tick() == 2 * static_cast<std::uint64_t>(GetParam().tick_rate)) world.apply(Despawn{2});
   });
   EXPECT_THAT(film.at(2)[0].velocity, IsNear(5, 0, 0.01));
   EXPECT_THAT(film.last()[0].velocity, IsNear(-5, 0, 0.01));

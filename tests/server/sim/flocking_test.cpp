@@ -109,6 +109,16 @@ TEST(FlockingForces, MatchABruteForceSumOverEveryPair) {
   EXPECT_GT(checked, 1500);
 }
 
+std::optional<Row> scan_for_nearest(const Agents& agents, const Body& viewer, const ViewCone& cone) {
+  std::optional<Row> best;
+  const auto offset = [&](Row row) { return agents.now.position(row) - viewer.position; };
+  for (Row row = 0; row < agents.size(); ++row) {
+    const bool seen = agents.tags[row].id != viewer.id && cone.sees(viewer.heading, offset(row));
+    if (seen && (!best || length_squared(offset(row)) < length_squared(offset(*best)))) best = row;
+  }
+  return best;
+}
+
 TEST(Nearest, IsTheOneThatAScanOfAllFinds) {
   expect_property(150, [] {
     Agents agents;
@@ -126,14 +136,7 @@ TEST(Nearest, IsTheOneThatAScanOfAllFinds) {
       viewer.heading = direction_of(draw_float(0, kFullTurn));
       const ViewCone cone =
           ViewCone::of({draw_flag() ? kUnlimited : draw_float(0, 500), draw_flag() ? 360 : draw_float(0, 360)});
-      std::optional<Row> best;
-      const auto squared = [&](Row row) { return length_squared(agents.now.position(row) - viewer.position); };
-      for (const Row row : rows) {
-        const bool seen =
-            agents.tags[row].id != viewer.id && cone.sees(viewer.heading, agents.now.position(row) - viewer.position);
-        if (seen && (!best || squared(row) < squared(*best))) best = row;
-      }
-      RC_ASSERT(index.find(viewer, cone) == best);
+      RC_ASSERT(index.find(viewer, cone) == scan_for_nearest(agents, viewer, cone));
     }
   });
 }

@@ -72,7 +72,7 @@ TEST_P(FollowingAPath, RejoinsItsOwnBranchAfterBeingKnockedOntoAnother) {
   const std::vector<Vec2> points{{0, 0}, {40, 0}, {40, 6}, {0, 6}};
   add_walker(*this, points);
   const Film film = run(30, [&](World& world) {
-    if (world.tick() == static_cast<std::uint64_t>(2 * GetParam().tick_rate)) world.apply(Impulse{1, turned({0, 30})});
+    if (world.tick() == 2 * static_cast<std::uint64_t>(GetParam().tick_rate)) world.apply(Impulse{1, turned({0, 30})});
   });
   EXPECT_GT(film.at(3)[0].position.y, 6);
   EXPECT_EQ(film.visited(0, {{35, 0}, {40, 0}, {40, 6}, {0, 6}}, 1), 4);

@@ -47,10 +47,10 @@ test("the manual's example decodes as the manual says", () => {
   const example = readFileSync(`${ROOT}/docs/protocol.md`, "utf8").split("### An example")[1]?.split("###")[0] ?? "";
   const message = snapshot(2, [...example.matchAll(/^\| `([01 ]+)` \|/gm)].map((row) => row[1]).join(""));
   message.playerPosition = create(Vec2Schema, { x: 1, y: 1 });
-  const old = { id: 5, kind: 0, x: 100, y: 200, vx: 16, vy: 0, heading: 128, jumps: 0 };
+  const old = { id: 5, kind: 0, x: 100, y: 200, vx: 8, vy: 0, heading: 128, jumps: 0 };
   assert.deepEqual(decode(message, old), {
     states: [
-      { seat: 0, state: { ...old, x: 107, y: 201, vx: 18, vy: -2 } },
+      { seat: 0, state: { ...old, x: 107, y: 200, vx: 10, vy: -2 } },
       { seat: 3, state: { id: 9, kind: 1, x: 74, y: 60, vx: 16, vy: 0, heading: 32, jumps: 0 } },
     ],
     removals: [{ seat: 2, died: false }],
@@ -64,21 +64,21 @@ test("ids and offsets may use all 32 bits", () => {
 
 test("travel is exact past 32 bits, and rounds down below zero", () => {
   // 1,000 m/s for 3 s at 1 Hz is 192,000 steps.
-  const old = { ...AT_REST, vx: 16000, vy: -16000 };
+  const old = { ...AT_REST, vx: 8000, vy: -8000 };
   const state = { ...old, x: 192000, y: -192001 };
-  const bits = `${HEADER}${op(2)}${u(5, 1)} 1 ${g(0, 0)}${g(0, 0)}${g(0, 0)}${g(0, zigzag(-1))}${end(state)}`;
+  const bits = `${HEADER}${op("age")}${u(5, 1)} 1 1 ${g(0, 0)}${g(0, 0)}${g(0, 0)}${g(0, zigzag(-1))}${end(state)}`;
   assert.deepEqual(decode(snapshot(1, bits), old, 0, 1).states, [{ seat: 0, state }]);
 });
 
 for (const [fault, bits] of Object.entries({
   "runs past its end": HEADER + fresh(AT_REST),
   "fails its checksum": HEADER + fresh(AT_REST) + end(),
-  "unknown entry": HEADER + op(7),
-  "too long": HEADER + op(1) + "0".repeat(40),
-  "the age 25": HEADER + op(2) + u(5, 25),
-  "age 0 that never existed": `${HEADER} 01 1`,
-  "age 1 that never existed": `${HEADER}${op(2)}${u(5, 1)} 01 ${g(0, 2 ** 26)}`,
-  "past the last seat": HEADER + op(1) + g(1, 32767) + op(5) + end(),
+  "unknown entry": HEADER + "0".repeat(9),
+  "too long": HEADER + op("skip") + "0".repeat(40),
+  "the age 25": HEADER + op("age") + u(5, 25),
+  "age 0 that never existed": `${HEADER} 001 1`,
+  "age 1 that never existed": `${HEADER}${op("age")}${u(5, 1)} 001 ${g(0, 2 ** 26)}`,
+  "past the last seat": HEADER + op("skip") + g(0, 32767) + op("left") + end(),
   "id 0": HEADER + fresh({ ...AT_REST, id: 0 }),
   "kind 2": HEADER + fresh({ ...AT_REST, kind: 2 }),
 })) {

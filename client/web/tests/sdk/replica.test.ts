@@ -15,9 +15,9 @@ function replicaOf(...messages: Snapshot[]): Replica {
   return replica;
 }
 
-const death = (frame: number): Snapshot => snapshot(frame, HEADER + op(6) + end());
+const death = (frame: number): Snapshot => snapshot(frame, HEADER + op("died") + end());
 /** At 1 m/s. */
-const WALKER = { ...AT_REST, vx: 16 };
+const WALKER = { ...AT_REST, vx: 8 };
 
 test("a removal is told once, and a late part cannot undo it", () => {
   const replica = replicaOf(frameOf(1, AT_REST));
@@ -31,7 +31,7 @@ test("repeats, old frames and parts whose baseline has gone are dropped", () => 
   const replica = replicaOf(frameOf(1, AT_REST), frameOf(40));
   assert.equal(apply(replica, frameOf(40)), undefined);
   assert.equal(apply(replica, frameOf(8)), undefined);
-  assert.equal(apply(replica, snapshot(10, `${HEADER}${op(2)}${u(5, 9)} 01 1 ${end(AT_REST)}`)), undefined);
+  assert.equal(apply(replica, snapshot(10, `${HEADER}${op("age")}${u(5, 9)} 001 1 ${end(AT_REST)}`)), undefined);
   assert.deepEqual(
     replica.frames.map(({ number }) => number),
     [40],

@@ -22,21 +22,22 @@ export function g(order: number, value: number): string {
 }
 
 export const zigzag = (value: number): number => (value < 0 ? -2 * value - 1 : 2 * value);
-export const op = (code: number): string => `00${u(3, code)}`;
+const OPS = ["moved", "turned", "still", "skip", "fresh", "left", "age", "died", "end"] as const;
+export const op = (name: (typeof OPS)[number]): string => `${"0".repeat(OPS.indexOf(name))}1`;
 /** Orders of 0, and ids and offsets of 32 bits. */
-export const HEADER = "000 000 11111 11111";
+export const HEADER = "000 000 000 11111 11111";
 
 export function fresh({ id, kind, x, y, vx, vy, heading, jumps }: AgentState): string {
   const extras = (heading === 128 ? "0" : `1${u(7, heading)}`) + u(2, jumps);
   const motion = u(32, zigzag(x)) + u(32, zigzag(y)) + g(6, zigzag(vx)) + g(6, zigzag(vy));
-  return op(4) + u(32, id) + extras + g(1, kind) + motion;
+  return op("fresh") + u(32, id) + extras + g(1, kind) + motion;
 }
 
 export function end(...states: AgentState[]): string {
   const terms = states.map(
     (s) => s.id + 3 * s.x + 5 * s.y + 7 * s.vx + 11 * s.vy + 13 * s.heading + 17 * s.jumps + 19 * s.kind,
   );
-  return op(0) + u(16, terms.reduce((sum, term) => sum + term, 0) & 0xffff);
+  return op("end") + u(16, terms.reduce((sum, term) => sum + term, 0) & 0xffff);
 }
 
 /** Frames are 3 ticks and 50 ms apart. */

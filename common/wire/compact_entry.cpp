@@ -1,0 +1,45 @@
+#include "common/wire/compact_entry.h"
+
+namespace drover::compact {
+namespace {
+
+/// Estimated from how many numbers had each width.
+unsigned best_order(std::span<const std::uint32_t> widths, unsigned current) {
+  const auto cost = [&](unsigned order) {
+    double bits = 0;
+    for (unsigned width = 0; width < widths.size(); ++width) {
+      // A number wider than the order gains a bit by the code's offset, with a chance that halves for each bit more.
+      const double length =
+          width <= order ? order + 1 : 2 * width - order - 1 + 2 / static_cast<double>(1ULL << (width - order - 1));
+      bits += widths[width] * length;
+    }
+    return bits;
+  };
+  unsigned best = current;
+  for (const unsigned order : {current - 1, current + 1}) {
+    if (order < 1U << kOrderBits && cost(order) < cost(best)) best = order;
+  }
+  return best;
+}
+
+}  // namespace
+
+constinit const DeltaMaker::ShortCodes DeltaMaker::kShortCodes = [] {
+  ShortCodes codes;
+  for (unsigned order = 0; order < codes.size(); ++order) {
+    for (std::int32_t number = -kSmall; number <= kSmall; ++number) {
+      const Bits code = Bits::golomb(zigzag(number), order);
+      codes[order][number + kSmall] = {static_cast<std::uint16_t>(code.value), static_cast<std::uint16_t>(code.count)};
+    }
+  }
+  return codes;
+}();
+
+Header DeltaMaker::tuned() const {
+  Header header = header_;
+  header.velocity_order = best_order(velocity_widths_, header.velocity_order);
+  header.position_order = best_order(position_widths_, header.position_order);
+  return header;
+}
+
+}  // namespace drover::compact
