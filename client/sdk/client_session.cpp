@@ -8,6 +8,8 @@ using namespace std::chrono_literals;
 constexpr Duration kPingInterval = 1s;
 /// An input unanswered for this much longer than usual is sent on the WebSocket as well, in case UDP has been cut.
 constexpr Duration kInputPatience = 60ms;
+/// It may only be that the server is busy, so such copies are as few as its allowance for bunched moves permits.
+constexpr double kBetweenCopiesSeconds = 0.1;
 constexpr std::size_t kPingPadding = 16;
 
 std::uint32_t stamp_of(Time time) { return static_cast<std::uint32_t>(time.time_since_epoch() / 1us); }
@@ -227,7 +229,9 @@ void ClientSession::send_input(Time due, Time now) {
   const Prediction::Input& oldest = prediction.unacknowledged().front();
   const double usual_s = epoch_->timeline.round_trip_s() + 1. / epoch_->world.snapshot_rate;
   if (uses_udp()) send_inputs_after(oldest.sequence - 1, true);
-  if (!uses_udp() || now - oldest.made > from_seconds(usual_s) + kInputPatience) {
+  const bool overdue = now - oldest.made > from_seconds(usual_s) + kInputPatience;
+  if (!uses_udp() ||
+      (overdue && prediction.sequence() - sent_reliably_ >= options_.input_rate * kBetweenCopiesSeconds)) {
     send_inputs_after(std::exchange(sent_reliably_, prediction.sequence()), false);
   }
 }

@@ -3,7 +3,6 @@
 #include <sys/socket.h>
 
 #include <boost/asio/post.hpp>
-#include <utility>
 
 namespace drover {
 namespace {
@@ -35,6 +34,15 @@ void UdpPort::wait() {
 }
 
 void UdpPort::receive() {
+  // Every WebSocket gets a turn between two of these, so too few would starve the one socket that all clients share.
+  constexpr int kMostBatches = 64;
+  for (int batch = 0; batch < kMostBatches; ++batch) {
+    if (receive_batch() < kBatch) return wait();
+  }
+  boost::asio::post(socket_.get_executor(), [this] { receive(); });
+}
+
+std::size_t UdpPort::receive_batch() {
   std::array<mmsghdr, kBatch> headers{};
   std::array<iovec, kBatch> payloads{};
   std::array<Address, kBatch> addresses{};
@@ -48,9 +56,7 @@ void UdpPort::receive() {
     bytes_.received += headers[i].msg_len;
     mailbox_.post(Datagram{addresses[i], {buffers_[i].data(), headers[i].msg_len}, now});
   }
-  if (std::cmp_less(count, kBatch)) return wait();
-  // There is more, but the WebSockets get a turn first.
-  boost::asio::post(socket_.get_executor(), [this] { receive(); });
+  return std::max(count, 0);
 }
 
 void UdpPort::send(std::span<Datagram> datagrams) {

@@ -25,6 +25,8 @@ class UdpPort {
 
   void wait();
   void receive();
+  /// Returns how many there were.
+  std::size_t receive_batch();
 
   boost::asio::ip::udp::socket socket_;
   Mailbox& mailbox_;

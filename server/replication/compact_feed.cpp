@@ -76,19 +76,26 @@ CompactFeed::Entries CompactFeed::make_entries(const History& history, const Sha
   header_.id_bits = bits_for(history.highest_id());
   header_.offset_bits = bits_for(zigzag(static_cast<std::int32_t>(view.radius * kLeavingRadius * kPositionSteps) + 2));
 
+  // Slots are scattered, and a loop with no branches can wait for many at once.
+  for (const Occupant& occupant : seating_.seats()) {
+    __builtin_prefetch(history.newest().agents.data() +
+                       std::min<std::size_t>(occupant.slot, history.newest().agents.size()));
+    __builtin_prefetch(table.entries.data() + std::min<std::size_t>(occupant.slot, table.entries.size()));
+  }
+
   thread_local std::vector<compact::Entry> room(kMostSeats);
   OwnEncoder encoder(history, header_, tick_rate_);
+  compact::Entry own;
   std::size_t bits = 0;
   seating_.update(
       history, view, static_cast<std::uint32_t>(whole_acknowledged_),
       [&, entries = std::span(room), usual = std::span(table.entries),
        baseline = static_cast<std::uint32_t>(newest_acknowledged_)](std::size_t seat, const Occupant& occupant) {
-        if (occupant.is == Occupant::Is::kKnown && occupant.since == baseline && occupant.slot < usual.size()) {
-          entries[seat] = usual[occupant.slot];
-        } else {
-          entries[seat] = encoder.encode(occupant);
-        }
-        bits += entries[seat].bits + (entries[seat].op == compact::Op::kStill ? 0 : 1);
+        const bool is_usual =
+            occupant.is == Occupant::Is::kKnown && occupant.since == baseline && occupant.slot < usual.size();
+        const compact::Entry& entry = is_usual ? usual[occupant.slot] : own = encoder.encode(occupant);
+        bits += entry.bits + (entry.op == compact::Op::kStill ? 0 : 1);
+        entries[seat] = entry;
       });
   return {std::span(room).first(seating_.seats().size()), static_cast<double>(bits), encoder.tuned()};
 }
@@ -130,7 +137,7 @@ std::uint32_t CompactFeed::write(const History& history, const SharedDeltas& sha
   const Entries entries = make_entries(history, shared, view);
 
   const auto agents_in = [](std::span<const compact::Entry> some) {
-    return std::ranges::count_if(some, &compact::Entry::carries_agent);
+    return std::ranges::count_if(some, [](const compact::Entry& entry) { return entry.carries_agent(); });
   };
   constexpr double kMostBytes = 0.75 * kMostParts * kPartBytes;  // the estimate may be low
   const double allowed_bits = 8 * std::min(congestion_.allowance(now) - kOverheadBytes, kMostBytes);

@@ -12,5 +12,6 @@ drover_library(sim
     states/decide.cpp
     steering/cover.cpp steering/formation.cpp steering/nearest.cpp steering/neighbor_sums.cpp
     steering/obstacle_avoidance.cpp steering/path_following.cpp steering/stations.cpp steering/steer.cpp
+    steering/wander.cpp
   PUBLIC drover_geometry
   PRIVATE PkgConfig::hwy)

@@ -75,9 +75,9 @@ def pace(played: Played) -> Iterator[Row]:
     yield Row("agents deferred from a snapshot", played.bots["deferred_per_snapshot"], most=0)
 
 
-def load(agents: int = 50_000) -> Iterator[Row]:
-    played = play(workload("load", agents), 1000, 60)
-    yield Row(f"{agents:,} agents at 60 Hz for a minute: bots connected", played.bots["connected"], least=1000)
+def load(agents: int = 50_000, bots: int = 1000) -> Iterator[Row]:
+    played = play(workload("load", agents), bots, 60)
+    yield Row(f"{agents:,} agents at 60 Hz for a minute: bots connected", played.bots["connected"], least=bots)
     yield from pace(played)
     yield Row("99th percentile of input latency, in ms", played.bots["input_latency_ms"]["p99"], most=100)
     yield Row("server's peak memory, in MB", played.peak_bytes / 1e6, most=500)
@@ -138,8 +138,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=f"by default all of: {', '.join(by_name)}")
     parser.add_argument("--agents", type=int, default=50_000, help="for load")
+    parser.add_argument("--bots", type=int, default=1000, help="for load")
     arguments = parser.parse_args()
-    by_name["load"] = lambda: load(arguments.agents)
+    by_name["load"] = lambda: load(arguments.agents, arguments.bots)
     if unknown := set(arguments.names) - set(by_name):
         parser.error(f"there is no workload {min(unknown)}; use {', '.join(by_name)}")
 

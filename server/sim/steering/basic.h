@@ -2,7 +2,6 @@
 #pragma once
 
 #include "server/sim/definition/behavior.h"
-#include "server/sim/lanes.h"
 #include "server/sim/random.h"
 #include "server/sim/steering/steering.h"
 
@@ -76,32 +75,6 @@ inline Steering interpose(const Self& self, const Body& one, const Body& other, 
 
 /// The heading that looks at a point.
 inline Vec2 face(const Self& self, Vec2 target) { return normalize(target - self.position, self.heading); }
-
-/// Where wanderers feel like going, each in its own frame.
-struct Whims {
-  Vec2s point;  ///< On the circle ahead.
-  Vec2s way;    ///< As far round toward that as it means to turn just now.
-};
-
-/// Each `drift` is from -1 to 1.
-inline Whims whims_of(const Wander& rule, const Floats& drift, float lag_s) {
-  constexpr float kTurnTime = 0.5F;  // seconds to face the point; in time and not ticks, so any tick rate turns alike
-  const float share = std::min(lag_s / kTurnTime, 1.F);
-  Whims whims;
-  Floats turn{};
-  in_lanes([&](std::size_t i) {
-    whims.point.set(i, Vec2{rule.circle_distance, 0} + direction_of(kPi * drift[i]) * rule.circle_radius);
-  });
-  in_lanes([&](std::size_t i) { turn[i] = angle_of(whims.point[i]) * share; });
-  in_lanes([&](std::size_t i) { whims.way.set(i, direction_of(turn[i])); });
-  return whims;
-}
-
-/// Turns to face a point that drifts round a circle ahead, and goes the way that it faces.
-inline Steering wander(const Self& self, const Wander& rule, Vec2 point, Vec2 way) {
-  return Steering::velocity(rotate(self.heading, way) * (self.limits.max_speed * rule.pace))
-      .by(self.position + rotate(point, self.heading));
-}
 
 /// A force in a random direction, drawn afresh after each interval.
 inline Steering jitter(const Jitter& rule, float mass, const Random& random, double time_s) {

@@ -10,6 +10,7 @@
 #include "server/sim/steering/flocking.h"
 #include "server/sim/steering/obstacle_avoidance.h"
 #include "server/sim/steering/path_following.h"
+#include "server/sim/steering/wander.h"
 
 namespace drover {
 namespace {
@@ -132,18 +133,9 @@ class BatchSteering {
 
   void apply(const Wander& rule) {
     limits_ = conduct_.limits;  // a light weight is meant to turn it less
-    const double drifts = state_.time_s() / rule.drift_time_s;
-    Whims whims;
-    each([&](std::size_t i, const Self& agent) {
-      const std::size_t lane = i % kMostLanes;
-      if (lane == 0) {
-        Floats drift{};
-        for (std::size_t ahead = 0; ahead < std::min(kMostLanes, batch_.size() - i); ++ahead)
-          drift[ahead] = state_.random(Random::Use::kWander, batch_.id[i + ahead]).drift(drifts);
-        whims = whims_of(rule, drift, limits_.lag_s);
-      }
-      return wander(agent, rule, whims.point[lane], whims.way[lane]);
-    });
+    const Whims whims = whims_of(batch_, rule, limits_.lag_s, static_cast<std::uint64_t>(state_.definition.world.seed),
+                                 state_.time_s(), state_.execution.simd);
+    each([&](std::size_t i, const Self& agent) { return wander(agent, rule, whims, i); });
   }
 
   void apply(const Jitter& rule) {

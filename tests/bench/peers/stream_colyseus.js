@@ -12,8 +12,8 @@ const VIEW_RADIUS = 45;
 const LEAVING_RADIUS = 1.05 * VIEW_RADIUS;
 const PLAYER_SPEED = 8;
 const STEPS_PER_METER = 64;
-/** A little coarser than Drover's 16, which lets 9 m/s fit one byte. */
-const STEPS_PER_METER_PER_S = 14;
+/** As Drover's, and 9 m/s fits one byte. */
+const STEPS_PER_METER_PER_S = 8;
 
 const Agent = schema({ x: t.uint16(), y: t.uint16(), vx: t.int8(), vy: t.int8() }, "Agent");
 const State = schema({ agents: t.map(Agent).view() }, "State");
@@ -132,7 +132,7 @@ await report("@colyseus/schema", { agents: 10_000, clients: 100, snapshots: 100 
   }
   checkDecoded(decoder.state, room);
   return {
-    settings: "a StateView each; uint16 positions at 1/64 m and int8 velocities at 1/14 m/s; no sockets, delay or loss",
+    settings: "a StateView each; uint16 positions at 1/64 m and int8 velocities at 1/8 m/s; no sockets, delay or loss",
     agents_per_snapshot: total.updates / (options.clients * options.snapshots),
     cpu_ns_per_update: (total.interestNs + total.serializerNs) / total.updates,
     serializer_cpu_ns_per_update: total.serializerNs / total.updates,
