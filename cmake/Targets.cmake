@@ -6,8 +6,8 @@ function(drover_target_defaults target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     # A fused multiply-add rounds differently, which would make results depend on the processor.
     -ffp-contract=off -fno-math-errno -fno-trapping-math
-    # Only for `#pragma omp simd`; it links no OpenMP.
-    -fopenmp-simd)
+    # Only for `#pragma omp simd`; it links no OpenMP. A loop that is left scalar is no fault.
+    -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endfunction()
 
 # drover_library(NAME SOURCES ... [PUBLIC ...] [PRIVATE ...]) makes the static library drover_NAME.

@@ -22,10 +22,11 @@ TEST(InstalledLibrary, ServesAProgramOutsideTheTree) {
             "a shot hits 2 of 2\ncaught at x = 60 by 42 teeth\ndespawn.agent is 99, and no living agent has that id\n");
 
   const RunningServer server(R"(
-    world.size = [100, 100]
-    kinds.wolf = { values.teeth = 42, behaviors = [{ type = "pursue", target = "player" }] }
+    world = { size = [100, 100], values.night = 3 }
+    kinds.wolf = { values.teeth = 42, states.hungry = {}, behaviors = [{ type = "pursue", target = "player" }] }
     spawns = [{ kind = "wolf", at = [47, 50] }])");
-  EXPECT_EQ(run({folder.path("build/own_client"), server.address()}).out, "caught by a wolf with 42 teeth\n");
+  EXPECT_EQ(run({folder.path("build/own_client"), server.address()}).out,
+            "caught by a wolf with 42 teeth, hungry on night 3\n");
 
   for (const auto& header : std::filesystem::directory_iterator(folder.path("prefix/include/drover")))
     EXPECT_THAT(read_text(header),

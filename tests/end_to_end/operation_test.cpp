@@ -139,7 +139,7 @@ TEST(Overload, RefusesJoinsButNotAdminsAndSaysSo) {
   RunningServer server(
       "[world]\nsize = [9, 9]\ntick_rate = 240\n[kinds.a]\nmax_speed = 0.001\n"
       "behaviors = [{ type = \"separation\" }]\n[[spawns]]\nkind = \"a\"\ncount = 12000\narea = [4, 4, 0.5, 0.5]",
-      {"--threads", "1", "--admin-token", "token"});
+      {"--threads", "1", "--admin-token", "token", "--shed-load", "on"});
   ASSERT_TRUE(server.process().eventually_logs("overloaded"));
   EXPECT_TRUE(eventually([&] { return get(server, "/readyz").body == "overloaded\n"; }));
   v1::ClientMessage hello = hello_message();

@@ -187,7 +187,7 @@ TEST(BadClients, OneThatStopsReadingSkipsSnapshotsAndCostsNoMemory) {
   RunningServer server(
       "[world]\nsize = [60, 60]\nsnapshot_rate = 60\n[kinds.a]\n[[spawns]]\nkind = \"a\"\ncount = 20000\narea = [0, 0, "
       "60, 20]",
-      {"--max-plain-agents", "20000"});
+      {"--max-plain-agents", "20000", "--idle-timeout", "600"});
   RawClient client(server.port());
   client.join();
   const auto pass_ticks = [&](double ticks) {

@@ -14,7 +14,8 @@ class ViewerOnScreen : public testing::Test {
  protected:
   void SetUp() override {
     ASSERT_TRUE(eventually([&] { return screen_.out().ends_with('\n'); })) << screen_.err();
-    display = {"DISPLAY=:" + std::to_string(std::stoi(screen_.out()))};
+    // Mesa's driver leaks, and is unloaded before a suppression could name it.
+    display = {"DISPLAY=:" + std::to_string(std::stoi(screen_.out())), "LSAN_OPTIONS=detect_leaks=0"};
   }
 
   void xdotool(Words words) const {
@@ -168,7 +169,7 @@ TEST_F(ViewerOnScreen, PausesStepsAndSeeksInAReplay) {
   const auto port = static_cast<std::uint16_t>(std::stoi(log.substr(log.rfind(':', log.find("/v1/play")) + 1)));
   const Process viewer({"drover-client", "--connect", "127.0.0.1:" + std::to_string(port), "--width", "1000",
                         "--height", "600", "--frame-rate", "20"},
-                       {display.front(), std::string("DROVER_ADMIN_TOKEN=") + kAdminToken});
+                       {display[0], display[1], std::string("DROVER_ADMIN_TOKEN=") + kAdminToken});
   ASSERT_TRUE(viewer.eventually_logs("by UDP, as an admin")) << viewer.err();
   focus();
   const auto is_paused_at = [port](double share) {

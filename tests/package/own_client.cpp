@@ -19,7 +19,8 @@ int main(int argc, char** argv) try {
     for (const drover::Agent& agent : client.agents()) {
       if (!caught || !client.value_of(agent, "teeth")) continue;
       std::cout << "caught by a " << client.kinds()[agent.kind].name << " with "
-                << client.value_of(agent, "teeth").value_or(0) << " teeth\n";
+                << client.value_of(agent, "teeth").value_or(0) << " teeth, " << client.state_of(agent) << " on night "
+                << client.world_value("night").value_or(0) << '\n';
       return 0;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(16));

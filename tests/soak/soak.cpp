@@ -37,7 +37,7 @@ SoakReport run_soak(const SoakOptions& options) {
   const std::string tokens = run({"drover-server", "token", "--subject", "bot", "--count", count}, secret).out;
   const std::string token = run({"drover-server", "token"}, secret).out;
 
-  RunningServer server(stream_workload(options.agents), {}, secret);
+  RunningServer server(stream_workload(options.agents), {"--shed-load", options.sheds_load ? "on" : "off"}, secret);
   Process bots({"drover-bots", "--connect", server.address(), "--bots", count, "--tokens",
                 folder.write("tokens", tokens), "--duration", std::to_string(options.seconds), "--churn",
                 std::to_string(options.bots / 50.), "--json", folder.path("bots.json")});

@@ -11,6 +11,7 @@ struct SoakOptions {
   int bots = 500;
   int seconds = 300;
   int agents = 10'000;
+  bool sheds_load = true;
 };
 
 struct SoakReport {

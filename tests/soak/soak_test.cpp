@@ -7,7 +7,7 @@ namespace drover {
 namespace {
 
 TEST(Soak, HonestBotsPlayOnAmongClientsThatMisbehave) {
-  const SoakReport report = run_soak({.bots = 25, .seconds = 12, .agents = 500});
+  const SoakReport report = run_soak({.bots = 25, .seconds = 12, .agents = 500, .sheds_load = false});
   EXPECT_EQ(report.server_status, 0);
   EXPECT_EQ(report.bots.status, 0) << report.bots.out;
   EXPECT_GT(json_number(report.bots_json, "sessions"), 25);

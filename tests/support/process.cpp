@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <fstream>
 #include <sstream>
@@ -25,6 +26,8 @@ std::vector<char*> as_arguments(Words& words) {
 Words serve_command(const std::string& scenario, const Words& options) {
   Words command{"drover-server", scenario, "--port", "0"};
   command.insert(command.end(), options.begin(), options.end());
+  // On a busy machine, or under a sanitizer, it would refuse the test's clients.
+  if (std::ranges::count(options, "--shed-load") == 0) command.insert(command.end(), {"--shed-load", "off"});
   return command;
 }
 

@@ -102,12 +102,6 @@ std::uint32_t Planner::busiest_field() const {
   return busiest != fields_.end() && users(*busiest) > 0 ? busiest->first : 0;
 }
 
-std::size_t Planner::field_bytes() const {
-  std::size_t bytes = 0;
-  for (const auto& [id, field] : fields_) bytes += field.flow.bytes();
-  return bytes;
-}
-
 void Planner::update(State& state) {
   if (grids_.empty()) return;
   state.navigators.resize(state.agents.slots());

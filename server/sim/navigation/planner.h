@@ -38,7 +38,6 @@ class Planner {
   [[nodiscard]] const NavGrid& grid_of_field(std::uint32_t id) const { return grids_[fields_.at(id).purpose.grid]; }
   /// The solved field that most agents follow, or 0.
   [[nodiscard]] std::uint32_t busiest_field() const;
-  [[nodiscard]] std::size_t field_bytes() const;
 
  private:
   /// What agents must have in common to share a field.

@@ -69,7 +69,7 @@ TEST(Budget, AgentsAtRestCostNextToNothing) {
   EXPECT_LT(bytes_per_second(rig, peer, 2), 20 * 80) << "little more than the headers";
 }
 
-TEST(Budget, AFlockCostsUnderTwentyBitsAnUpdateWithNothingDeferred) {
+TEST(Budget, AFlockCostsUnderSeventeenBitsAnUpdateWithNothingDeferred) {
   Rig rig(stream_workload(4000));
   std::vector<Peer*> peers(12);
   for (Peer*& peer : peers) peer = &rig.connect({.input_rate = 20}, {.latency_ms = 50, .loss_percent = 2});
@@ -81,7 +81,7 @@ TEST(Budget, AFlockCostsUnderTwentyBitsAnUpdateWithNothingDeferred) {
     EXPECT_EQ(peer->session.counters().deferred, 0);
     EXPECT_EQ(peer->wrong_states, 0);
   }
-  EXPECT_LT(8. * static_cast<double>(total.snapshot_bytes) / static_cast<double>(total.agent_states), 20);
+  EXPECT_LT(8. * static_cast<double>(total.snapshot_bytes) / static_cast<double>(total.agent_states), 17);
 }
 
 TEST(Budget, InACrushTheNearAndTheHuntersComeFirstAndNobodyStarves) {

@@ -33,7 +33,7 @@ function on_action(player, action, aim)
 end
 `;
 
-const QUICK = ["--threads", "1", "--drain", "0"];
+const QUICK = ["--threads", "1", "--drain", "0", "--shed-load", "off"];
 
 export class Server {
   private constructor(
