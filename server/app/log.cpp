@@ -46,11 +46,16 @@ std::string as_one_line(std::string_view text) {
 }
 
 struct Log::Writer {
+  Writer() {
+    logger = std::make_shared<spdlog::async_logger>("drover", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(),
+                                                    thread, spdlog::async_overflow_policy::overrun_oldest);
+  }
+
+  std::shared_ptr<spdlog::logger> logger;
+  /// Last, so that it has ended before the logger goes. Only the library's own counts would order the two otherwise,
+  /// and ThreadSanitizer cannot see those.
   std::shared_ptr<spdlog::details::thread_pool> thread =
       std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
-  std::shared_ptr<spdlog::logger> logger =
-      std::make_shared<spdlog::async_logger>("drover", std::make_shared<spdlog::sinks::stderr_color_sink_mt>(), thread,
-                                             spdlog::async_overflow_policy::overrun_oldest);
 };
 
 Log::Log(const std::string& least, Format format) : writer_(std::make_unique<Writer>()), format_(format) {

@@ -190,9 +190,10 @@ TEST(BadClients, OneThatStopsReadingSkipsSnapshotsAndCostsNoMemory) {
       {"--max-plain-agents", "20000", "--idle-timeout", "600"});
   RawClient client(server.port());
   client.join();
-  const auto pass_ticks = [&](double ticks) {
-    const double end = server.status("tick") + ticks;
-    ASSERT_TRUE(eventually([&] { return server.status("tick") > end; }));
+  const auto pass_ticks = [&](int ticks) {
+    const double start = server.status("tick");
+    for (int passed = 10; passed <= ticks; passed += 10)
+      ASSERT_TRUE(eventually([&] { return server.status("tick") > start + passed; }));
   };
   pass_ticks(40);
   const std::size_t before = server.process().resident_bytes();
