@@ -24,17 +24,6 @@ unsigned best_order(std::span<const std::uint32_t> widths, unsigned current) {
 
 }  // namespace
 
-constinit const DeltaMaker::ShortCodes DeltaMaker::kShortCodes = [] {
-  ShortCodes codes;
-  for (unsigned order = 0; order < codes.size(); ++order) {
-    for (std::int32_t number = -kSmall; number <= kSmall; ++number) {
-      const Bits code = Bits::golomb(zigzag(number), order);
-      codes[order][number + kSmall] = {static_cast<std::uint16_t>(code.value), static_cast<std::uint16_t>(code.count)};
-    }
-  }
-  return codes;
-}();
-
 Header DeltaMaker::tuned() const {
   Header header = header_;
   header.velocity_order = best_order(velocity_widths_, header.velocity_order);

@@ -26,6 +26,29 @@ struct Entry {
   [[nodiscard]] bool carries_agent() const { return op <= Op::kFresh && op != Op::kSkip; }
 };
 
+/// The Exp-Golomb code of a signed number. Nearly all are small, and are looked up.
+inline Bits signed_code(std::int32_t number, unsigned order) {
+  struct Short {
+    std::uint16_t value = 0;
+    std::uint16_t count = 0;
+  };
+  constexpr std::int32_t kSmall = 63;
+  static constexpr auto kCodes = [] {
+    std::array<std::array<Short, 2 * kSmall + 1>, 1U << kOrderBits> codes{};
+    for (unsigned k = 0; k < codes.size(); ++k) {
+      for (std::int32_t small = -kSmall; small <= kSmall; ++small) {
+        const Bits code = Bits::golomb(zigzag(small), k);
+        codes[k][small + kSmall] = {static_cast<std::uint16_t>(code.value), static_cast<std::uint16_t>(code.count)};
+      }
+    }
+    return codes;
+  }();
+  const std::uint32_t place = static_cast<std::uint32_t>(number) + kSmall;
+  if (place > 2 * kSmall) [[unlikely]]
+    return Bits::golomb(zigzag(number), order);
+  return {kCodes[order][place].value, kCodes[order][place].count};
+}
+
 /// Makes the deltas of one frame, and learns from them which orders would suit the next.
 class DeltaMaker {
  public:
@@ -67,31 +90,14 @@ class DeltaMaker {
  private:
   /// Counting every agent would cost more than encoding it, and choose no better.
   static constexpr unsigned kSampling = 8;
-  /// Numbers up to this, either way, are looked up.
-  static constexpr std::int32_t kSmall = 63;
-
-  struct ShortCode {
-    std::uint16_t value = 0;
-    std::uint16_t count = 0;
-  };
 
   using Histogram = std::array<std::uint32_t, 33>;
-  using ShortCodes = std::array<std::array<ShortCode, 2 * kSmall + 1>, 1U << kOrderBits>;
-
-  static Bits signed_code(std::int32_t number, unsigned order) {
-    const std::uint32_t place = static_cast<std::uint32_t>(number) + kSmall;
-    if (place > 2 * kSmall) [[unlikely]]
-      return Bits::golomb(zigzag(number), order);
-    return {kShortCodes[order][place].value, kShortCodes[order][place].count};
-  }
 
   static Bits turn_code(std::uint8_t from, std::uint8_t to) {
     if (from == AgentState::kAlongVelocity) return {to, kHeadingBits};
     const int shorter_way = (to - from + 3 * kHeadingSteps / 2) % kHeadingSteps - kHeadingSteps / 2;
     return Bits::golomb(to == AgentState::kAlongVelocity ? 0 : zigzag(shorter_way), kTurnOrder);
   }
-
-  static const ShortCodes kShortCodes;
 
   Header header_;
   unsigned deltas_ = kSampling - 1;

@@ -33,7 +33,7 @@ class Round {
       Share& share = shares_[(thread + turn) % shares_.size()];
       for (std::size_t i = share.next++; i < share.end; i = share.next++, ++done) run(i);
     }
-    if (done > 0 && (unfinished_ -= done) == 0) unfinished_.notify_one();
+    if (done > 0 && unfinished_.fetch_sub(done) == done) unfinished_.notify_one();
   }
 
   void finish() {
@@ -84,7 +84,8 @@ ParallelFor make_parallel_for(int threads, const std::atomic<bool>& stop) {
     const auto round = std::make_shared<Round>(count, helpers + 1, job, stop);
     for (std::size_t i = 0; i < helpers && i + 1 < count; ++i) {
       boost::asio::post(*pool, [round, enlisted] {
-        thread_local const std::size_t place = ++*enlisted;
+        thread_local std::size_t place = 0;
+        if (place == 0) place = ++*enlisted;
         round->work(place);
       });
     }

@@ -1,14 +1,9 @@
 #include "server/scenario/toml.h"
 
-#define TOML_HEADER_ONLY 1
-#define TOML_ENABLE_FORMATTERS 0
-// People break long inline tables over lines and leave trailing commas in them, as TOML 1.1 allows.
-#define TOML_ENABLE_UNRELEASED_FEATURES 1
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <charconv>
 
+#include "server/scenario/toml_library.h"
 #include "server/sim/definition/problem.h"
 
 namespace drover {

@@ -152,6 +152,14 @@ polygon = [[40, 40], [45, 40], [45, 45]]
     EXPECT_EQ(hash_after_a_second(variant), hash_after_a_second(clean)) << variant;
 }
 
+TEST(Scenario, ALetterBeyondAsciiIsNeverTakenForSpace) {
+  for (const std::string letter : {"é", "ß", "λ", "ж"}) {
+    EXPECT_EQ(parse_scenario("a.toml", "world.size = [9, 9]\nkinds." + letter + " = {}").definition.kinds.at(0).name,
+              letter);
+    EXPECT_THROW(parse_scenario("a.toml", "world.size = [9, " + letter + "9]"), ScenarioError);
+  }
+}
+
 TEST(Scenario, AFileThatCannotBeUsedIsNamed) {
   const TemporaryFolder folder;
   const std::string huge = folder.write("huge.toml", "");
