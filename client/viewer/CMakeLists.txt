@@ -10,6 +10,7 @@ drover_library(viewer
     panels/setting_widgets.cpp panels/theme.cpp panels/toolbar.cpp panels/widgets.cpp panels/world_tabs.cpp
     mesh.cpp pilot.cpp presenter.cpp presenter_drawing.cpp scene.cpp sketch.cpp viewer.cpp window.cpp
   PUBLIC drover_sdk
-  PRIVATE drover_program fmt::fmt OpenGL::GL PkgConfig::imgui sfml-graphics)
+  # ImGui is a static library that calls OpenGL, which its pkg-config file does not say, so OpenGL must follow it.
+  PRIVATE drover_program fmt::fmt PkgConfig::imgui OpenGL::GL sfml-graphics)
 
 drover_program(drover-client SOURCES main.cpp PRIVATE drover_program drover_viewer)
