@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "common/geometry/parallel_for.h"
 #include "common/geometry/vec2.h"
 
 namespace drover {
@@ -20,7 +21,9 @@ class PointGrid {
   };
 
   /// A stable counting sort. `strip_height` is a wish, best near the usual search radius; 0 picks one by density.
-  void build(std::span<const float> x, std::span<const float> y, float strip_height = 0);
+  /// The order is the same with any threads or none.
+  void build(std::span<const float> x, std::span<const float> y, float strip_height = 0,
+             const ParallelFor& parallel_for = {});
 
   /// For each place in cell order, the index that its point had in `build`.
   [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
@@ -74,6 +77,14 @@ class PointGrid {
     }
   };
 
+  /// What one share of the points has in one strip.
+  struct Tally {
+    float left = kUnlimited;
+    float right = -kUnlimited;
+    Run among{~0U, 0};  ///< Indices that include all of them.
+    std::uint32_t count = 0;
+  };
+
   static float gap(float value, float low, float high) { return std::max({low - value, value - high, 0.F}); }
 
   [[nodiscard]] int strip_of(float y) const {
@@ -100,12 +111,20 @@ class PointGrid {
     for (std::uint32_t cell = home; cell > first && search_cell(cell - 1);) --cell;
   }
 
-  void lay_strips(std::span<const float> x, std::span<const float> y, float strip_height);
+  [[nodiscard]] std::span<Tally> tallies_of(std::size_t share) {
+    return std::span(tallies_).subspan(share * strips_.size(), strips_.size());
+  }
+
+  void lay_strips(float strip_height);
+  void tally(std::span<const float> x, std::span<const float> y, Run points, std::size_t share);
+  void cut_strips(std::size_t shares);
+  void sort_strips(Run first_cells, std::size_t shares);
 
   Box bounds_;
   float strip_height_ = 1;
   float strips_per_metre_ = 1;
   std::vector<Strip> strips_;
+  std::vector<Tally> tallies_;
   std::vector<std::uint32_t> starts_;  ///< For each cell, its first place.
   std::vector<std::uint32_t> cells_;   ///< For each point, its cell.
   std::vector<std::uint32_t> order_;

@@ -67,7 +67,7 @@ void Game::tick() {
 
 void Game::publish(Time due) {
   const Match::Lap lap = start_stopwatch();
-  hub_.publish([this](Frame& frame) { capture(world(), execution_, frame); }, due, execution_.sharing());
+  hub_.publish([this](Frame& frame) { capture(world(), execution_, frame); }, due, execution_.parallel_for);
   if (recorder_) recorder_->note_frame(hub_.history().newest(), world());
   lap("snapshots");
   check_recording();
@@ -75,7 +75,7 @@ void Game::publish(Time due) {
 
 void Game::serve(const Shift& shift) {
   const Match::Lap lap = start_stopwatch();
-  hub_.serve(shift, execution_.sharing());
+  hub_.serve(shift, execution_.parallel_for);
   lap("snapshots");
 }
 

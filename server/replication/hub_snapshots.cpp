@@ -29,7 +29,7 @@ void Hub::serve(const Shift& shift, const ParallelFor& parallel_for) {
   const std::size_t share = (owed_.size() + shift.shifts_left - 1) / shift.shifts_left;
   std::vector<Session*> served(owed_.size());
   std::atomic<std::size_t> next = 0;  // they are served in turn, whatever order the jobs run in
-  parallel_for(owed_.size(), [&](std::size_t /*job*/) {
+  for_each_index(parallel_for, owed_.size(), [&](std::size_t /*job*/) {
     const std::size_t i = next++;
     if (i >= share && !(shift.has_time && shift.has_time())) return;
     const auto client = clients_.find(owed_[i]);

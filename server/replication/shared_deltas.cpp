@@ -30,7 +30,7 @@ void SharedDeltas::prepare(const History& history, std::uint32_t tick_rate, cons
       ages_.at(age).table = {};
     }
   }
-  parallel_for(wanted.size(), [&](std::size_t i) {
+  for_each_index(parallel_for, wanted.size(), [&](std::size_t i) {
     Age& age = ages_.at(wanted[i]);
     age.table.header = age.tuned;
     age.tuned = encode_all(history.newest(), *history.aged(wanted[i]), wanted[i], tick_rate, age.table);

@@ -3,12 +3,11 @@
 
 #include <atomic>
 
+#include "common/geometry/parallel_for.h"
 #include "common/wire/compact_entry.h"
 #include "server/replication/history.h"
 
 namespace drover {
-
-using ParallelFor = std::function<void(std::size_t count, const std::function<void(std::size_t)>& job)>;
 
 /// Clients with similar round trips have baselines of the same few ages. For an age that was in enough demand in the
 /// last frame, every agent's delta is made in one pass through memory, which is far cheaper than fetching each.

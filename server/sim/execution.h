@@ -4,12 +4,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+
+#include "common/geometry/parallel_for.h"
 
 namespace drover {
-
-/// Calls `job` once with each index below `count`, on any threads and in any order, and returns when all are done.
-using ParallelFor = std::function<void(std::size_t count, const std::function<void(std::size_t)>& job)>;
 
 enum class Simd : std::uint8_t { kAuto, kScalar };
 
@@ -19,13 +17,7 @@ struct Execution {
 
   template <typename Job>
   void for_each(std::size_t count, const Job& job) const {
-    if (parallel_for) return parallel_for(count, std::cref(job));
-    for (std::size_t i = 0; i < count; ++i) job(i);
-  }
-
-  /// `for_each`, as a function that is never empty.
-  [[nodiscard]] ParallelFor sharing() const {
-    return [this](std::size_t count, const std::function<void(std::size_t)>& job) { for_each(count, job); };
+    for_each_index(parallel_for, count, job);
   }
 
   /// Calls `job(begin, end)` with ranges that together cover 0 to `count`.

@@ -85,7 +85,7 @@ void State::collect_job_events() {
 
 void sort_by_cell(State& state) {
   Agents& agents = state.agents;
-  state.grid.build(agents.now.x, agents.now.y, strip_height(state));
+  state.grid.build(agents.now.x, agents.now.y, strip_height(state), state.execution.parallel_for);
   agents.reorder(state.grid.order(), state.execution);
 
   for (Kind& kind : state.kinds) kind.rows.clear();

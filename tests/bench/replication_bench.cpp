@@ -59,7 +59,7 @@ void interest_and_encoding(benchmark::State& state) {
       capture(world, {}, frame);
       began = Clock::now();
     });
-    shared.prepare(history, 60, Execution{}.sharing());
+    shared.prepare(history, 60, {});
     const auto view_of = [&](std::uint32_t i) {
       return View{history.newest().players[i].position, 45, history.newest().players[i].id};
     };

@@ -97,10 +97,10 @@ void Replay::advance(Time now, const std::function<bool()>& /*has_time*/) {
 }
 
 void Replay::publish(Time due) {
-  hub_.publish([this](Frame& frame) { frame = playhead_.frame(); }, due, execution_.sharing());
+  hub_.publish([this](Frame& frame) { frame = playhead_.frame(); }, due, execution_.parallel_for);
 }
 
-void Replay::serve(const Shift& shift) { hub_.serve(shift, execution_.sharing()); }
+void Replay::serve(const Shift& shift) { hub_.serve(shift, execution_.parallel_for); }
 
 void Replay::tell_pace() {
   v1::Pace pace;

@@ -1,3 +1,4 @@
+#include <random>
 #include <set>
 
 #include "common/geometry/box_index.h"
@@ -30,6 +31,39 @@ TEST(PointGrid, RunsHoldEveryPointInTheBox) {
     });
     for (std::uint32_t i = 0; i < x.size(); ++i)
       RC_ASSERT(found.count(i) == 1U || (!found.contains(i) && !box.contains({x[i], y[i]})));
+  });
+}
+
+TEST(PointGrid, SharingTheSortChangesNoPlace) {
+  const ParallelFor backwards = [](std::size_t count, const std::function<void(std::size_t)>& job) {
+    while (count > 0) job(--count);
+  };
+  PointGrid shared;  // kept, since a world builds on what its last tick left
+  expect_property(30, [&] {
+    const Box area = Box::around(draw_point(kWorld), draw_flag() ? draw_float(0, 0.01F) : draw_float(0, 2000));
+    const float strip_height = draw_flag() ? 0 : draw_float(0.001F, 50);
+    const bool flat = draw_int(0, 5) == 0;
+    std::vector<float> x(draw_int(30'000, 120'000));
+    std::vector<float> y(x.size());
+    std::minstd_rand random(x.size());
+    std::uniform_real_distribution<float> unit;
+    for (float& each : x) each = area.min.x + area.size().x * unit(random);
+    for (float& each : y) each = area.min.y + (flat ? 0 : area.size().y * square(square(unit(random))));
+    if (draw_flag()) {
+      std::ranges::sort(y);
+      std::swap(y.front(), y.back());  // as when agents wrap
+    }
+
+    PointGrid alone;
+    alone.build(x, y, strip_height);
+    shared.build(x, y, strip_height, backwards);
+    RC_ASSERT(std::ranges::equal(shared.order(), alone.order()));
+    const auto runs_of = [box = Box::around(draw_point(area), area.size().x)](const PointGrid& grid) {
+      std::vector<std::pair<std::uint32_t, std::uint32_t>> runs;
+      grid.for_each_run(box, [&](PointGrid::Run run) { runs.emplace_back(run.begin, run.end); });
+      return runs;
+    };
+    RC_ASSERT(runs_of(shared) == runs_of(alone));
   });
 }
 
