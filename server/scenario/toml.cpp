@@ -91,8 +91,8 @@ Data to_data(const toml::node& node) {
   // toml++ sorts by key, and the order of kinds and states matters.
   std::vector<std::pair<const toml::key*, const toml::node*>> entries;
   for (const auto& [key, item] : *node.as_table()) entries.emplace_back(&key, &item);
-  std::ranges::stable_sort(
-      entries, [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
+  std::ranges::sort(entries,
+                    [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
   Data table{Data::Table{}};
   for (const auto& [key, item] : entries) table.add(key->str(), to_data(*item));
   return table;

@@ -75,6 +75,25 @@ AgentState draw_state(std::uint32_t id, int spread) {
           .jumps = static_cast<std::uint8_t>(draw_int(0, 8) / 7)};
 }
 
+void assert_round_trip(const Header& header, std::span<const Entry> entries, std::span<const AgentState> now,
+                       const Baselines& baselines, std::size_t most_bytes) {
+  std::string part;
+  std::vector<SeatUpdate> updates;
+  for (std::size_t seat = 0; seat < entries.size();) {
+    const std::size_t end = write_part({header, {}, entries, now}, seat, most_bytes, part);
+    RC_ASSERT(end > seat && part.size() <= most_bytes);
+    RC_ASSERT(read_part(part.substr(0, part.size() - 1), {}, baselines, 1025, updates) == ReadResult::kMalformed);
+    RC_ASSERT(read_part(part, {}, baselines, 1025, updates) == ReadResult::kOk);
+    auto update = updates.begin();
+    for (; seat < end; ++seat) {
+      if (entries[seat].op == Op::kSkip) continue;
+      RC_ASSERT(update != updates.end() && update->seat == seat && update->died == (entries[seat].op == Op::kDied));
+      RC_ASSERT(update++->agent == (entries[seat].carries_agent() ? now[seat] : AgentState{}));
+    }
+    RC_ASSERT(update == updates.end());
+  }
+}
+
 TEST(Compact, AnyEntriesComeBackExactlyInPartsThatFit) {
   expect_property(150, [] {
     const Header header{static_cast<unsigned>(draw_int(0, 8)), static_cast<unsigned>(draw_int(0, 8)), 32, 21};
@@ -97,22 +116,7 @@ TEST(Compact, AnyEntriesComeBackExactlyInPartsThatFit) {
       if (what == 8) entries[seat] = Entry::removal(draw_flag());
     }
 
-    const std::size_t most_bytes = draw_int(40, 300);
-    std::string part;
-    std::vector<SeatUpdate> updates;
-    for (std::size_t seat = 0; seat < entries.size();) {
-      const std::size_t end = write_part({header, {}, entries, now}, seat, most_bytes, part);
-      RC_ASSERT(end > seat && part.size() <= most_bytes);
-      RC_ASSERT(read_part(part.substr(0, part.size() - 1), {}, baselines, 1025, updates) == ReadResult::kMalformed);
-      RC_ASSERT(read_part(part, {}, baselines, 1025, updates) == ReadResult::kOk);
-      auto update = updates.begin();
-      for (; seat < end; ++seat) {
-        if (entries[seat].op == Op::kSkip) continue;
-        RC_ASSERT(update != updates.end() && update->seat == seat && update->died == (entries[seat].op == Op::kDied));
-        RC_ASSERT(update++->agent == (entries[seat].carries_agent() ? now[seat] : AgentState{}));
-      }
-      RC_ASSERT(update == updates.end());
-    }
+    assert_round_trip(header, entries, now, baselines, draw_int(40, 300));
   });
 }
 
