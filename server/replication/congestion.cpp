@@ -14,7 +14,8 @@ constexpr unsigned kFewestLosses = 3;
 constexpr double kBackOff = 0.7;
 constexpr double kRecovery = 0.05;  ///< Of the full budget, at each review.
 constexpr double kLeastRate = 4000;
-constexpr double kBurstSeconds = 0.25;
+/// Enough for a whole new view, as after a teleport, when the budget is enough to keep that view up to date.
+constexpr double kBurstSeconds = 0.5;
 
 }  // namespace
 

@@ -69,6 +69,14 @@ TEST(Budget, AgentsAtRestCostNextToNothing) {
   EXPECT_LT(bytes_per_second(rig, peer, 2), 20 * 80) << "little more than the headers";
 }
 
+TEST(Budget, AWholeNewViewComesAtOnce) {
+  Rig rig(meadow("[[spawns]]\nkind = \"rock\"\ncount = 2500\narea = [70, 70, 60, 60]"));
+  const Peer& peer = rig.connect();
+  rig.run(1);
+  EXPECT_EQ(peer.believed().size(), 2501);
+  EXPECT_EQ(peer.session.counters().deferred, 0);
+}
+
 TEST(Budget, AFlockCostsUnderSeventeenBitsAnUpdateWithNothingDeferred) {
   Rig rig(stream_workload(4000));
   std::vector<Peer*> peers(12);
