@@ -61,7 +61,8 @@ void Arena::set_time(double seconds) {
 
 std::span<const Capsule> Arena::outline(std::uint32_t obstacle) const {
   const Layer& layer = obstacles_[obstacle].moves() ? moving_ : fixed_;
-  return std::ranges::equal_range(layer.capsules, obstacle, {}, &Capsule::obstacle);
+  return {std::ranges::lower_bound(layer.capsules, obstacle, {}, &Capsule::obstacle),
+          std::ranges::upper_bound(layer.capsules, obstacle, {}, &Capsule::obstacle)};
 }
 
 Vec2 Arena::offset(Vec2 from, Vec2 to) const {

@@ -44,7 +44,7 @@ std::vector<Row> select(const State& state, const Selection& who, std::string_vi
     for (const AgentId id : who.agents)
       rows.push_back(row_of(state, id, key_at(key_in(command, "agents"), rows.size())));
     std::ranges::sort(rows, {}, [&](Row row) { return state.agents.tags[row].id; });
-    rows.erase(std::ranges::unique(rows).begin(), rows.end());
+    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());  // NOLINT(modernize-use-ranges): clang 14 cannot
     return rows;
   }
   Reference kind{who.kind};

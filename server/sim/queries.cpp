@@ -96,7 +96,7 @@ std::vector<Row> SpotIndex::find(const Agents& agents, const Box& box) {
   if (strays_.empty()) return rows;
   std::ranges::for_each(strays_, offer);
   std::ranges::sort(rows);
-  rows.erase(std::ranges::unique(rows).begin(), rows.end());
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());  // NOLINT(modernize-use-ranges): clang 14 cannot
   return rows;
 }
 

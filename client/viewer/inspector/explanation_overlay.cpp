@@ -53,7 +53,7 @@ std::vector<std::uint32_t> seen_ids(const v1::Explanation& explanation) {
   for (const v1::BehaviorPart& part : explanation.behaviors())
     ids.insert(ids.end(), part.seen().begin(), part.seen().end());
   std::ranges::sort(ids);
-  ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());  // NOLINT(modernize-use-ranges): clang 14 cannot
   return ids;
 }
 
@@ -149,8 +149,10 @@ void ExplanationOverlay::add_reasons(std::span<const AgentView> seen) const {
   if (layers.velocities) add_velocities();
   if (layers.forces) add_forces();
   // The arrows are drawn last so as to lie on top, but have the first claim on room and on the reader.
-  std::ranges::rotate(sketch.labels, sketch.labels.begin() + labels);
-  std::ranges::rotate(sketch.legend, sketch.legend.begin() + entries);
+  // NOLINTBEGIN(modernize-use-ranges): clang 14 cannot
+  std::rotate(sketch.labels.begin(), sketch.labels.begin() + labels, sketch.labels.end());
+  std::rotate(sketch.legend.begin(), sketch.legend.begin() + entries, sketch.legend.end());
+  // NOLINTEND(modernize-use-ranges)
 }
 
 /// One that several behaviours see has an arc of each one's colour.

@@ -71,7 +71,8 @@ void Trails::observe(std::span<const AgentView> agents, const Box& visible, doub
     if (!visible.contains(agent.position)) continue;
     if (trails_.size() >= kMostTrails && agent.id != favored && !trails_.contains(agent.id)) continue;
     Trail& trail = trails_[agent.id];
-    std::ranges::rotate(trail.points, trail.points.end() - 1);
+    // NOLINTNEXTLINE(modernize-use-ranges): that is C++23
+    std::shift_right(trail.points.begin(), trail.points.end(), 1);
     trail.points.front() = agent.position;
     trail.size = std::min(trail.size + 1, kPoints);
     trail.noted_s = world_s;

@@ -15,7 +15,8 @@ void NetworkGraph::observe(const ClientSession* session, Time now) {
   const SessionCounters counters = playing ? session->counters() : SessionCounters{};
   if (counters.bytes_in < counted_.bytes_in) counted_ = {};
   const auto push = [](Series& series, double value) {
-    std::ranges::rotate(series, series.begin() + 1);
+    // NOLINTNEXTLINE(modernize-use-ranges): that is C++23
+    std::shift_left(series.begin(), series.end(), 1);
     series.back() = static_cast<float>(value);
   };
   push(round_trip_ms_, playing ? 1000 * session->epoch()->timeline.round_trip_s() : 0);
