@@ -43,6 +43,7 @@ test("keys and the mouse move the player, a chaser follows, and a restart is sur
 
   await server.process.stop();
   await shows(page, "#notice", /Reconnecting.*shutting down/s);
+  await shows(page, "#state", /Connecting/); // it is redrawn later than the notice, and would still say Playing
   await server.startAgain();
   await shows(page, "#state", /Playing/);
   assert.ok(await page.locator("#notice").isHidden());
