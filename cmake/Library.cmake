@@ -3,7 +3,7 @@
 include(CMakePackageConfigHelpers)
 set(folder ${CMAKE_INSTALL_LIBDIR}/cmake/drover)
 set(common geometry)
-set(simulation json match rules scenario sim simulation)
+set(simulation data json match rules scenario sim simulation)
 set(client client proto sdk transport wire)
 
 foreach(part IN ITEMS common simulation client)

@@ -1,4 +1,6 @@
+add_subdirectory(jobs)
 add_subdirectory(geometry)
+add_subdirectory(data)
 add_subdirectory(json)
 add_subdirectory(transport)
 add_subdirectory(program)

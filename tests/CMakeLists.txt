@@ -3,8 +3,8 @@ find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
 drover_library(test_support
-  SOURCES support/process.cpp support/raw_client.cpp support/rig.cpp support/stage.cpp support/workloads.cpp
-  PUBLIC drover_app drover_sdk fmt::fmt)
+  SOURCES support/process.cpp support/raw_client.cpp support/rig.cpp support/scene.cpp support/workloads.cpp
+  PUBLIC drover_cli drover_sdk fmt::fmt)
 set_source_files_properties(support/process.cpp PROPERTIES
   COMPILE_DEFINITIONS DROVER_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 

@@ -98,14 +98,14 @@ void Bot::steer(ClientSession& session) {
 }
 
 void Bot::fight(ClientSession& session, Time now) {
-  constexpr double kMostActionsPerSecond = 20;
+  constexpr double kMaxActionsPerSecond = 20;
   const std::vector<ActionInfo>& actions = session.epoch()->world.actions;
   const std::optional<Vec2> aim = actions.empty() ? std::nullopt : nearest_npc(session, now);
   next_action_ = now + kDecisionInterval;
   if (!aim) return;
   session.act(actions.front().name, *aim, now);
   ++tally_.actions;
-  next_action_ = now + from_seconds(1 / std::clamp<double>(actions.front().rate, 0.001, kMostActionsPerSecond));
+  next_action_ = now + from_seconds(1 / std::clamp<double>(actions.front().rate, 0.001, kMaxActionsPerSecond));
 }
 
 void Bot::on_welcome(const v1::Welcome& /*welcome*/) {
@@ -135,8 +135,8 @@ void Bot::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time
 }
 
 void Bot::note_error(const std::string& cause) {
-  constexpr std::size_t kMostCauses = 32;
-  ++tally_.errors[tally_.errors.size() < kMostCauses || tally_.errors.contains(cause) ? cause : "other causes"];
+  constexpr std::size_t kMaxCauses = 32;
+  ++tally_.errors[tally_.errors.size() < kMaxCauses || tally_.errors.contains(cause) ? cause : "other causes"];
 }
 
 }  // namespace drover

@@ -6,14 +6,14 @@
 namespace drover {
 namespace {
 
-constexpr double kLeastMs = 0.01;
+constexpr double kMinMs = 0.01;
 /// Each bucket is 1% wider than the one before, which spans 10 microseconds to two hours.
 constexpr double kBucketsPerE = 100;
 
 }  // namespace
 
 void Histogram::add(Duration duration) {
-  const double bucket = std::log(std::max(to_seconds(duration) * 1000 / kLeastMs, 1.)) * kBucketsPerE;
+  const double bucket = std::log(std::max(to_seconds(duration) * 1000 / kMinMs, 1.)) * kBucketsPerE;
   ++buckets_.at(std::min(static_cast<std::size_t>(bucket), buckets_.size() - 1));
   ++count_;
 }
@@ -23,8 +23,7 @@ double Histogram::percentile_ms(double share) const {
   std::uint64_t seen = 0;
   for (std::size_t bucket = 0; bucket < buckets_.size(); ++bucket) {
     seen += buckets_.at(bucket);
-    if (static_cast<double>(seen) >= rank)
-      return kLeastMs * std::exp((static_cast<double>(bucket) + 0.5) / kBucketsPerE);
+    if (static_cast<double>(seen) >= rank) return kMinMs * std::exp((static_cast<double>(bucket) + 0.5) / kBucketsPerE);
   }
   return 0;
 }

@@ -6,8 +6,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration kLongestSilence = 10s;
-constexpr Duration kLeastBackOff = 250ms;
-constexpr Duration kMostBackOff = 2s;
+constexpr Duration kMinBackOff = 250ms;
+constexpr Duration kMaxBackOff = 2s;
 
 /// Coming straight back would only defy an admin, fail again, or oust whoever took over.
 bool is_final(v1::GoodbyeReason reason) {
@@ -86,7 +86,7 @@ void Client::disconnect(const std::string& why) {
   }
   sockets_.reset();
   path_ = ImpairedPath(options_.impairment, ++options_.seed);
-  back_off_ = std::clamp(2 * back_off_, kLeastBackOff, kMostBackOff);
+  back_off_ = std::clamp(2 * back_off_, kMinBackOff, kMaxBackOff);
   deadline_ = now + back_off_;
   state_ = options_.reconnect && !unwelcome ? State::kWaiting : State::kClosed;
 }

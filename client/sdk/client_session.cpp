@@ -120,9 +120,9 @@ void ClientSession::on_news(const v1::ServerMessage& message) {
   if (!epoch_) return;
   if (message.has_obstacles()) on_obstacles(message.obstacles());
   if (message.has_kinds()) on_kinds(message.kinds());
-  if (message.has_details()) epoch_->bulletin.apply(message.details());
-  if (message.has_roster()) epoch_->bulletin.apply(message.roster());
-  if (message.has_pace()) epoch_->bulletin.apply(message.pace());
+  if (message.has_details()) epoch_->world_details.apply(message.details());
+  if (message.has_roster()) epoch_->world_details.apply(message.roster());
+  if (message.has_pace()) epoch_->world_details.apply(message.pace());
   const v1::Contact& contact = message.event().contact();
   if (message.event().has_contact() && contact.player_id() == epoch_->player_id)
     counters_.catches += 1 + contact.untold();
@@ -207,7 +207,7 @@ void ClientSession::update(Time now) {
   const auto seconds = static_cast<float>(to_seconds(now - std::exchange(updated_, now)));
   const Vec2 wish =
       destination_ ? epoch.world.arena.offset(epoch.prediction.position(), *destination_) : velocity_ * seconds;
-  const float rate = epoch.bulletin.time_rate();
+  const float rate = epoch.world_details.time_rate();
   epoch.prediction.advance(destination_ ? wish : wish * rate, seconds, rate);
   if (length_squared(wish) > 1e-8F) heading_ = normalize(wish, heading_);
 
@@ -247,8 +247,7 @@ void ClientSession::send_inputs_after(std::uint32_t sequence, bool by_udp) {
   to_wire(spectating ? camera_ : pending.back().wanted, *input.mutable_position());
   input.set_view_radius(camera_radius_);
   const std::size_t repeats =
-      spectating ? 0
-                 : std::min({std::size_t{input.sequence() - sequence - 1}, pending.size() - 1, kMostRepeatedInputs});
+      spectating ? 0 : std::min({std::size_t{input.sequence() - sequence - 1}, pending.size() - 1, kMaxRepeatedInputs});
   for (std::size_t i = pending.size() - 1 - repeats; i + 1 < pending.size(); ++i) {
     input.add_earlier(pending[i].wanted.x);
     input.add_earlier(pending[i].wanted.y);
@@ -315,7 +314,7 @@ void ClientSession::send(const v1::ClientMessage& message, bool by_udp) {
 void ClientSession::agents_to_draw(Time now, std::vector<AgentView>& agents) const {
   agents.clear();
   if (!epoch_) return;
-  epoch_->replica.sample(epoch_->timeline.render_time(now), epoch_->bulletin.time_rate(), agents);
+  epoch_->replica.sample(epoch_->timeline.render_time(now), epoch_->world_details.time_rate(), agents);
   const std::uint32_t own = epoch_->player_id;
   if (own == 0) return;
   auto found = std::ranges::find(agents, own, &AgentView::id);

@@ -4,11 +4,11 @@
 #include <memory>
 #include <utility>
 
-#include "client/sdk/bulletin.h"
 #include "client/sdk/prediction.h"
 #include "client/sdk/replica.h"
 #include "client/sdk/timeline.h"
 #include "client/sdk/udp_link.h"
+#include "client/sdk/world_details.h"
 #include "common/wire/messages.h"
 
 namespace drover {
@@ -97,7 +97,7 @@ class ClientSession {
 
     /// The world's tick at the render time, with a fraction.
     [[nodiscard]] double drawn_tick(Time now) const {
-      return replica.tick_at(timeline.render_time(now), bulletin.time_rate());
+      return replica.tick_at(timeline.render_time(now), world_details.time_rate());
     }
 
     std::uint32_t number;
@@ -107,7 +107,7 @@ class ClientSession {
     Replica replica;
     Timeline timeline;
     Prediction prediction;
-    Bulletin bulletin;
+    WorldDetails world_details;
   };
   /// Null until the first Welcome.
   [[nodiscard]] const Epoch* epoch() const { return epoch_.get(); }

@@ -56,8 +56,8 @@ struct GameClient::Parts final : SessionListener {
     return client.session() != nullptr ? client.session()->epoch() : nullptr;
   }
 
-  [[nodiscard]] const Bulletin::Details* details_of(const Agent& agent) const {
-    return epoch() != nullptr && agent.kind < epoch()->world.kinds.size() ? epoch()->bulletin.details_of(agent.id)
+  [[nodiscard]] const WorldDetails::Details* details_of(const Agent& agent) const {
+    return epoch() != nullptr && agent.kind < epoch()->world.kinds.size() ? epoch()->world_details.details_of(agent.id)
                                                                           : nullptr;
   }
 
@@ -148,26 +148,26 @@ std::vector<Agent> GameClient::agents() const {
 
 std::string GameClient::name_of(const Agent& player) const {
   if (parts_->epoch() == nullptr) return {};
-  const auto& names = parts_->epoch()->bulletin.names();
+  const auto& names = parts_->epoch()->world_details.names();
   return names.contains(player.id) ? names.at(player.id) : "";
 }
 
 std::string GameClient::state_of(const Agent& agent) const {
-  const Bulletin::Details* details = parts_->details_of(agent);
+  const WorldDetails::Details* details = parts_->details_of(agent);
   if (details == nullptr) return {};
   const std::vector<std::string>& states = parts_->epoch()->world.kinds[agent.kind].states;
   return details->state < states.size() ? states[details->state] : "";
 }
 
 std::optional<float> GameClient::value_of(const Agent& agent, const std::string& name) const {
-  const Bulletin::Details* details = parts_->details_of(agent);
+  const WorldDetails::Details* details = parts_->details_of(agent);
   return details != nullptr ? value_named(name, parts_->epoch()->world.kinds[agent.kind].values, details->values)
                             : std::nullopt;
 }
 
 std::optional<float> GameClient::world_value(const std::string& name) const {
   const ClientSession::Epoch* epoch = parts_->epoch();
-  return epoch != nullptr ? value_named(name, epoch->world.values, epoch->bulletin.world_values()) : std::nullopt;
+  return epoch != nullptr ? value_named(name, epoch->world.values, epoch->world_details.world_values()) : std::nullopt;
 }
 
 }  // namespace drover

@@ -12,7 +12,7 @@ constexpr float kLongestStep = 0.2F;
 constexpr float kFadeSeconds = 0.1F;
 /// A correction of more than this many seconds' running is shown as the jump that it is.
 constexpr float kJumpSeconds = 1;
-constexpr std::size_t kMostPending = 1024;
+constexpr std::size_t kMaxPending = 1024;
 
 }  // namespace
 
@@ -33,7 +33,7 @@ void Prediction::commit(Time now) {
   // The wish is sent and not its outcome, so that the server makes the very same sweep along the walls.
   const Vec2 wanted = committed_ + move_;
   committed_ = position();
-  if (pending_.size() == kMostPending) pending_.pop_front();
+  if (pending_.size() == kMaxPending) pending_.pop_front();
   pending_.push_back({++sequence_, wanted, committed_, stride_, now});
   move_ = {};
   stride_ = 0;

@@ -50,7 +50,7 @@ Replica::Result Replica::apply(const v1::Snapshot& snapshot, double time_s) {
   constexpr std::uint64_t kHeadroom = std::uint64_t{1} << 32U;  // so that counting back never passes 0
   const std::uint64_t number = newest_ == 0 ? kHeadroom + snapshot.frame()
                                             : newest_ + ahead_by(snapshot.frame(), static_cast<std::uint32_t>(newest_));
-  if (snapshot.part() > snapshot.last_part() || snapshot.last_part() >= kMostParts) return Result::kMalformed;
+  if (snapshot.part() > snapshot.last_part() || snapshot.last_part() >= kMaxParts) return Result::kMalformed;
   const std::uint64_t part = std::uint64_t{1} << snapshot.part();
   Past& frame = frames_[number % kFramesKept];
   const bool repeated = frame.number == number && (frame.parts & part) != 0;

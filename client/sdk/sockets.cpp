@@ -59,9 +59,9 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
   }
 
   void send(std::string bytes) {
-    constexpr std::size_t kMostWaiting = 4096;
+    constexpr std::size_t kMaxWaiting = 4096;
     if (!open_) return;
-    if (waiting_.size() == kMostWaiting) return shut();  // the read then fails, and reports it
+    if (waiting_.size() == kMaxWaiting) return shut();  // the read then fails, and reports it
     waiting_.push_back(std::move(bytes));
     if (waiting_.size() == 1) write();
   }

@@ -8,7 +8,7 @@ namespace drover {
 namespace {
 
 constexpr double kMarginSeconds = 0.01;
-constexpr double kMostSlew = 0.1;
+constexpr double kMaxSlew = 0.1;
 /// Further out than this, in seconds, the picture jumps instead of easing.
 constexpr double kJumpSeconds = 0.75;
 /// The worst few gaps are left to extrapolation, so that one stall does not delay everything for seconds.
@@ -48,7 +48,7 @@ void Timeline::on_round_trip(Duration round_trip) {
 }
 
 void Timeline::advance(Time now) {
-  const double most = kMostSlew * std::max(to_seconds(now - advanced_), 0.);
+  const double most = kMaxSlew * std::max(to_seconds(now - advanced_), 0.);
   const double change = wanted_lag_s_ - lag_s_;
   lag_s_ += std::abs(change) > kJumpSeconds ? change : std::clamp(change, -most, most);
   advanced_ = now;

@@ -14,8 +14,8 @@ constexpr Duration kEagerness = 5s;
 /// Without a pong the way up may be blocked, even though snapshots still come down.
 constexpr Duration kPongPatience = 2s;
 constexpr Duration kSnapshotPatience = 500ms;
-constexpr Duration kLeastRest = 1s;
-constexpr Duration kMostRest = 60s;
+constexpr Duration kMinRest = 1s;
+constexpr Duration kMaxRest = 60s;
 
 }  // namespace
 
@@ -46,7 +46,7 @@ bool UdpLink::review(Time now, Duration round_trip) {
   changed_ = now;
   snapshot_expected_by_ = now + kSnapshotPatience + 2 * (snapshot_interval_ + round_trip);
   // A path that passes small pongs and drops large snapshots would otherwise be tried again without end.
-  if (!works) rest_ = std::clamp(2 * rest_, kLeastRest, kMostRest);
+  if (!works) rest_ = std::clamp(2 * rest_, kMinRest, kMaxRest);
   return true;
 }
 

@@ -15,8 +15,8 @@ void Mesh::line(Vec2 from, Vec2 to, float width, Rgba color) {
 }
 
 void Mesh::dashes(Vec2 from, Vec2 to, float width, Rgba color) {
-  constexpr float kMostDashes = 400;
-  const float count = std::clamp(std::round(distance(from, to) / (6 * width)), 1.F, kMostDashes);
+  constexpr float kMaxDashes = 400;
+  const float count = std::clamp(std::round(distance(from, to) / (6 * width)), 1.F, kMaxDashes);
   const Vec2 stride = (to - from) / count;
   for (int i = 0; static_cast<float>(i) < count; ++i) {
     const Vec2 start = from + stride * static_cast<float>(i);

@@ -97,7 +97,7 @@ void Presenter::gather_agents(const ClientSession& session, const ClientSession*
   const Epoch& own = *session.epoch();
   const ClientSession& source = wants_scout() && is_ready(scout, own) ? *scout : session;
   source.agents_to_draw(now, agents_);
-  bulletin_ = &source.epoch()->bulletin;
+  world_details_ = &source.epoch()->world_details;
   if (&source != &session) {
     const auto player = std::ranges::find(agents_, own.player_id, &AgentView::id);
     if (player != agents_.end()) player->position = own.prediction.shown_position();

@@ -31,7 +31,7 @@ class Presenter final : public SessionListener {
   /// The one that they are drawn at, with a fraction.
   [[nodiscard]] double tick() const { return tick_; }
   /// Of whichever session the agents came from. It is good until the sessions next run.
-  [[nodiscard]] const Bulletin& bulletin() const { return *bulletin_; }
+  [[nodiscard]] const WorldDetails& world_details() const { return *world_details_; }
   [[nodiscard]] const HudChoices& hud() const { return hud_; }
   /// From the game.
   [[nodiscard]] const Notices& messages() const { return messages_; }
@@ -69,7 +69,7 @@ class Presenter final : public SessionListener {
   Sketch sketch_;
   std::vector<AgentView> agents_;
   double tick_ = 0;
-  const Bulletin* bulletin_ = nullptr;
+  const WorldDetails* world_details_ = nullptr;
   std::vector<std::uint32_t> caught_by_;  ///< Kinds, since the last frame.
 
   std::optional<Time> presented_;

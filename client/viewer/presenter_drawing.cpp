@@ -55,7 +55,7 @@ void Presenter::draw(const Epoch& epoch, const Controls& controls, Time now) {
   draw_agents(world);
   if (const auto player = std::ranges::find(agents_, epoch.player_id, &AgentView::id); player != agents_.end())
     add_own_player(world, *player, camera_, sketch_.mesh);
-  add_bars(world, *bulletin_, agents_, camera_, sketch_.mesh);
+  add_bars(world, *world_details_, agents_, camera_, sketch_.mesh);
   scene_.add_ripples(camera_, now, sketch_.mesh);
   if (inspector_.open && controls.pointing) draw_pointer(world, camera_.to_world(controls.pointer));
   draw_names(epoch);
@@ -118,15 +118,15 @@ void Presenter::draw_names(const Epoch& epoch) {
   const Box visible = camera_.bounds();
   const Vec2 up = -right_of(camera_.right);
   for (const AgentView& agent : agents_) {
-    if (sketch_.labels.size() == Sketch::kMostLabels) return;
+    if (sketch_.labels.size() == Sketch::kMaxLabels) return;
     if ((agent.kind != 0 && !states) || !visible.contains(agent.position)) continue;
     const KindInfo& kind = epoch.world.kinds[agent.kind];
     const Vec2 above = agent.position + up * halo_radius(kind, camera_);
     if (agent.kind == 0) {
-      const auto name = epoch.bulletin.names().find(agent.id);
-      if (name != epoch.bulletin.names().end() && !name->second.empty())
+      const auto name = epoch.world_details.names().find(agent.id);
+      if (name != epoch.world_details.names().end() && !name->second.empty())
         sketch_.label({above, up, name->second, kind.color});
-    } else if (const Bulletin::Details* details = bulletin_->details_of(agent.id);
+    } else if (const WorldDetails::Details* details = world_details_->details_of(agent.id);
                details != nullptr && details->state < kind.states.size()) {
       sketch_.label({above, up, kind.states[details->state], behavior_color(false, details->state)});
     }

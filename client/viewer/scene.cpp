@@ -7,7 +7,7 @@ constexpr Rgba kGround = Rgba::of(0x1a202a);
 constexpr Rgba kGridLine = Rgba::of(0x232b38);
 constexpr Rgba kSolid = Rgba::of(0x39414f);
 constexpr Rgba kOutline = Rgba::of(0x8591a6);
-constexpr float kLeastPixels = 2.5F;
+constexpr float kMinPixels = 2.5F;
 
 void add_ground(const Arena& arena, const Camera& camera, Mesh& mesh) {
   const Vec2 size = arena.size();
@@ -33,7 +33,7 @@ void add_tiles(const TileMap& tiles, const Camera& camera, Mesh& mesh) {
 }
 
 /// In pixels from its centre to its side.
-float drawn_size(const KindInfo& kind, float pixel) { return std::max(kind.radius / pixel, kLeastPixels); }
+float drawn_size(const KindInfo& kind, float pixel) { return std::max(kind.radius / pixel, kMinPixels); }
 
 std::vector<Vec2> disc_with_nose(int sides) {
   Mesh mesh;
@@ -125,19 +125,19 @@ void add_agents(const WorldInfo& world, std::span<const AgentView> agents, const
   }
 }
 
-void add_bars(const WorldInfo& world, const Bulletin& bulletin, std::span<const AgentView> agents, const Camera& camera,
-              Mesh& mesh) {
+void add_bars(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
+              const Camera& camera, Mesh& mesh) {
   const float pixel = camera.metres_per_pixel();
   std::vector<std::optional<std::size_t>> shown;
   shown.reserve(world.kinds.size());
   for (const KindInfo& kind : world.kinds)
-    shown.push_back(kind.radius > kLeastPixels * pixel ? value_with_bar(kind) : std::nullopt);
+    shown.push_back(kind.radius > kMinPixels * pixel ? value_with_bar(kind) : std::nullopt);
   const Box visible = camera.bounds();
   const Vec2 down = camera.to_world_offset({0, 1});
   for (const AgentView& agent : agents) {
     const std::optional<std::size_t> index = shown[agent.kind];
     if (!index || !visible.contains(agent.position)) continue;
-    const Bulletin::Details* details = bulletin.details_of(agent.id);
+    const WorldDetails::Details* details = world_details.details_of(agent.id);
     if (details == nullptr || *index >= details->values.size()) continue;
     const KindInfo& kind = world.kinds[agent.kind];
     const float share = share_of(kind.values[*index], details->values[*index]).value_or(1);
@@ -167,8 +167,8 @@ void Scene::set_world(const WorldInfo& world) {
 }
 
 void Scene::start_ripple(const Ripple& ripple, Time now) {
-  constexpr std::size_t kMostRipples = 16;
-  if (ripples_.size() == kMostRipples) ripples_.pop_front();
+  constexpr std::size_t kMaxRipples = 16;
+  if (ripples_.size() == kMaxRipples) ripples_.pop_front();
   ripples_.emplace_back(ripple, now);
 }
 

@@ -3,8 +3,8 @@
 
 #include <deque>
 
-#include "client/sdk/bulletin.h"
 #include "client/sdk/replica.h"
+#include "client/sdk/world_details.h"
 #include "client/viewer/camera.h"
 #include "client/viewer/mesh.h"
 #include "common/wire/world_info.h"
@@ -40,8 +40,8 @@ class Scene {
 void add_agents(const WorldInfo& world, std::span<const AgentView> agents, const Camera& camera, float opacity,
                 Mesh& mesh);
 /// Under each agent, the first of its values that has both ends, unless that is full.
-void add_bars(const WorldInfo& world, const Bulletin& bulletin, std::span<const AgentView> agents, const Camera& camera,
-              Mesh& mesh);
+void add_bars(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
+              const Camera& camera, Mesh& mesh);
 /// Over any crowd, with a ring round it and another at the end of its view.
 void add_own_player(const WorldInfo& world, const AgentView& player, const Camera& camera, Mesh& mesh);
 

@@ -27,7 +27,7 @@ struct LegendEntry {
 
 struct Sketch {
   /// More could not be read.
-  static constexpr std::size_t kMostLabels = 96;
+  static constexpr std::size_t kMaxLabels = 96;
 
   Mesh mesh;
   std::vector<Label> labels;  ///< The earlier have the first choice of room.
@@ -40,7 +40,7 @@ struct Sketch {
   }
 
   void label(Label label) {
-    if (labels.size() < kMostLabels) labels.push_back(std::move(label));
+    if (labels.size() < kMaxLabels) labels.push_back(std::move(label));
   }
 };
 

@@ -10,7 +10,7 @@ namespace {
 /// A long move is made in legs of at most this many metres, which keeps each search of the index local.
 constexpr float kLongestLeg = 8;
 /// A leg ends after meeting this many walls: the body is then in a corner.
-constexpr int kMostTurns = 6;
+constexpr int kMaxTurns = 6;
 
 float wrap_coordinate(float value, float side) {
   if (value >= 0 && value < side) return value;
@@ -121,7 +121,7 @@ void Arena::yield_to_moving(Slide& body, float radius) const {
 Vec2 Arena::sweep(Slide& body, float radius, Vec2 move, bool heed_moving) const {
   Vec2 bent = move;
   Vec2 last_normal;
-  for (int turn = 0; turn < kMostTurns && move != Vec2{}; ++turn) {
+  for (int turn = 0; turn < kMaxTurns && move != Vec2{}; ++turn) {
     float share = kUnlimited;
     Capsule wall;
     Vec2 lift;

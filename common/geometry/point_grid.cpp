@@ -6,16 +6,16 @@
 namespace drover {
 namespace {
 
-constexpr float kLeast = 0.01F;             // metres; keeps the scales finite when points coincide
-constexpr std::size_t kLeastShare = 16384;  // points; fewer take less time than waking a thread
-constexpr std::size_t kMostShares = 16;
+constexpr float kMinExtent = 0.01F;       // metres; keeps the scales finite when points coincide
+constexpr std::size_t kMinShare = 16384;  // points; fewer take less time than waking a thread
+constexpr std::size_t kMaxShares = 16;
 
 PointGrid::Run share_of(std::size_t count, std::size_t share, std::size_t shares) {
   return {static_cast<std::uint32_t>(count * share / shares), static_cast<std::uint32_t>(count * (share + 1) / shares)};
 }
 
 Box bounds_of(std::span<const float> x, std::span<const float> y, std::size_t shares, const ParallelFor& parallel_for) {
-  std::array<Box, kMostShares> boxes;
+  std::array<Box, kMaxShares> boxes;
   for_each_index(parallel_for, shares, [&](std::size_t share) {
     Box box;
     for (auto [i, end] = share_of(x.size(), share, shares); i < end; ++i) box = box.including(Vec2{x[i], y[i]});
@@ -38,8 +38,8 @@ void PointGrid::build(std::span<const float> x, std::span<const float> y, float 
   if (count == 0) return;
 
   const ParallelFor alone;
-  const ParallelFor& threads = count < 2 * kLeastShare ? alone : parallel_for;
-  std::size_t shares = threads ? std::min(count / kLeastShare, kMostShares) : 1;
+  const ParallelFor& threads = count < 2 * kMinShare ? alone : parallel_for;
+  std::size_t shares = threads ? std::min(count / kMinShare, kMaxShares) : 1;
   bounds_ = bounds_of(x, y, shares, threads);
   lay_strips(strip_height);
 
@@ -58,7 +58,7 @@ void PointGrid::lay_strips(float strip_height) {
   const auto count = static_cast<float>(order_.size());
   const Vec2 size = bounds_.size();
   if (strip_height == 0) strip_height = std::sqrt(2 * size.x * size.y / count);
-  strip_height_ = std::max({strip_height, size.y / count, kLeast});
+  strip_height_ = std::max({strip_height, size.y / count, kMinExtent});
   strips_per_metre_ = 1 / strip_height_;
   strips_.assign(static_cast<std::size_t>(size.y * strips_per_metre_) + 1, {});
 }
@@ -89,7 +89,7 @@ void PointGrid::cut_strips(std::size_t shares) {
     }
     strip.first_cell = cells;
     if (strip.cells == 0) continue;
-    strip.right = std::max(strip.right, strip.left + kLeast);
+    strip.right = std::max(strip.right, strip.left + kMinExtent);
     strip.cells_per_metre = static_cast<float>(strip.cells) / (strip.right - strip.left);
     cells += strip.cells;
   }

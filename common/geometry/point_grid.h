@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "common/geometry/parallel_for.h"
 #include "common/geometry/vec2.h"
+#include "common/jobs/parallel_for.h"
 
 namespace drover {
 

@@ -18,7 +18,7 @@ constexpr std::size_t kFileHeaderBytes = 12;
 /// The payload's size and checksum, the seconds, how it starts, and the checksum of those.
 constexpr std::size_t kBlockHeaderBytes = 21;
 /// Over thirty years.
-constexpr double kMostSeconds = 1e9;
+constexpr double kMaxSeconds = 1e9;
 
 std::uint32_t checksum_of(std::string_view bytes) {
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): zlib's bytes are unsigned
@@ -97,7 +97,7 @@ RecordingReader::Ending RecordingReader::index_blocks() {
     const Extent extent{offset + std::ssize(header), take<std::uint32_t>(rest), take<std::uint32_t>(rest)};
     const auto seconds = take<double>(rest);
     const auto starts = take<std::uint8_t>(rest);
-    const bool in_order = seconds >= (blocks_.empty() ? 0 : blocks_.back().seconds) && seconds < kMostSeconds;
+    const bool in_order = seconds >= (blocks_.empty() ? 0 : blocks_.back().seconds) && seconds < kMaxSeconds;
     if (take<std::uint32_t>(rest) != checksum_of(header.substr(0, kBlockHeaderBytes - 4)) || starts > 2 || !in_order)
       return Ending::kDamaged;
     if (extent.offset + extent.size > end) return Ending::kCutShort;

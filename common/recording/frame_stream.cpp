@@ -8,13 +8,13 @@
 namespace drover {
 namespace {
 
-constexpr std::uint32_t kMostSlots = 4'000'000;
-constexpr std::size_t kMostValues = 32;
-constexpr std::size_t kMostBytesPerEntry = 32;
+constexpr std::uint32_t kMaxSlots = 4'000'000;
+constexpr std::size_t kMaxValues = 32;
+constexpr std::size_t kMaxBytesPerEntry = 32;
 
 template <typename Item>
 std::span<Item> page_of(std::span<Item> all, std::size_t first) {
-  return first < all.size() ? all.subspan(first, std::min<std::size_t>(kMostSeats, all.size() - first))
+  return first < all.size() ? all.subspan(first, std::min<std::size_t>(kMaxSeats, all.size() - first))
                             : std::span<Item>();
 }
 
@@ -40,7 +40,7 @@ void FrameEncoder::write(Frame frame, bool key, std::uint32_t tick_rate, v1::Rec
   compact::DeltaMaker maker(header_);
   std::vector<compact::Entry> entries;
   last_.agents.resize(frame.agents.size());
-  for (std::size_t first = 0; first < frame.agents.size(); first += kMostSeats) {
+  for (std::size_t first = 0; first < frame.agents.size(); first += kMaxSeats) {
     const auto page = page_of<const AgentState>(frame.agents, first);
     entries.assign(page.size(), {});
     for (std::size_t i = 0; i < page.size(); ++i) {
@@ -52,7 +52,7 @@ void FrameEncoder::write(Frame frame, bool key, std::uint32_t tick_rate, v1::Rec
         entries[i] = compact::Entry::removal(true);
       }
     }
-    compact::write_part({header_, {}, entries, page}, 0, (entries.size() + 2) * kMostBytesPerEntry, *out.add_parts());
+    compact::write_part({header_, {}, entries, page}, 0, (entries.size() + 2) * kMaxBytesPerEntry, *out.add_parts());
   }
   out.set_key(key);
   out.set_slots(static_cast<std::uint32_t>(frame.agents.size()));
@@ -63,8 +63,8 @@ void FrameEncoder::write(Frame frame, bool key, std::uint32_t tick_rate, v1::Rec
 
 bool FrameDecoder::read(const v1::RecordedFrame& recorded, std::uint64_t tick, const WorldInfo& world) {
   if (recorded.key()) frame_ = {.tick = tick};
-  const bool whole = recorded.slots() <= kMostSlots &&
-                     std::cmp_equal(recorded.parts_size(), (recorded.slots() + kMostSeats - 1) / kMostSeats) &&
+  const bool whole = recorded.slots() <= kMaxSlots &&
+                     std::cmp_equal(recorded.parts_size(), (recorded.slots() + kMaxSeats - 1) / kMaxSeats) &&
                      tick >= frame_.tick && read_agents(recorded, {tick - frame_.tick, world.tick_rate}, world) &&
                      read_details(recorded, world);
   if (!whole) frame_ = {};
@@ -89,7 +89,7 @@ bool FrameDecoder::read_agents(const v1::RecordedFrame& recorded, const compact:
       if (page[update.seat].id != update.agent.id) frame_.details.agents[first + update.seat] = {};
       page[update.seat] = update.agent;
     }
-    first += kMostSeats;
+    first += kMaxSeats;
   }
   return true;
 }
@@ -98,7 +98,7 @@ bool FrameDecoder::read_details(const v1::RecordedFrame& recorded, const WorldIn
   FrameDetails& details = frame_.details;
   std::size_t stride = 0;
   for (const KindInfo& kind : world.kinds) stride = std::max(stride, kind.values.size());
-  if (stride > kMostValues || (stride != details.stride && !recorded.key())) return false;
+  if (stride > kMaxValues || (stride != details.stride && !recorded.key())) return false;
   details.stride = stride;
   details.values.resize(details.agents.size() * stride);
   details.world_values.assign(recorded.world_values().begin(), recorded.world_values().end());

@@ -23,7 +23,7 @@ constexpr std::int32_t unzigzag(std::uint32_t code) {
 
 /// Up to 56 bits, waiting to be written.
 struct Bits {
-  static constexpr unsigned kMost = 56;
+  static constexpr unsigned kMaxCount = 56;
 
   std::uint64_t value = 0;
   unsigned count = 0;
@@ -37,7 +37,7 @@ struct Bits {
     return {code << (low - k), 2 * low - k + 1};
   }
 
-  /// This and then `next`. If the count passes `kMost`, only the count is still good.
+  /// This and then `next`. If the count passes `kMaxCount`, only the count is still good.
   [[nodiscard]] constexpr Bits then(Bits next) const {
     return {value | (next.value << (count & 63U)), count + next.count};
   }
@@ -98,17 +98,17 @@ class BitReader {
   /// Several in a row, which is faster if they are short.
   template <std::size_t Count>
   std::array<std::uint32_t, Count> golombs(const std::array<unsigned, Count>& orders) {
-    constexpr unsigned kMostZeros = 20;
+    constexpr unsigned kMaxZeros = 20;
     std::array<std::uint32_t, Count> numbers{};
     std::uint64_t word = peek();
     unsigned used = 0;
     for (std::size_t i = 0; i < Count; ++i) {
-      const auto zeros = static_cast<unsigned>(std::countr_zero(word | (1U << kMostZeros)));
+      const auto zeros = static_cast<unsigned>(std::countr_zero(word | (1U << kMaxZeros)));
       numbers[i] = golomb_value(word, zeros, orders[i]);
       word >>= 2 * zeros + 1 + orders[i];
       used += 2 * zeros + 1 + orders[i];
     }
-    if (used <= 2 * kMostZeros) [[likely]] {
+    if (used <= 2 * kMaxZeros) [[likely]] {
       position_ += used;
     } else {
       for (std::size_t i = 0; i < Count; ++i) numbers[i] = golomb(orders[i]);

@@ -10,7 +10,7 @@ namespace drover {
 /// A client knows each agent in view by a small number, its seat. A part walks through seats in rising order, so an
 /// agent that only moved is named by no bits at all.
 using Seat = std::uint16_t;
-inline constexpr std::uint32_t kMostSeats = 32768;
+inline constexpr std::uint32_t kMaxSeats = 32768;
 
 /// A baseline is at most this many frames old. The client keeps a few more, for parts that arrive out of order.
 inline constexpr std::uint32_t kOldestBaseline = 24;
@@ -53,9 +53,9 @@ class Predictor {
  public:
   Predictor() = default;
   Predictor(std::uint64_t ticks, std::uint32_t tick_rate) {
-    constexpr std::uint64_t kMostTicks = 1U << 16U;
+    constexpr std::uint64_t kMaxTicks = 1U << 16U;
     // Half of the sum, times 64 position steps over 8 velocity steps, is four times it.
-    scale_ = static_cast<std::int64_t>((std::min(ticks, kMostTicks) << (kFraction + 2)) / tick_rate);
+    scale_ = static_cast<std::int64_t>((std::min(ticks, kMaxTicks) << (kFraction + 2)) / tick_rate);
   }
 
   /// In position steps, wrapping at 32 bits.

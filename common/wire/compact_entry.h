@@ -75,7 +75,7 @@ class DeltaMaker {
       op = Op::kStill;
       code = {};
     }
-    if (code.count >= Bits::kMost || now.jumps != then.jumps) return Entry::fresh(index, now);
+    if (code.count >= Bits::kMaxCount || now.jumps != then.jumps) return Entry::fresh(index, now);
 
     if (++deltas_ % kSampling == 0 && op != Op::kStill) {
       ++velocity_widths_[std::bit_width(zigzag(vx))];

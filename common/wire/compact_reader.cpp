@@ -42,7 +42,7 @@ class PartReader {
       case Op::kMoved: return read_moved(bits_.golomb(run_order_) + 1);
       case Op::kTurned: return read_turned();
       case Op::kStill: return read_still(bits_.golomb(0) + 1);
-      case Op::kSkip: seat_ += bits_.golomb(0) + 1; return seat_ < kMostSeats;
+      case Op::kSkip: seat_ += bits_.golomb(0) + 1; return seat_ < kMaxSeats;
       case Op::kFresh: return read_fresh();
       case Op::kLeft: return add({}, false);
       case Op::kAge: baseline_ = baselines_.at(bits_.read(kAgeBits)); return true;
@@ -55,7 +55,7 @@ class PartReader {
   }
 
   bool add(const AgentState& agent, bool died = false) {
-    if (seat_ >= kMostSeats) return false;
+    if (seat_ >= kMaxSeats) return false;
     updates_.push_back({agent, seat_++, died});
     checksum_ += checksum_of(agent);
     return true;
@@ -64,7 +64,7 @@ class PartReader {
   /// Those of the next `count` seats, or none if the frame had no such seats.
   std::span<const AgentState> baselines_of(std::size_t count) {
     if (baseline_.forgotten) result_ = ReadResult::kTooLate;
-    if (seat_ + count > std::min<std::size_t>(baseline_.seats.size(), kMostSeats)) return {};
+    if (seat_ + count > std::min<std::size_t>(baseline_.seats.size(), kMaxSeats)) return {};
     return baseline_.seats.subspan(seat_, count);
   }
 

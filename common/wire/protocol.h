@@ -16,8 +16,8 @@ inline constexpr std::uint16_t kDefaultPort = 7777;
 
 inline constexpr std::size_t kLongestName = 64;
 inline constexpr std::size_t kLargestDatagram = 1200;
-inline constexpr std::size_t kMostRepeatedInputs = 64;
-inline constexpr std::uint32_t kMostParts = 64;
+inline constexpr std::size_t kMaxRepeatedInputs = 64;
+inline constexpr std::uint32_t kMaxParts = 64;
 /// A client keeps this many frames as baselines, and an Ack covers at most as many.
 inline constexpr std::uint32_t kFramesKept = 32;
 

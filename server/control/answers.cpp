@@ -8,23 +8,16 @@
 namespace drover {
 namespace {
 
-Row row_of(const World& world, AgentId id, const char* key) {
-  if (const std::optional<Row> row = world.agents().find(id)) return *row;
-  throw DefinitionError(key, "is " + std::to_string(id) + ", and no living agent has that id");
-}
-
-void write_agent(const World& world, Row row, v1::Agent& out) {
-  const Tag& tag = world.agents().tags[row];
-  const Body body = world.agents().body(row);
-  const KindDefinition& kind = world.kind(tag.kind);
-  out.set_id(tag.id);
+void write_agent(const World& world, const AgentInfo& agent, v1::Agent& out) {
+  const Body& body = agent.body;
+  const KindDefinition& kind = world.kind(agent.kind);
+  out.set_id(body.id);
   out.set_kind(kind.name);
   to_wire(body.position, *out.mutable_position());
   to_wire(body.velocity, *out.mutable_velocity());
   out.set_heading(angle_of(body.heading));
-  if (!kind.states.empty()) out.set_state(kind.states[tag.state].name);
-  for (std::size_t i = 0; i < kind.values.size(); ++i)
-    (*out.mutable_values())[kind.values[i].name] = world.values().of(tag.slot)[i];
+  if (!kind.states.empty()) out.set_state(kind.states[agent.state].name);
+  for (std::size_t i = 0; i < kind.values.size(); ++i) (*out.mutable_values())[kind.values[i].name] = agent.values[i];
 }
 
 void write_marks(std::span<const Mark> marks, google::protobuf::RepeatedPtrField<v1::Mark>& out) {
@@ -53,16 +46,16 @@ Box box_of(const Question& question, const World& world, const std::string& name
 
 template <typename Question>
 std::vector<Vec2> lattice_of(const Question& question, const World& world, const std::string& name) {
-  constexpr float kMostSamples = 4096;
+  constexpr float kMaxSamples = 4096;
   const float spacing = question.spacing();
   const std::string key = key_in(name, "spacing");
-  require(spacing >= 0.01F && spacing <= kLongestSide, key, "must be from 0.01 to 4096 m");
+  require(spacing >= 0.01F && spacing <= kMaxWorldSide, key, "must be from 0.01 to 4096 m");
   const Box asked = box_of(question, world, name);
   const Box inside{{}, world.arena().size()};
   const Box box{inside.clamp(asked.min) / spacing, inside.clamp(asked.max) / spacing};
   const Vec2 first{std::ceil(box.min.x), std::ceil(box.min.y)};
   const Vec2 count = Vec2{std::floor(box.max.x) + 1, std::floor(box.max.y) + 1} - first;
-  require(count.x * count.y <= kMostSamples, key, "gives more than the limit of 4096 samples; widen it");
+  require(count.x * count.y <= kMaxSamples, key, "gives more than the limit of 4096 samples; widen it");
   std::vector<Vec2> points;
   for (int y = 0; y < static_cast<int>(count.y); ++y) {
     for (int x = 0; x < static_cast<int>(count.x); ++x)
@@ -95,20 +88,19 @@ void answer(const v1::FindAgents& question, const World& world, v1::FoundAgents&
   const bool any_kind = question.kind().empty();
   const KindId kind = any_kind ? 0 : world.kind_named(question.kind(), "find_agents.kind");
 
-  const Agents& agents = world.agents();
-  agents.for_each_in_id_order([&](Row row) {
-    const Vec2 position = agents.now.position(row);
+  world.for_each_agent([&](const AgentInfo& agent) {
+    const Vec2 position = agent.body.position;
     if (!box.contains(position) || (round && distance(center, position) > question.radius()) ||
-        (!any_kind && agents.tags[row].kind != kind))
+        (!any_kind && agent.kind != kind))
       return;
     out.set_total(out.total() + 1);
     if (out.total() <= (question.limit() != 0 ? question.limit() : kUsualLimit))
-      write_agent(world, row, *out.add_agents());
+      write_agent(world, agent, *out.add_agents());
   });
 }
 
 void answer(const v1::Explain& question, World& world, v1::Explanation& out) {
-  write_agent(world, row_of(world, question.agent(), "explain.agent"), *out.mutable_agent());
+  write_agent(world, world.living_agent(question.agent(), "explain.agent"), *out.mutable_agent());
   const Explanation explanation = world.explain(question.agent()).value_or(Explanation{});
   for (const BehaviorPart& part : explanation.behaviors) {
     v1::BehaviorPart& wire = *out.add_behaviors();

@@ -21,20 +21,37 @@ std::vector<ValueInfo> describe(std::span<const ValueDefinition> values) {
   return infos;
 }
 
-void capture_details(const World& world, FrameDetails& details) {
-  const Agents& agents = world.agents();
-  const Values& values = world.values();
-  details.world_values = values.world;
-  details.stride = values.stride();
-  details.agents.assign(values.is_unused() ? 0 : agents.slots(), {});
-  details.values.resize(details.agents.size() * details.stride);
-  for (Slot slot = 0; slot < details.agents.size(); ++slot) {
-    if (!agents.is_taken(slot)) continue;
-    const Tag& tag = agents.tags[agents.row_of(slot)];
-    details.agents[slot] = {values.revision(slot), tag.state,
-                            static_cast<std::uint8_t>(world.kind(tag.kind).values.size())};
-    std::ranges::copy(values.of(slot), details.values.begin() + static_cast<std::ptrdiff_t>(slot * details.stride));
+/// Sizes the frame's states and values for the world's agents. If no kind has any, the frame holds none.
+void size_details(const World& world, FrameDetails& details) {
+  details.world_values.assign(world.values().begin(), world.values().end());
+  details.stride = 0;
+  bool has_states = false;
+  for (std::size_t id = 0; id < world.kind_count(); ++id) {
+    const KindDefinition& kind = world.kind(static_cast<KindId>(id));
+    details.stride = std::max(details.stride, kind.values.size());
+    has_states |= !kind.states.empty();
   }
+  details.agents.resize(has_states || details.stride > 0 ? world.roster_size() : 0);
+  details.values.assign(details.agents.size() * details.stride, 0);
+}
+
+/// A frame keeps each agent at the same index as the world's roster does.
+void capture_agent(const AgentInfo& agent, std::uint32_t index, Frame& frame) {
+  const Body& body = agent.body;
+  AgentState& state = frame.agents[index];
+  state = {};
+  if (body.id != kNoAgent) {
+    state.id = body.id;
+    state.kind = agent.kind;
+    state.jumps = agent.jumps % AgentState::kJumpsModulus;
+    state.quantize(body.position, body.velocity, body.heading);
+  }
+  frame.hunting[index] = agent.hunting;
+
+  FrameDetails& details = frame.details;
+  if (details.agents.empty()) return;
+  details.agents[index] = {agent.revision, agent.state, static_cast<std::uint8_t>(agent.values.size())};
+  std::ranges::copy(agent.values, std::span(details.values).subspan(index * details.stride).begin());
 }
 
 }  // namespace
@@ -62,26 +79,20 @@ WorldInfo describe(const World& world) {
 }
 
 void capture(const World& world, const Execution& execution, Frame& frame) {
-  const Agents& agents = world.agents();
   frame.tick = world.tick();
-  frame.agents.resize(agents.slots());
-  frame.hunting.resize(agents.slots());
-  // By slot: the frame and the records are then read in order, and the columns are in the cache from the tick.
-  execution.for_each_range(agents.slots(), [&](Slot begin, Slot end) {
-    for (Slot slot = begin; slot < end; ++slot) {
-      AgentState& state = frame.agents[slot] = {};
-      if (!agents.is_taken(slot)) continue;
-      const Row row = agents.row_of(slot);
-      const Record& record = agents.record_in(slot);
-      state.id = agents.tags[row].id;
-      state.kind = agents.tags[row].kind;
-      state.jumps = record.jumps % AgentState::kJumpsModulus;
-      state.quantize(agents.now.position(row), agents.now.velocity(row), agents.now.heading(row));
-      frame.hunting[slot] = record.hunting;
+  frame.agents.resize(world.roster_size());
+  frame.hunting.resize(world.roster_size());
+  size_details(world, frame.details);
+  execution.for_each_range(world.roster_size(), [&](std::uint32_t begin, std::uint32_t end) {
+    constexpr std::uint32_t kBlockSize = 128;  // small enough to stay in the first-level cache
+    std::array<AgentInfo, kBlockSize> block;
+    for (std::uint32_t first = begin; first < end; first += kBlockSize) {
+      const std::uint32_t count = std::min(kBlockSize, end - first);
+      world.read_roster(first, std::span(block).first(count));
+      for (std::uint32_t i = 0; i < count; ++i) capture_agent(block[i], first + i, frame);
     }
   });
 
-  capture_details(world, frame.details);
   frame.players.clear();
   for (const Body& player : world.players()) frame.players.push_back({player.id, player.position});
 }

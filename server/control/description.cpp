@@ -29,8 +29,8 @@ struct TypeOf {
 
 template <typename Part>
 void offer_names(const std::vector<Part>& parts, v1::Setting& out) {
-  constexpr std::size_t kMostOffered = 128;  // each setting repeats them
-  for (const Part& part : std::span(parts).first(std::min(parts.size(), kMostOffered))) out.add_choices(part.name);
+  constexpr std::size_t kMaxOffered = 128;  // each setting repeats them
+  for (const Part& part : std::span(parts).first(std::min(parts.size(), kMaxOffered))) out.add_choices(part.name);
 }
 
 class Describer {

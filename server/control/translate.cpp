@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include <google/protobuf/reflection.h>
-#include "server/sim/definition/problem.h"
+#include "common/data/error.h"
 
 namespace drover {
 namespace {
@@ -22,7 +22,7 @@ Data read_json(const pb::Struct& table, const std::string& key, int depth) {
 }
 
 Data read_json(const pb::Value& value, const std::string& key, int depth) {
-  require(depth < kDeepestData, key, "is nested too deeply");
+  require(depth < kMaxDataDepth, key, "is nested too deeply");
   if (value.has_number_value()) return {value.number_value()};
   if (value.has_string_value()) return {value.string_value()};
   if (value.has_bool_value()) return {value.bool_value()};

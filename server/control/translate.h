@@ -3,7 +3,7 @@
 #pragma once
 
 #include "drover/v1/command.pb.h"
-#include "server/sim/command.h"
+#include "server/sim/commands/command.h"
 
 namespace drover {
 

@@ -2,10 +2,10 @@
 
 #include <iostream>
 
+#include "common/data/error.h"
 #include "server/scenario/toml.h"
-#include "server/sim/definition/problem.h"
+#include "server/sim/commands/edits.h"
 #include "server/sim/definition/writer.h"
-#include "server/sim/edits.h"
 
 namespace drover {
 namespace {
@@ -37,8 +37,8 @@ void Match::start() {
   if (rules_) rules_->start();
 }
 
-void Match::attend() {
-  if (rules_) rules_->attend();
+void Match::poll() {
+  if (rules_) rules_->poll();
 }
 
 void Match::step(const Lap& lap) {
@@ -48,7 +48,7 @@ void Match::step(const Lap& lap) {
   if (lap) lap("rules");
 }
 
-Outcome Match::act(const Act& action, const Survey& as_seen) {
+Outcome Match::act(const Act& action, const SpatialQuery& as_seen) {
   Outcome outcome = world_.apply(action);
   if (rules_ && !outcome.refusal) rules_->act(Acted(std::get<Acted>(world_.events().back())), as_seen);
   return outcome;
@@ -56,7 +56,9 @@ Outcome Match::act(const Act& action, const Survey& as_seen) {
 
 void Match::clear_events() { rules_ ? rules_->clear_events() : world_.clear_events(); }
 
-std::vector<Remark> Match::take_remarks() { return rules_ ? rules_->take_remarks() : std::vector<Remark>(); }
+std::vector<ScriptOutput> Match::take_script_output() {
+  return rules_ ? rules_->take_script_output() : std::vector<ScriptOutput>();
+}
 
 Outcome Match::tune(const Command& command) {
   Command same = command;

@@ -19,14 +19,14 @@ class Match {
   /// Call it once, before the rest.
   void start();
   /// Lets the rules answer what commands have brought about.
-  void attend();
+  void poll();
   void step(const Lap& lap = {});
   /// While the rules handle it, their queries answer from `as_seen`.
-  Outcome act(const Act& action, const Survey& as_seen);
+  Outcome act(const Act& action, const SpatialQuery& as_seen);
 
   /// Use this in place of the world's own.
   void clear_events();
-  std::vector<Remark> take_remarks();
+  std::vector<ScriptOutput> take_script_output();
   [[nodiscard]] std::uint64_t script_errors() const { return rules_ ? rules_->errors() : 0; }
 
   /// Applies an admin's command. If it edits the definition, it edits the scenario's too.

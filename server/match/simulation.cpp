@@ -7,10 +7,10 @@
 namespace drover {
 namespace {
 
-using Told = Simulation::Event;
+using PublicEvent = Simulation::Event;
 
-Vec2 inward(Point point) { return {point.x, point.y}; }
-Point outward(Vec2 point) { return {point.x, point.y}; }
+Vec2 from_public(Point point) { return {point.x, point.y}; }
+Point to_public(Vec2 point) { return {point.x, point.y}; }
 
 /// Turns the project's own errors into the one that the header names.
 template <typename Work>
@@ -22,52 +22,54 @@ auto guarded(const Work& work) {
   }
 }
 
-Agent agent_in(const World& world, Row row) {
-  const Body body = world.agents().body(row);
-  return {body.id, world.agents().tags[row].kind, outward(body.position), outward(body.velocity),
-          angle_of(body.heading)};
+Agent to_public(const AgentInfo& agent) {
+  const Body& body = agent.body;
+  return {body.id, agent.kind, to_public(body.position), to_public(body.velocity), angle_of(body.heading)};
 }
 
-const Tag& tag_of(const World& world, AgentId id) {
-  if (const std::optional<Row> row = world.agents().find(id)) return world.agents().tags[*row];
+AgentInfo living_agent(const World& world, AgentId id) {
+  if (const std::optional<AgentInfo> agent = world.agent(id)) return *agent;
   throw Error("no living agent has the id " + std::to_string(id));
 }
 
 Vec2 place_of(Point point) {
-  if (!Box::around({}, 1e6F).contains(inward(point)))
-    throw Error("a query needs a finite point, not " + to_text(inward(point)));
-  return inward(point);
+  if (!Box::around({}, 1e6F).contains(from_public(point)))
+    throw Error("a query needs a finite point, not " + to_text(from_public(point)));
+  return from_public(point);
 }
 
-struct Teller {
+struct EventConverter {
   const World& world;
-  std::vector<Told>& told;
+  std::vector<PublicEvent>& events;
 
   void operator()(const Spawned& event) const {
-    for (std::uint32_t i = 0; i < event.count; ++i) told.push_back({Told::Type::kSpawned, event.first + i});
+    for (std::uint32_t i = 0; i < event.count; ++i) events.push_back({PublicEvent::Type::kSpawned, event.first + i});
   }
-  void operator()(const Despawned& event) const { told.push_back({Told::Type::kDespawned, event.agent}); }
+  void operator()(const Despawned& event) const { events.push_back({PublicEvent::Type::kDespawned, event.agent}); }
   void operator()(const Contact& event) const {
-    told.push_back({Told::Type::kContact, event.agent, event.player, outward(event.position)});
+    events.push_back({PublicEvent::Type::kContact, event.agent, event.player, to_public(event.position)});
   }
   void operator()(const Stuck& event) const {
-    told.push_back({Told::Type::kStuck, event.agent, 0, outward(event.position)});
+    events.push_back({PublicEvent::Type::kStuck, event.agent, 0, to_public(event.position)});
   }
   void operator()(const Arrived& event) const {
-    told.push_back({Told::Type::kArrived, event.agent, 0, outward(event.position)});
+    events.push_back({PublicEvent::Type::kArrived, event.agent, 0, to_public(event.position)});
   }
   void operator()(const Unreachable& event) const {
-    told.push_back({Told::Type::kUnreachable, event.agent, 0, outward(event.destination)});
+    events.push_back({PublicEvent::Type::kUnreachable, event.agent, 0, to_public(event.destination)});
   }
   void operator()(const StateChanged& event) const {
-    told.push_back({.type = Told::Type::kStateChanged, .agent = event.agent, .text = event.to});
+    events.push_back({.type = PublicEvent::Type::kStateChanged, .agent = event.agent, .text = event.to});
   }
   void operator()(const ZoneCrossed& event) const {
-    told.push_back({.type = event.entered ? Told::Type::kEntered : Told::Type::kExited,
-                    .agent = event.agent,
-                    .text = world.definition().zones[event.zone].name});
+    events.push_back({.type = event.entered ? PublicEvent::Type::kEntered : PublicEvent::Type::kExited,
+                      .agent = event.agent,
+                      .text = world.definition().zones[event.zone].name});
   }
-  void operator()(const auto& /*unheard_of_outside*/) const {}
+  // The installed interface has no form of these three.
+  void operator()(const Acted& /*event*/) const {}
+  void operator()(const KindsChanged& /*event*/) const {}
+  void operator()(const ObstaclesChanged& /*event*/) const {}
 };
 
 }  // namespace
@@ -78,7 +80,7 @@ struct Simulation::Parts {
   AgentId apply(const Command& command) {
     const Outcome outcome = match.world().apply(command);
     if (outcome.refusal) throw Error(*outcome.refusal);
-    match.attend();
+    match.poll();
     return outcome.agent;
   }
 
@@ -101,35 +103,38 @@ Simulation Simulation::parse(std::string toml, Jobs jobs) {
 
 void Simulation::step() { parts_->match.step(); }
 
-std::vector<Told> Simulation::take_events() {
+std::vector<PublicEvent> Simulation::take_events() {
   Match& match = parts_->match;
-  std::vector<Told> told;
-  for (const drover::Event& event : match.world().events()) std::visit(Teller{match.world(), told}, event);
+  std::vector<PublicEvent> events;
+  for (const drover::Event& event : match.world().events()) std::visit(EventConverter{match.world(), events}, event);
   match.clear_events();
-  for (Remark& remark : match.take_remarks()) {
-    const Told::Type other = remark.to == Remark::To::kError ? Told::Type::kScriptError : Told::Type::kLog;
-    told.push_back({.type = remark.to == Remark::To::kPlayers ? Told::Type::kMessage : other,
-                    .agent = remark.player,
-                    .text = std::move(remark.text)});
+  for (ScriptOutput& output : match.take_script_output()) {
+    const PublicEvent::Type other =
+        output.to == ScriptOutput::To::kError ? PublicEvent::Type::kScriptError : PublicEvent::Type::kLog;
+    events.push_back({.type = output.to == ScriptOutput::To::kPlayers ? PublicEvent::Type::kMessage : other,
+                      .agent = output.player,
+                      .text = std::move(output.text)});
   }
-  return told;
+  return events;
 }
 
 std::uint32_t Simulation::join(const std::string& name) { return parts_->apply(Join{name}); }
-void Simulation::move_player(std::uint32_t player, Point wanted) { parts_->apply(MovePlayer{player, inward(wanted)}); }
+void Simulation::move_player(std::uint32_t player, Point wanted) {
+  parts_->apply(MovePlayer{player, from_public(wanted)});
+}
 
 void Simulation::act(std::uint32_t player, const std::string& action, Point aim) {
-  const Outcome outcome = parts_->match.act({player, action, inward(aim)}, parts_->match.world().survey());
+  const Outcome outcome = parts_->match.act({player, action, from_public(aim)}, parts_->match.world().spatial_query());
   if (outcome.refusal) throw Error(*outcome.refusal);
 }
 
 std::uint32_t Simulation::spawn(const std::string& kind, Point at) {
-  return parts_->apply(Spawn{{.kind = {kind}, .at = inward(at)}});
+  return parts_->apply(Spawn{{.kind = {kind}, .at = from_public(at)}});
 }
 void Simulation::despawn(std::uint32_t agent) { parts_->apply(Despawn{{agent}}); }
-void Simulation::teleport(std::uint32_t agent, Point to) { parts_->apply(Teleport{agent, inward(to)}); }
-void Simulation::impulse(std::uint32_t agent, Point impulse) { parts_->apply(Impulse{agent, inward(impulse)}); }
-void Simulation::set_goal(std::uint32_t agent, Point goal) { parts_->apply(SetGoal{{agent}, inward(goal)}); }
+void Simulation::teleport(std::uint32_t agent, Point to) { parts_->apply(Teleport{agent, from_public(to)}); }
+void Simulation::impulse(std::uint32_t agent, Point impulse) { parts_->apply(Impulse{agent, from_public(impulse)}); }
+void Simulation::set_goal(std::uint32_t agent, Point goal) { parts_->apply(SetGoal{{agent}, from_public(goal)}); }
 void Simulation::set_value(std::uint32_t agent, const std::string& name, float value) {
   parts_->apply(SetValue{agent, name, value});
 }
@@ -141,7 +146,7 @@ std::uint32_t Simulation::command(std::string_view type, std::string_view keys) 
 
 std::uint64_t Simulation::tick() const { return parts_->match.world().tick(); }
 int Simulation::tick_rate() const { return static_cast<int>(parts_->match.world().definition().world.tick_rate); }
-Point Simulation::size() const { return outward(parts_->match.world().arena().size()); }
+Point Simulation::size() const { return to_public(parts_->match.world().arena().size()); }
 std::uint64_t Simulation::hash() const { return parts_->match.world().hash(); }
 
 std::vector<std::string> Simulation::kinds() const {
@@ -153,47 +158,46 @@ std::vector<std::string> Simulation::kinds() const {
 std::vector<Agent> Simulation::agents() const {
   const World& world = parts_->match.world();
   std::vector<Agent> all;
-  all.reserve(world.agents().size());
-  world.agents().for_each_in_id_order([&](Row row) { all.push_back(agent_in(world, row)); });
+  all.reserve(world.agent_count());
+  world.for_each_agent([&](const AgentInfo& agent) { all.push_back(to_public(agent)); });
   return all;
 }
 
 std::optional<Agent> Simulation::find(std::uint32_t agent) const {
-  const std::optional<Row> row = parts_->match.world().agents().find(agent);
-  return row ? std::optional(agent_in(parts_->match.world(), *row)) : std::nullopt;
+  const std::optional<AgentInfo> found = parts_->match.world().agent(agent);
+  return found ? std::optional(to_public(*found)) : std::nullopt;
 }
 
 std::vector<Agent> Simulation::within(Point center, float radius) const {
   const World& world = parts_->match.world();
   if (std::isnan(radius) || radius < 0) throw Error("a query's radius must be 0 or more");
   std::vector<Agent> found;
-  for (const Spot& spot :
-       find_within(world.survey(), Box::around(place_of(center), radius), inward(center), radius, {}))
-    found.push_back(agent_in(world, world.agents().row_of(tag_of(world, spot.id).slot)));
+  for (const QueryHit& hit :
+       find_within(world.spatial_query(), Box::around(place_of(center), radius), from_public(center), radius, {}))
+    found.push_back(to_public(living_agent(world, hit.id)));
   return found;
 }
 
 Simulation::Hit Simulation::ray(Point from, Point to, std::uint32_t except) const {
   const World& world = parts_->match.world();
   const Vec2 line = place_of(to) - place_of(from);
-  const RayHit hit =
-      cast_ray(world.survey(), world.arena(), inward(from), normalize(line, {1, 0}), length(line), {.except = except});
-  return {hit.agent, hit.wall, outward(hit.position)};
+  const RayHit hit = cast_ray(world.spatial_query(), world.arena(), from_public(from), normalize(line, {1, 0}),
+                              length(line), {.except = except});
+  return {hit.agent, hit.wall, to_public(hit.position)};
 }
 
 std::string Simulation::state(std::uint32_t agent) const {
-  const Tag& tag = tag_of(parts_->match.world(), agent);
-  const std::vector<StateDefinition>& states = parts_->match.world().kind(tag.kind).states;
-  return states.empty() ? "" : states[tag.state].name;
+  const AgentInfo info = living_agent(parts_->match.world(), agent);
+  const std::vector<StateDefinition>& states = parts_->match.world().kind(info.kind).states;
+  return states.empty() ? "" : states[info.state].name;
 }
 
 float Simulation::value(std::uint32_t agent, const std::string& name) const {
   const World& world = parts_->match.world();
   return guarded([&] {
-    if (agent == kNobody)
-      return world.values().world[index_named(world.definition().world.values, name, "value", "name")];
-    const Tag& tag = tag_of(world, agent);
-    return world.values().of(tag.slot)[index_named(world.kind(tag.kind).values, name, "value", "name")];
+    if (agent == kNoAgent) return world.values()[index_named(world.definition().world.values, name, "value", "name")];
+    const AgentInfo info = living_agent(world, agent);
+    return info.values[index_named(world.kind(info.kind).values, name, "value", "name")];
   });
 }
 

@@ -1,4 +1,5 @@
 drover_library(net
-  SOURCES gate.cpp http_connection.cpp json_form.cpp origins.cpp play_socket.cpp server.cpp udp_port.cpp
+  SOURCES connection_limiter.cpp http_connection.cpp json_form.cpp origins.cpp play_socket.cpp server.cpp
+          udp_port.cpp
   PUBLIC drover_wire
   PRIVATE drover_json drover_transport Threads::Threads)

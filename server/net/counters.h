@@ -8,7 +8,7 @@
 
 namespace drover {
 
-enum class Rebuff : std::uint8_t {
+enum class RejectReason : std::uint8_t {
   kTooManyConnections,
   kTooManyHandshakes,
   kTooManyFromAddress,
@@ -18,14 +18,14 @@ enum class Rebuff : std::uint8_t {
   kOrigin,
   kBadHttp,
 };
-inline constexpr std::array<std::string_view, 8> kRebuffNames{"too_many_connections",
-                                                              "too_many_handshakes",
-                                                              "too_many_from_address",
-                                                              "out_of_descriptors",
-                                                              "slow_handshake",
-                                                              "tls",
-                                                              "origin",
-                                                              "bad_http"};
+inline constexpr std::array<std::string_view, 8> kRejectReasonNames{"too_many_connections",
+                                                                    "too_many_handshakes",
+                                                                    "too_many_from_address",
+                                                                    "out_of_descriptors",
+                                                                    "slow_handshake",
+                                                                    "tls",
+                                                                    "origin",
+                                                                    "bad_http"};
 
 /// Any thread may read them.
 struct NetCounters {
@@ -35,12 +35,12 @@ struct NetCounters {
     Count received = 0;
   };
 
-  void count(Rebuff why) { ++rebuffs.at(static_cast<std::size_t>(why)); }
-  [[nodiscard]] std::uint64_t total(Rebuff why) const { return rebuffs.at(static_cast<std::size_t>(why)); }
+  void count(RejectReason why) { ++rejections.at(static_cast<std::size_t>(why)); }
+  [[nodiscard]] std::uint64_t total(RejectReason why) const { return rejections.at(static_cast<std::size_t>(why)); }
 
   Bytes websocket;  ///< Of messages, without their framing.
   Bytes udp;
-  std::array<Count, kRebuffNames.size()> rebuffs{};
+  std::array<Count, kRejectReasonNames.size()> rejections{};
 };
 
 }  // namespace drover

@@ -34,19 +34,19 @@ HttpRequest head_of(const Request& request, ConnectionId connection) {
 
 class HttpConnection final : public Recipient<HttpResponse>, public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(tcp::socket socket, std::unique_ptr<Gate::Pass> pass, Switchboard& board)
-      : board_(board),
+  HttpConnection(tcp::socket socket, std::unique_ptr<ConnectionLimiter::Pass> pass, NetContext& context)
+      : context_(context),
         pass_(std::move(pass)),
-        id_(++board.last_id),
+        id_(++context.last_id),
         stream_(std::move(socket)),
         timer_(stream_.get_executor()) {}
   HttpConnection(const HttpConnection&) = delete;
   HttpConnection& operator=(const HttpConnection&) = delete;
-  ~HttpConnection() override { board_.unanswered.erase(id_); }
+  ~HttpConnection() override { context_.unanswered.erase(id_); }
 
   void start() {
     await_request();
-    if (!board_.settings.tls) return read_head();
+    if (!context_.settings.tls) return read_head();
     // A look at the first byte lets a client that has forgotten the s in https be told so.
     stream_.next_layer().async_receive(buffer_.prepare(1), tcp::socket::message_peek, then(&HttpConnection::on_peek));
   }
@@ -69,7 +69,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   void await_request() {
     began_ = Clock::now();
     pass_->begin_handshake([this] { stream_.close(); });
-    close_after(board_.settings.handshake_timeout);
+    close_after(context_.settings.handshake_timeout);
   }
 
   void close_after(Duration delay) {
@@ -78,7 +78,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
       const std::shared_ptr<HttpConnection> self = weak.lock();
       // The wait may have ended just before it was put off.
       if (error || !self || !self->pass_ || self->timer_.expiry() > Clock::now()) return;
-      if (self->response_.result_int() == 0) self->board_.counters.count(Rebuff::kSlowHandshake);
+      if (self->response_.result_int() == 0) self->context_.counters.count(RejectReason::kSlowHandshake);
       self->stream_.close();
     });
   }
@@ -87,17 +87,17 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     constexpr char kTlsHandshake = 0x16;
     if (error) return;
     if (*static_cast<const char*>(buffer_.prepare(1).data()) != kTlsHandshake) return read_head();
-    stream_.accept_tls(board_.settings.tls, then(&HttpConnection::on_tls));
+    stream_.accept_tls(context_.settings.tls, then(&HttpConnection::on_tls));
   }
 
   void on_tls(beast::error_code error) {
     if (!error) return read_head();
-    board_.counters.count(Rebuff::kTls);
+    context_.counters.count(RejectReason::kTls);
   }
 
   void read_head() {
     parser_ = std::make_unique<Parser>();
-    parser_->body_limit(board_.settings.max_admin_message_bytes);
+    parser_->body_limit(context_.settings.max_admin_message_bytes);
     http::async_read_header(stream_, buffer_, *parser_, then(&HttpConnection::on_head));
   }
 
@@ -106,8 +106,8 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     const Request& request = parser_->get();
     const HttpRequest head = head_of(request, id_);
     if (std::optional<HttpResponse> refusal = screen(request, head)) return respond(std::move(*refusal), false);
-    if (head.path == kPlayPath) return serve_websocket(std::move(stream_), std::move(pass_), request, began_, board_);
-    if (std::optional<HttpResponse> response = board_.handler.on_head(head)) return respond(std::move(*response));
+    if (head.path == kPlayPath) return serve_websocket(std::move(stream_), std::move(pass_), request, began_, context_);
+    if (std::optional<HttpResponse> response = context_.handler.on_head(head)) return respond(std::move(*response));
 
     pass_->end_handshake();
     close_after(kTransferTimeout);
@@ -117,7 +117,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   }
 
   std::optional<HttpResponse> screen(const Request& request, const HttpRequest& head) {
-    const NetSettings& settings = board_.settings;
+    const NetSettings& settings = context_.settings;
     if (pass_->is_one_too_many()) {
       return HttpResponse{429, "past the limit of " + std::to_string(settings.connections.per_address) +
                                    " connections from one address\n"};
@@ -129,7 +129,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     if (!beast::websocket::is_upgrade(request))
       return HttpResponse{.status = 426, .body = "this route is a WebSocket\n", .headers = {{"Upgrade", "websocket"}}};
     if (settings.origins.allow(std::string(request[http::field::origin]))) return std::nullopt;
-    board_.counters.count(Rebuff::kOrigin);
+    context_.counters.count(RejectReason::kOrigin);
     return HttpResponse{403, "this page's origin is not among the server's --allowed-origins\n"};
   }
 
@@ -141,9 +141,9 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     if (error) return refuse(error);
     HttpRequest request = head_of(parser_->get(), id_);
     request.body = std::move(parser_->get().body());
-    if (std::optional<HttpResponse> response = board_.handler.on_body(std::move(request)))
+    if (std::optional<HttpResponse> response = context_.handler.on_body(std::move(request)))
       return respond(std::move(*response));
-    board_.unanswered.emplace(id_, this);
+    context_.unanswered.emplace(id_, this);
     owes_answer_ = true;
     timer_.expires_at(Time::max());
     timer_.async_wait([self = shared_from_this()](beast::error_code /*error*/) {});  // nothing else keeps it alive
@@ -152,9 +152,9 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   void refuse(beast::error_code error) {
     const bool from_parser = error.category() == make_error_code(http::error::bad_method).category();
     if (!from_parser || error == http::error::end_of_stream) return;
-    board_.counters.count(Rebuff::kBadHttp);
+    context_.counters.count(RejectReason::kBadHttp);
     if (error == http::error::body_limit) {
-      const std::string limit = std::to_string(board_.settings.max_admin_message_bytes);
+      const std::string limit = std::to_string(context_.settings.max_admin_message_bytes);
       return respond({413, "the body is past the limit of " + limit + " bytes\n"}, false);
     }
     respond({error == http::error::header_limit ? 431U : 400U, "not a usable HTTP request: " + error.message() + "\n"},
@@ -177,7 +177,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   }
 
   void on_responded(beast::error_code error) {
-    board_.unanswered.erase(id_);
+    context_.unanswered.erase(id_);
     if (error) return;
     if (response_.keep_alive()) {
       await_request();
@@ -199,8 +199,8 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     if (!error) stream_.next_layer().async_receive(buffer_.prepare(kBlock), 0, then(&HttpConnection::drain));
   }
 
-  Switchboard& board_;
-  std::unique_ptr<Gate::Pass> pass_;  ///< Null once a WebSocket has taken over.
+  NetContext& context_;
+  std::unique_ptr<ConnectionLimiter::Pass> pass_;  ///< Null once a WebSocket has taken over.
   ConnectionId id_;
   Stream stream_;
   asio::steady_timer timer_;
@@ -213,10 +213,10 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
 
 }  // namespace
 
-void serve_http(tcp::socket socket, std::unique_ptr<Gate::Pass> pass, Switchboard& board) {
+void serve_http(tcp::socket socket, std::unique_ptr<ConnectionLimiter::Pass> pass, NetContext& context) {
   beast::error_code ignored;
   socket.set_option(tcp::no_delay(true), ignored);
-  std::make_shared<HttpConnection>(std::move(socket), std::move(pass), board)->start();
+  std::make_shared<HttpConnection>(std::move(socket), std::move(pass), context)->start();
 }
 
 }  // namespace drover

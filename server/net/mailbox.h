@@ -20,7 +20,7 @@ class Mailbox {
   /// Drops it if too many are waiting.
   void post(Datagram datagram) {
     const std::scoped_lock lock(mutex_);
-    if (inbound_.datagrams.size() < kMostDatagrams) inbound_.datagrams.push_back(std::move(datagram));
+    if (inbound_.datagrams.size() < kMaxDatagrams) inbound_.datagrams.push_back(std::move(datagram));
   }
 
   Inbound take() {
@@ -38,12 +38,12 @@ class Mailbox {
   /// Whether the tick is so far behind that no new connection should be let in.
   [[nodiscard]] bool is_swamped() const {
     const std::scoped_lock lock(mutex_);
-    return inbound_.events.size() >= kMostEvents;
+    return inbound_.events.size() >= kMaxEvents;
   }
 
  private:
-  static constexpr std::size_t kMostDatagrams = 16'384;
-  static constexpr std::size_t kMostEvents = 200'000;
+  static constexpr std::size_t kMaxDatagrams = 16'384;
+  static constexpr std::size_t kMaxEvents = 200'000;
 
   mutable std::mutex mutex_;
   Inbound inbound_;

@@ -37,25 +37,25 @@ std::string as_json(std::string_view bytes) {
 
 class PlaySocket final : public Recipient<SocketMessage>, public std::enable_shared_from_this<PlaySocket> {
  public:
-  PlaySocket(Stream stream, std::unique_ptr<Gate::Pass> pass, Switchboard& board)
-      : board_(board),
+  PlaySocket(Stream stream, std::unique_ptr<ConnectionLimiter::Pass> pass, NetContext& context)
+      : context_(context),
         pass_(std::move(pass)),
-        id_(++board.last_id),
+        id_(++context.last_id),
         stream_(std::move(stream)),
         timer_(stream_.get_executor()),
-        queue_(board.queued_bytes, board.settings.max_queued_bytes) {}
+        queue_(context.queued_bytes, context.settings.max_queued_bytes) {}
   PlaySocket(const PlaySocket&) = delete;
   PlaySocket& operator=(const PlaySocket&) = delete;
-  ~PlaySocket() override { board_.websockets.erase(id_); }
+  ~PlaySocket() override { context_.websockets.erase(id_); }
 
   void start(const Request& upgrade, Time connected) {
     pass_->begin_handshake([this] { fail("gave way to newer connections"); });
     configure(choose_subprotocol(upgrade));
     stream_.async_accept(upgrade, [self = shared_from_this(), connected](beast::error_code error) {
       if (error || self->closing_) return;
-      self->board_.websockets.emplace(self->id_, self.get());
-      self->board_.mailbox.post({self->id_, self->json_ ? What::kOpenedForJson : What::kOpened,
-                                 to_text(beast::get_lowest_layer(self->stream_).remote_endpoint(error)), connected});
+      self->context_.websockets.emplace(self->id_, self.get());
+      self->context_.mailbox.post({self->id_, self->json_ ? What::kOpenedForJson : What::kOpened,
+                                   to_text(beast::get_lowest_layer(self->stream_).remote_endpoint(error)), connected});
       self->read();
     });
   }
@@ -66,7 +66,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
     const bool was_idle = queue_.empty();
     closing_ = message.delivery == Delivery::kLast;
     if (!closing_) pass_->end_handshake();  // only a client that has been admitted is sent anything else
-    const bool stalled = !was_idle && Clock::now() - write_began_ > board_.settings.idle_timeout;
+    const bool stalled = !was_idle && Clock::now() - write_began_ > context_.settings.idle_timeout;
     if ((!queue_.push(std::move(message)) || stalled) && !std::exchange(backlogged_, true)) post(What::kBacklog);
     if (closing_) after(kLingering, &PlaySocket::abort);
     if (was_idle) write();
@@ -74,15 +74,15 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
 
  private:
   /// Reading stops when this many bytes wait for the tick, and TCP then holds the client back.
-  static constexpr std::size_t kMostUndelivered = 65536;
+  static constexpr std::size_t kMaxUndelivered = 65536;
 
   void configure(const std::string& subprotocol) {
     // Without a low-water mark the kernel would hoard seconds of stale snapshots for a slow client.
-    constexpr int kMostUnsent = 32768;
-    setsockopt(beast::get_lowest_layer(stream_).native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsent,
-               sizeof kMostUnsent);
-    stream_.set_option(websocket::stream_base::timeout{.handshake_timeout = board_.settings.handshake_timeout,
-                                                       .idle_timeout = board_.settings.idle_timeout,
+    constexpr int kMaxUnsent = 32768;
+    setsockopt(beast::get_lowest_layer(stream_).native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsent,
+               sizeof kMaxUnsent);
+    stream_.set_option(websocket::stream_base::timeout{.handshake_timeout = context_.settings.handshake_timeout,
+                                                       .idle_timeout = context_.settings.idle_timeout,
                                                        .keep_alive_pings = true});
     stream_.set_option(websocket::stream_base::decorator([subprotocol](websocket::response_type& response) {
       response.set(http::field::server, "drover");
@@ -95,7 +95,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   }
 
   [[nodiscard]] std::size_t message_limit() const {
-    return trusted_ ? board_.settings.max_admin_message_bytes : board_.settings.max_message_bytes;
+    return trusted_ ? context_.settings.max_admin_message_bytes : context_.settings.max_message_bytes;
   }
 
   void trust() {
@@ -113,19 +113,19 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
 
   void post(What what, std::string bytes = {}) {
     const std::size_t size = bytes.size() + sizeof(SocketEvent);
-    const std::uint64_t emptyings = board_.mailbox.post({id_, what, std::move(bytes), Clock::now()});
+    const std::uint64_t emptyings = context_.mailbox.post({id_, what, std::move(bytes), Clock::now()});
     undelivered_ = (emptyings == std::exchange(emptyings_, emptyings) ? undelivered_ : 0) + size;
   }
 
   void read() {
     if (closing_) return;
-    if (oversized_ || (undelivered_ > kMostUndelivered && board_.mailbox.emptyings() == emptyings_)) {
+    if (oversized_ || (undelivered_ > kMaxUndelivered && context_.mailbox.emptyings() == emptyings_)) {
       return after(std::chrono::milliseconds(5), &PlaySocket::read);
     }
-    const std::size_t room = std::min(message_limit() + 1 - buffer_.size(), kMostUndelivered);
+    const std::size_t room = std::min(message_limit() + 1 - buffer_.size(), kMaxUndelivered);
     stream_.async_read_some(buffer_, room, [self = shared_from_this()](beast::error_code error, std::size_t bytes) {
       if (error) return self->fail(error);
-      self->board_.counters.websocket.received += bytes;
+      self->context_.counters.websocket.received += bytes;
       self->take_what_was_read();
       self->read();
     });
@@ -138,7 +138,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
     } else if (stream_.is_message_done()) {
       deliver(beast::buffers_to_string(buffer_.data()));
       buffer_.clear();
-      if (buffer_.capacity() > kMostUndelivered) buffer_.shrink_to_fit();
+      if (buffer_.capacity() > kMaxUndelivered) buffer_.shrink_to_fit();
     }
   }
 
@@ -164,7 +164,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
     stream_.async_write(asio::buffer(json_ ? text_ : queue_.front().bytes),
                         [self = shared_from_this()](beast::error_code error, std::size_t bytes) {
                           if (error) return self->fail(error);
-                          self->board_.counters.websocket.sent += bytes;
+                          self->context_.counters.websocket.sent += bytes;
                           if (self->queue_.front().delivery == Delivery::kLast) return self->close();
                           self->queue_.pop();
                           self->write();
@@ -191,8 +191,8 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
     timer_.cancel();
   }
 
-  Switchboard& board_;
-  std::unique_ptr<Gate::Pass> pass_;
+  NetContext& context_;
+  std::unique_ptr<ConnectionLimiter::Pass> pass_;
   ConnectionId id_;
   websocket::stream<Stream, false> stream_;
   asio::steady_timer timer_;
@@ -211,9 +211,9 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
 
 }  // namespace
 
-void serve_websocket(Stream stream, std::unique_ptr<Gate::Pass> pass, const Request& upgrade, Time connected,
-                     Switchboard& board) {
-  std::make_shared<PlaySocket>(std::move(stream), std::move(pass), board)->start(upgrade, connected);
+void serve_websocket(Stream stream, std::unique_ptr<ConnectionLimiter::Pass> pass, const Request& upgrade,
+                     Time connected, NetContext& context) {
+  std::make_shared<PlaySocket>(std::move(stream), std::move(pass), context)->start(upgrade, connected);
 }
 
 }  // namespace drover

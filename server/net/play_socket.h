@@ -5,14 +5,14 @@
 #include <boost/beast/http/string_body.hpp>
 
 #include "common/transport/stream.h"
-#include "server/net/switchboard.h"
+#include "server/net/net_context.h"
 
 namespace drover {
 
 using Request = boost::beast::http::request<boost::beast::http::string_body>;
 
 /// Answers the request to upgrade, and serves the WebSocket until it closes.
-void serve_websocket(Stream stream, std::unique_ptr<Gate::Pass> pass, const Request& upgrade, Time connected,
-                     Switchboard& board);
+void serve_websocket(Stream stream, std::unique_ptr<ConnectionLimiter::Pass> pass, const Request& upgrade,
+                     Time connected, NetContext& context);
 
 }  // namespace drover

@@ -12,7 +12,7 @@ namespace drover {
 class SendQueue {
  public:
   /// Messages that must arrive may pile up to this many bytes, behind the one that is being written.
-  static constexpr std::size_t kMostReliableBytes = std::size_t{1} << 20U;
+  static constexpr std::size_t kMaxReliableBytes = std::size_t{1} << 20U;
 
   /// `total` counts the bytes in all of a server's queues, and `cap` limits it.
   SendQueue(std::size_t& total, std::size_t cap) : total_(total), cap_(cap) {}
@@ -39,7 +39,7 @@ class SendQueue {
   }
 
   /// For an admin, who may ask for a whole scenario or crowd.
-  void allow_large_replies() { most_reliable_ = 64 * kMostReliableBytes; }
+  void allow_large_replies() { most_reliable_ = 64 * kMaxReliableBytes; }
 
   [[nodiscard]] bool empty() const { return items_.empty(); }
   /// The one being written. It stays where it is until `pop`.
@@ -65,7 +65,7 @@ class SendQueue {
 
   std::size_t& total_;
   std::size_t cap_;
-  std::size_t most_reliable_ = kMostReliableBytes;
+  std::size_t most_reliable_ = kMaxReliableBytes;
   std::size_t waiting_reliable_ = 0;
   std::deque<SocketMessage> items_;
 };

@@ -8,7 +8,7 @@
 #include <optional>
 #include <thread>
 
-#include "server/net/switchboard.h"
+#include "server/net/net_context.h"
 #include "server/net/udp_port.h"
 
 namespace drover {
@@ -84,7 +84,7 @@ std::string local_host_for(const std::string& bind) {
 class Server::Impl {
  public:
   Impl(const NetSettings& settings, HttpHandler& handler, NetCounters& counters)
-      : board_{.settings = settings, .handler = handler, .counters = counters} {
+      : context_{.settings = settings, .handler = handler, .counters = counters} {
     listen();
     endpoint_ = acceptor_.local_endpoint();
     accept();
@@ -97,19 +97,19 @@ class Server::Impl {
     asio::post(io_, [this] {
       error_code ignored;
       acceptor_.close(ignored);
-      for (const auto& [id, asker] : board_.unanswered) asker->send({503, "the server is shutting down\n"});
+      for (const auto& [id, asker] : context_.unanswered) asker->send({503, "the server is shutting down\n"});
       stop_when_quiet(Clock::now() + std::chrono::seconds(1));
     });
     thread_.join();
   }
 
   [[nodiscard]] const tcp::endpoint& endpoint() const { return endpoint_; }
-  Inbound take_inbound() { return board_.mailbox.take(); }
+  Inbound take_inbound() { return context_.mailbox.take(); }
 
   void send(Outbound outbound) {
     // If this thread has fallen that far behind, it is spared all but what must arrive.
-    constexpr int kMostBatches = 16;
-    if (batches_ > kMostBatches) {
+    constexpr int kMaxBatches = 16;
+    if (batches_ > kMaxBatches) {
       outbound.datagrams.clear();
       std::erase_if(outbound.messages, [](const SocketMessage& message) { return message.is_snapshot(); });
     }
@@ -118,8 +118,8 @@ class Server::Impl {
     asio::post(io_, [this, batch = std::move(outbound)]() mutable {
       if (udp_) udp_->send(batch.datagrams);
       for (SocketMessage& message : batch.messages) {
-        const auto found = board_.websockets.find(message.connection);
-        if (found != board_.websockets.end()) found->second->send(std::move(message));
+        const auto found = context_.websockets.find(message.connection);
+        if (found != context_.websockets.end()) found->second->send(std::move(message));
       }
       --batches_;
     });
@@ -127,14 +127,14 @@ class Server::Impl {
 
   void respond(ConnectionId connection, HttpResponse response) {
     asio::post(io_, [this, connection, content = std::move(response)]() mutable {
-      const auto found = board_.unanswered.find(connection);
-      if (found != board_.unanswered.end()) found->second->send(std::move(content));
+      const auto found = context_.unanswered.find(connection);
+      if (found != context_.unanswered.end()) found->second->send(std::move(content));
     });
   }
 
  private:
   void listen() {
-    const NetSettings& settings = board_.settings;
+    const NetSettings& settings = context_.settings;
     asio::ip::address address = parse_bind_address(settings.bind);
     error_code error;
     if (settings.bind == kAllAddresses && tcp::socket(io_).open(tcp::v6(), error))
@@ -149,7 +149,7 @@ class Server::Impl {
       udp::socket socket(io_);
       error = open_and_bind(socket, address, acceptor_.local_endpoint().port(), false);
       if (!error) {
-        udp_.emplace(std::move(socket), board_.mailbox, board_.counters.udp);
+        udp_.emplace(std::move(socket), context_.mailbox, context_.counters.udp);
         return;
       }
       if (--tries == 0) throw cannot_listen("UDP", acceptor_.local_endpoint(), error);
@@ -160,7 +160,7 @@ class Server::Impl {
     acceptor_.async_accept([this](error_code error, tcp::socket socket) {
       if (!acceptor_.is_open()) return;
       if (error == asio::error::no_descriptors || error == boost::system::errc::too_many_files_open_in_system)
-        board_.counters.count(Rebuff::kOutOfDescriptors);
+        context_.counters.count(RejectReason::kOutOfDescriptors);
       if (error) return after(std::chrono::milliseconds(100), [this] { accept(); });  // at once, it would only spin
       let_in(std::move(socket));
       accept();
@@ -168,16 +168,16 @@ class Server::Impl {
   }
 
   void let_in(tcp::socket socket) {
-    if (board_.mailbox.is_swamped()) return board_.counters.count(Rebuff::kTooManyConnections);
+    if (context_.mailbox.is_swamped()) return context_.counters.count(RejectReason::kTooManyConnections);
     error_code gone;
     const tcp::endpoint peer = socket.remote_endpoint(gone);
     if (gone) return;
-    if (std::unique_ptr<Gate::Pass> pass = board_.gate.admit(subscriber_at(unmapped(peer.address()))))
-      serve_http(std::move(socket), std::move(pass), board_);
+    if (std::unique_ptr<ConnectionLimiter::Pass> pass = context_.limiter.admit(subscriber_at(unmapped(peer.address()))))
+      serve_http(std::move(socket), std::move(pass), context_);
   }
 
   void stop_when_quiet(Time deadline) {
-    if ((board_.websockets.empty() && board_.unanswered.empty()) || Clock::now() > deadline) return io_.stop();
+    if ((context_.websockets.empty() && context_.unanswered.empty()) || Clock::now() > deadline) return io_.stop();
     after(std::chrono::milliseconds(5), [this, deadline] { stop_when_quiet(deadline); });
   }
 
@@ -188,7 +188,7 @@ class Server::Impl {
     });
   }
 
-  Switchboard board_;
+  NetContext context_;
   asio::io_context io_{1};
   tcp::acceptor acceptor_{io_};
   asio::steady_timer timer_{io_};

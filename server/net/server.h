@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "common/transport/tls.h"
+#include "server/net/connection_limiter.h"
 #include "server/net/counters.h"
-#include "server/net/gate.h"
 #include "server/net/http.h"
 #include "server/net/origins.h"
 
@@ -17,7 +17,7 @@ struct NetSettings {
   bool udp = true;
   TlsContext tls;
   Origins origins;
-  Gate::Limits connections;
+  ConnectionLimiter::Limits connections;
   std::size_t max_message_bytes = 4096;
   std::size_t max_admin_message_bytes = std::size_t{4} << 20U;
   std::size_t max_queued_bytes = std::size_t{256} << 20U;

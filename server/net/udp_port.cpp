@@ -35,8 +35,8 @@ void UdpPort::wait() {
 
 void UdpPort::receive() {
   // Every WebSocket gets a turn between two of these, so too few would starve the one socket that all clients share.
-  constexpr int kMostBatches = 64;
-  for (int batch = 0; batch < kMostBatches; ++batch) {
+  constexpr int kMaxBatches = 64;
+  for (int batch = 0; batch < kMaxBatches; ++batch) {
     if (receive_batch() < kBatch) return wait();
   }
   boost::asio::post(socket_.get_executor(), [this] { receive(); });

@@ -22,7 +22,7 @@ struct Admission {
   bool admin = false;
 };
 
-using Doorman = std::function<Admission(const v1::Hello&)>;
+using Authenticator = std::function<Admission(const v1::Hello&)>;
 
 /// The first that the client lists and the server knows. A JSON client gets only plain snapshots.
 std::optional<v1::Encoding> choose_encoding(const v1::Hello& hello, bool json);

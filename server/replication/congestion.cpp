@@ -13,7 +13,7 @@ constexpr double kHeavyLoss = 0.2;
 constexpr unsigned kFewestLosses = 3;
 constexpr double kBackOff = 0.7;
 constexpr double kRecovery = 0.05;  ///< Of the full budget, at each review.
-constexpr double kLeastRate = 4000;
+constexpr double kMinRate = 4000;
 /// Enough for a whole new view, as after a teleport, when the budget is enough to keep that view up to date.
 constexpr double kBurstSeconds = 0.5;
 
@@ -48,7 +48,7 @@ void Congestion::review(Time now) {
   const bool queueing = recent_least_ && least_round_trip_ && *recent_least_ > *least_round_trip_ + kStandingQueue;
   const bool losing = lost_ >= kFewestLosses && lost_ > kHeavyLoss * (delivered_ + lost_);
   rate_ =
-      std::clamp(queueing || losing ? rate_ * kBackOff : rate_ + most_ * kRecovery, std::min(kLeastRate, most_), most_);
+      std::clamp(queueing || losing ? rate_ * kBackOff : rate_ + most_ * kRecovery, std::min(kMinRate, most_), most_);
   bucket_.set_rate(rate_, rate_ * burst_s_);
   if (least_round_trip_) *least_round_trip_ += kForgiveness;
   reviewed_ = now;

@@ -36,7 +36,7 @@ double take_best(std::span<Candidate>& candidates, double bits, std::span<const 
 
 }  // namespace
 
-void keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<const Occupant> seats,
+void keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<const InterestEntry> seats,
                       std::uint32_t all_sent, const History& history, const View& view) {
   const Frame& frame = history.newest();
   const auto now = static_cast<std::uint32_t>(history.number());
@@ -44,12 +44,12 @@ void keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<
   all.clear();
   for (std::size_t seat = 0; seat < entries.size(); ++seat) {
     if (entries[seat].op == compact::Op::kSkip) continue;
-    const Occupant& occupant = seats[seat];
+    const InterestEntry& entry = seats[seat];
     // A removal counts as being as near as can be: it is cheap, and until it arrives there is a ghost.
-    float squared = occupant.is_seen() ? length_squared(frame.agents[occupant.slot].position() - view.center) : 0;
-    if (occupant.is_seen() && view.player != 0 && frame.hunting[occupant.slot] == view.player)
+    float squared = entry.is_seen() ? length_squared(frame.agents[entry.slot].position() - view.center) : 0;
+    if (entry.is_seen() && view.player != 0 && frame.hunting[entry.slot] == view.player)
       squared /= square(kHunterNearness);
-    const std::uint32_t recency = 0xffffU - std::min({now - occupant.sent, now - all_sent, 0xffffU});
+    const std::uint32_t recency = 0xffffU - std::min({now - entry.sent, now - all_sent, 0xffffU});
     // Floats that are not negative order as their bits do.
     all.push_back(Candidate{std::bit_cast<std::uint32_t>(squared)} << 32U | recency << 16U | seat);
   }

@@ -4,16 +4,16 @@
 #include <optional>
 
 #include "common/wire/messages.h"
-#include "server/replication/compact_feed.h"
-#include "server/replication/details_feed.h"
+#include "server/replication/delta_encoder.h"
+#include "server/replication/details_encoder.h"
 #include "server/replication/host.h"
 #include "server/replication/settings.h"
-#include "server/replication/udp_lane.h"
+#include "server/replication/udp_channel.h"
 
 namespace drover {
 
 /// What all sessions of one epoch share.
-struct Stage {
+struct EpochContext {
   ReplicationSettings settings;
   Host& host;
   WorldInfo world;
@@ -38,18 +38,18 @@ class Session {
   /// Offers UDP in the next Welcome.
   void open_lane(std::uint32_t id, std::uint16_t port);
   /// Starts an epoch afresh, and sends `welcome`, which describes the world. `player` is 0 for a spectator.
-  void begin(const Stage& stage, v1::Welcome welcome, std::uint32_t player, Time now);
+  void begin(const EpochContext& context, v1::Welcome welcome, std::uint32_t player, Time now);
   /// Its player went with the last epoch's world, and that id may now be another's.
   void lose_player() { player_ = 0; }
 
   /// A message after Hello, from either transport. Returns what is wrong with it, if anything is.
-  std::optional<std::string_view> receive(const Stage& stage, const v1::ClientMessage& message,
+  std::optional<std::string_view> receive(const EpochContext& context, const v1::ClientMessage& message,
                                           const Datagram* datagram, Time arrived, Time now);
 
   /// Notes how things stand in the history's newest frame, and returns the centre of its view.
-  Vec2 owe_snapshot(const Stage& stage);
+  Vec2 owe_snapshot(const EpochContext& context);
   /// Sends that frame. It touches nothing outside this session, so sessions can do it in parallel.
-  void send_snapshot(const Stage& stage, Time now);
+  void send_snapshot(const EpochContext& context, Time now);
   /// A catch of this client's player.
   void tell(const v1::Event& event, Time now);
   /// Any event, to a subscriber.
@@ -61,15 +61,15 @@ class Session {
   [[nodiscard]] std::uint32_t player() const { return player_; }
   [[nodiscard]] const Terms& terms() const { return terms_; }
   Congestion::Fates take_fates() { return feed_ ? feed_->congestion().take_fates() : Congestion::Fates{}; }
-  [[nodiscard]] UdpLane* lane() { return lane_ ? &*lane_ : nullptr; }
+  [[nodiscard]] UdpChannel* lane() { return lane_ ? &*lane_ : nullptr; }
   [[nodiscard]] bool uses_udp() const { return use_udp_; }
 
  private:
-  std::optional<std::string_view> take_input(const Stage& stage, const v1::Input& input);
-  std::optional<std::string_view> take_action(const Stage& stage, const v1::Action& action, Time arrived);
+  std::optional<std::string_view> take_input(const EpochContext& context, const v1::Input& input);
+  std::optional<std::string_view> take_action(const EpochContext& context, const v1::Action& action, Time arrived);
   void answer_ping(const v1::Ping& ping, const Datagram* datagram, Duration held);
 
-  [[nodiscard]] View view(const Stage& stage) const;
+  [[nodiscard]] View view(const EpochContext& context) const;
 
   ConnectionId connection_;
   Terms terms_;
@@ -80,10 +80,10 @@ class Session {
   std::uint32_t framed_input_sequence_ = 0;
 
   std::vector<TokenBucket> action_rates_;
-  std::optional<CompactFeed> feed_;
-  std::optional<DetailsFeed> details_;
+  std::optional<DeltaEncoder> feed_;
+  std::optional<DetailsEncoder> details_;
   std::optional<v1::UdpOffer> offer_;  ///< Until it has been sent.
-  std::optional<UdpLane> lane_;
+  std::optional<UdpChannel> lane_;
   bool use_udp_ = false;
 
   TokenBucket event_rate_;

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "common/geometry/parallel_for.h"
+#include "common/jobs/parallel_for.h"
 #include "common/wire/compact_entry.h"
 #include "server/replication/history.h"
 

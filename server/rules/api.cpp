@@ -2,13 +2,13 @@
 
 #include <lua.hpp>
 
+#include "common/data/table_reader.h"
 #include "server/rules/library.h"
 #include "server/rules/lua_data.h"
+#include "server/sim/core/random.h"
+#include "server/sim/core/ticks.h"
 #include "server/sim/definition/names.h"
 #include "server/sim/definition/parameter_check.h"
-#include "server/sim/definition/table_reader.h"
-#include "server/sim/kind.h"
-#include "server/sim/random.h"
 
 namespace drover {
 namespace {
@@ -16,10 +16,10 @@ namespace {
 // What work that is done in C counts as, in instructions.
 constexpr std::int64_t kCallCost = 20;
 constexpr std::int64_t kEditCost = 20'000;
-constexpr std::int64_t kRemarkCost = 2'000;
+constexpr std::int64_t kOutputCost = 2'000;
 
-constexpr std::size_t kMostTimers = 100'000;
-constexpr std::size_t kLongestRemark = 1024;
+constexpr std::size_t kMaxTimers = 100'000;
+constexpr std::size_t kMaxOutputBytes = 1024;
 
 /// One call from Lua. Its members throw DefinitionError, and return how many results they have pushed.
 class Call {
@@ -30,36 +30,38 @@ class Call {
   int command() {
     require(context_.started, "drover." + name_, "cannot be called before on_start");
     const Command command = read_command(name_, data_at(lua_, 1, name_), world_.definition().places.get());
-    const std::size_t population = world_.agents().size();
+    const std::size_t population = world_.agent_count();
     if (command.index() >= Command(DefineKind{}).index()) Sandbox::of(lua_).charge(kEditCost);
     const Outcome outcome = world_.apply(command);
     if (outcome.refusal) throw std::runtime_error(*outcome.refusal);
-    return world_.agents().size() > population ? give({std::int64_t{outcome.agent}}) : 0;
+    return world_.agent_count() > population ? give({std::int64_t{outcome.agent}}) : 0;
   }
 
   int say() {
     std::string text;
-    AgentId player = kNobody;
+    AgentId player = kNoAgent;
     Data keys = data_at(lua_, 1, name_);
     if (keys.as<std::string>() != nullptr) keys = {Data::Table{{"text", keys}}};
     TableReader(keys, name_)
         .read({{.key = "text", .value = &text, .help = "What to show", .required = true}, {"player", &player}});
-    require(text.size() <= kLongestRemark, "say.text", "is longer than the limit of 1024 bytes");
-    if (player != kNobody) require(tag_of(player, "say.player").kind == kPlayerKind, "say.player", "is an NPC");
-    Sandbox::of(lua_).charge(player != kNobody ? kRemarkCost : 20 * kRemarkCost);
-    context_.remarks.push_back({Remark::To::kPlayers, std::move(text), player});
+    require(text.size() <= kMaxOutputBytes, "say.text", "is longer than the limit of 1024 bytes");
+    if (player != kNoAgent)
+      require(world_.living_agent(player, "say.player").kind == kPlayerKind, "say.player", "is an NPC");
+    Sandbox::of(lua_).charge(player != kNoAgent ? kOutputCost : 20 * kOutputCost);
+    context_.outputs.push_back({ScriptOutput::To::kPlayers, std::move(text), player});
     return 0;
   }
 
   int log() {
-    Sandbox::of(lua_).charge(kRemarkCost);
+    Sandbox::of(lua_).charge(kOutputCost);
     std::string line;
-    for (int i = 1, count = lua_gettop(lua_); i <= count && line.size() < kLongestRemark; ++i, lua_pop(lua_, 1)) {
+    for (int i = 1, count = lua_gettop(lua_); i <= count && line.size() < kMaxOutputBytes; ++i, lua_pop(lua_, 1)) {
       push_text_of(lua_, i);
       line.append(i > 1 ? " " : "").append(lua_tostring(lua_, -1));
     }
     std::ranges::replace_if(line, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
-    context_.remarks.push_back({Remark::To::kLog, Sandbox::of(lua_).file() + ": " + line.substr(0, kLongestRemark)});
+    context_.outputs.push_back(
+        {ScriptOutput::To::kLog, Sandbox::of(lua_).file() + ": " + line.substr(0, kMaxOutputBytes)});
     return 0;
   }
 
@@ -86,20 +88,19 @@ class Call {
   }
 
   int agent() {
-    const std::optional<Row> row = world_.agents().find(argument<AgentId>(1, "id"));
-    if (!row) return give({});
-    const Tag& tag = world_.agents().tags[*row];
-    const Body body = world_.agents().body(*row);
-    const KindDefinition& kind = world_.kind(tag.kind);
-    Data agent{Data::Table{{"id", {std::int64_t{tag.id}}},
+    const std::optional<AgentInfo> info = world_.agent(argument<AgentId>(1, "id"));
+    if (!info) return give({});
+    const Body& body = info->body;
+    const KindDefinition& kind = world_.kind(info->kind);
+    Data agent{Data::Table{{"id", {std::int64_t{body.id}}},
                            {"kind", {kind.name}},
                            {"radius", {kind.radius}},
                            {"heading", {angle_of(body.heading)}}}};
-    if (tag.kind == kPlayerKind) agent.add("name", {std::string(world_.name_of(tag.id))});
-    if (!kind.states.empty()) agent.add("state", {kind.states[tag.state].name});
+    if (info->kind == kPlayerKind) agent.add("name", {std::string(world_.name_of(body.id))});
+    if (!kind.states.empty()) agent.add("state", {kind.states[info->state].name});
     Data values{Data::Table{}};
     for (std::size_t i = 0; i < kind.values.size(); ++i)
-      values.add(kind.values[i].name, script_number(world_.values().of(tag.slot)[i]));
+      values.add(kind.values[i].name, script_number(info->values[i]));
     agent.add("values", std::move(values));
     push(lua_, agent);
     set_field(lua_, "position", body.position);
@@ -110,13 +111,12 @@ class Call {
   int value() {
     if (lua_gettop(lua_) < 2) {
       const auto name = argument<std::string>(1, "name");
-      return give(script_number(
-          world_.values().world[index_named(world_.definition().world.values, name, "value", "value.name")]));
+      return give(
+          script_number(world_.values()[index_named(world_.definition().world.values, name, "value", "value.name")]));
     }
-    const Tag& tag = tag_of(argument<AgentId>(1, "agent"), "value.agent");
+    const AgentInfo info = world_.living_agent(argument<AgentId>(1, "agent"), "value.agent");
     const auto name = argument<std::string>(2, "name");
-    return give(script_number(
-        world_.values().of(tag.slot)[index_named(world_.kind(tag.kind).values, name, "value", "value.name")]));
+    return give(script_number(info.values[index_named(world_.kind(info.kind).values, name, "value", "value.name")]));
   }
 
   int place() {
@@ -133,10 +133,10 @@ class Call {
                                                 {"radius", &radius, "", "m", kReaches},
                                                 {"area", &area, "", "m", kCoordinates}});
     require(center.has_value() == (radius != kUnlimited), "within", "needs center and radius together");
-    const Box box = area.value_or(Box::around(center.value_or(Vec2{}), std::min(radius, 4 * kLongestSide)));
+    const Box box = area.value_or(Box::around(center.value_or(Vec2{}), std::min(radius, 4 * kMaxWorldSide)));
     Data::List ids;
-    for (const Spot& spot : find_within(charged_survey(), box, center.value_or(Vec2{}), radius, filter))
-      ids.emplace_back(std::int64_t{spot.id});
+    for (const QueryHit& hit : find_within(charged_query(), box, center.value_or(Vec2{}), radius, filter))
+      ids.emplace_back(std::int64_t{hit.id});
     return give({std::move(ids)});
   }
 
@@ -145,10 +145,10 @@ class Call {
     float radius = kUnlimited;
     const Filter filter = read_query("to", {{"to", &to, "A point or an agent's id", "m", kCoordinates, true},
                                             {"radius", &radius, "", "m", kReaches}});
-    const std::optional<Spot> spot = find_nearest(charged_survey(), to, radius, filter);
-    if (!spot) return give({});
-    push(lua_, Data{std::int64_t{spot->id}});
-    return 1 + give({distance(to, spot->position)});
+    const std::optional<QueryHit> hit = find_nearest(charged_query(), to, radius, filter);
+    if (!hit) return give({});
+    push(lua_, Data{std::int64_t{hit->id}});
+    return 1 + give({distance(to, hit->position)});
   }
 
   int ray() {
@@ -160,9 +160,9 @@ class Call {
                                               {"range", &range, "", "m", kReaches}});
     const Vec2 direction = normalize(toward - from, {1, 0});
     const RayHit hit =
-        cast_ray(charged_survey(), world_.arena(), from, direction, range.value_or(distance(from, toward)), filter);
+        cast_ray(charged_query(), world_.arena(), from, direction, range.value_or(distance(from, toward)), filter);
     push(lua_, Data{Data::Table{{"wall", {hit.wall}}, {"distance", {hit.distance}}}});
-    if (hit.agent != kNobody) set_field(lua_, "agent", Data{std::int64_t{hit.agent}});
+    if (hit.agent != kNoAgent) set_field(lua_, "agent", Data{std::int64_t{hit.agent}});
     set_field(lua_, "position", hit.position);
     set_field(lua_, "direction", direction);
     return 1;
@@ -177,13 +177,13 @@ class Call {
                                         {"distance", &wanted.distance, "", "m", kDistances},
                                         {"behind_walls", &wanted.behind_walls}});
     const Box box = area.value_or(Box{{}, world_.arena().size()});
-    const Random random(static_cast<std::uint64_t>(world_.definition().world.seed), Random::Use::kPlacement, kNobody);
+    const Random random(static_cast<std::uint64_t>(world_.definition().world.seed), Random::Use::kPlacement, kNoAgent);
     const std::vector<Body> players = world_.players();
     for (int i = 0; i < kDraws; ++i) {
       Sandbox::of(lua_).charge(kCallCost + std::ssize(players));
       const Vec2 share = random.pair(context_.draws++);
       const Vec2 point = box.min + Vec2{share.x * box.size().x, share.y * box.size().y};
-      if (!is_hidden_and_free(world_.survey(), world_.arena(), players, point, wanted)) continue;
+      if (!is_hidden_and_free(world_.spatial_query(), world_.arena(), players, point, wanted)) continue;
       push(lua_, point);
       return 1;
     }
@@ -203,11 +203,6 @@ class Call {
     return value;
   }
 
-  [[nodiscard]] const Tag& tag_of(AgentId id, const std::string& key) const {
-    if (const std::optional<Row> row = world_.agents().find(id)) return world_.agents().tags[*row];
-    throw DefinitionError(key, "is " + std::to_string(id) + ", and no living agent has that id");
-  }
-
   void read_keys(const Data& keys, const Parameters& declared) const {
     TableReader(keys, name_, world_.definition().places.get()).read(declared);
     check_values(declared, world_.names(), name_);
@@ -220,8 +215,7 @@ class Call {
     Data keys = data_at(lua_, 1, name_);
     if (const Data* id = keys.find(origin); id != nullptr && id->as<std::int64_t>() != nullptr) {
       read_value(*id, key_in(name_, origin), &filter.except);
-      const Vec2 place =
-          world_.agents().now.position(world_.agents().row_of(tag_of(filter.except, key_in(name_, origin)).slot));
+      const Vec2 place = world_.living_agent(filter.except, key_in(name_, origin)).body.position;
       merge(keys, {Data::Table{{origin, Data::List{Data(place.x), Data(place.y)}}}});
     }
     declared.insert(declared.end(), {{"kind", &kinds}, {"except", &filter.except}});
@@ -230,11 +224,11 @@ class Call {
     return filter;
   }
 
-  [[nodiscard]] Survey charged_survey() const {
+  [[nodiscard]] SpatialQuery charged_query() const {
     return [this](const Box& box) {
-      std::vector<Spot> spots = context_.survey(box);
-      Sandbox::of(lua_).charge(2 * std::ssize(spots));
-      return spots;
+      std::vector<QueryHit> hits = context_.spatial_query(box);
+      Sandbox::of(lua_).charge(2 * std::ssize(hits));
+      return hits;
     };
   }
 
@@ -242,7 +236,7 @@ class Call {
     const auto seconds = argument<float>(1, "seconds");
     require(seconds >= 0 && seconds <= 1e9F, key_in(name_, "seconds"), "must be from 0 to 1e9");
     require(lua_isfunction(lua_, 2), name_, "needs a function after the seconds");
-    require_at_most(kMostTimers, context_.timers.size() + 1, "the list of timers");
+    require_at_most(kMaxTimers, context_.timers.size() + 1, "the list of timers");
     const std::uint64_t ticks =
         std::max<std::uint64_t>(ticks_in(seconds, 1 / static_cast<float>(world_.definition().world.tick_rate)), 1);
     lua_settop(lua_, 2);

@@ -17,9 +17,9 @@ struct Timer {
 /// What the functions of the table work on.
 struct Context {
   World& world;
-  Survey survey;
+  SpatialQuery spatial_query;
   bool started = false;
-  std::vector<Remark> remarks;
+  std::vector<ScriptOutput> outputs;
   std::uint64_t draws = 0;
 
   std::map<std::int64_t, Timer> timers;                       ///< By id.

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "server/sim/random.h"
+#include "server/sim/core/random.h"
 
 namespace drover {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <lua.hpp>
 
+#include "common/data/error.h"
 #include "server/rules/library.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {
@@ -23,7 +23,7 @@ std::string text_at(lua_State* lua, int index, const std::string& key) {
 Data read(lua_State* lua, int index, const std::string& key, int depth);
 
 Data read_table(lua_State* lua, int index, const std::string& key, int depth) {
-  require(depth < kDeepestData, key, "is nested too deeply; does a table hold itself?");
+  require(depth < kMaxDataDepth, key, "is nested too deeply; does a table hold itself?");
   luaL_checkstack(lua, 4, nullptr);
   Data::Table table;
   lua_Unsigned numbered = 0;

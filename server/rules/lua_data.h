@@ -1,9 +1,9 @@
 // Between Lua's values and the project's. These are for use within `Sandbox::run`.
 #pragma once
 
+#include "common/data/data.h"
 #include "common/geometry/vec2.h"
 #include "server/rules/sandbox.h"
-#include "server/sim/definition/data.h"
 
 namespace drover {
 

@@ -3,10 +3,10 @@
 #include <deque>
 #include <lua.hpp>
 
+#include "common/data/error.h"
 #include "server/rules/api.h"
 #include "server/rules/library.h"
 #include "server/rules/lua_data.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {
@@ -19,9 +19,9 @@ constexpr std::array<std::string_view, 14> kHandlers{
 constexpr int kLongestChain = 16;
 /// The handlers of one tick may together spend this many calls' budgets. What is left waits for the next.
 constexpr std::int64_t kBudgetsPerTick = 4;
-constexpr std::size_t kMostWaiting = 200'000;
+constexpr std::size_t kMaxWaiting = 200'000;
 /// A handler that overruns so often in a row rests for a while, or it would make every tick late.
-constexpr int kMostOverruns = 3;
+constexpr int kMaxOverruns = 3;
 constexpr std::uint64_t kRestSeconds = 5;
 
 using Argument = std::variant<Data, Vec2>;
@@ -41,7 +41,7 @@ bool push_handler(lua_State* lua, std::string_view name) {
 class Rules::Runner {
  public:
   Runner(World& world, const std::string& file, std::string_view script)
-      : context{.world = world, .survey = world.survey()},
+      : context{.world = world, .spatial_query = world.spatial_query()},
         world_(world),
         budget_(world.definition().world.rules_budget),
         sandbox_(file, static_cast<std::size_t>(world.definition().world.rules_memory_mib) << 20U) {
@@ -76,14 +76,14 @@ class Rules::Runner {
       lua_call(lua, static_cast<int>(arguments.size()), 0);
     });
     standing.overruns = overran ? standing.overruns + 1 : 0;
-    if (standing.overruns >= kMostOverruns) {
+    if (standing.overruns >= kMaxOverruns) {
       standing.rests_until = world_.tick() + kRestSeconds * world_.definition().world.tick_rate;
       report(sandbox_.file() + ": " + std::string(name) + " keeps overrunning, and is not called for 5 seconds");
     }
     return exists;
   }
 
-  void attend() {
+  void poll() {
     collect(0);
     while (!waiting_.empty() && sandbox_.spent() < tick_limit_) {
       const Waiting next = std::move(waiting_.front());
@@ -138,12 +138,12 @@ class Rules::Runner {
 
   /// An error that repeats is told the first time, the tenth, the hundredth and so on.
   void report(const std::string& message) {
-    constexpr std::size_t kMostRemembered = 1000;
+    constexpr std::size_t kMaxRemembered = 1000;
     ++errors;
-    if (repeats_.size() > kMostRemembered) repeats_.clear();
+    if (repeats_.size() > kMaxRemembered) repeats_.clear();
     const std::string count = std::to_string(++repeats_[message]);
     if (count.front() != '1' || count.find_first_not_of('0', 1) != std::string::npos) return;
-    context.remarks.push_back({Remark::To::kError, count == "1" ? message : message + " (" + count + " times)"});
+    context.outputs.push_back({ScriptOutput::To::kError, count == "1" ? message : message + " (" + count + " times)"});
   }
 
   void warn_of_misspelt_handlers(lua_State* lua) {
@@ -154,8 +154,8 @@ class Rules::Runner {
     }
     for (const std::string& name : names) {
       if (!name.starts_with("on_") || std::ranges::count(kHandlers, name) > 0) continue;
-      context.remarks.push_back({Remark::To::kWarning, sandbox_.file() + ": no event calls " + in_quotes(name) + "; " +
-                                                           suggest(name, kHandlers)});
+      context.outputs.push_back({ScriptOutput::To::kWarning, sandbox_.file() + ": no event calls " + in_quotes(name) +
+                                                                 "; " + suggest(name, kHandlers)});
     }
   }
 
@@ -164,13 +164,13 @@ class Rules::Runner {
     if (fresh.empty()) return;
     if (chain > kLongestChain)
       return report(sandbox_.file() + ": events have caused events more than 16 deep, and the last are not handled");
-    if (waiting_.size() > kMostWaiting)
+    if (waiting_.size() > kMaxWaiting)
       return report(sandbox_.file() + ": events come faster than they are handled, and some are dropped");
     for (const Event& event : fresh) waiting_.push_back({event, chain});
   }
 
   /// A handler is not troubled with an agent that has died since.
-  [[nodiscard]] bool lives(AgentId agent) const { return world_.agents().find(agent).has_value(); }
+  [[nodiscard]] bool lives(AgentId agent) const { return world_.find(agent).has_value(); }
 
   void handle(const Spawned& event) {
     if (event.kind == kPlayerKind) {
@@ -239,32 +239,32 @@ Rules::~Rules() = default;
 void Rules::start() {
   runner_->context.started = true;
   runner_->call("on_start", {});
-  runner_->attend();
+  runner_->poll();
 }
 
-void Rules::attend() { runner_->attend(); }
+void Rules::poll() { runner_->poll(); }
 
 void Rules::finish_tick() {
   runner_->begin_tick();
-  runner_->attend();
+  runner_->poll();
   runner_->run_timers();
   runner_->call("on_tick", {Data{static_cast<std::int64_t>(runner_->context.world.tick())}});
-  runner_->attend();
+  runner_->poll();
 }
 
-void Rules::act(const Acted& acted, const Survey& as_seen) {
+void Rules::act(const Acted& acted, const SpatialQuery& as_seen) {
   Context& context = runner_->context;
-  runner_->attend();
-  if (!context.world.agents().find(acted.player)) return;
-  Survey present = std::exchange(context.survey, as_seen);
+  runner_->poll();
+  if (!context.world.find(acted.player)) return;
+  SpatialQuery present = std::exchange(context.spatial_query, as_seen);
   runner_->call("on_action",
                 {id(acted.player), text(context.world.definition().actions[acted.action].name), acted.aim});
-  context.survey = std::move(present);
-  runner_->attend();
+  context.spatial_query = std::move(present);
+  runner_->poll();
 }
 
 void Rules::clear_events() { runner_->clear_events(); }
-std::vector<Remark> Rules::take_remarks() { return std::exchange(runner_->context.remarks, {}); }
+std::vector<ScriptOutput> Rules::take_script_output() { return std::exchange(runner_->context.outputs, {}); }
 std::uint64_t Rules::errors() const { return runner_->errors; }
 
 }  // namespace drover

@@ -15,12 +15,12 @@ class RulesError : public std::runtime_error {
 };
 
 /// What a script has to say, beside its commands.
-struct Remark {
+struct ScriptOutput {
   enum class To : std::uint8_t { kPlayers, kLog, kWarning, kError };
 
   To to = To::kLog;
-  std::string text;          ///< One line.
-  AgentId player = kNobody;  ///< Nobody stands for all.
+  std::string text;           ///< One line.
+  AgentId player = kNoAgent;  ///< Nobody stands for all.
 };
 
 class Rules {
@@ -35,15 +35,15 @@ class Rules {
 
   void start();
   /// Hands the script the world's events that it has not had, and those that it causes.
-  void attend();
+  void poll();
   /// After a step: attends, and then runs the timers that are due and `on_tick`.
   void finish_tick();
   /// During the handler, queries answer from `as_seen`.
-  void act(const Acted& acted, const Survey& as_seen);
+  void act(const Acted& acted, const SpatialQuery& as_seen);
   /// Use this in place of the world's own, which would lose the script its place.
   void clear_events();
 
-  std::vector<Remark> take_remarks();
+  std::vector<ScriptOutput> take_script_output();
   [[nodiscard]] std::uint64_t errors() const;
 
  private:

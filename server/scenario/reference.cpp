@@ -1,7 +1,7 @@
 #include "server/scenario/reference.h"
 
+#include "common/data/error.h"
 #include "server/sim/definition/definition.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {

@@ -27,7 +27,7 @@ void load_map(Scenario& scenario, Files& files, Definition& definition) {
   const WorldSettings& world = definition.world;
   try {
     Level level = load_level(beside(scenario, world.map), {world.cell_size, world.collision_layer}, files);
-    if (std::max(level.tiles.size().x, level.tiles.size().y) > kLongestSide)
+    if (std::max(level.tiles.size().x, level.tiles.size().y) > kMaxWorldSide)
       throw ScenarioError("at this cell_size it is wider than the limit of 4096 m");
     for (const std::string& warning : level.warnings) scenario.warnings.push_back(world.map + ": " + warning);
     definition.tiles = std::make_shared<const TileMap>(std::move(level.tiles));

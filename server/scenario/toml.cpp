@@ -3,23 +3,23 @@
 #include <algorithm>
 #include <charconv>
 
+#include "common/data/error.h"
 #include "server/scenario/toml_library.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {
 
 /// toml++ recurses once for each part of a dotted key, with no limit of its own.
 void check_key_depth(std::string_view text) {
-  constexpr int kMostParts = 512;
+  constexpr int kMaxParts = 512;
   std::uint32_t line = 1;
   int dots = 0;
   bool has_key = false;
   for (const char letter : text) {
     if (letter == '\n') ++line;
     if (letter == '\n' || letter == ',') dots = 0;
-    if (letter == '.' && has_key && ++dots > kMostParts) {
-      throw LineError(line, "a dotted key has more than the limit of " + std::to_string(kMostParts) + " parts");
+    if (letter == '.' && has_key && ++dots > kMaxParts) {
+      throw LineError(line, "a dotted key has more than the limit of " + std::to_string(kMaxParts) + " parts");
     }
     if (letter != ' ') has_key = letter != '.';
   }

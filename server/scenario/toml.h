@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include "server/sim/definition/data.h"
+#include "common/data/data.h"
 
 namespace drover {
 

@@ -1,17 +1,16 @@
 drover_library(sim
-  SOURCES
-    agents.cpp apply.cpp command.cpp edits.cpp kind.cpp motion.cpp obstacles.cpp players.cpp queries.cpp redefine.cpp
-    rehearsal.cpp spawning.cpp state.cpp values.cpp world.cpp zones.cpp
-    definition/behavior.cpp definition/check.cpp definition/data.cpp definition/definition.cpp definition/field.cpp
-    definition/kind_check.cpp definition/names.cpp definition/parameter_check.cpp definition/problem.cpp
-    definition/reader.cpp definition/table_reader.cpp definition/transition.cpp definition/writer.cpp
-    avoidance/avoidance.cpp avoidance/kernels.cpp avoidance/neighbor_search.cpp avoidance/separation.cpp
-    fields/fields.cpp
-    navigation/a_star.cpp navigation/flow_field.cpp navigation/nav_grid.cpp navigation/navigate.cpp
-    navigation/planner.cpp
-    states/decide.cpp
-    steering/cover.cpp steering/formation.cpp steering/nearest.cpp steering/neighbor_sums.cpp
-    steering/obstacle_avoidance.cpp steering/path_following.cpp steering/stations.cpp steering/steer.cpp
-    steering/wander.cpp
-  PUBLIC drover_geometry
+  SOURCES commands/apply.cpp commands/command.cpp commands/edits.cpp commands/redefine.cpp commands/spawning.cpp
+          core/agents.cpp core/kind.cpp core/values.cpp definition/behavior.cpp definition/check.cpp
+          definition/definition.cpp definition/field.cpp definition/kind_check.cpp definition/names.cpp
+          definition/parameter_check.cpp definition/reader.cpp definition/transition.cpp definition/writer.cpp
+          inspect/explain.cpp spatial/nearest.cpp spatial/neighbor_sums.cpp spatial/queries.cpp state/obstacles.cpp
+          state/world_state.cpp systems/avoidance/avoidance.cpp systems/avoidance/kernels.cpp
+          systems/avoidance/neighbor_search.cpp systems/avoidance/overlap.cpp systems/motion.cpp
+          systems/navigation/a_star.cpp systems/navigation/flow_field.cpp systems/navigation/nav_grid.cpp
+          systems/navigation/navigate.cpp systems/navigation/planner.cpp systems/players.cpp
+          systems/state_machine/transitions.cpp systems/steering/cover.cpp systems/steering/fields.cpp
+          systems/steering/formation.cpp systems/steering/formation_slots.cpp
+          systems/steering/obstacle_avoidance.cpp systems/steering/path_following.cpp systems/steering/steer.cpp
+          systems/steering/wander_targets.cpp systems/zones.cpp world.cpp
+  PUBLIC drover_data drover_geometry
   PRIVATE PkgConfig::hwy)

@@ -2,17 +2,17 @@
 
 #include <utility>
 
-#include "server/sim/apply.h"
-#include "server/sim/avoidance/avoidance.h"
+#include "server/sim/commands/apply.h"
+#include "server/sim/commands/spawning.h"
 #include "server/sim/definition/check.h"
-#include "server/sim/motion.h"
-#include "server/sim/obstacles.h"
-#include "server/sim/players.h"
-#include "server/sim/rehearsal.h"
-#include "server/sim/spawning.h"
-#include "server/sim/states/decide.h"
-#include "server/sim/steering/steer.h"
-#include "server/sim/zones.h"
+#include "server/sim/inspect/explain.h"
+#include "server/sim/state/obstacles.h"
+#include "server/sim/systems/avoidance/avoidance.h"
+#include "server/sim/systems/motion.h"
+#include "server/sim/systems/players.h"
+#include "server/sim/systems/state_machine/transitions.h"
+#include "server/sim/systems/steering/steer.h"
+#include "server/sim/systems/zones.h"
 
 namespace drover {
 namespace {
@@ -76,7 +76,36 @@ const Arena& World::arena() const { return state_->arena; }
 const KindDefinition& World::kind(KindId id) const { return state_->kinds.at(id).definition; }
 std::size_t World::kind_count() const { return state_->kinds.size(); }
 
-const Agents& World::agents() const { return state_->agents; }
+namespace {
+AgentInfo info_of(const State& state, Row row) {
+  const Tag& tag = state.agents.tags[row];
+  const Record& record = state.agents.record(row);
+  AgentInfo info{state.agents.body(row), tag.kind, tag.state, record.jumps, record.hunting};
+  if (state.values.is_unused()) return info;
+  info.revision = state.values.revision(tag.slot);
+  info.values = state.values.of(tag.slot).first(state.kinds[tag.kind].definition.values.size());
+  return info;
+}
+}  // namespace
+
+std::uint32_t World::agent_count() const { return state_->agents.size(); }
+std::optional<AgentInfo> World::agent(AgentId id) const {
+  const std::optional<Row> row = state_->agents.find(id);
+  return row ? std::optional(info_of(*state_, *row)) : std::nullopt;
+}
+AgentInfo World::living_agent(AgentId id, const std::string& key) const {
+  if (const std::optional<AgentInfo> found = agent(id)) return *found;
+  throw DefinitionError(key, "is " + std::to_string(id) + ", and no living agent has that id");
+}
+void World::for_each_agent(const std::function<void(const AgentInfo&)>& visit) const {
+  state_->agents.for_each_in_id_order([&](Row row) { visit(info_of(*state_, row)); });
+}
+std::uint32_t World::roster_size() const { return state_->agents.slots(); }
+void World::read_roster(std::uint32_t first, std::span<AgentInfo> out) const {
+  const Agents& agents = state_->agents;
+  for (Slot slot = first; slot < first + out.size(); ++slot)
+    out[slot - first] = agents.is_taken(slot) ? info_of(*state_, agents.row_of(slot)) : AgentInfo{};
+}
 
 std::vector<Body> World::players() const {
   std::vector<Body> bodies;
@@ -105,19 +134,19 @@ KindId World::kind_named(const std::string& name, const std::string& key) const 
 }
 
 const Names& World::names() const { return state_->names; }
-const Values& World::values() const { return state_->values; }
+std::span<const float> World::values() const { return state_->values.world; }
 
-Survey World::survey() const {
+SpatialQuery World::spatial_query() const {
   return [&state = *state_](const Box& box) {
     const Agents& agents = state.agents;
     float widest = 0;
     for (const Kind& kind : state.kinds) widest = std::max(widest, kind.members > 0 ? kind.limits.radius : 0);
     std::vector<Row> rows = state.spots.find(agents, box.grown(widest));
     for (const Player& player : state.players) rows.push_back(agents.row_of(player.slot));
-    std::vector<Spot> spots(rows.size());
+    std::vector<QueryHit> spots(rows.size());
     std::ranges::transform(rows, spots.begin(), [&](Row row) {
-      return Spot{agents.tags[row].id, agents.tags[row].kind, agents.now.position(row),
-                  state.kind_of(row).limits.radius};
+      return QueryHit{agents.tags[row].id, agents.tags[row].kind, agents.now.position(row),
+                      state.kind_of(row).limits.radius};
     });
     return spots;
   };

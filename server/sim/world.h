@@ -4,13 +4,13 @@
 #include <memory>
 #include <span>
 
-#include "server/sim/agents.h"
-#include "server/sim/command.h"
-#include "server/sim/event.h"
-#include "server/sim/execution.h"
-#include "server/sim/explanation.h"
-#include "server/sim/queries.h"
-#include "server/sim/values.h"
+#include "server/sim/commands/command.h"
+#include "server/sim/core/agents.h"
+#include "server/sim/core/event.h"
+#include "server/sim/core/execution.h"
+#include "server/sim/core/explanation.h"
+#include "server/sim/core/values.h"
+#include "server/sim/spatial/queries.h"
 
 namespace drover {
 
@@ -30,7 +30,7 @@ class World {
 
   Outcome apply(const Command& command);
   /// Has `journal` told of each command that is carried out from now on.
-  void keep_journal(std::function<void(const Command&)> journal) { journal_ = std::move(journal); }
+  void set_journal(std::function<void(const Command&)> journal) { journal_ = std::move(journal); }
 
   /// Calls `lap`, if there is one, after each system with its name, which is a literal.
   void step(const std::function<void(std::string_view)>& lap = {});
@@ -49,7 +49,12 @@ class World {
   [[nodiscard]] const KindDefinition& kind(KindId id) const;
   [[nodiscard]] std::size_t kind_count() const;
 
-  [[nodiscard]] const Agents& agents() const;
+  [[nodiscard]] std::uint32_t agent_count() const;
+  [[nodiscard]] std::optional<AgentInfo> agent(AgentId id) const;
+  [[nodiscard]] AgentInfo living_agent(AgentId id, const std::string& key) const;
+  void for_each_agent(const std::function<void(const AgentInfo&)>& visit) const;
+  [[nodiscard]] std::uint32_t roster_size() const;
+  void read_roster(std::uint32_t first, std::span<AgentInfo> out) const;
   [[nodiscard]] std::optional<Body> find(AgentId id) const;
   /// By rising id.
   [[nodiscard]] std::vector<Body> players() const;
@@ -59,10 +64,10 @@ class World {
   /// Throws DefinitionError about `key` if there is no such kind.
   [[nodiscard]] KindId kind_named(const std::string& name, const std::string& key) const;
   [[nodiscard]] const Names& names() const;
-  [[nodiscard]] const Values& values() const;
+  [[nodiscard]] std::span<const float> values() const;
 
   /// For the queries. It is good for as long as the world is.
-  [[nodiscard]] Survey survey() const;
+  [[nodiscard]] SpatialQuery spatial_query() const;
 
   // These leave the world just as it was; see rehearsal.h.
   [[nodiscard]] std::optional<Explanation> explain(AgentId id);

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 #include "common/geometry/trigonometry.h"
-#include "server/app/workers.h"
+#include "common/jobs/thread_pool.h"
 #include "server/sim/world.h"
 #include "tests/support/workloads.h"
 
@@ -16,9 +16,7 @@ void crowd(benchmark::State& state) {
   const Definition definition = crowd_workload(100);
   World world(definition);
   float deepest = 0;
-  const auto measure = [&] {
-    deepest = std::max(deepest, deepest_overlap(world.agents().now.x, world.agents().now.y, 0.6F));
-  };
+  const auto measure = [&] { deepest = std::max(deepest, deepest_overlap(world, 0.6F)); };
   while (state.KeepRunning()) {
     world.step();
     state.PauseTiming();

@@ -43,7 +43,7 @@ void interest_and_encoding(benchmark::State& state) {
   History history(ReplicationSettings{}.history_bytes, 1);
   SharedDeltas shared;
   Time now;
-  std::vector<CompactFeed> feeds(kClients, CompactFeed(ReplicationSettings{}.client_budget, 60, 20, now));
+  std::vector<DeltaEncoder> feeds(kClients, DeltaEncoder(ReplicationSettings{}.client_budget, 60, 20, now));
   for (std::uint32_t i = 0; i < kClients; ++i) world.apply(Join{});
   std::vector<std::string> parts;
   double updates = 0;

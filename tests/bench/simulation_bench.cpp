@@ -1,7 +1,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
-#include "server/app/workers.h"
+#include "common/jobs/thread_pool.h"
 #include "server/scenario/scenario.h"
 #include "tests/support/workloads.h"
 
@@ -15,7 +15,7 @@ void measure(benchmark::State& state, const std::string& toml, int threads) {
   const std::atomic<bool> never = false;
   World world = make_world(parse_scenario("workload", toml), {.parallel_for = make_parallel_for(threads, never)});
   while (state.KeepRunning()) world.step();
-  state.counters["per_agent_tick"] = {static_cast<double>(world.agents().size()),
+  state.counters["per_agent_tick"] = {static_cast<double>(world.agent_count()),
                                       benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
   state.SetLabel(fmt::format("hash {:016x}", world.hash()));
 }

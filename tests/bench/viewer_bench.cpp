@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "tests/client/viewer/desk.h"
+#include "tests/client/viewer/viewer_rig.h"
 #include "tests/support/workloads.h"
 
 namespace drover {
@@ -11,27 +11,27 @@ namespace {
 /// over the crowd and trails are on.
 void viewer_frame(benchmark::State& state, bool inspecting) {
   constexpr int kAgents = 20'000;
-  Desk desk(stream_workload(kAgents), {.spectator = true, .admin_token = inspecting ? "token" : ""},
-            {.client_budget = 4'000'000, .max_camera_radius = 1000});
-  desk.run(2);
-  desk.run(1, {.zoom_steps = -15});
-  desk.inspector().layers.trails = true;
-  desk.inspector().select(1);
+  ViewerRig viewer(stream_workload(kAgents), {.spectator = true, .admin_token = inspecting ? "token" : ""},
+                   {.client_budget = 4'000'000, .max_camera_radius = 1000});
+  viewer.run(2);
+  viewer.run(1, {.zoom_steps = -15});
+  viewer.inspector().layers.trails = true;
+  viewer.inspector().select(1);
   const Controls controls{.pointer = {400, 300}, .pointing = true};
-  desk.run(240, controls);
+  viewer.run(240, controls);
 
-  const std::uint64_t deferred = desk.session().counters().deferred;
+  const std::uint64_t deferred = viewer.session().counters().deferred;
   while (state.KeepRunning()) {
     state.PauseTiming();
-    desk.serve();
+    viewer.serve();
     state.ResumeTiming();
-    desk.present(controls);
+    viewer.present(controls);
   }
-  const Box screen = desk.presenter.camera().bounds();
+  const Box screen = viewer.presenter.camera().bounds();
   state.counters["on_screen"] = static_cast<double>(std::ranges::count_if(
-      desk.presenter.agents(), [&](const AgentView& agent) { return screen.contains(agent.position); }));
-  state.counters["deferred"] = static_cast<double>(desk.session().counters().deferred - deferred);
-  state.counters["vertices"] = static_cast<double>(desk.presenter.sketch().mesh.vertices().size());
+      viewer.presenter.agents(), [&](const AgentView& agent) { return screen.contains(agent.position); }));
+  state.counters["deferred"] = static_cast<double>(viewer.session().counters().deferred - deferred);
+  state.counters["vertices"] = static_cast<double>(viewer.presenter.sketch().mesh.vertices().size());
 }
 BENCHMARK_CAPTURE(viewer_frame, watching, false)->Iterations(300)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(viewer_frame, inspecting, true)->Iterations(300)->Unit(benchmark::kMillisecond);

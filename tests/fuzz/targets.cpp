@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "server/app/recording/replay.h"
+#include "server/recording/replay_game.h"
 
 #include "server/scenario/built_in.h"
 #include "server/scenario/maps/level.h"
@@ -86,7 +86,7 @@ Seeds client_messages() {
 
 void run_messages(std::string_view bytes) {
   Rig rig(kWorld, {});
-  rig.game().hub().set_doorman([](const v1::Hello& /*hello*/) { return Admission{.admin = true}; });
+  rig.game().replication().set_authenticator([](const v1::Hello& /*hello*/) { return Admission{.admin = true}; });
   rig.extra.events.push_back({1, SocketEvent::What::kOpened, "peer", rig.now()});
   for_each_piece(bytes, [&](std::string piece) {
     if (v1::ClientMessage message; parse(piece, message) && !is_cheap(message.command())) return;
@@ -163,7 +163,7 @@ void run_script(std::string_view bytes) {
   try {
     const std::unique_ptr<Match> match = match_from(kWorld, std::string(bytes));
     match->start();
-    match->act({match->world().apply(Join{}).agent, "shoot", {1, 1}}, match->world().survey());
+    match->act({match->world().apply(Join{}).agent, "shoot", {1, 1}}, match->world().spatial_query());
     for (int tick = 0; tick < 3; ++tick) match->step();
   } catch (const ScenarioError&) {
     return;
@@ -185,18 +185,18 @@ void run_recording(std::string_view bytes) {
   if (v1::RecordingBlock block; parse(bytes, block)) sealed += to_bytes(block, {BlockInfo::Starts::kWithOpening, 9});
   for (const std::string& file : {std::string(bytes), sealed}) {
     try {
-      Replay replay({std::make_unique<std::istringstream>(file), "fuzz"}, {});
+      ReplayGame replay({std::make_unique<std::istringstream>(file), "fuzz"}, {});
       v1::ClientMessage hello;
       hello.mutable_hello()->set_protocol_version(kProtocolVersion);
       hello.mutable_hello()->add_encodings(v1::ENCODING_COMPACT);
-      replay.hub().receive(
+      replay.replication().receive(
           {.events = {{1, SocketEvent::What::kOpened}, {1, SocketEvent::What::kMessage, hello.SerializeAsString()}}},
           {});
       v1::Command seek;
       seek.mutable_seek()->set_seconds(0.2);
       for (int beat = 0; beat < 8; ++beat) {
         if (beat == 5) replay.submit(seek, [](const v1::Reply& /*reply*/) {});
-        replay.attend({});
+        replay.poll({});
         replay.advance({}, {});
         replay.publish({});
         replay.serve({});

@@ -16,8 +16,8 @@ double peak_in_fifth(std::span<const double> samples, std::size_t fifth) {
 }
 
 bool judge(const SoakReport& report) {
-  constexpr double kLeastSnapshotRate = 19;  // of 20
-  constexpr double kMostGrowth = 1.1;
+  constexpr double kMinSnapshotRate = 19;  // of 20
+  constexpr double kMaxGrowth = 1.1;
   bool passed = true;
   const auto verdict = [&passed](bool holds, const std::string& text) {
     fmt::print("{} {}\n", holds ? "✓" : "✗", text);
@@ -27,10 +27,10 @@ bool judge(const SoakReport& report) {
           fmt::format("the server ended with status {}, and {} lines of log", report.server_status, report.log_lines));
   const double early = peak_in_fifth(report.resident_mib, 1);
   const double late = peak_in_fifth(report.resident_mib, 4);
-  verdict(late > 0 && late <= early * kMostGrowth,
+  verdict(late > 0 && late <= early * kMaxGrowth,
           fmt::format("it held {:.1f} MiB in the second fifth of the run, and {:.1f} in the last", early, late));
   const double rate = json_number(report.bots_json, "snapshots_per_second");
-  verdict(report.bots.status == 0 && rate >= kLeastSnapshotRate,
+  verdict(report.bots.status == 0 && rate >= kMinSnapshotRate,
           fmt::format("honest bots got {:.2f} snapshots a second", rate));
   for (const auto& [name, count] : report.evidence)
     verdict(count > 0, fmt::format("the server dealt with clients that {}: {:.0f}", name, count));

@@ -111,7 +111,7 @@ v1::Reply Rig::command(const std::string& json) {
     throw std::invalid_argument("not a command: " + json);
   std::optional<v1::Reply> answer;
   game_.submit(command, [&answer](v1::Reply reply) { answer = std::move(reply); });
-  for (game_.attend(now_); !answer; tick()) std::this_thread::yield();  // a load is on another thread
+  for (game_.poll(now_); !answer; tick()) std::this_thread::yield();  // a load is on another thread
   return *answer;
 }
 
@@ -127,9 +127,9 @@ void Rig::tick() {
     work();
     serving_time += Clock::now() - began;
   };
-  serving([&] { game_.hub().receive(inbound, now_); });
-  game_.hub().take_notes();
-  game_.attend(now_);
+  serving([&] { game_.replication().receive(inbound, now_); });
+  game_.replication().take_log_lines();
+  game_.poll(now_);
   game_.advance(now_, [ticks = 0]() mutable { return ++ticks < 100; });
   if (pacer_.snapshot_is_due()) {
     serving([&] { game_.publish(now_); });
@@ -137,7 +137,7 @@ void Rig::tick() {
   }
   serving([&] { game_.serve({now_, spreads_snapshots ? pacer_.ticks_to_next_snapshot() : 1}); });
   pacer_.finish_tick(now_);
-  serving([&] { sent = game_.hub().take_outbound(now_); });
+  serving([&] { sent = game_.replication().take_outbound(now_); });
   for (const std::unique_ptr<Peer>& peer : peers_) {
     if (peer->open) carry_down(*peer);
   }

@@ -6,8 +6,8 @@
 
 #include "client/sdk/client_session.h"
 #include "client/sdk/impairment.h"
-#include "server/app/game.h"
-#include "server/app/pacer.h"
+#include "server/game/live_game.h"
+#include "server/service/pacer.h"
 
 namespace drover {
 
@@ -62,7 +62,7 @@ class Rig {
  public:
   struct Options {
     ReplicationSettings settings;
-    Hub::Counters first;
+    ReplicationServer::Counters first;
     Time start = Time(std::chrono::hours(1));
     std::uint32_t seed = 1;
     std::string script;
@@ -83,7 +83,7 @@ class Rig {
 
   [[nodiscard]] Time now() const { return now_; }
   [[nodiscard]] std::uint32_t seed() const { return seed_; }
-  [[nodiscard]] Game& game() { return game_; }
+  [[nodiscard]] LiveGame& game() { return game_; }
   [[nodiscard]] World& world() { return game_.world(); }
   /// What a recent frame held of an agent; all zeros if nothing.
   [[nodiscard]] AgentState truth(std::uint32_t frame, std::uint32_t id) const;
@@ -105,7 +105,7 @@ class Rig {
 
   Time now_;
   std::uint32_t seed_;
-  Game game_;
+  LiveGame game_;
   Pacer pacer_;
   std::vector<std::unique_ptr<Peer>> peers_;
   std::uint32_t next_frame_;

@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "common/geometry/point_grid.h"
-#include "server/sim/random.h"
+#include "server/sim/core/random.h"
 
 namespace drover {
 namespace {
@@ -122,7 +122,13 @@ Definition maze_workload(int agents) {
           .tiles = std::make_shared<TileMap>(tiles)};
 }
 
-float deepest_overlap(std::span<const float> x, std::span<const float> y, float radius) {
+float deepest_overlap(const World& world, float radius) {
+  std::vector<float> x;
+  std::vector<float> y;
+  world.for_each_agent([&](const AgentInfo& agent) {
+    x.push_back(agent.body.position.x);
+    y.push_back(agent.body.position.y);
+  });
   PointGrid grid;
   grid.build(x, y, 2 * radius);
   float least = 2 * radius;

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "server/sim/definition/definition.h"
+#include "server/sim/world.h"
 
 namespace drover {
 
@@ -21,6 +21,6 @@ Definition crowd_workload(int side);
 Definition maze_workload(int agents);
 
 /// The deepest overlap between any two agents of this radius, as a share of their diameter.
-float deepest_overlap(std::span<const float> x, std::span<const float> y, float radius);
+float deepest_overlap(const World& world, float radius);
 
 }  // namespace drover

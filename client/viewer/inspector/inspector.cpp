@@ -42,7 +42,7 @@ void Inspector::update(const ClientSession::Epoch& epoch, std::span<const AgentV
                        const Camera& camera) {
   const WorldInfo& world = epoch.world;
   // After a seek the new epoch is briefly without its pace, and the seek bar must not vanish from under the pointer.
-  if (!is_replay() || epoch.bulletin.pace().recording_seconds() > 0) pace = epoch.bulletin.pace();
+  if (!is_replay() || epoch.world_details.pace().recording_seconds() > 0) pace = epoch.world_details.pace();
   if (!open) return;
 
   selection.show(tick, agents, world);

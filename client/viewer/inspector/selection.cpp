@@ -47,11 +47,11 @@ void AgentSelection::select(std::uint32_t id) {
 }
 
 void AgentSelection::add(std::uint64_t tick, const v1::Explanation& explanation) {
-  constexpr std::size_t kMostKept = 32;
+  constexpr std::size_t kMaxKept = 32;
   constexpr float kHalfLifeTicks = 90;
   if (id_ == 0 || explanation.agent().id() != id_) return;
   while (!explanations_.empty() && explanations_.back().first >= tick) explanations_.pop_back();
-  if (explanations_.size() == kMostKept) explanations_.pop_front();
+  if (explanations_.size() == kMaxKept) explanations_.pop_front();
   if (!explanations_.empty())
     usual_force_ *= std::exp2(-static_cast<float>(tick - explanations_.back().first) / kHalfLifeTicks);
   usual_force_ = std::max(usual_force_, telling_force(explanation));

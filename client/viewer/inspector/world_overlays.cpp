@@ -25,14 +25,14 @@ bool is_jump(Vec2 from, Vec2 to, const KindInfo& kind) {
 }  // namespace
 
 SampleGrid SampleGrid::of(const Camera& camera, Vec2 world_size) {
-  constexpr float kLeastPixelsApart = 22;
-  constexpr float kMostSamples = 4096;
+  constexpr float kMinPixelsApart = 22;
+  constexpr float kMaxSamples = 4096;
   const Box world{{}, world_size};
   const Box wanted = camera.bounds().grown(camera.height / 10);
   SampleGrid grid{{world.clamp(wanted.min), world.clamp(wanted.max)},
-                  std::exp2(std::ceil(std::log2(kLeastPixelsApart * camera.metres_per_pixel())))};
+                  std::exp2(std::ceil(std::log2(kMinPixelsApart * camera.metres_per_pixel())))};
   const Vec2 size = grid.area.size();
-  while ((size.x / grid.spacing + 2) * (size.y / grid.spacing + 2) > kMostSamples) grid.spacing *= 2;
+  while ((size.x / grid.spacing + 2) * (size.y / grid.spacing + 2) > kMaxSamples) grid.spacing *= 2;
   return grid;
 }
 
@@ -69,7 +69,7 @@ void Trails::observe(std::span<const AgentView> agents, const Box& visible, doub
   noted_s_ = world_s;
   for (const AgentView& agent : agents) {
     if (!visible.contains(agent.position)) continue;
-    if (trails_.size() >= kMostTrails && agent.id != favored && !trails_.contains(agent.id)) continue;
+    if (trails_.size() >= kMaxTrails && agent.id != favored && !trails_.contains(agent.id)) continue;
     Trail& trail = trails_[agent.id];
     // NOLINTNEXTLINE(modernize-use-ranges): that is C++23
     std::shift_right(trail.points.begin(), trail.points.end(), 1);

@@ -32,7 +32,7 @@ void add_flow_field(const SampledField& field, const Camera& camera, Sketch& ske
 /// Where the agents on the screen have lately been.
 class Trails {
  public:
-  static constexpr std::size_t kMostTrails = 1000;
+  static constexpr std::size_t kMaxTrails = 1000;
   static constexpr std::size_t kPoints = 20;
   static constexpr double kSecondsApart = 0.15;
 

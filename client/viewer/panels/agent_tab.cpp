@@ -44,7 +44,8 @@ void draw_motion(const AgentView& agent, const v1::Explanation* explanation) {
 }
 
 /// From the explanation, or in a replay from what every client is told.
-void draw_state_and_values(const KindInfo& kind, const v1::Explanation* explanation, const Bulletin::Details* details) {
+void draw_state_and_values(const KindInfo& kind, const v1::Explanation* explanation,
+                           const WorldDetails::Details* details) {
   if (kind.states.empty() && kind.values.empty()) return;
   heading(kind.values.empty() ? "State" : "State and values");
   if (explanation != nullptr) {
@@ -91,7 +92,7 @@ void draw_agent_tab(const WorldInfo& world, Presenter& presenter) {
   const v1::Explanation* explanation = inspector.selection.explanation();
   heading("Motion");
   draw_motion(*agent, explanation);
-  draw_state_and_values(kind, explanation, presenter.bulletin().details_of(agent->id));
+  draw_state_and_values(kind, explanation, presenter.world_details().details_of(agent->id));
   if (explanation != nullptr && agent->kind != 0) draw_steering(inspector, *explanation);
 }
 

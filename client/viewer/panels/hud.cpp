@@ -52,18 +52,18 @@ void add_symbol(const LegendEntry& entry, Vec2 center, Mesh& mesh) {
 }
 
 void draw_legend(std::span<const LegendEntry> legend) {
-  constexpr std::size_t kMostRows = 28;
-  for (const LegendEntry& entry : legend.first(std::min(legend.size(), kMostRows))) {
+  constexpr std::size_t kMaxRows = 28;
+  for (const LegendEntry& entry : legend.first(std::min(legend.size(), kMaxRows))) {
     icon(24, [&](Vec2 center, Mesh& mesh) { add_symbol(entry, center, mesh); });
     text(entry.text, entry.symbol == LegendEntry::Symbol::kNone ? kFaintColor : kTextColor);
   }
 }
 
 void draw_kinds(const WorldInfo& world, std::span<const AgentView> agents) {
-  constexpr std::size_t kMostRows = 16;
+  constexpr std::size_t kMaxRows = 16;
   std::vector<std::size_t> counts(world.kinds.size());
   for (const AgentView& agent : agents) ++counts[agent.kind];
-  for (std::size_t id = 0; id < std::min(world.kinds.size(), kMostRows); ++id) {
+  for (std::size_t id = 0; id < std::min(world.kinds.size(), kMaxRows); ++id) {
     kind_icon(world.kinds[id]);
     reading(world.kinds[id].name, std::to_string(counts[id]), {}, 0, kColumnWidth - 21);
   }
@@ -75,7 +75,7 @@ void draw_values(std::span<const ValueInfo> declared, std::span<const float> val
 }
 
 void draw_world_values(const Epoch& epoch) {
-  const std::span<const float> values = epoch.bulletin.world_values();
+  const std::span<const float> values = epoch.world_details.world_values();
   for (std::size_t i = 0; i < std::min(epoch.world.values.size(), values.size()); ++i) {
     if (i % 6 != 0) ImGui::SameLine(0, 22);
     ImGui::BeginGroup();
@@ -87,22 +87,22 @@ void draw_world_values(const Epoch& epoch) {
 
 /// The values of the other players in view, which make a scoreboard in most games.
 void draw_other_players(const Epoch& epoch, const Presenter& presenter, Box area) {
-  constexpr std::size_t kMostPlayers = 4;
+  constexpr std::size_t kMaxPlayers = 4;
   std::vector<std::uint32_t> ids;
   for (const AgentView& agent : presenter.agents()) {
-    if (agent.kind == 0 && agent.id != epoch.player_id && presenter.bulletin().details_of(agent.id) != nullptr)
+    if (agent.kind == 0 && agent.id != epoch.player_id && presenter.world_details().details_of(agent.id) != nullptr)
       ids.push_back(agent.id);
   }
   if (ids.empty() || epoch.world.player().values.empty()) return;
   std::ranges::sort(ids);
-  ids.resize(std::min(ids.size(), kMostPlayers));
+  ids.resize(std::min(ids.size(), kMaxPlayers));
   panel("players", area, {1, 0}, [&] {
     for (const std::uint32_t id : ids) {
-      const auto name = epoch.bulletin.names().find(id);
-      const bool named = name != epoch.bulletin.names().end() && !name->second.empty();
+      const auto name = epoch.world_details.names().find(id);
+      const bool named = name != epoch.world_details.names().end() && !name->second.empty();
       if (id != ids.front()) ImGui::Separator();
       reading(named ? name->second : fmt::format("player {}", id), "", {}, 0, kColumnWidth);
-      draw_values(epoch.world.player().values, presenter.bulletin().details_of(id)->values, kColumnWidth);
+      draw_values(epoch.world.player().values, presenter.world_details().details_of(id)->values, kColumnWidth);
     }
   });
 }
@@ -114,7 +114,7 @@ std::string keys_of_action(std::size_t index) {
 
 void draw_own_player(const Epoch& epoch) {
   constexpr float kWidth = 240;
-  if (const Bulletin::Details* details = epoch.bulletin.details_of(epoch.player_id))
+  if (const WorldDetails::Details* details = epoch.world_details.details_of(epoch.player_id))
     draw_values(epoch.world.player().values, details->values, kWidth);
   for (std::size_t i = 0; i < std::min(epoch.world.actions.size(), kActionKeys); ++i)
     reading(keys_of_action(i), epoch.world.actions[i].name, {}, 0, kWidth);
@@ -191,7 +191,7 @@ void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkG
         (!epoch.world.actions.empty() || !epoch.world.player().values.empty()))
       right.max.y -= kGap + panel("own", right, {1, 1}, [&] { draw_own_player(epoch); });
     if (presenter.hud().network) panel("network", right, {1, 1}, [&] { network.draw(session); });
-    if (!epoch.bulletin.world_values().empty())
+    if (!epoch.world_details.world_values().empty())
       area.min.y += kGap + panel("world", area, {0.5F, 0}, [&] { draw_world_values(epoch); });
   }
   draw_notices("message", presenter.messages(), area, true);

@@ -1,16 +1,16 @@
 #include "server/scenario/maps/level_builder.h"
 
+#include "common/data/error.h"
 #include "common/geometry/polygon.h"
 #include "common/geometry/trigonometry.h"
 #include "server/scenario/maps/map_error.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {
 
 constexpr int kEllipseSides = 24;
-constexpr std::size_t kMostShapes = 250'000;
-constexpr double kMostCellsPainted = 256e6;
+constexpr std::size_t kMaxShapes = 250'000;
+constexpr double kMaxCellsPainted = 256e6;
 
 Vec2 point_of(const TiledNode& node) {
   return {static_cast<float>(node.number("x")), static_cast<float>(node.number("y"))};
@@ -66,7 +66,7 @@ void LevelBuilder::spend(const Box& bounds) {
   const Box map{{}, level_.tiles.size()};
   const Vec2 cells = (map.clamp(bounds.max) - map.clamp(bounds.min)) / level_.tiles.cell_size();
   cells_painted_ += double{cells.x} * cells.y;
-  if (cells_painted_ > kMostCellsPainted)
+  if (cells_painted_ > kMaxCellsPainted)
     throw MapError("has objects that together cover more than the limit of 256 million cells");
 }
 
@@ -84,13 +84,13 @@ void LevelBuilder::add_solid(const Outline& outline) {
                            });
   if (whole_cells)
     return tiles.for_each_cell(bounds.grown(-cell / 4), [&](int x, int y) { tiles.set_cost(x, y, TileMap::kBlocked); });
-  if (level_.shapes.size() == kMostShapes)
-    throw MapError("has more than the limit of " + std::to_string(kMostShapes) + " collision shapes");
+  if (level_.shapes.size() == kMaxShapes)
+    throw MapError("has more than the limit of " + std::to_string(kMaxShapes) + " collision shapes");
   level_.shapes.push_back(std::move(shape));
 }
 
 void LevelBuilder::add_solid_tile(Vec2 corner) {
-  const Vec2 cell = Box::around({}, 2 * TileMap::kLongestSide).clamp(to_cells(corner));
+  const Vec2 cell = Box::around({}, 2 * TileMap::kMaxWorldSide).clamp(to_cells(corner));
   if (!is_on_grid(cell.x) || !is_on_grid(cell.y)) return add_solid(Outline::of_box({corner, corner + tile_pixels_}));
   level_.tiles.set_cost(static_cast<int>(std::lround(cell.x)), static_cast<int>(std::lround(cell.y)),
                         TileMap::kBlocked);

@@ -4,12 +4,12 @@
 #include <iterator>
 #include <sstream>
 
+#include "common/data/error.h"
 #include "server/scenario/maps/level.h"
 #include "server/scenario/maps/map_error.h"
 #include "server/scenario/scenario.h"
 #include "server/scenario/text_file.h"
 #include "server/sim/definition/names.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {

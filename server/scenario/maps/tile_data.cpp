@@ -8,8 +8,8 @@
 #include <charconv>
 #include <cstring>
 
+#include "common/data/error.h"
 #include "server/scenario/maps/map_error.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {

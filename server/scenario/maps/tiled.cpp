@@ -1,12 +1,12 @@
 #include "server/scenario/maps/tiled.h"
 
+#include "common/data/error.h"
 #include "server/scenario/maps/level_builder.h"
 #include "server/scenario/maps/map_error.h"
 #include "server/scenario/maps/tile_data.h"
 #include "server/scenario/maps/tilesets.h"
 #include "server/scenario/text_file.h"
 #include "server/sim/definition/names.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {

@@ -7,9 +7,9 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "common/data/error.h"
 #include "server/scenario/maps/map_error.h"
 #include "server/sim/definition/names.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 namespace {

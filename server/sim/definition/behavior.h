@@ -1,7 +1,7 @@
 // The settings of each steering behaviour. The rules themselves are in ../steering.
 #pragma once
 
-#include "server/sim/definition/parameter.h"
+#include "server/sim/definition/ranges.h"
 
 namespace drover {
 
@@ -139,6 +139,7 @@ struct Behavior {
   float weight = 1;
   bool enabled = true;
 
+  [[nodiscard]] std::string_view type() const { return type_name(rule); }
   [[nodiscard]] bool acts() const { return enabled && weight > 0; }
 };
 

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "common/geometry/polygon.h"
+#include "server/sim/definition/ids.h"
 #include "server/sim/definition/kind_check.h"
 #include "server/sim/definition/parameter_check.h"
-#include "server/sim/ids.h"
 
 namespace drover {
 namespace {
@@ -72,7 +72,7 @@ void check_zone(ZoneDefinition& zone, const Names& names) {
 }
 
 void check_actions(std::vector<ActionDefinition>& actions, const Names& names) {
-  require_at_most(kMostActions, actions.size(), "actions");
+  require_at_most(kMaxActions, actions.size(), "actions");
   for (ActionDefinition& action : actions) {
     check_name(action.name, "actions");
     check_values(parameters(action), names, key_in("actions", action.name));
@@ -85,9 +85,9 @@ void check_spawns(Definition& definition, const Names& names) {
     const std::string key = key_at("spawns", i);
     check(definition.spawns[i], names, definition, key);
     agents += definition.spawns[i].count;
-    if (agents > kMostAgents) {
+    if (agents > kMaxAgents) {
       throw DefinitionError(key_in(key, "count"),
-                            "takes the world past the limit of " + std::to_string(kMostAgents) + " agents");
+                            "takes the world past the limit of " + std::to_string(kMaxAgents) + " agents");
     }
   }
 }
@@ -121,7 +121,7 @@ void check(ObstacleDefinition& obstacle, const Names& names, const std::string& 
 }
 
 void check(Definition& definition) {
-  require_at_most(kMostKinds, definition.kinds.size(), "kinds");
+  require_at_most(kMaxKinds, definition.kinds.size(), "kinds");
   const Names names(definition);
   WorldSettings& world = definition.world;
   check_values(parameters(world), names, "world");

@@ -1,8 +1,8 @@
 // The one place where definitions are checked, whether they come from a file, a command or a program.
 #pragma once
 
+#include "common/data/error.h"
 #include "server/sim/definition/names.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 

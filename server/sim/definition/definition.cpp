@@ -17,7 +17,7 @@ Parameters parameters(WorldSettings& world) {
        &world.size,
        "Width and height; with a map, by default the map's",
        "m",
-       {1, kLongestSide},
+       {1, kMaxWorldSide},
        world.map.empty()},
       {"edges", Choice::of(world.edges, {"wall", "wrap"}), "In a wrapping world positions wrap, and sight does not"},
       {"tick_rate", &world.tick_rate, "Steps of the simulation", "Hz", kRates},
@@ -82,7 +82,7 @@ Parameters parameters(KindDefinition& kind) {
 Parameters parameters(SpawnDefinition& spawn) {
   return {
       {.key = "kind", .value = &spawn.kind, .help = "The kind's name", .required = true},
-      {"count", &spawn.count, "How many", "", {0, kMostAgents}},
+      {"count", &spawn.count, "How many", "", {0, kMaxAgents}},
       {"at", &spawn.at, "Where", "m", kCoordinates},
       {"area", &spawn.area, "Instead of `at`: spread evenly in here; by default the whole world", "m", kCoordinates},
       {"speed", &spawn.speed, "Along `heading`, or without one in a random direction; by default at rest", "m/s",
@@ -98,7 +98,7 @@ Parameters parameters(SpawnDefinition& spawn) {
 Parameters parameters(CircleDefinition& circle) {
   return {{"center", &circle.center, "Where it is; a moving one starts at the nearest place on its path", "m",
            kCoordinates, true},
-          {"radius", &circle.radius, "Its size", "m", {0.01, kLongestSide}, true}};
+          {"radius", &circle.radius, "Its size", "m", {0.01, kMaxWorldSide}, true}};
 }
 
 Parameters parameters(ObstacleDefinition& obstacle) {

@@ -5,16 +5,17 @@
 #include "common/geometry/arena.h"
 #include "server/sim/definition/behavior.h"
 #include "server/sim/definition/field.h"
+#include "server/sim/definition/ids.h"
 #include "server/sim/definition/transition.h"
 
 namespace drover {
 
-inline constexpr std::int64_t kMostAgents = 4'000'000;
-inline constexpr std::size_t kMostKinds = 1'024;
-inline constexpr std::size_t kMostBehaviors = 64;
-inline constexpr std::size_t kMostStates = 64;
-inline constexpr std::size_t kMostValues = 32;
-inline constexpr std::size_t kMostActions = 64;
+inline constexpr std::int64_t kMaxAgents = 4'000'000;
+inline constexpr std::size_t kMaxKinds = 1'024;
+inline constexpr std::size_t kMaxBehaviors = 64;
+inline constexpr std::size_t kMaxStates = 64;
+inline constexpr std::size_t kMaxValues = 32;
+inline constexpr std::size_t kMaxActions = 64;
 inline constexpr std::int64_t kScenarioFormat = 1;
 inline constexpr std::string_view kPlayerKindName = "player";
 
@@ -152,12 +153,6 @@ struct ZoneDefinition {
 struct ActionDefinition {
   std::string name;
   float rate = 10;
-};
-
-/// A map's named objects.
-struct Places {
-  std::map<std::string, Box> boxes;
-  std::set<std::string> repeated;  ///< Names that more than one object has.
 };
 
 struct Definition {

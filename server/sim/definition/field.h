@@ -1,7 +1,7 @@
 // The settings of each vector field. The rules themselves are in ../fields.
 #pragma once
 
-#include "server/sim/definition/parameter.h"
+#include "server/sim/definition/ranges.h"
 
 namespace drover {
 

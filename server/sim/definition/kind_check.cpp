@@ -27,7 +27,7 @@ bool is_exclusive(const Behavior& behavior) {
 std::set<std::string_view> check_behaviors(std::vector<Behavior>& behaviors, std::set<std::string_view> taken,
                                            const KindDefinition& kind, const Names& names, const std::string& owner) {
   const std::string list = key_in(owner, "behaviors");
-  require_at_most(kMostBehaviors, behaviors.size(), list);
+  require_at_most(kMaxBehaviors, behaviors.size(), list);
   for (std::size_t i = 0; i < behaviors.size(); ++i) {
     check_behavior(behaviors[i], kind, names, key_at(list, i));
     const std::string_view type = type_name(behaviors[i].rule);
@@ -40,7 +40,7 @@ std::set<std::string_view> check_behaviors(std::vector<Behavior>& behaviors, std
 void check_transitions(std::vector<Transition>& transitions, const KindDefinition& kind, const Names& names,
                        const WorldSettings& world, const std::string& owner) {
   const std::string list = key_in(owner, "transitions");
-  require_at_most(kMostStates, transitions.size(), list);
+  require_at_most(kMaxStates, transitions.size(), list);
   for (std::size_t i = 0; i < transitions.size(); ++i) {
     Transition& transition = transitions[i];
     const std::string key = key_at(list, i);
@@ -62,7 +62,7 @@ void check_kind(KindDefinition& kind, const Names& names, const WorldSettings& w
   const std::string states = key_in(key, "states");
   check_values(parameters(kind), names, key);
   check_declared_values(kind.values, names, key);
-  require_at_most(kMostStates, kind.states.size(), states);
+  require_at_most(kMaxStates, kind.states.size(), states);
   if (!kind.initial_state.empty()) index_named(kind.states, kind.initial_state, "state", key_in(key, "initial_state"));
   const std::set<std::string_view> taken = check_behaviors(kind.behaviors, {}, kind, names, key);
   check_transitions(kind.transitions, kind, names, world, key);
@@ -78,7 +78,7 @@ void check_kind(KindDefinition& kind, const Names& names, const WorldSettings& w
 
 void check_declared_values(std::vector<ValueDefinition>& values, const Names& names, const std::string& owner) {
   const std::string table = key_in(owner, "values");
-  require_at_most(kMostValues, values.size(), table);
+  require_at_most(kMaxValues, values.size(), table);
   for (ValueDefinition& value : values) {
     check_name(value.name, table);
     const std::string key = key_in(table, value.name);

@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-#include "server/sim/definition/problem.h"
+#include "common/data/error.h"
 
 namespace drover {
 namespace {
@@ -25,11 +25,6 @@ void check_name(const std::string& name, const std::string& table) {
                         "cannot have the name " + in_quotes(name) + "; use 1 to " + std::to_string(kLongestName) +
                             " bytes with no control characters",
                         key_in(table, name));
-}
-
-bool same_word(std::string_view a, std::string_view b) {
-  const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
-  return std::ranges::equal(a, b, {}, lower, lower);
 }
 
 Names::Names(const Definition& definition) {

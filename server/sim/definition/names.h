@@ -5,8 +5,8 @@
 #include <map>
 
 #include <algorithm>
+#include "common/data/error.h"
 #include "server/sim/definition/definition.h"
-#include "server/sim/definition/problem.h"
 
 namespace drover {
 
@@ -29,9 +29,6 @@ class Names {
 bool is_usable_name(std::string_view name);
 /// Throws DefinitionError about the table that has it, unless it is.
 void check_name(const std::string& name, const std::string& table);
-
-/// Whether two words are the same but for letter case.
-bool same_word(std::string_view a, std::string_view b);
 
 /// The index of the one of `parts` that has this name, or else DefinitionError about `key`.
 template <typename Part>

@@ -1,6 +1,6 @@
 #include "server/sim/definition/parameter_check.h"
 
-#include "server/sim/definition/problem.h"
+#include "common/data/error.h"
 
 namespace drover {
 namespace {

@@ -4,7 +4,8 @@
 
 #include <functional>
 
-#include "server/sim/definition/table_reader.h"
+#include "common/data/table_reader.h"
+#include "server/sim/definition/definition.h"
 
 namespace drover {
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "server/sim/definition/problem.h"
+#include "common/data/error.h"
 
 namespace drover {
 namespace {

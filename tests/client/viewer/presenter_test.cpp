@@ -1,5 +1,5 @@
 // The viewer's frames against a real game, in virtual time.
-#include "tests/client/viewer/desk.h"
+#include "tests/client/viewer/viewer_rig.h"
 #include "tests/support/matchers.h"
 
 namespace drover {
@@ -36,23 +36,23 @@ at = [250, 50]
 
 class Inspecting : public testing::Test {
  protected:
-  Inspecting() { desk.run(30); }
+  Inspecting() { viewer.run(30); }
 
   void press(Shortcut shortcut) {
-    desk.run(1, {.shortcuts = {shortcut}});
-    desk.run(30);
+    viewer.run(1, {.shortcuts = {shortcut}});
+    viewer.run(30);
   }
 
   void click(Vec2 place) {
-    desk.run(1, {.pointer = desk.presenter.camera().to_pixel(place), .pointing = true, .left = {true, true}});
-    desk.run(30);
+    viewer.run(1, {.pointer = viewer.presenter.camera().to_pixel(place), .pointing = true, .left = {true, true}});
+    viewer.run(30);
   }
 
-  Vec2 position_of(std::uint32_t id) { return desk.rig.world().find(id).value_or(Body{}).position; }
+  Vec2 position_of(std::uint32_t id) { return viewer.rig.world().find(id).value_or(Body{}).position; }
 
   [[nodiscard]] std::string notices() const {
     std::string all;
-    for (const Notices::Notice& notice : desk.presenter.notices().all()) all += notice.text + "\n";
+    for (const Notices::Notice& notice : viewer.presenter.notices().all()) all += notice.text + "\n";
     return all;
   }
 
@@ -60,8 +60,8 @@ class Inspecting : public testing::Test {
     return inspector.tuning.find_kind("wolf")->behaviors(0);
   }
 
-  Desk desk{kWorld, {.name = "Ada", .admin_token = "token", .names = true}};
-  Inspector& inspector = desk.inspector();
+  ViewerRig viewer{kWorld, {.name = "Ada", .admin_token = "token", .names = true}};
+  Inspector& inspector = viewer.inspector();
 };
 
 TEST_F(Inspecting, AClickOnAnAgentSelectsItAndOneBesideItMovesThePlayer) {
@@ -74,9 +74,9 @@ TEST_F(Inspecting, AClickOnAnAgentSelectsItAndOneBesideItMovesThePlayer) {
 
 TEST_F(Inspecting, TheCameraIsSentAgentsFarFromThePlayer) {
   inspector.camera_mode = CameraMode::kFree;
-  desk.run(400, {.direction = {1, 0}});
-  desk.run(30);
-  EXPECT_THAT(desk.presenter.agents(), Contains(Field(&AgentView::id, 2)));
+  viewer.run(400, {.direction = {1, 0}});
+  viewer.run(30);
+  EXPECT_THAT(viewer.presenter.agents(), Contains(Field(&AgentView::id, 2)));
   EXPECT_THAT(position_of(3), IsNear(50, 50, 0.01));
 }
 
@@ -84,49 +84,49 @@ TEST_F(Inspecting, AsksNothingWhileItIsClosed) {
   press(Shortcut::kNextAgent);
   press(Shortcut::kVectorFields);
   press(Shortcut::kInspector);
-  desk.run(60);
-  desk.sent.clear();
-  desk.run(120);
-  EXPECT_THAT(desk.sent, testing::Each(testing::Property(&v1::ClientMessage::has_command, false)));
-  EXPECT_FALSE(desk.presenter.wants_scout());
+  viewer.run(60);
+  viewer.sent.clear();
+  viewer.run(120);
+  EXPECT_THAT(viewer.sent, testing::Each(testing::Property(&v1::ClientMessage::has_command, false)));
+  EXPECT_FALSE(viewer.presenter.wants_scout());
 }
 
 TEST_F(Inspecting, TheVantageTurnsTheAgentsVelocityUpTheScreen) {
   press(Shortcut::kVantage);
-  desk.run(90);
-  EXPECT_THAT(normalize(desk.presenter.camera().to_pixel_offset({0, 1})), IsNear(0, -1, 0.01));
-  EXPECT_LT(distance(desk.presenter.camera().center, position_of(1)), 0.5F);
+  viewer.run(90);
+  EXPECT_THAT(normalize(viewer.presenter.camera().to_pixel_offset({0, 1})), IsNear(0, -1, 0.01));
+  EXPECT_LT(distance(viewer.presenter.camera().center, position_of(1)), 0.5F);
 }
 
 TEST_F(Inspecting, PlayersAreLabelledWithTheirNames) {
-  EXPECT_THAT(desk.presenter.sketch().labels, Contains(Field(&Label::text, "Ada")));
+  EXPECT_THAT(viewer.presenter.sketch().labels, Contains(Field(&Label::text, "Ada")));
 }
 
 TEST_F(Inspecting, DrawsTheServersForcesWithTheirSizes) {
-  desk.run(60);
+  viewer.run(60);
   click(position_of(1));
-  EXPECT_THAT(desk.presenter.sketch().labels, Contains(Field(&Label::text, "velocity 1.0 m/s")));
+  EXPECT_THAT(viewer.presenter.sketch().labels, Contains(Field(&Label::text, "velocity 1.0 m/s")));
   press(Shortcut::kPause);
   inspector.tuning.set({"wolf", "", 0}, "target", list_value(std::array{55.F, 0.F}));
-  desk.run(30);
+  viewer.run(30);
   // It now wants 1 m/s the other way within 0.1 s, and max_force is 10 N.
-  EXPECT_THAT(desk.presenter.sketch().labels, Contains(Field(&Label::text, "seek 20.0 N")));
-  EXPECT_THAT(desk.presenter.sketch().labels, Contains(Field(&Label::text, "net force 10.0 N")));
+  EXPECT_THAT(viewer.presenter.sketch().labels, Contains(Field(&Label::text, "seek 20.0 N")));
+  EXPECT_THAT(viewer.presenter.sketch().labels, Contains(Field(&Label::text, "net force 10.0 N")));
 }
 
 TEST_F(Inspecting, APausedPictureHoldsStillEvenWhenSnapshotsStop) {
   press(Shortcut::kPause);
-  const double tick = desk.presenter.tick();
+  const double tick = viewer.presenter.tick();
   press(Shortcut::kStep);
-  EXPECT_EQ(desk.presenter.tick(), tick + 1);
+  EXPECT_EQ(viewer.presenter.tick(), tick + 1);
   std::vector<AgentView> later;
-  desk.session().agents_to_draw(desk.rig.now() + std::chrono::seconds(1), later);
+  viewer.session().agents_to_draw(viewer.rig.now() + std::chrono::seconds(1), later);
   EXPECT_THAT(later, Contains(Field(&AgentView::position, IsNear(55, position_of(1).y, 0.02))));
 }
 
 TEST_F(Inspecting, ARefusedValueIsExplainedAndPutBack) {
   inspector.tuning.set({"wolf", "", 0}, "weight", number_value(-3));
-  desk.run(30);
+  viewer.run(30);
   EXPECT_THAT(notices(), HasSubstr("weight"));
   EXPECT_EQ(number_in(find_setting(wolfs_seek().settings(), "weight")->value()), 1);
   EXPECT_FALSE(inspector.tuning.has_unsaved_changes());
@@ -135,11 +135,11 @@ TEST_F(Inspecting, ARefusedValueIsExplainedAndPutBack) {
 TEST_F(Inspecting, ADraggedValueNeverJumpsBack) {
   for (int frame = 0; frame < 200; ++frame) {
     inspector.tuning.set({"wolf", "", 0}, "weight", number_value(frame));
-    desk.run(1);
+    viewer.run(1);
     ASSERT_EQ(number_in(find_setting(wolfs_seek().settings(), "weight")->value()), frame);
   }
-  desk.run(10);
-  EXPECT_EQ(desk.rig.world().definition().kinds.at(0).behaviors.at(0).weight, 199);
+  viewer.run(10);
+  EXPECT_EQ(viewer.rig.world().definition().kinds.at(0).behaviors.at(0).weight, 199);
 }
 
 TEST_F(Inspecting, EveryBehaviourCanBeAddedAndEverySliderReachesBothEnds) {
@@ -149,7 +149,7 @@ TEST_F(Inspecting, EveryBehaviourCanBeAddedAndEverySliderReachesBothEnds) {
       const SliderScale scale(setting, 1);
       for (const Value& value : {number_value(scale.value_at(0)), number_value(scale.value_at(1)), null_value()}) {
         inspector.tuning.set(place, setting.key(), value);
-        desk.run(5);
+        viewer.run(5);
         ASSERT_EQ(notices(), "");
       }
     }
@@ -158,7 +158,7 @@ TEST_F(Inspecting, EveryBehaviourCanBeAddedAndEverySliderReachesBothEnds) {
   ASSERT_GT(description.behavior_types_size(), 15);
   for (const v1::BehaviorDescription& type : description.behavior_types()) {
     inspector.tuning.add_behavior({"bear"}, starting_settings(type).value_or(google::protobuf::Struct()));
-    desk.run(15);
+    viewer.run(15);
     ASSERT_EQ(inspector.tuning.find_kind("bear")->behaviors_size(), 1) << type.type() << notices();
     try_sliders({"bear", "", 0}, type.settings());
     inspector.tuning.remove_behavior({"bear", "", 0});
@@ -169,26 +169,26 @@ TEST_F(Inspecting, EveryBehaviourCanBeAddedAndEverySliderReachesBothEnds) {
 TEST_F(Inspecting, ACloneCanBeSpawnedSentSomewhereAndRemoved) {
   inspector.tuning.set({"wolf", "", 0}, "target", text_value("goal"));
   inspector.tuning.clone_kind("cub", "wolf", {});
-  desk.run(30);
+  viewer.run(30);
   inspector.tools = {.chosen = Tool::kSpawn, .kind = "cub", .count = 1};
   click({45, 55});
   EXPECT_THAT(position_of(4), IsNear(45, 55, 0.01));
   inspector.tools.chosen = Tool::kGoal;
   click({35, 55});
-  desk.run(60);
+  viewer.run(60);
   EXPECT_LT(position_of(4).x, 44);
   inspector.select(4);
   inspector.tools.chosen = Tool::kMove;
   click({60, 60});
   EXPECT_THAT(position_of(4), IsNear(60, 60, 1));
   press(Shortcut::kRemoveAgent);
-  EXPECT_FALSE(desk.rig.world().find(4));
+  EXPECT_FALSE(viewer.rig.world().find(4));
   EXPECT_EQ(inspector.selection.id(), 0);
 }
 
 TEST_F(Inspecting, ACloneNeverReplacesAKind) {
   inspector.tuning.clone_kind("wolf", "bear", {});
-  desk.run(30);
+  viewer.run(30);
   EXPECT_THAT(notices(), HasSubstr("already a kind named \"wolf\""));
   EXPECT_EQ(wolfs_seek().type(), "seek");
 }
@@ -196,57 +196,58 @@ TEST_F(Inspecting, ACloneNeverReplacesAKind) {
 TEST_F(Inspecting, ADroppedObstacleMustBeSavedOrKnowinglyLeft) {
   inspector.tools.chosen = Tool::kObstacle;
   click({40, 40});
-  EXPECT_FALSE(desk.session().epoch()->world.arena.is_clear({41, 40}, 0.1F));
+  EXPECT_FALSE(viewer.session().epoch()->world.arena.is_clear({41, 40}, 0.1F));
   press(Shortcut::kBack);
   press(Shortcut::kBack);
   EXPECT_THAT(notices(), HasSubstr("not saved"));
-  EXPECT_FALSE(desk.presenter.wants_to_quit());
+  EXPECT_FALSE(viewer.presenter.wants_to_quit());
   press(Shortcut::kBack);
-  EXPECT_TRUE(desk.presenter.wants_to_quit());
+  EXPECT_TRUE(viewer.presenter.wants_to_quit());
 }
 
 TEST_F(Inspecting, FindsAKindOutOfViewAndLetsGoWhenItHasGone) {
   inspector.find_one("bear");
-  desk.run(90);
-  EXPECT_THAT(desk.presenter.camera().center, IsNear(250, 50, 0.1));
+  viewer.run(90);
+  EXPECT_THAT(viewer.presenter.camera().center, IsNear(250, 50, 0.1));
   EXPECT_TRUE(inspector.selection.is_in_view());
   v1::Command command;
   command.mutable_despawn()->set_agent(2);
-  desk.session().command(command);
-  desk.run(30);
+  viewer.session().command(command);
+  viewer.run(30);
   EXPECT_EQ(inspector.selection.id(), 0);
   EXPECT_THAT(notices(), HasSubstr("Agent 2 has gone"));
 }
 
 TEST_F(Inspecting, ShowsTheVectorFields) {
   press(Shortcut::kVectorFields);
-  EXPECT_THAT(desk.presenter.sketch().legend, Contains(Field(&LegendEntry::text, "vector field, up to 1 m/s")));
+  EXPECT_THAT(viewer.presenter.sketch().legend, Contains(Field(&LegendEntry::text, "vector field, up to 1 m/s")));
 }
 
 TEST(Playing, AHeldButtonRepeatsItsActionAtTheDeclaredRate) {
-  Desk desk("[world]\nsize = [100, 100]\n[actions.shoot]\nrate = 5\n[actions.wave]\nrate = 1",
-            {.admin_token = "token"});
-  desk.run(30);
-  EXPECT_FALSE(desk.inspector().open);
-  desk.run(114, {.pointer = desk.presenter.camera().to_pixel({60, 45}), .pointing = true, .left = {.held = true}});
-  desk.run(2, {.actions = 0b10});
+  ViewerRig viewer("[world]\nsize = [100, 100]\n[actions.shoot]\nrate = 5\n[actions.wave]\nrate = 1",
+                   {.admin_token = "token"});
+  viewer.run(30);
+  EXPECT_FALSE(viewer.inspector().open);
+  viewer.run(114, {.pointer = viewer.presenter.camera().to_pixel({60, 45}), .pointing = true, .left = {.held = true}});
+  viewer.run(2, {.actions = 0b10});
   std::map<std::string, int> counts;
-  for (const v1::ClientMessage& message : desk.sent) {
+  for (const v1::ClientMessage& message : viewer.sent) {
     if (message.has_action()) ++counts[message.action().name()];
     if (message.action().name() != "shoot") continue;
     EXPECT_THAT(from_wire(message.action().aim()), IsNear(60, 45, 0.01));
   }
   EXPECT_EQ(counts, (std::map<std::string, int>{{"shoot", 10}, {"wave", 1}}));
-  EXPECT_THAT(desk.session().epoch()->prediction.position(), IsNear(50, 50, 0.01));
+  EXPECT_THAT(viewer.session().epoch()->prediction.position(), IsNear(50, 50, 0.01));
 }
 
 TEST(Playing, WithoutTheTokenSaysHowToGetTheInspectorAndSendsNoCommand) {
-  Desk desk(kWorld, {});
-  desk.run(30);
-  desk.run(2, {.shortcuts = {Shortcut::kInspector, Shortcut::kPause, Shortcut::kNextAgent}});
-  EXPECT_FALSE(desk.inspector().open);
-  EXPECT_THAT(desk.presenter.notices().all(), Contains(Field(&Notices::Notice::text, HasSubstr("--admin-token-file"))));
-  EXPECT_THAT(desk.sent, testing::Each(testing::Property(&v1::ClientMessage::has_command, false)));
+  ViewerRig viewer(kWorld, {});
+  viewer.run(30);
+  viewer.run(2, {.shortcuts = {Shortcut::kInspector, Shortcut::kPause, Shortcut::kNextAgent}});
+  EXPECT_FALSE(viewer.inspector().open);
+  EXPECT_THAT(viewer.presenter.notices().all(),
+              Contains(Field(&Notices::Notice::text, HasSubstr("--admin-token-file"))));
+  EXPECT_THAT(viewer.sent, testing::Each(testing::Property(&v1::ClientMessage::has_command, false)));
 }
 
 }  // namespace

@@ -14,13 +14,13 @@ class Admitting : public testing::Test {
  protected:
   /// Here a token is just its subject.
   Admitting() {
-    hub().set_doorman([](const v1::Hello& hello) {
+    replication().set_authenticator([](const v1::Hello& hello) {
       return Admission{
           .subject = hello.token(), .may_play = hello.token() != "watcher", .admin = !hello.admin_token().empty()};
     });
   }
 
-  Hub& hub() { return rig.game().hub(); }
+  ReplicationServer& replication() { return rig.game().replication(); }
   Peer& join(const SessionOptions& options, const std::string& secret = {}) {
     Peer& peer = rig.connect(options, {}, secret);
     rig.run(0.1);
@@ -39,8 +39,8 @@ TEST_F(Admitting, ASubjectsNewSessionTakesThePlaceOfItsOldEvenOnAFullServer) {
   rig.cut(second);
   const Peer& third = join({.token = "ada"});
   EXPECT_FALSE(other.session.goodbye() || third.session.goodbye());
-  EXPECT_EQ(rig.world().agents().size(), 2);
-  EXPECT_EQ(hub().status().away, 0);
+  EXPECT_EQ(rig.world().agent_count(), 2);
+  EXPECT_EQ(replication().status().away, 0);
 }
 
 TEST_F(Admitting, OnlyItsOwnSubjectCanResumeAPlayer) {
@@ -52,14 +52,14 @@ TEST_F(Admitting, OnlyItsOwnSubjectCanResumeAPlayer) {
 
 TEST_F(Admitting, ASpectatorsTokenGivesNoPlayer) {
   EXPECT_EQ(join({.token = "watcher"}).id(), 0);
-  EXPECT_EQ(hub().status().spectators, 1);
+  EXPECT_EQ(replication().status().spectators, 1);
 }
 
 TEST_F(Admitting, WhileJoinsAreRefusedOnlyAdminsAndThoseResumingGetIn) {
   const Peer& playing = join({.token = "ada"});
   Peer& dropped = join({});
   rig.cut(dropped);
-  hub().refuse_joins(Refusal{v1::GOODBYE_REASON_OVERLOADED, "busy"});
+  replication().refuse_joins(Refusal{v1::GOODBYE_REASON_OVERLOADED, "busy"});
   EXPECT_EQ(fate_of(join({.token = "ada"})), v1::GOODBYE_REASON_OVERLOADED);
   EXPECT_FALSE(playing.session.goodbye());
   EXPECT_TRUE(join({}, dropped.session.resume_secret()).welcome.resumed());
@@ -71,12 +71,12 @@ TEST_F(Admitting, AKickedPlayerCannotResumeWhetherItWasThereOrAway) {
   Peer& away = join({});
   rig.cut(away);
   rig.run(0.1);
-  EXPECT_TRUE(hub().kick(there.id(), "rude", rig.now()));
-  EXPECT_TRUE(hub().kick(away.id(), "", rig.now()));
-  EXPECT_FALSE(hub().kick(99, "", rig.now()));
+  EXPECT_TRUE(replication().kick(there.id(), "rude", rig.now()));
+  EXPECT_TRUE(replication().kick(away.id(), "", rig.now()));
+  EXPECT_FALSE(replication().kick(99, "", rig.now()));
   rig.run(0.1);
   EXPECT_EQ(there.session.goodbye().value().detail(), "rude");
-  EXPECT_EQ(rig.world().agents().size(), 0);
+  EXPECT_EQ(rig.world().agent_count(), 0);
   EXPECT_FALSE(join({}, there.session.resume_secret()).welcome.resumed());
   EXPECT_FALSE(join({}, away.session.resume_secret()).welcome.resumed());
 }

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "common/geometry/trigonometry.h"
+#include "tests/support/agents.h"
 #include "tests/support/rig.h"
 
 namespace drover {
@@ -33,14 +34,14 @@ class Churn {
 
   void operator()() {
     World& world = rig_.world();
-    const Tag victim = world.agents().tags[random_() % world.agents().size()];
+    const AgentInfo victim = agents_of(world)[random_() % world.agent_count()];
     const Vec2 way = direction_of(static_cast<float>(random_() % 628) / 100);
     const auto what = random_() % 20;
     if (what == 0 && victim.kind != kPlayerKind) {
-      world.apply(Despawn{victim.id});
+      world.apply(Despawn{victim.body.id});
       world.apply(Spawn{{.kind = {world.kind(victim.kind).name}}});
     }
-    if (what == 1) world.apply(Impulse{victim.id, way * 40});
+    if (what == 1) world.apply(Impulse{victim.body.id, way * 40});
     if (what == 2) peer_.session.move_at(way * 8);
   }
 
@@ -66,8 +67,8 @@ void expect_to_settle(Rig& rig, Peer& peer) {
   const std::multiset<std::uint32_t> ids = peer.believed();
   const Vec2 center = rig.world().find(peer.id()).value().position;
   for (const std::uint32_t id : ids) EXPECT_LT(distance(rig.world().find(id).value().position, center), 21.02F);
-  for (Row row = 0; row < rig.world().agents().size(); ++row) {
-    const Body body = rig.world().agents().body(row);
+  for (const AgentInfo& agent : agents_of(rig.world())) {
+    const Body& body = agent.body;
     EXPECT_TRUE(ids.contains(body.id) || distance(body.position, center) > 19.98F);
   }
   EXPECT_EQ(peer.wrong_states, 0);

@@ -167,7 +167,7 @@ TEST(Spectators, HaveNoBodyAndMoveACameraOfBoundedRadius) {
   Peer& peer = rig.connect({.spectator = true});
   rig.run(1);
   EXPECT_EQ(peer.id(), 0);
-  EXPECT_EQ(rig.world().agents().size(), 3);
+  EXPECT_EQ(rig.world().agent_count(), 3);
   EXPECT_THAT(peer.believed(), ElementsAre(3));
   peer.session.look_at({10, 100}, 1e9F);
   rig.run(1);

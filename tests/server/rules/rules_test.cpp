@@ -34,8 +34,8 @@ class Script : public testing::Test {
       match->clear_events();
     }
     std::vector<std::string> texts;
-    for (const Remark& remark : match->take_remarks())
-      texts.push_back(remark.to == Remark::To::kLog ? remark.text.substr(10) : remark.text);
+    for (const ScriptOutput& output : match->take_script_output())
+      texts.push_back(output.to == ScriptOutput::To::kLog ? output.text.substr(10) : output.text);
     return texts;
   }
 
@@ -127,7 +127,8 @@ TEST_F(Script, AHiddenSpotIsFreeAndOutOfEveryPlayersSight) {
   for (AgentId id = 2; id <= 201; ++id) {
     const Vec2 place = match->world().find(id).value().position;
     EXPECT_GT(distance(place, {50, 50}), 22);
-    EXPECT_THAT(find_within(match->world().survey(), Box::around(place, 1), place, 0.99F, {.except = id}), IsEmpty());
+    EXPECT_THAT(find_within(match->world().spatial_query(), Box::around(place, 1), place, 0.99F, {.except = id}),
+                IsEmpty());
   }
 }
 
@@ -194,22 +195,22 @@ TEST_F(Script, AHandlerThatKeepsOverrunningRestsAndTheOthersGoOn) {
       "function on_tick() while true do end end\ndrover.every(1, function() drover.set_value { name = 'wave', value = "
       "drover.time() } end)");
   EXPECT_THAT(lines(80), ElementsAre(HasSubstr("game.lua:1: ran past"), HasSubstr("on_tick keeps overrunning")));
-  EXPECT_THAT(match->world().values().world, ElementsAre(4));
+  EXPECT_THAT(match->world().values(), ElementsAre(4));
 }
 
 TEST_F(Script, EventsThatCauseEventsComeToAnEnd) {
   start("function on_spawn() drover.spawn { kind = 'deer' } end\non_start = on_spawn");
   EXPECT_THAT(lines(5), ElementsAre(HasSubstr("more than 16 deep")));
-  EXPECT_EQ(match->world().agents().size(), 18);
+  EXPECT_EQ(match->world().agent_count(), 18);
 }
 
 TEST_F(Script, EventsBeyondOneTicksBudgetWaitAndAreNotLost) {
   start(R"(local seen = 0
     function on_start() drover.spawn { kind = "deer", count = 3000 } end
     function on_spawn() for _ = 1, 1000 do end seen = seen + 1 drover.set_value { name = "wave", value = seen } end)");
-  EXPECT_LT(match->world().values().world[0], 3000);
+  EXPECT_LT(match->world().values()[0], 3000);
   EXPECT_THAT(lines(10), IsEmpty());
-  EXPECT_EQ(match->world().values().world[0], 3000);
+  EXPECT_EQ(match->world().values()[0], 3000);
 }
 
 TEST_F(Script, NothingDependsOnAddressesOrTheProcess) {
@@ -265,7 +266,7 @@ TEST(Actions, AreHeldToTheirRate) {
     peer.session.act("shoot", {}, rig.now());
     peer.session.act("fly", {}, rig.now());
   });
-  EXPECT_NEAR(rig.world().values().world[0], 21, 1);
+  EXPECT_NEAR(rig.world().values()[0], 21, 1);
 }
 
 TEST(Horde, WavesComeUnseenAndHurtAndPlayersKillDieAndRespawn) {
@@ -276,7 +277,7 @@ TEST(Horde, WavesComeUnseenAndHurtAndPlayersKillDieAndRespawn) {
     return std::ranges::any_of(peer.events, [&](const v1::Event& event) { return event.message().text() == text; });
   };
   rig.run(2.5);
-  EXPECT_EQ(rig.world().agents().size(), 26);
+  EXPECT_EQ(rig.world().agent_count(), 26);
   EXPECT_EQ(peer.believed().size(), 1);
   for (int second = 0; second < 90 && !has_heard("Back on your feet"); ++second) rig.run(1);
   EXPECT_TRUE(has_heard("Ann has fallen") && has_heard("Back on your feet"));
@@ -293,7 +294,8 @@ TEST(Horde, WavesComeUnseenAndHurtAndPlayersKillDieAndRespawn) {
     });
   }
   EXPECT_TRUE(has_heard("Wave 2"));
-  EXPECT_EQ(peer.epoch().bulletin.details_of(peer.id())->values.at(1), 24 + 10) << "the bounties of the first wave";
+  EXPECT_EQ(peer.epoch().world_details.details_of(peer.id())->values.at(1), 24 + 10)
+      << "the bounties of the first wave";
   EXPECT_EQ(rig.game().status().script_errors, 0);
 }
 

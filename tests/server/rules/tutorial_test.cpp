@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "tests/support/agents.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
 
@@ -32,7 +33,7 @@ class Tutorial : public testing::Test {
     peer = &rig->connect({.name = "Ann"});
     rig->run(1);
     for (int turn = 0; turn < 600 && !goal(); ++turn) {
-      const std::optional<Spot> zombie = find_nearest(rig->world().survey(), place(), 5, {.kinds = {1}});
+      const std::optional<QueryHit> zombie = find_nearest(rig->world().spatial_query(), place(), 5, {.kinds = {1}});
       if (zombie) peer->session.act("shoot", zombie->position, rig->now());
       rig->run(0.15);
     }
@@ -41,7 +42,7 @@ class Tutorial : public testing::Test {
   }
 
   Vec2 place() { return rig->world().find(peer->id()).value().position; }
-  float own_value(std::size_t index) { return peer->epoch().bulletin.details_of(peer->id())->values.at(index); }
+  float own_value(std::size_t index) { return peer->epoch().world_details.details_of(peer->id())->values.at(index); }
   bool heard(const std::string& text) {
     return std::ranges::any_of(peer->events, [&](const v1::Event& event) { return event.message().text() == text; });
   }
@@ -54,7 +55,7 @@ TEST_F(Tutorial, EachStepDoesWhatItSays) {
   ASSERT_EQ(steps().size(), 6);
   EXPECT_TRUE(reaches(1, [&] { return distance(place(), {84, 64}) < 6; }));
   EXPECT_TRUE(reaches(2, [&] { return peer->session.counters().catches > 0; }));
-  EXPECT_TRUE(reaches(3, [&] { return std::ranges::count(rig->world().agents().tags, 2, &Tag::state) > 0; }));
+  EXPECT_TRUE(reaches(3, [&] { return std::ranges::count(agents_of(rig->world()), 2, &AgentInfo::state) > 0; }));
   EXPECT_TRUE(reaches(4, [&] { return heard("Ann has fallen") && own_value(0) == 100; }));
   EXPECT_TRUE(reaches(5, [&] { return own_value(1) == 10; }));
   EXPECT_TRUE(reaches(6, [&] { return heard("Wave 1") && rig->world().population(1) == 25; }));

@@ -41,7 +41,7 @@ TEST(Manual, ItsWholeScenariosLoad) {
     for (std::size_t at = page.find("```toml\n[world]"); at != std::string::npos;
          at = page.find("```toml\n[world]", at), ++loaded) {
       at = page.find('\n', at);
-      EXPECT_GT(make_world(parse_scenario(name, page.substr(at, page.find("```", at) - at))).agents().size(), 0);
+      EXPECT_GT(make_world(parse_scenario(name, page.substr(at, page.find("```", at) - at))).agent_count(), 0);
     }
   }
   EXPECT_GE(loaded, 2);

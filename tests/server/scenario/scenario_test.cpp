@@ -2,6 +2,7 @@
 
 #include "server/match/match.h"
 #include "server/scenario/built_in.h"
+#include "tests/support/agents.h"
 #include "tests/support/matchers.h"
 #include "tests/support/process.h"
 
@@ -183,7 +184,9 @@ TEST(BuiltInScenarios, EachHasASummaryAndRunsWithAPlayer) {
     world.apply(Join{});
     for (int tick = 0; tick < 300; ++tick) match.step();
     EXPECT_EQ(match.script_errors(), 0) << built_in.name;
-    EXPECT_TRUE(std::ranges::any_of(world.agents().now.vx, [](float vx) { return vx != 0; })) << built_in.name;
+    EXPECT_TRUE(std::ranges::any_of(agents_of(world), [](const AgentInfo& agent) {
+      return agent.body.velocity.x != 0;
+    })) << built_in.name;
   }
 }
 

@@ -1,25 +1,26 @@
 #include "server/scenario/scenario.h"
-#include "server/sim/avoidance/half_planes.h"
+#include "server/sim/systems/avoidance/half_planes.h"
+#include "tests/support/agents.h"
 #include "tests/support/property.h"
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 #include "tests/support/workloads.h"
 
 namespace drover {
 namespace {
 
-DROVER_STAGED_SUITE(Avoidance);
+DROVER_SCENE_SUITE(Avoidance);
 
 template <typename Rule>
-KindDefinition& add_avoider(TestStage& stage, const std::string& name = "a", const Target& target = Target::goal()) {
-  KindDefinition& kind = stage.add_kind(name, {aimed<Rule>(target)});
+KindDefinition& add_avoider(TestScene& scene, const std::string& name = "a", const Target& target = Target::goal()) {
+  KindDefinition& kind = scene.add_kind(name, {aimed<Rule>(target)});
   kind.avoidance = true;
   return kind;
 }
 
 /// Sends agents of radius 0.5 from each start to its goal.
-void expect_crossing(TestStage& stage, const std::vector<std::pair<Vec2, Vec2>>& trips, float seconds) {
-  for (const auto& [start, goal] : trips) stage.spawn_with_goal("a", start, goal);
-  const Film film = stage.run(seconds);
+void expect_crossing(TestScene& scene, const std::vector<std::pair<Vec2, Vec2>>& trips, float seconds) {
+  for (const auto& [start, goal] : trips) scene.spawn_with_goal("a", start, goal);
+  const Film film = scene.run(seconds);
   for (std::size_t i = 0; i < trips.size(); ++i)
     EXPECT_THAT(film.last()[i].position, IsNear(trips[i].second.x, trips[i].second.y, 0.5)) << i;
   EXPECT_GE(film.least(closest_pair), 0.9F);
@@ -140,8 +141,7 @@ TEST(Crowds, ThatCrossEveryWayAllArriveWithNoDeepOverlap) {
   const Definition definition = crowd_workload(30);
   World world(definition);
   float deepest = 0;
-  for (; world.tick() < 1200; world.step())
-    deepest = std::max(deepest, deepest_overlap(world.agents().now.x, world.agents().now.y, 0.6F));
+  for (; world.tick() < 1200; world.step()) deepest = std::max(deepest, deepest_overlap(world, 0.6F));
   EXPECT_LT(deepest, 0.1F);
   for (AgentId id = 1; id <= 900; ++id)
     EXPECT_LT(distance(world.find(id).value().position, definition.spawns[id - 1].goal.value()), 0.1F) << id;
@@ -151,7 +151,8 @@ TEST(Evacuation, DoorsPassOneToTwoAndAHalfPeopleAMetreEachSecondAndNeverJam) {
   World world = make_world(load_scenario("evacuation"));
   const auto outside_at = [&](std::uint64_t second) {
     while (world.tick() < 30 * second) world.step();
-    return static_cast<double>(std::ranges::count_if(world.agents().now.x, [](float x) { return x > 28; }));
+    return static_cast<double>(
+        std::ranges::count_if(agents_of(world), [](const AgentInfo& agent) { return agent.body.position.x > 28; }));
   };
   const double early = outside_at(20);
   EXPECT_THAT((outside_at(60) - early) / 40 / (2 * 1.2), testing::AllOf(testing::Gt(1), testing::Lt(2.5)));
@@ -162,7 +163,7 @@ TEST(HalfPlanes, NoAllowedVelocityIsNearerThanTheAnswer) {
   expect_property(30, [] {
     std::vector<HalfPlane> planes(draw_int(1, 8));
     Vec2s wanted;
-    for (std::size_t lane = 0; lane < kMostLanes; ++lane) {
+    for (std::size_t lane = 0; lane < kMaxLanes; ++lane) {
       const Vec2 allowed = draw_point(Box::around({}, 3));
       wanted.set(lane, truncate(draw_point(Box::around({}, 5)), 5));
       for (HalfPlane& plane : planes) {
@@ -172,7 +173,7 @@ TEST(HalfPlanes, NoAllowedVelocityIsNearerThanTheAnswer) {
     }
     std::vector<HalfPlane> used = planes;
     const Vec2s answers = HalfPlanes(used, 5).nearest(wanted);
-    for (std::size_t lane = 0; lane < kMostLanes; ++lane) {
+    for (std::size_t lane = 0; lane < kMaxLanes; ++lane) {
       const auto fits = [&](Vec2 v, float slack) {
         return length(v) <= 5 + slack && std::ranges::all_of(planes, [&](const HalfPlane& plane) {
                  return dot(plane.normal[lane], v) >= plane.offset[lane] - slack;

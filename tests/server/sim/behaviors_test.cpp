@@ -1,11 +1,11 @@
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 
 namespace drover {
 namespace {
 
 Arrive to_goal() { return aimed<Arrive>(Target::goal()); }
 
-DROVER_STAGED_SUITE(Arriving);
+DROVER_SCENE_SUITE(Arriving);
 
 TEST_P(Arriving, ComesToRestWithoutOrbitOrJitterAtAnyWeight) {
   for (const float weight : {1.F, 0.5F, 10.F})
@@ -38,7 +38,7 @@ TEST_P(Arriving, StopsShortByItsStopDistance) {
   EXPECT_THAT(run(10).last()[0].position, IsNear(17, 0, 0.01));
 }
 
-DROVER_STAGED_SUITE(Fleeing);
+DROVER_SCENE_SUITE(Fleeing);
 
 TEST_P(Fleeing, EvadeRunsFromWhereTheThreatWillBe) {
   add_kind("threat");
@@ -99,7 +99,7 @@ TEST_P(Fleeing, AKinematicHiderRoundsTheEndOfAWall) {
   EXPECT_THAT(run(12).last()[0].position, IsNear(21.5, 0, 0.05));
 }
 
-DROVER_STAGED_SUITE(Escorting);
+DROVER_SCENE_SUITE(Escorting);
 
 TEST_P(Escorting, AGuardKeepsBetweenTwoThatMove) {
   auto rule = aimed<Interpose>(Target::nearest("walker"));
@@ -120,14 +120,14 @@ TEST_P(Escorting, FollowersTakeTheSlotsOfTheirFormation) {
       {kWedge, {{-diagonal, diagonal}, {-diagonal, -diagonal}, {-2 * diagonal, 2 * diagonal}}},
       {kColumn, {{-2, 0}, {-4, 0}, {-6, 0}}}};
   for (const auto& [formation, slots] : formations) {
-    TestStage stage(GetParam());
+    TestScene scene(GetParam());
     auto rule = aimed<FollowLeader>(Target::nearest("leader"));
     rule.formation = formation;
-    stage.add_kind("leader");
-    stage.add_kind("follower", {rule});
-    stage.spawn("leader", {}, {2, 0});
-    stage.spawn("follower", {-5, 3}).count = 3;
-    const Shot last = stage.run(12).last();
+    scene.add_kind("leader");
+    scene.add_kind("follower", {rule});
+    scene.spawn("leader", {}, {2, 0});
+    scene.spawn("follower", {-5, 3}).count = 3;
+    const Shot last = scene.run(12).last();
     for (int i = 0; i < 3; ++i)
       EXPECT_THAT(last[i + 1].position - last[0].position, IsNear(slots[i].x, slots[i].y, 0.05));
   }
@@ -157,7 +157,7 @@ TEST_P(Escorting, FollowersKeepTheirLeaderWhenAnotherPassesCloser) {
   EXPECT_GT(run(10).last()[2].position.x, 10);
 }
 
-DROVER_STAGED_SUITE(AvoidingObstacles);
+DROVER_SCENE_SUITE(AvoidingObstacles);
 
 TEST_P(AvoidingObstacles, PassesADiscDeadAheadWithoutTouchingIt) {
   add_disc({}, 2);
@@ -231,7 +231,7 @@ TEST_P(AvoidingObstacles, GetsOutOfTheWayOfAMovingOne) {
   EXPECT_THAT(film.last()[0].position, IsNear(0, 0, 0.05));
 }
 
-DROVER_STAGED_SUITE(Blending);
+DROVER_SCENE_SUITE(Blending);
 
 TEST_P(Blending, WeightsScaleAndASwitchedOffBehaviorAddsNothing) {
   KindDefinition& kind =

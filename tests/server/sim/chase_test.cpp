@@ -1,9 +1,9 @@
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 
 namespace drover {
 namespace {
 
-DROVER_STAGED_SUITE(Chasing);
+DROVER_SCENE_SUITE(Chasing);
 
 TEST_P(Chasing, WithNoBehaviorsAnAgentCoasts) {
   definition.world.tick_rate = 1;

@@ -1,5 +1,5 @@
 #include "tests/support/matchers.h"
-#include "tests/support/stage.h"
+#include "tests/support/scene.h"
 
 namespace drover {
 namespace {
@@ -7,10 +7,10 @@ namespace {
 using testing::HasSubstr;
 
 World world_with_three() {
-  TestStage stage;
-  stage.add_kind("wolf").mass = 2;
-  stage.spawn("wolf", {}).count = 3;
-  return World(stage.definition);
+  TestScene scene;
+  scene.add_kind("wolf").mass = 2;
+  scene.spawn("wolf", {}).count = 3;
+  return World(scene.definition);
 }
 
 TEST(Commands, IdsCountFromOneAndAreNeverReused) {
@@ -24,7 +24,7 @@ TEST(Commands, IdsCountFromOneAndAreNeverReused) {
   EXPECT_FALSE(world.find(3));
   EXPECT_EQ(world.find(2).value().position, (Vec2{200, 200}));
   EXPECT_EQ(world.find(6).value().position, (Vec2{9, 9}));
-  EXPECT_EQ(world.agents().slots(), 4) << "slots are";
+  EXPECT_EQ(world.roster_size(), 4) << "places in the roster are reused";
 }
 
 TEST(Commands, EachChangeIsAnEvent) {
@@ -54,7 +54,7 @@ TEST(Commands, ARefusalNamesTheFieldAndChangesNothing) {
       {Impulse{1, {kUnlimited, 0}}, "impulse.impulse must be finite"},
       {Spawn{{.kind = {"wolff"}}}, R"(did you mean "wolf"?)"},
       {Spawn{{.kind = {"wolf"}, .at = Vec2{-1, 0}}}, "spawn.at"},
-      {Spawn{{.kind = {"wolf"}, .count = kMostAgents}}, "limit of 4000000 agents"}};
+      {Spawn{{.kind = {"wolf"}, .count = kMaxAgents}}, "limit of 4000000 agents"}};
   const std::uint64_t hash = world.hash();
   for (const auto& [command, words] : cases) {
     EXPECT_THAT(world.apply(command).refusal.value_or(""), HasSubstr(words));
@@ -64,11 +64,11 @@ TEST(Commands, ARefusalNamesTheFieldAndChangesNothing) {
 
 TEST(Hash, TellsApartWorldsThatDifferByOneBitOrByTheirSeed) {
   const auto hash_of = [](float x, int seed) {
-    TestStage stage;
-    stage.definition.world.seed = seed;
-    stage.add_kind("a");
-    stage.definition.spawns = {{.kind = {"a"}, .at = Vec2{x, 1}}, {.kind = {"a"}}};
-    return World(stage.definition).hash();
+    TestScene scene;
+    scene.definition.world.seed = seed;
+    scene.add_kind("a");
+    scene.definition.spawns = {{.kind = {"a"}, .at = Vec2{x, 1}}, {.kind = {"a"}}};
+    return World(scene.definition).hash();
   };
   EXPECT_EQ(hash_of(1, 1), hash_of(1, 1));
   EXPECT_NE(hash_of(1, 1), hash_of(std::nextafter(1.F, 2.F), 1));

@@ -1,19 +1,19 @@
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 
 namespace drover {
 namespace {
 
-DROVER_STAGED_SUITE(Fields);
+DROVER_SCENE_SUITE(Fields);
 
 /// Adds the kind "leaf", whose velocity is the sum of all the fields.
-KindDefinition& add_leaf(TestStage& stage, const std::vector<FieldDefinition::Rule>& fields,
+KindDefinition& add_leaf(TestScene& scene, const std::vector<FieldDefinition::Rule>& fields,
                          FollowField::Mode mode = FollowField::Mode::kVelocity) {
   FollowField rule{.mode = mode};
   for (const FieldDefinition::Rule& field : fields) {
     rule.fields.push_back({std::to_string(rule.fields.size())});
-    stage.definition.fields.push_back({rule.fields.back().name, field});
+    scene.definition.fields.push_back({rule.fields.back().name, field});
   }
-  KindDefinition& kind = stage.add_kind("leaf", {rule});
+  KindDefinition& kind = scene.add_kind("leaf", {rule});
   if (mode == FollowField::Mode::kVelocity) kind.motion = Motion::kKinematic;
   return kind;
 }
@@ -63,12 +63,12 @@ TEST_P(Fields, AVortexIsStrongestAtItsRadius) {
 }
 
 TEST(GridField, IsBilinearBetweenCellCentersAndZeroOutside) {
-  TestStage stage;
-  add_leaf(stage,
+  TestScene scene;
+  add_leaf(scene,
            {GridField{.area = Box{{200, 200}, {220, 220}}, .columns = 2, .vectors = {{0, 0}, {4, 0}, {0, 4}, {4, 4}}}})
       .max_speed = 9;
-  for (const Vec2 place : {Vec2{7.5F, 10}, Vec2{19, 1}, Vec2{21, 10}}) stage.spawn("leaf", place);
-  const Shot first = stage.run(stage.dt()).last();
+  for (const Vec2 place : {Vec2{7.5F, 10}, Vec2{19, 1}, Vec2{21, 10}}) scene.spawn("leaf", place);
+  const Shot first = scene.run(scene.dt()).last();
   EXPECT_THAT(first[0].velocity, IsNear(1, 2, 1e-4));
   EXPECT_THAT(first[1].velocity, IsNear(4, 0, 1e-4));
   EXPECT_THAT(first[2].velocity, IsNear(0, 0, 1e-4));

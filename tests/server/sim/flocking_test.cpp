@@ -1,13 +1,14 @@
 #include <complex>
 
-#include "server/sim/steering/nearest.h"
+#include "server/sim/spatial/nearest.h"
+#include "tests/support/agents.h"
 #include "tests/support/property.h"
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 
 namespace drover {
 namespace {
 
-DROVER_STAGED_SUITE(Flocking);
+DROVER_SCENE_SUITE(Flocking);
 
 TEST_P(Flocking, AnAgentSeesOnlyWithinItsAngle) {
   add_kind("a", {within<Cohesion>(8, 180)});
@@ -54,19 +55,18 @@ struct Seen {
 };
 
 /// Looks at every other agent, in doubles and with real angles.
-Seen look_round(const Agents& agents, Row self, const Sight& sight, std::optional<KindId> of) {
+Seen look_round(std::span<const AgentInfo> agents, const Body& self, const Sight& sight, std::optional<KindId> of) {
   Seen seen;
-  for (Row other = 0; other < agents.size(); ++other) {
-    if (other == self || (of && agents.tags[other].kind != of)) continue;
-    const Point offset = precise(agents.now.position(other)) - precise(agents.now.position(self));
+  for (const AgentInfo& other : agents) {
+    if (other.body.id == self.id || (of && other.kind != of)) continue;
+    const Point offset = precise(other.body.position) - precise(self.position);
     const double beyond = std::abs(offset) - sight.radius;
-    const double aside =
-        std::abs(std::arg(offset / precise(agents.now.heading(self)))) - sight.angle_deg * std::numbers::pi / 360;
+    const double aside = std::abs(std::arg(offset / precise(self.heading))) - sight.angle_deg * std::numbers::pi / 360;
     seen.borderline |= std::abs(std::max(beyond, aside)) < 1e-4;
     if (beyond > 0 || aside > 0) continue;
     seen.away -= offset / std::pow(std::abs(offset), 3);
     seen.offset += offset;
-    seen.velocity += precise(agents.now.velocity(other));
+    seen.velocity += precise(other.body.velocity);
     ++seen.count;
   }
   return seen;
@@ -74,26 +74,26 @@ Seen look_round(const Agents& agents, Row self, const Sight& sight, std::optiona
 
 TEST(FlockingForces, MatchABruteForceSumOverEveryPair) {
   const std::array<Sight, 3> sights{{{5, 270}, {7.5F, 90}, {9, 197}}};
-  TestStage stage;
+  TestScene scene;
   for (const auto& [name, count] : {std::pair("many", 1500), std::pair("few", 60)}) {
     KindDefinition& kind =
-        stage.add_kind(name, {Separation{{sights[0]}}, Alignment{{sights[1]}}, Cohesion{{sights[2]}}});
+        scene.add_kind(name, {Separation{{sights[0]}}, Alignment{{sights[1]}}, Cohesion{{sights[2]}}});
     kind.max_force = 1e9F;
-    kind.max_speed = kFastest;
-    stage.definition.spawns.push_back(
+    kind.max_speed = kMaxSpeed;
+    scene.definition.spawns.push_back(
         {.kind = {name}, .count = count, .area = Box{{150, 150}, {250, 250}}, .speed = 3});
   }
-  World world(stage.definition);
-  const Agents before = world.agents();
+  World world(scene.definition);
+  const std::vector<AgentInfo> agents = agents_of(world);
   world.step();
 
   int checked = 0;
-  for (Row row = 0; row < before.size(); ++row) {
-    const Seen crowd = look_round(before, row, sights[0], std::nullopt);
-    const Seen mates = look_round(before, row, sights[1], before.tags[row].kind);
-    const Seen flock = look_round(before, row, sights[2], before.tags[row].kind);
+  for (const AgentInfo& before : agents) {
+    const Seen crowd = look_round(agents, before.body, sights[0], std::nullopt);
+    const Seen mates = look_round(agents, before.body, sights[1], before.kind);
+    const Seen flock = look_round(agents, before.body, sights[2], before.kind);
     if (crowd.borderline || mates.borderline || flock.borderline || std::abs(crowd.away) > 1000) continue;
-    const Point velocity = precise(before.now.velocity(row));
+    const Point velocity = precise(before.body.velocity);
     Point expected = 20. * crowd.away;
     if (mates.count > 0) expected += (mates.velocity / mates.count - velocity) / 0.1;
     if (flock.count > 0) {
@@ -102,8 +102,8 @@ TEST(FlockingForces, MatchABruteForceSumOverEveryPair) {
                   (1.5 + 2 * std::sqrt(1.5) * std::real((flock.velocity / flock.count - velocity) * std::conj(offset)) /
                              (std::norm(offset) + 0.25));
     }
-    const Point actual = (precise(world.find(before.tags[row].id).value().velocity) - velocity) * 30.;
-    ASSERT_LT(std::abs(actual - expected), 1e-3 + 1e-4 * std::abs(expected)) << "agent " << before.tags[row].id;
+    const Point actual = (precise(world.find(before.body.id).value().velocity) - velocity) * 30.;
+    ASSERT_LT(std::abs(actual - expected), 1e-3 + 1e-4 * std::abs(expected)) << "agent " << before.body.id;
     ++checked;
   }
   EXPECT_GT(checked, 1500);

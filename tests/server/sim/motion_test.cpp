@@ -1,9 +1,9 @@
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 
 namespace drover {
 namespace {
 
-DROVER_STAGED_SUITE(Moving);
+DROVER_SCENE_SUITE(Moving);
 
 TEST_P(Moving, AKinematicAgentTakesItsVelocityAndHeadingAtOnce) {
   add_kind("a", {aimed<Seek>(spot({50, 0}))}).motion = Motion::kKinematic;

@@ -1,7 +1,8 @@
-#include "server/sim/navigation/a_star.h"
-#include "server/sim/navigation/flow_field.h"
+#include "server/sim/systems/navigation/a_star.h"
+#include "server/sim/systems/navigation/flow_field.h"
+#include "tests/support/agents.h"
 #include "tests/support/property.h"
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 #include "tests/support/workloads.h"
 
 namespace drover {
@@ -83,7 +84,7 @@ TEST(Tiles, StopABodyAndItsSightJustAsTheSameSquaresWould) {
 }
 
 /// Each scene is run by one agent, which gets a route of its own, and by a group, which shares a field.
-class Navigating : public StagedTest {
+class Navigating : public SceneTest {
  protected:
   template <typename Check>
   void by_both_planners(Vec2 start, Vec2 goal, float seconds, const Check& check,
@@ -203,8 +204,8 @@ std::vector<int> crossings(const Definition& definition, int ticks) {
   std::map<AgentId, int> rows;
   for (int tick = 0; tick < ticks; ++tick) {
     world.step();
-    for (Row row = 0; row < world.agents().size(); ++row) {
-      if (const Body body = world.agents().body(row); body.position.x > 20.5F)
+    for (const AgentInfo& agent : agents_of(world)) {
+      if (const Body& body = agent.body; body.position.x > 20.5F)
         rows.emplace(body.id, static_cast<int>(body.position.y));
     }
   }
@@ -312,14 +313,14 @@ TEST(NavigatingAMaze, HuntersCloseOnPlayersWhoNeverStop) {
 }
 
 TEST(Doors, WorkByTheirTimersAndMoveBodiesClear) {
-  TestStage stage;
-  stage.add_kind("a");
-  stage.spawn("a", {0.3F, 0});
-  stage.definition.obstacles = {{.polygon = stage.placed({{-1, -5}, {1, -5}, {1, 5}, {-1, 5}}),
+  TestScene scene;
+  scene.add_kind("a");
+  scene.spawn("a", {0.3F, 0});
+  scene.definition.obstacles = {{.polygon = scene.placed({{-1, -5}, {1, -5}, {1, 5}, {-1, 5}}),
                                  .open = true,
                                  .open_for_s = 1,
                                  .closed_for_s = 2}};
-  const Film film = stage.run(6.5F);
+  const Film film = scene.run(6.5F);
   EXPECT_THAT(film.at(1)[0].position, IsNear(0.3, 0, 1e-3));
   EXPECT_THAT(film.at(1.1F)[0].position, IsNear(1.5, 0, 0.7));
   EXPECT_EQ(film.count<ObstaclesChanged>(), 4);

@@ -1,18 +1,18 @@
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 
 namespace drover {
 namespace {
 
-DROVER_STAGED_SUITE(FollowingAPath);
+DROVER_SCENE_SUITE(FollowingAPath);
 
-KindDefinition& add_walker(TestStage& stage, const std::vector<Vec2>& points, bool loop = false, Vec2 velocity = {}) {
-  stage.add_path("way", points, loop);
-  stage.spawn("walker", points.front(), velocity);
-  return stage.add_kind("walker", {FollowPath{.path = {"way"}}});
+KindDefinition& add_walker(TestScene& scene, const std::vector<Vec2>& points, bool loop = false, Vec2 velocity = {}) {
+  scene.add_path("way", points, loop);
+  scene.spawn("walker", points.front(), velocity);
+  return scene.add_kind("walker", {FollowPath{.path = {"way"}}});
 }
 
-void expect_walk(const TestStage& stage, const std::vector<Vec2>& points, float seconds, float slack) {
-  const Film film = stage.run(seconds);
+void expect_walk(const TestScene& scene, const std::vector<Vec2>& points, float seconds, float slack) {
+  const Film film = scene.run(seconds);
   EXPECT_EQ(film.visited(0, points, slack), points.size());
   EXPECT_THAT(film.last()[0].position, IsNear(points.back().x, points.back().y, 0.02));
   EXPECT_LT(length(film.last()[0].velocity), 0.01F);
@@ -100,10 +100,10 @@ TEST_P(FollowingAPath, AFastKinematicAgentKeepsItsTolerance) {
 
 TEST(FollowingAPathAlongTheEdge, WorksWithWallsAndWithWrapping) {
   for (const Edges edges : {Edges::kWall, Edges::kWrap}) {
-    TestStage stage;
-    stage.definition.world.edges = edges;
-    add_walker(stage, {{180, -180}, {200, -180}, {200, -200}, {170, -199}});
-    EXPECT_THAT(stage.run(20).last()[0].position, IsNear(170, -199, 0.05));
+    TestScene scene;
+    scene.definition.world.edges = edges;
+    add_walker(scene, {{180, -180}, {200, -180}, {200, -200}, {170, -199}});
+    EXPECT_THAT(scene.run(20).last()[0].position, IsNear(170, -199, 0.05));
   }
 }
 

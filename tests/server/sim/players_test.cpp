@@ -1,18 +1,18 @@
-#include "tests/support/staged_test.h"
+#include "tests/support/scene_suite.h"
 
 namespace drover {
 namespace {
 
-DROVER_STAGED_SUITE(Players);
+DROVER_SCENE_SUITE(Players);
 
 /// Joins a player, and each tick asks for the place `wish(seconds)`, if that gives one, `repeats` times over.
-Film play(const TestStage& stage, float seconds, const std::function<std::optional<Vec2>(float)>& wish,
+Film play(const TestScene& scene, float seconds, const std::function<std::optional<Vec2>(float)>& wish,
           int repeats = 1) {
-  AgentId player = kNobody;
-  return stage.run(seconds, [&](World& world) {
-    if (player == kNobody) player = world.apply(Join{}).agent;
-    const std::optional<Vec2> wanted = wish(static_cast<float>(world.tick()) * stage.dt());
-    for (int i = 0; wanted && i < repeats; ++i) world.apply(MovePlayer{player, stage.placed(*wanted)});
+  AgentId player = kNoAgent;
+  return scene.run(seconds, [&](World& world) {
+    if (player == kNoAgent) player = world.apply(Join{}).agent;
+    const std::optional<Vec2> wanted = wish(static_cast<float>(world.tick()) * scene.dt());
+    for (int i = 0; wanted && i < repeats; ++i) world.apply(MovePlayer{player, scene.placed(*wanted)});
   });
 }
 

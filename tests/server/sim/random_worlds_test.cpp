@@ -3,8 +3,9 @@
 
 #include "common/geometry/polygon.h"
 #include "common/geometry/trigonometry.h"
-#include "server/app/workers.h"
+#include "common/jobs/thread_pool.h"
 #include "server/sim/world.h"
+#include "tests/support/agents.h"
 #include "tests/support/property.h"
 
 namespace drover {
@@ -95,18 +96,18 @@ TEST(RandomWorlds, StayFiniteAndWithinTheirLimitsOfSpeedAndForce) {
     World world(definition);
     world.apply(Join{});
     for (int tick = 0; tick < 30; ++tick) {
-      const Agents before = world.agents();
+      const std::vector<AgentInfo> agents = agents_of(world);
       world.step();
-      for (Row row = 0; row < before.size(); ++row) {
-        const Body body = world.find(before.tags[row].id).value();
-        const KindDefinition& kind = world.kind(before.tags[row].kind);
+      for (const AgentInfo& before : agents) {
+        const Body body = world.find(before.body.id).value();
+        const KindDefinition& kind = world.kind(before.kind);
         RC_ASSERT(kArea.contains(body.position) && is_finite(body.velocity) &&
                   std::abs(length(body.heading) - 1) < 1e-4F);
         if (is_pushed(kind)) continue;
         RC_ASSERT(length(body.velocity) <= kind.max_speed * 1.0001F);
         const float most_change = kind.max_force / kind.mass / static_cast<float>(definition.world.tick_rate);
         RC_ASSERT(kind.motion == Motion::kKinematic || kind.avoidance ||
-                  distance(body.velocity, before.now.velocity(row)) <= most_change * 1.001F + 1e-4F);
+                  distance(body.velocity, before.body.velocity) <= most_change * 1.001F + 1e-4F);
       }
     }
   });

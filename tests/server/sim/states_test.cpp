@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "server/app/workers.h"
+#include "common/jobs/thread_pool.h"
 #include "server/scenario/scenario.h"
 #include "tests/support/matchers.h"
 
@@ -33,13 +33,13 @@ class States : public testing::Test {
   }
 
   World& world() { return *world_; }
-  const Tag& tag() { return world().agents().tags[world().agents().find(1).value()]; }
+  AgentInfo agent() { return world().agent(1).value(); }
 
   /// Seconds until it is in "b"; infinite if it is not within `most`.
   float wait(float most = 20) {
     for (int tick = 1; tick <= static_cast<int>(most * 50); ++tick) {
       world().step();
-      if (tag().state == 1) return static_cast<float>(tick) / 50;
+      if (agent().state == 1) return static_cast<float>(tick) / 50;
     }
     return kUnlimited;
   }
@@ -140,11 +140,11 @@ TEST_F(States, AValueMustPassItsThreshold) {
   EXPECT_EQ(wait(1), kUnlimited);
   world().apply(SetValue{1, "health", -50});
   EXPECT_FLOAT_EQ(wait(), 0.02F);
-  EXPECT_THAT(world().values().of(tag().slot), ElementsAre(0)) << "held to its min";
+  EXPECT_THAT(agent().values, ElementsAre(0)) << "held to its min";
 
   when("when = 'above', value = 'alarm', of = 'world', threshold = 0");
   EXPECT_EQ(wait(1), kUnlimited);
-  world().apply(SetValue{kNobody, "alarm", 1});
+  world().apply(SetValue{kNoAgent, "alarm", 1});
   EXPECT_FLOAT_EQ(wait(), 0.02F);
 }
 
@@ -162,7 +162,7 @@ TEST_F(States, KeepsToItsTargetUntilAnotherIsMuchNearer) {
       "'player', to = 'b' }]");
   const auto hunted = [&] {
     wait(0.3F);
-    return world().agents().record_in(tag().slot).hunting;
+    return agent().hunting;
   };
   const AgentId first = join_at({60, 50});
   EXPECT_EQ(hunted(), first);

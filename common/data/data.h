@@ -1,0 +1,71 @@
+// A tree of plain values. TOML, protobuf and Lua all become this, so that one reader checks them alike.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace drover {
+
+struct Entry;
+
+struct Data {
+  using List = std::vector<Data>;
+  using Table = std::vector<Entry>;  ///< In the order given.
+
+  // These are out of line: a recursive variant's are slow to compile.
+  Data();
+  Data(bool flag);
+  Data(std::int64_t whole);
+  Data(double number);
+  Data(std::string text);
+  Data(const char* text) = delete;  // it would be taken for a flag
+  Data(List list);
+  Data(Table table);
+  Data(const Data& other);
+  Data(Data&& other) noexcept;
+  Data& operator=(const Data& other);
+  Data& operator=(Data&& other) noexcept;
+  ~Data();
+
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Table> value;
+
+  template <typename Type>
+  [[nodiscard]] const Type* as() const {
+    return std::get_if<Type>(&value);
+  }
+  [[nodiscard]] bool is_null() const { return as<std::monostate>() != nullptr; }
+  /// True of an empty list too, since Lua writes the two alike.
+  [[nodiscard]] bool is_empty_table() const;
+
+  /// Null unless this is a table with that key, in either spelling, and a value for it.
+  [[nodiscard]] const Data* find(std::string_view key) const;
+  /// Makes this a table if it is null, and appends to it.
+  void add(std::string_view key, Data item);
+
+  bool operator==(const Data& other) const;
+};
+
+struct Entry {
+  std::string key;
+  Data data;
+
+  bool operator==(const Entry& other) const = default;
+};
+
+/// The deepest that anything which comes from outside may nest.
+inline constexpr int kMaxDataDepth = 16;
+
+/// As JSON Merge Patch does: tables are merged key by key, null removes a key, and anything else replaces.
+void merge(Data& target, const Data& patch);
+
+/// The spelling that the project uses for a key that has two.
+std::string_view usual_spelling(std::string_view key);
+
+/// For an error: `the text "x"`, `a list of 3`.
+std::string describe(const Data& data);
+
+}  // namespace drover

@@ -1,0 +1,103 @@
+// A setting, declared once. The scenario reader, the checks and the reference page all work from these declarations.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "common/data/data.h"
+#include "common/geometry/vec2.h"
+
+namespace drover {
+
+/// The name of a kind, path or field. Checking a definition fills in `index`.
+struct Reference {
+  enum class To : std::uint8_t { kKind, kPath, kField };
+
+  std::string name;
+  std::uint32_t index = 0;
+};
+
+/// What a behaviour attends to: the nearest one seen of a kind, a fixed point, or a place that the agent remembers.
+struct Target {
+  enum class Is : std::uint8_t { kUnset, kKind, kGoal, kPoint, kHome, kLastSeen };
+
+  Is is = Is::kUnset;
+  Reference kind;  ///< Its name is also "home" or "last_seen", which checking tells from kinds.
+  Vec2 point;
+
+  static Target nearest(std::string name) { return {.is = Is::kKind, .kind = {std::move(name)}}; }
+  static Target goal() { return {.is = Is::kGoal}; }
+  static Target at(Vec2 place) { return {.is = Is::kPoint, .point = place}; }
+};
+
+using NamedNumbers = std::map<std::string, float>;
+
+struct Color {
+  std::uint32_t rgb = 0;
+};
+
+/// A map's named objects.
+struct Places {
+  std::map<std::string, Box> boxes;
+  std::set<std::string> repeated;  ///< Names that more than one object has.
+};
+
+/// An enumeration, by the names of its values.
+struct Choice {
+  std::vector<std::string_view> names;
+  std::size_t chosen = 0;
+  std::function<void(std::size_t)> choose;
+
+  template <typename Enum>
+  static Choice of(Enum& value, std::vector<std::string_view> value_names) {
+    return {std::move(value_names), static_cast<std::size_t>(value),
+            [&value](std::size_t index) { value = static_cast<Enum>(index); }};
+  }
+};
+
+struct Range {
+  double min = 0;
+  double max = 0;
+};
+
+struct Parameter {
+  /// Points into the struct that was declared, whose initial values are thus the defaults.
+  using Value =
+      std::variant<bool*, std::string*, std::int64_t*, std::optional<std::int64_t>*, float*, std::optional<float>*,
+                   Vec2*, std::optional<Vec2>*, std::optional<Box>*, std::vector<Vec2>*, std::optional<Color>*, Choice,
+                   Target*, Reference*, std::vector<Reference>*, std::uint32_t*, std::vector<std::uint32_t>*,
+                   NamedNumbers*, Data*>;
+
+  std::string_view key;
+  Value value;
+  std::string_view help;
+  std::string_view unit;
+  Range range;  ///< Of a number, or of each coordinate.
+  bool required = false;
+  Reference::To refers_to = Reference::To::kKind;
+};
+
+using Parameters = std::vector<Parameter>;
+
+/// An alternative of `Variant` in its default state, for each of them.
+template <typename Variant>
+std::vector<Variant> every_alternative() {
+  return []<std::size_t... Index>(std::index_sequence<Index...>) {
+    return std::vector<Variant>{Variant(std::in_place_index<Index>)...};
+  }(std::make_index_sequence<std::variant_size_v<Variant>>());
+}
+
+/// For variants whose alternatives each have a `kType`.
+template <typename... Types>
+std::string_view type_name(const std::variant<Types...>& variant) {
+  return std::visit([](const auto& alternative) { return alternative.kType; }, variant);
+}
+
+}  // namespace drover

@@ -1,0 +1,34 @@
+#include "server/cli/game_options.h"
+
+#include "common/program/exit_status.h"
+#include "server/game/live_game.h"
+
+namespace drover {
+
+void declare(CommandLine& command, GameOptions& options) {
+  command.text("scenario", options.scenario, "", "A TOML file, or the name of a built-in scenario");
+  command.text("--scenario-folder", options.scenario_folder, "DIR",
+               "Where admins may load scenarios from; by default, the folder of the scenario's file");
+  command.flag("--watch", options.watch, "Applies the scenario, its map and its script whenever they are saved");
+  command.text("--record", options.recording.file, "FILE", "Records the game, for `drover-server replay`");
+  command.flag("--record-overwrite", options.recording.overwrite, "Lets --record replace a file that exists");
+  command.number("--record-limit", options.recording.limit_mib, 1, 1 << 24, "MiB at which the recording stops");
+}
+
+std::unique_ptr<GameSource> open_game(const GameOptions& options, const ReplicationSettings& settings,
+                                      const Execution& execution) {
+  std::unique_ptr<Match> match = open_match(options.scenario, execution);
+  std::error_code ignored;
+  const bool is_file = match->scenario().is_file && std::filesystem::is_regular_file(options.scenario, ignored);
+  if (options.watch && !is_file)
+    throw UsageError(
+        "--watch needs a scenario file; `drover-server scenarios NAME` prints a built-in one to start from");
+  GameSettings game{options.scenario_folder, options.watch, options.recording};
+  if (game.scenario_folder.empty() && is_file)
+    game.scenario_folder = std::filesystem::absolute(options.scenario).parent_path().string();
+  if (!game.scenario_folder.empty() && !std::filesystem::is_directory(game.scenario_folder, ignored))
+    throw UsageError("--scenario-folder " + game.scenario_folder + " is not a folder");
+  return std::make_unique<LiveGame>(std::move(match), std::move(game), settings, execution);
+}
+
+}  // namespace drover

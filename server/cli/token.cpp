@@ -1,0 +1,33 @@
+#include "server/cli/token.h"
+
+#include <fmt/format.h>
+
+#include "common/program/exit_status.h"
+
+namespace drover {
+
+void declare(CommandLine& command, TokenOptions& options) {
+  command.text("--subject", options.claims.subject, "TEXT", "Who it is for; a subject has one session at a time");
+  command.word("--role", options.claims.role, {"player", "spectator"}, "What it admits them as");
+  command.seconds("--lifetime", options.lifetime, 1, 366 * 86'400, "Seconds until it expires");
+  command.number("--count", options.count, 1, 1'000'000,
+                 "How many, one a line; their subjects end in -1, -2 and so on");
+  command.use_environment();
+  command.secret("--token-secret", options.secret, "The server's secret");
+  command.text("--token-audience", options.claims.audience, "TEXT", "The server's audience, if it has one");
+}
+
+int print_tokens(const TokenOptions& options) {
+  if (options.secret.empty()) throw UsageError("token needs the server's --token-secret or --token-secret-file");
+  check_token_secret(options.secret);
+  JoinClaims claims = options.claims;
+  claims.expires = std::chrono::system_clock::now() + std::chrono::ceil<std::chrono::milliseconds>(options.lifetime);
+  for (std::size_t number = 1; number <= options.count; ++number) {
+    if (options.count > 1 && !claims.subject.empty())
+      claims.subject = fmt::format("{}-{}", options.claims.subject, number);
+    fmt::print("{}\n", mint_join_token(claims, options.secret));
+  }
+  return kExitSuccess;
+}
+
+}  // namespace drover

@@ -1,0 +1,58 @@
+// What a server puts before its clients: a live game, or a recording. Only the tick thread may call it.
+#pragma once
+
+#include "server/replication/replication_server.h"
+#include "server/service/log.h"
+
+namespace drover {
+
+struct GameStatus {
+  struct SystemTime {
+    std::string_view name;  ///< A literal.
+    double seconds = 0;     ///< Since the server started.
+  };
+
+  std::uint64_t tick = 0;
+  std::size_t agents = 0;
+  /// These change when another scenario is loaded.
+  std::int64_t tick_rate = 0;
+  std::int64_t snapshot_rate = 0;
+  bool paused = false;
+  std::vector<SystemTime> systems;
+  std::uint64_t script_errors = 0;
+  bool recording = false;
+};
+
+/// A line for the log, which a script or an admin can cause at will.
+struct GameLogLine {
+  Log::Level level = Log::Level::kInfo;
+  std::string line;
+};
+
+class GameSource {
+ public:
+  using Answer = std::function<void(v1::Reply)>;
+
+  GameSource() = default;
+  GameSource(const GameSource&) = delete;
+  GameSource& operator=(const GameSource&) = delete;
+  virtual ~GameSource() = default;
+
+  virtual ReplicationServer& replication() = 0;
+  /// Queues a command from an admin who has no session. `answer` is called once, unless the show ends first.
+  virtual void submit(v1::Command command, Answer answer) = 0;
+  /// Carries out what is waiting: commands, actions, and a scenario that has loaded. Call it after
+  /// `ReplicationServer::receive`.
+  virtual void poll(Time now) = 0;
+  /// One beat of the tick rate. That is one tick, unless the show is paused, stepping, or running slow or fast.
+  /// `has_time` is asked before each tick but the first.
+  virtual void advance(Time now, const std::function<bool()>& has_time) = 0;
+  /// Makes a frame of things as they are, of which everyone is then owed a snapshot.
+  virtual void publish(Time due) = 0;
+  virtual void serve(const SendBudget& budget) = 0;
+
+  [[nodiscard]] virtual GameStatus status() const = 0;
+  virtual std::vector<GameLogLine> take_log_lines() = 0;
+};
+
+}  // namespace drover

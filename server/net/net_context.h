@@ -1,0 +1,48 @@
+// What all connections share, and the two things that one can be: HTTP, and perhaps then a WebSocket.
+#pragma once
+
+#include <boost/asio/ip/tcp.hpp>
+#include <unordered_map>
+
+#include "server/net/mailbox.h"
+#include "server/net/server.h"
+
+namespace drover {
+
+/// How long a connection that is closing may take over it.
+inline constexpr Duration kLingering = std::chrono::seconds(2);
+
+/// A connection that can be sent something. Beast stays behind this.
+template <typename Message>
+class Recipient {
+ public:
+  Recipient() = default;
+  Recipient(const Recipient&) = delete;
+  Recipient& operator=(const Recipient&) = delete;
+  virtual ~Recipient() = default;
+
+  virtual void send(Message message) = 0;
+};
+
+/// Apart from the mailbox and the counters, only the sockets' thread touches it. It must outlive the `io_context`.
+struct NetContext {
+  NetSettings settings;
+  HttpHandler& handler;
+  NetCounters& counters;
+  ConnectionLimiter limiter{settings.connections, counters};
+  Mailbox mailbox;
+  // Connections enter and remove themselves.
+  std::unordered_map<ConnectionId, Recipient<SocketMessage>*> websockets;
+  std::unordered_map<ConnectionId, Recipient<HttpResponse>*> unanswered;
+  ConnectionId last_id = 0;
+  std::size_t queued_bytes = 0;
+};
+
+/// Serves the socket until it closes.
+void serve_http(boost::asio::ip::tcp::socket socket, std::unique_ptr<ConnectionLimiter::Pass> pass,
+                NetContext& context);
+
+/// `HOST:PORT`, with an IPv6 host in brackets.
+std::string to_text(const boost::asio::ip::tcp::endpoint& endpoint);
+
+}  // namespace drover

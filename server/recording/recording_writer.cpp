@@ -1,0 +1,169 @@
+#include "server/recording/recording_writer.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <condition_variable>
+#include <csignal>
+#include <mutex>
+
+#include "common/program/exit_status.h"
+#include "common/recording/blocks.h"
+#include "common/recording/frame_stream.h"
+
+namespace drover {
+namespace {
+
+/// A crash loses about this much.
+constexpr auto kBetweenWrites = std::chrono::milliseconds(250);
+constexpr auto kPatienceAtTheEnd = std::chrono::seconds(2);
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+}  // namespace
+
+class RecordingWriter::Writer {
+ public:
+  explicit Writer(RecordingOptions options) : options_(std::move(options)) {
+    constexpr int kFlags = O_WRONLY | O_CLOEXEC | O_NONBLOCK;
+    file_ = open(options_.file.c_str(), kFlags | O_CREAT | O_EXCL, 0666);
+    created_ = file_ >= 0;
+    if (!created_ && errno == EEXIST) {
+      if (!options_.overwrite)
+        throw UsageError("--record " + options_.file + " exists; name another file, or give --record-overwrite");
+      file_ = open(options_.file.c_str(), kFlags);
+    }
+    if (file_ < 0) throw UsageError("--record " + options_.file + " cannot be written: " + last_error());
+    fcntl(file_, F_SETFL, 0);
+  }
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+
+  ~Writer() {
+    close(file_);
+    if (created_ && !has_frame_) unlink(options_.file.c_str());
+  }
+
+  void add(v1::Record record, Frame frame) {
+    constexpr std::size_t kBytesPerItem = 300;
+    const std::size_t bytes = kBytesPerItem + frame.agents.size() * (sizeof(AgentState) + sizeof(FrameDetails::Agent)) +
+                              frame.details.values.size() * sizeof(float);
+    const std::scoped_lock lock(mutex_);
+    if (!failure_ && waiting_bytes_ > options_.most_waiting_bytes) failure_ = "the disk cannot keep up";
+    if (failure_) return;
+    waiting_bytes_ += bytes;
+    waiting_.push_back({std::move(record), std::move(frame)});
+  }
+
+  std::optional<std::string> failure() {
+    const std::scoped_lock lock(mutex_);
+    return failure_;
+  }
+
+  /// False if the thread has not ended in time.
+  bool finish() {
+    std::unique_lock lock(mutex_);
+    ending_ = true;
+    changed_.notify_all();
+    return changed_.wait_for(lock, kPatienceAtTheEnd, [this] { return ended_; });
+  }
+
+  void run() {
+    // A limit on file size, or a closed pipe, is then an error like a full disk.
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+
+    std::unique_lock lock(mutex_);
+    for (bool last = false; !last;) {
+      last = changed_.wait_for(lock, kBetweenWrites, [this] { return ending_; }) || failure_;
+      std::vector<Item> items = std::exchange(waiting_, {});
+      waiting_bytes_ = 0;
+      lock.unlock();
+      const std::optional<std::string> failed = write(std::move(items));
+      lock.lock();
+      if (failed) failure_ = failed;
+      last |= failed.has_value();
+    }
+    ended_ = true;
+    changed_.notify_all();
+  }
+
+ private:
+  struct Item {
+    v1::Record record;
+    Frame frame;
+  };
+
+  void end_block() {
+    if (block_.records_size() > 0) unwritten_ += to_bytes(block_, info_);
+    block_.Clear();
+    info_.starts = BlockInfo::Starts::kMidway;
+  }
+
+  /// A keyframe's block starts with the scenery that comes just before it.
+  void encode(Item& item) {
+    v1::Record& record = item.record;
+    if (record.has_opening() || (record.has_scenery() && info_.starts != BlockInfo::Starts::kWithOpening)) {
+      end_block();
+      info_.starts = record.has_opening() ? BlockInfo::Starts::kWithOpening : BlockInfo::Starts::kWithKeyframe;
+    }
+    awaits_keyframe_ = record.has_opening() || record.has_scenery() || (awaits_keyframe_ && !record.has_frame());
+    if (record.has_scenery()) tick_rate_ = record.scenery().tick_rate();
+    if (record.has_frame()) {
+      encoder_.write(std::move(item.frame), record.frame().key(), tick_rate_, *record.mutable_frame());
+      info_.seconds = record.frame().seconds();
+      has_frame_ = true;
+    }
+    *block_.add_records() = std::move(record);
+  }
+
+  std::optional<std::string> write(std::vector<Item> items) {
+    for (Item& item : items) encode(item);
+    if (!awaits_keyframe_) end_block();
+    if (!has_frame_) return std::nullopt;  // the server may yet fail to start, and should then spoil no file
+    if (written_ == 0 && ftruncate(file_, 0) != 0 && errno != EINVAL) return last_error();
+    if (written_ + std::ssize(unwritten_) > options_.limit_mib * 1024 * 1024)
+      return "it has reached the limit of " + std::to_string(options_.limit_mib) + " MiB; see --record-limit";
+    for (std::string_view rest = unwritten_; !rest.empty();) {
+      const ssize_t count = ::write(file_, rest.data(), rest.size());
+      if (count < 0) return last_error();
+      written_ += count;
+      rest.remove_prefix(static_cast<std::size_t>(count));
+    }
+    unwritten_.clear();
+    return std::nullopt;
+  }
+
+  RecordingOptions options_;
+  int file_ = -1;
+  bool created_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Item> waiting_;
+  std::size_t waiting_bytes_ = 0;
+  std::optional<std::string> failure_;
+  bool ending_ = false;
+  bool ended_ = false;
+
+  // The thread's own.
+  FrameEncoder encoder_;
+  std::uint32_t tick_rate_ = 1;
+  v1::RecordingBlock block_;
+  BlockInfo info_;
+  bool awaits_keyframe_ = false;
+  bool has_frame_ = false;
+  std::string unwritten_ = recording_header();
+  std::int64_t written_ = 0;
+};
+
+RecordingWriter::RecordingWriter(const RecordingOptions& options)
+    : writer_(std::make_shared<Writer>(options)), thread_([writer = writer_] { writer->run(); }) {}
+
+RecordingWriter::~RecordingWriter() { writer_->finish() ? thread_.join() : thread_.detach(); }
+
+void RecordingWriter::add(v1::Record record, Frame frame) { writer_->add(std::move(record), std::move(frame)); }
+
+std::optional<std::string> RecordingWriter::failure() const { return writer_->failure(); }
+
+}  // namespace drover

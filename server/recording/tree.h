@@ -1,0 +1,12 @@
+// A command's keys, as a recording holds them.
+#pragma once
+
+#include "common/data/data.h"
+#include "drover/v1/recording.pb.h"
+
+namespace drover {
+
+void to_tree(const Data& data, v1::Tree& out);
+Data from_tree(const v1::Tree& tree);
+
+}  // namespace drover

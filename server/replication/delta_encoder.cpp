@@ -1,0 +1,189 @@
+#include "server/replication/delta_encoder.h"
+
+#include "common/wire/datagram.h"
+#include "server/replication/priority.h"
+
+namespace drover {
+namespace {
+
+/// The most that a Snapshot's other fields take, with the ServerMessage round it.
+constexpr std::size_t kEnvelopeBytes = 64;
+constexpr std::size_t kPartBytes = kLargestDatagram - kSealBytes - kEnvelopeBytes;
+/// What a part is charged beside its own bytes: its seal, and an envelope of the usual size.
+constexpr std::size_t kOverheadBytes = kSealBytes + 44;
+
+unsigned bits_for(std::uint32_t highest) { return std::max(static_cast<unsigned>(std::bit_width(highest)), 1U); }
+
+/// Makes the entries that a client cannot take from the shared deltas.
+class OwnEncoder {
+ public:
+  OwnEncoder(const History& history, const compact::Header& header, std::uint32_t tick_rate)
+      : agents_(history.newest().agents), now_(static_cast<std::uint32_t>(history.number())), deltas_(header) {
+    for (; oldest_ < kOldestBaseline && history.aged(oldest_ + 1) != nullptr; ++oldest_) {
+      const Frame& then = *history.aged(oldest_ + 1);
+      past_.at(oldest_ + 1) = {then.agents, {history.newest().tick - then.tick, tick_rate}};
+    }
+  }
+
+  [[gnu::noinline]] compact::Entry encode(const InterestEntry& entry) {
+    if (entry.is == InterestEntry::Is::kVacant) return {};
+    if (!entry.is_seen()) return compact::Entry::removal(entry.is == InterestEntry::Is::kDead);
+    const std::uint32_t slot = entry.slot;
+    const std::uint32_t age = age_of(entry);
+    if (age == 0) return compact::Entry::fresh(slot, agents_[slot]);
+    return deltas_.delta(slot, agents_[slot], past_[age].agents[slot], age, past_[age].predictor);
+  }
+
+  [[nodiscard]] compact::Header tuned() const { return deltas_.tuned(); }
+
+ private:
+  struct Past {
+    std::span<const AgentState> agents;
+    compact::Predictor predictor;
+  };
+
+  /// 0 if it has no baseline that is still kept.
+  [[nodiscard]] std::uint32_t age_of(const InterestEntry& entry) const {
+    return entry.is == InterestEntry::Is::kKnown && now_ - entry.since <= oldest_ ? now_ - entry.since : 0;
+  }
+
+  std::span<const AgentState> agents_;
+  std::uint32_t now_;
+  std::uint32_t oldest_ = 0;
+  std::array<Past, kOldestBaseline + 1> past_;
+  compact::DeltaMaker deltas_;
+};
+
+}  // namespace
+
+void DeltaEncoder::take_acknowledgements() {
+  for (const auto& [frame, span] : acknowledged_) {
+    if (ahead_by(frame, static_cast<std::uint32_t>(whole_acknowledged_)) > 0)
+      interest_.acknowledge(span.first, span.end, frame);
+  }
+  acknowledged_.clear();
+}
+
+DeltaEncoder::Entries DeltaEncoder::make_entries(const History& history, const SharedDeltas& shared, const View& view) {
+  // Nearly all baselines are in the newest frame that has been acknowledged.
+  const std::uint64_t usual_age = newest_ - newest_acknowledged_;
+  const SharedDeltas::Table& table = shared.request(
+      usual_age <= kOldestBaseline ? static_cast<std::uint32_t>(usual_age) : 0, interest_.seats().size());
+  if (!table.entries.empty()) {
+    header_.velocity_order = table.header.velocity_order;
+    header_.position_order = table.header.position_order;
+  }
+  header_.id_bits = bits_for(history.highest_id());
+  header_.offset_bits = bits_for(zigzag(static_cast<std::int32_t>(view.radius * kLeavingRadius * kPositionSteps) + 2));
+
+  // Slots are scattered, and a loop with no branches can wait for many at once.
+  for (const InterestEntry& entry : interest_.seats()) {
+    __builtin_prefetch(history.newest().agents.data() +
+                       std::min<std::size_t>(entry.slot, history.newest().agents.size()));
+    __builtin_prefetch(table.entries.data() + std::min<std::size_t>(entry.slot, table.entries.size()));
+  }
+
+  thread_local std::vector<compact::Entry> room(kMaxSeats);
+  OwnEncoder encoder(history, header_, tick_rate_);
+  compact::Entry own;
+  std::size_t bits = 0;
+  interest_.update(
+      history, view, static_cast<std::uint32_t>(whole_acknowledged_),
+      [&, entries = std::span(room), usual = std::span(table.entries),
+       baseline = static_cast<std::uint32_t>(newest_acknowledged_)](std::size_t seat, const InterestEntry& entry) {
+        const bool is_usual =
+            entry.is == InterestEntry::Is::kKnown && entry.since == baseline && entry.slot < usual.size();
+        const compact::Entry& code = is_usual ? usual[entry.slot] : own = encoder.encode(entry);
+        bits += code.bits + (code.op == compact::Op::kStill ? 0 : 1);
+        entries[seat] = code;
+      });
+  return {std::span(room).first(interest_.seats().size()), static_cast<double>(bits), encoder.tuned()};
+}
+
+void DeltaEncoder::log_scattered(std::span<const compact::Entry> entries, Span part, Sent& sent) {
+  for (Seat seat = part.first; seat < part.end; ++seat) {
+    if (entries[seat].op == compact::Op::kSkip) continue;
+    interest_.seats()[seat].sent = static_cast<std::uint32_t>(sent.frame);
+    if (sent.spans.empty() || sent.spans.back().end != seat || sent.spans.back().part != part.part)
+      sent.spans.push_back({seat, seat, part.part});
+    ++sent.spans.back().end;
+  }
+}
+
+std::size_t DeltaEncoder::write_parts(const compact::Draft& draft, bool whole, Time now,
+                                      std::vector<std::string>& parts) {
+  Sent& sent = log_[newest_ % kFramesLogged];
+  sent.spans.clear();
+  sent = {.frame = newest_, .time = now, .spans = std::move(sent.spans)};
+  parts.clear();
+  std::size_t seat = 0;
+  while (parts.empty() || (seat < draft.entries.size() && parts.size() < kMaxParts)) {
+    const std::size_t first = std::exchange(seat, write_part(draft, seat, kPartBytes, parts.emplace_back()));
+    const Span part{static_cast<Seat>(first), static_cast<Seat>(seat), static_cast<std::uint8_t>(sent.parts++)};
+    sent.unacknowledged |= std::uint64_t{1} << part.part;
+    whole ? sent.spans.push_back(part) : log_scattered(draft.entries, part, sent);
+    congestion_.on_sent(parts.back().size() + kOverheadBytes);
+  }
+  sent.whole = whole && seat == draft.entries.size();
+  if (sent.whole) whole_sent_ = newest_;
+  return seat;
+}
+
+std::uint32_t DeltaEncoder::write(const History& history, const SharedDeltas& shared, const View& view, Time now,
+                                  std::vector<std::string>& parts) {
+  if (std::exchange(newest_, history.number()) == 0) whole_sent_ = whole_acknowledged_ = newest_ - 1;
+  judge_old_frames(now);
+  take_acknowledgements();
+  const Entries entries = make_entries(history, shared, view);
+
+  const auto agents_in = [](std::span<const compact::Entry> some) {
+    return std::ranges::count_if(some, [](const compact::Entry& entry) { return entry.carries_agent(); });
+  };
+  constexpr double kMaxBytes = 0.75 * kMaxParts * kPartBytes;  // the estimate may be low
+  const double allowed_bits = 8 * std::min(congestion_.allowance(now) - kOverheadBytes, kMaxBytes);
+  const bool fits = entries.bits <= allowed_bits;
+  std::ptrdiff_t deferred = 0;
+  if (!fits) {
+    deferred = agents_in(entries.by_seat);
+    keep_most_needed(entries.by_seat, allowed_bits, interest_.seats(), static_cast<std::uint32_t>(whole_sent_), history,
+                     view);
+    deferred -= agents_in(entries.by_seat);
+  }
+  const std::size_t unsent = write_parts(
+      {header_, compact::Origin::at(view.center), entries.by_seat, history.newest().agents}, fits, now, parts);
+  header_ = entries.tuned;
+  return static_cast<std::uint32_t>(deferred + agents_in(entries.by_seat.subspan(unsent)));
+}
+
+void DeltaEncoder::acknowledge(const v1::Ack& ack, Time now) {
+  const std::uint64_t first = newest_ + ahead_by(ack.frame(), static_cast<std::uint32_t>(newest_));
+  for (int i = 0; i < std::min<int>(ack.parts_size(), kFramesKept); ++i) {
+    if (first - i < unjudged_ && first - i < whole_acknowledged_) break;  // they could tell it nothing
+    Sent& sent = log_[(first - i) % kFramesLogged];
+    const std::uint64_t news = sent.frame == first - i ? ack.parts(i) & sent.unacknowledged : 0;
+    if (news == 0) continue;
+    if (i == 0) congestion_.on_round_trip(now - sent.time);
+    sent.unacknowledged ^= news;
+    newest_acknowledged_ = std::max(newest_acknowledged_, sent.frame);
+    if (sent.whole && sent.unacknowledged == 0) {
+      whole_acknowledged_ = std::max(whole_acknowledged_, sent.frame);
+      continue;
+    }
+    for (const Span& span : sent.spans) {
+      if (((news >> span.part) & 1U) != 0) acknowledged_.emplace_back(static_cast<std::uint32_t>(sent.frame), span);
+    }
+  }
+}
+
+void DeltaEncoder::judge_old_frames(Time now) {
+  if (newest_ - unjudged_ > kFramesLogged) unjudged_ = newest_ - kFramesLogged;
+  for (; unjudged_ < newest_; ++unjudged_) {
+    const Sent& sent = log_[unjudged_ % kFramesLogged];
+    if (sent.frame != unjudged_) continue;
+    const auto lost = static_cast<unsigned>(std::popcount(sent.unacknowledged));
+    if (lost > 0 && now - sent.time < congestion_.patience()) return;
+    congestion_.on_outcome(sent.parts - lost, lost);
+  }
+}
+
+}  // namespace drover

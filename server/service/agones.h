@@ -1,0 +1,55 @@
+// Tells an Agones sidecar, through its REST API, how this server is doing.
+#pragma once
+
+#include <set>
+#include <thread>
+
+#include "server/service/status.h"
+
+namespace drover {
+
+struct AgonesOptions {
+  std::uint16_t sidecar_port = 0;              ///< 0 if there is no sidecar.
+  Duration wait = std::chrono::seconds(120);   ///< From being allocated, for the first player.
+  Duration linger = std::chrono::seconds(10);  ///< From the last player's leaving.
+};
+
+/// From AGONES_SDK_HTTP_PORT, or 0 if that is not set. Throws UsageError.
+std::uint16_t find_agones_sidecar();
+
+/// Every call is made from a thread of its own, and tried again until it succeeds.
+class Agones {
+ public:
+  Agones(const AgonesOptions& options, const Status& status, Log& log);
+
+  /// The node's port that leads to this server's UDP port; 0 until it is known.
+  [[nodiscard]] std::uint16_t public_udp_port() const { return public_udp_port_; }
+  /// Whether the game is over, and the server is only waiting to be sent SIGTERM.
+  [[nodiscard]] bool is_retired() const { return retired_; }
+
+ private:
+  void run(const std::stop_token& stop);
+  void report(Time now);
+  bool look_at_game_server();
+  void count_players(std::size_t players);
+  void retire_if_unused(const ReplicationStatus& clients, Time now);
+  /// The body of the answer, if the call succeeded.
+  std::optional<std::string> call(const std::string& method, const std::string& path, const std::string& json = "{}");
+
+  AgonesOptions options_;
+  const Status& status_;
+  Log& log_;
+  std::atomic<std::uint16_t> public_udp_port_ = 0;
+  std::atomic<bool> retired_ = false;
+
+  bool ready_ = false;
+  bool allocated_ = false;
+  bool shut_down_ = false;
+  std::optional<std::size_t> counted_;
+  std::uint64_t joins_ = 0;
+  std::optional<Time> retire_at_;
+  std::set<std::string> failing_;  ///< The paths whose failure has been logged.
+  std::jthread thread_;
+};
+
+}  // namespace drover

@@ -1,0 +1,44 @@
+#include "server/service/http_routes.h"
+
+#include "server/service/admin_token.h"
+#include "server/service/metrics.h"
+#include "server/service/page.h"
+
+namespace drover {
+namespace {
+
+HttpResponse only(const std::string& methods) {
+  return {.status = 405, .body = "this route takes " + methods + "\n", .headers = {{"Allow", methods}}};
+}
+
+}  // namespace
+
+std::optional<HttpResponse> HttpRoutes::on_head(const HttpRequest& request) {
+  if (request.path == "/v1/commands") return screen_command(request);
+  if (std::optional<HttpResponse> response = read(request.path))
+    return request.only_reads() ? std::move(*response) : only("GET, HEAD");
+  return HttpResponse{404,
+                      "no such route; this server has /, /healthz, /readyz, /metrics, /v1/status, /v1/commands, and "
+                      "the WebSocket /v1/play\n"};
+}
+
+std::optional<HttpResponse> HttpRoutes::screen_command(const HttpRequest& request) {
+  if (request.method != "POST") return only("POST");
+  if (is_same_secret(request.bearer, admin_token_)) return std::nullopt;
+  ++unauthorized_;
+  HttpResponse refusal = HttpCommandQueue::refusal(
+      401, request.bearer.empty() ? "give the admin token in the header Authorization: Bearer TOKEN"
+                                  : "the admin token is wrong");
+  refusal.headers.emplace_back("WWW-Authenticate", "Bearer");
+  return refusal;
+}
+
+std::optional<HttpResponse> HttpRoutes::read(const std::string& path) const {
+  if (path == "/healthz") return status_.health(Clock::now());
+  if (path == "/readyz") return status_.readiness(Clock::now());
+  if (path == "/v1/status") return status_.report();
+  if (path == "/metrics") return report_metrics(status_.totals(), counters_, unauthorized_);
+  return serve_page(built_in_page(), path);
+}
+
+}  // namespace drover

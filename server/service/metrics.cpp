@@ -1,0 +1,128 @@
+#include "server/service/metrics.h"
+
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+#include <unistd.h>
+
+#include <ctime>
+#include <fstream>
+
+#include "common/program/command_line.h"
+
+namespace drover {
+namespace {
+
+using prometheus::ClientMetric;
+using prometheus::MetricType;
+
+/// Each sample belongs to the family that was begun last.
+class Families {
+ public:
+  Families& gauge(const char* name, const char* help) { return begin(name, help, MetricType::Gauge); }
+  Families& counter(const char* name, const char* help) { return begin(name, help, MetricType::Counter); }
+  ClientMetric::Histogram& histogram(const char* name, const char* help) {
+    return begin(name, help, MetricType::Histogram).all_.back().metric.emplace_back().histogram;
+  }
+
+  template <typename Number>
+  Families& add(const Number& value, const std::string& label = {}, std::string_view label_value = {}) {
+    ClientMetric& sample = all_.back().metric.emplace_back();
+    sample.gauge.value = sample.counter.value = static_cast<double>(value);
+    if (!label.empty()) sample.label.push_back({label, std::string(label_value)});
+    return *this;
+  }
+
+  [[nodiscard]] std::string to_text() const { return prometheus::TextSerializer().Serialize(all_); }
+
+ private:
+  Families& begin(const char* name, const char* help, MetricType type) {
+    all_.push_back({name, help, type, {}});
+    return *this;
+  }
+
+  std::vector<prometheus::MetricFamily> all_;
+};
+
+void add_ticks(const Status::Totals& totals, Families& out) {
+  ClientMetric::Histogram& times =
+      out.histogram("drover_tick_seconds", "The time that a tick took, with its snapshots.");
+  for (std::size_t i = 0; i < Status::kTickBoundsSeconds.size(); ++i) {
+    times.sample_count += totals.ticks_by_bound.at(i);
+    times.bucket.push_back({times.sample_count, Status::kTickBoundsSeconds.at(i)});
+  }
+  times.sample_sum = to_seconds(totals.tick_time);
+  const Status::Tick& last = totals.last;
+  out.counter("drover_system_seconds_total", "The time that each system of the world has taken.");
+  for (const GameStatus::SystemTime& system : last.game.systems) out.add(system.seconds, "system", system.name);
+  out.counter("drover_late_ticks_total", "Ticks that ended after the next was due.").add(totals.late_ticks);
+  out.counter("drover_shed_snapshots_total", "Rounds of snapshots left out for overload.").add(last.shed_snapshots);
+  out.gauge("drover_tick_rate_hertz", "The ticks that are due each second.").add(last.game.tick_rate);
+  out.gauge("drover_overloaded", "1 while joins are refused for overload.").add(last.overloaded);
+  out.gauge("drover_draining", "1 after SIGTERM.").add(last.draining);
+}
+
+void add_show(const GameStatus& game, Families& out) {
+  out.gauge("drover_agents", "Agents in the world, players included.").add(game.agents);
+  out.gauge("drover_paused", "1 while an admin has paused the world.").add(game.paused);
+  out.gauge("drover_recording", "1 while a recording is being written.").add(game.recording);
+  out.counter("drover_script_errors_total", "Errors in the game's rules.").add(game.script_errors);
+}
+
+void add_clients(const ReplicationStatus& clients, Families& out) {
+  out.gauge("drover_players", "Players whose clients are connected.").add(clients.players);
+  out.gauge("drover_players_away", "Players kept for a client that may come back.").add(clients.away);
+  out.counter("drover_joins_total", "Players who have joined.").add(clients.joins);
+  out.gauge("drover_spectators", "Clients with no player.").add(clients.spectators);
+  out.gauge("drover_clients", "Clients, by what carries their snapshots.")
+      .add(clients.on_udp, "transport", "udp")
+      .add(clients.players + clients.spectators - clients.on_udp - clients.on_json, "transport", "websocket")
+      .add(clients.on_json, "transport", "json");
+  out.counter("drover_snapshot_parts_total", "Parts of compact snapshots, by whether they were acknowledged.")
+      .add(clients.parts.delivered, "fate", "delivered")
+      .add(clients.parts.lost, "fate", "lost");
+  out.counter("drover_goodbyes_total", "Clients refused or dismissed, by the reason that they were given.");
+  for (int reason = 1; reason < v1::GoodbyeReason_ARRAYSIZE; ++reason) {
+    std::string name(v1::GoodbyeReason_Name(reason).substr(std::size("GOODBYE_REASON")));
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    out.add(clients.goodbyes.at(reason), "reason", name);
+  }
+  out.counter("drover_refused_datagrams_total", "Datagrams that were forged, damaged, repeated or for no session.")
+      .add(clients.refused_datagrams);
+}
+
+void add_sockets(const NetCounters& net, Families& out) {
+  out.counter("drover_sent_bytes_total", "Bytes of messages sent.")
+      .add(net.udp.sent.load(), "transport", "udp")
+      .add(net.websocket.sent.load(), "transport", "websocket");
+  out.counter("drover_received_bytes_total", "Bytes of messages received.")
+      .add(net.udp.received.load(), "transport", "udp")
+      .add(net.websocket.received.load(), "transport", "websocket");
+  out.counter("drover_refused_connections_total", "Connections turned away before they could be given a goodbye.");
+  for (std::size_t i = 0; i < kRejectReasonNames.size(); ++i)
+    out.add(net.rejections.at(i).load(), "reason", kRejectReasonNames.at(i));
+}
+
+void add_process(Families& out) {
+  std::int64_t pages = 0;
+  if (std::ifstream("/proc/self/statm") >> pages >> pages)
+    out.gauge("process_resident_memory_bytes", "Resident memory.").add(pages * sysconf(_SC_PAGESIZE));
+  out.counter("process_cpu_seconds_total", "User and system time.")
+      .add(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+  out.gauge("drover_build_info", "Always 1.").add(1, "version", version());
+}
+
+}  // namespace
+
+HttpResponse report_metrics(const Status::Totals& totals, const NetCounters& net, std::uint64_t unauthorized_commands) {
+  Families out;
+  add_ticks(totals, out);
+  add_show(totals.last.game, out);
+  add_clients(totals.last.clients, out);
+  add_sockets(net, out);
+  out.counter("drover_unauthorized_commands_total", "HTTP commands without the right admin token.")
+      .add(unauthorized_commands);
+  add_process(out);
+  return {200, out.to_text(), "text/plain; version=0.0.4; charset=utf-8"};
+}
+
+}  // namespace drover

@@ -1,0 +1,50 @@
+// When each tick is due. Deadlines are absolute, so the rate does not drift.
+#pragma once
+
+#include "common/wire/protocol.h"
+
+namespace drover {
+
+class Pacer {
+ public:
+  /// Ticks run back to back to make up for this much delay. Time lost beyond it is dropped.
+  static constexpr Duration kMaxCatchUp = std::chrono::milliseconds(250);
+
+  Pacer(std::int64_t tick_rate, std::int64_t snapshot_rate, Time start)
+      : tick_rate_(tick_rate), snapshot_rate_(snapshot_rate), start_(start) {}
+
+  [[nodiscard]] Time due() const {
+    return start_ + std::chrono::seconds(beat_ / tick_rate_) +
+           Duration(std::chrono::seconds(beat_ % tick_rate_)) / tick_rate_;
+  }
+
+  [[nodiscard]] Duration period() const { return Duration(std::chrono::seconds(1)) / tick_rate_; }
+  [[nodiscard]] bool keeps(std::int64_t tick_rate, std::int64_t snapshot_rate) const {
+    return tick_rate == tick_rate_ && snapshot_rate == snapshot_rate_;
+  }
+
+  /// Whether the tick that is due ends with a snapshot. They are spread as evenly as whole ticks allow.
+  [[nodiscard]] bool snapshot_is_due() const { return beat_ * snapshot_rate_ % tick_rate_ < snapshot_rate_; }
+
+  /// From the tick that is due to the next later one that ends with a snapshot.
+  [[nodiscard]] std::size_t ticks_to_next_snapshot() const {
+    return static_cast<std::size_t>((tick_rate_ - beat_ * snapshot_rate_ % tick_rate_ + snapshot_rate_ - 1) /
+                                    snapshot_rate_);
+  }
+
+  /// Moves on to the next tick, and returns whether that one was already due: whether this one was late.
+  bool finish_tick(Time now) {
+    ++beat_;
+    const Duration behind = now - due();
+    if (behind > kMaxCatchUp) start_ += behind - kMaxCatchUp;
+    return behind > Duration::zero();
+  }
+
+ private:
+  std::int64_t tick_rate_;
+  std::int64_t snapshot_rate_;
+  Time start_;
+  std::int64_t beat_ = 0;
+};
+
+}  // namespace drover

@@ -1,0 +1,82 @@
+#include "server/service/serve.h"
+
+#include <fmt/format.h>
+
+#include "common/data/error.h"
+#include "common/jobs/thread_pool.h"
+#include "common/program/exit_status.h"
+#include "common/program/file_limit.h"
+#include "server/service/admin_token.h"
+#include "server/service/http_routes.h"
+#include "server/service/tick_loop.h"
+
+namespace drover {
+namespace {
+
+using enum Log::Level;
+
+/// Sockets never take the last descriptors, which a scenario or a recording may need.
+std::size_t connections_that_fit(const ServeOptions& options, Log& log) {
+  constexpr std::size_t kAdmins = 128;
+  constexpr std::uint64_t kOtherFiles = 32;
+  const std::uint64_t files = raise_file_limit();
+  const std::size_t room = files - std::min(kOtherFiles, files / 2);
+  if (room < options.replication.max_clients)
+    log.write(kWarning, fmt::format("only {} files may be open, too few for --max-clients; raise `ulimit -n`", files));
+  return std::min(room, options.replication.max_clients + options.net.connections.handshakes + kAdmins);
+}
+
+void warn_of_exposure(const ServeOptions& options, Log& log) {
+  constexpr std::size_t kShortestGoodToken = 16;
+  if (!is_exposed(options.net.bind)) return;
+  if (options.credentials.token_secret.empty())
+    log.write(kWarning, "listening beyond loopback with no tokens: anyone may join; see --token-secret-file");
+  if (!options.net.tls)
+    log.write(kWarning, "listening beyond loopback with no TLS: tokens and keys can be overheard; see --tls-cert");
+  if (options.credentials.admin_token.size() < kShortestGoodToken)
+    log.write(kWarning, "the admin token is short enough to guess; use 16 random characters or more");
+}
+
+void say_where(const AdminTokenFile& file, Log& log) {
+  if (file.path().empty()) {
+    return log.write(kWarning, "nobody can send commands, as no folder will hold an admin token; give --admin-token");
+  }
+  log.write(kInfo, fmt::format("made an admin token; to read it{}: cat {}",
+                               is_in_container() ? " (from outside, after `docker exec CONTAINER`)" : "",
+                               file.path().string()));
+}
+
+}  // namespace
+
+int serve(ServeOptions options, const std::string& title, const GameOpener& open) {
+  reconcile(options);
+  const bool makes_token = options.credentials.admin_token.empty();
+  if (makes_token) options.credentials.admin_token = make_admin_token();
+  Shutdown shutdown(options.drain);
+  const Execution execution{.parallel_for = make_parallel_for(static_cast<int>(options.threads), shutdown.stop())};
+  const std::unique_ptr<GameSource> game = open(options.replication, execution);
+  game->replication().set_authenticator(make_authenticator(options.credentials));
+
+  Log log(options.log_level, options.log_format == "json" ? Log::Format::kJson : Log::Format::kText);
+  options.net.connections.total = connections_that_fit(options, log);
+  Status status;
+  NetCounters counters;
+  HttpCommandQueue commands;
+  HttpRoutes routes(status, counters, commands, options.credentials.admin_token);
+  Server server(options.net, routes, counters);
+
+  const GameStatus opening = game->status();
+  log.write(kInfo, fmt::format("drover {} is serving {}: {} agents at {} Hz on {} threads", version(), in_quotes(title),
+                               opening.agents, opening.tick_rate, options.threads));
+  warn_of_exposure(options, log);
+  std::optional<AdminTokenFile> token_file;
+  if (makes_token) say_where(token_file.emplace(options.credentials.admin_token, options.net.bind, server.port()), log);
+  log.write(kInfo, fmt::format("listening on {}://{}{}{}", options.net.tls ? "wss" : "ws", server.address(), kPlayPath,
+                               options.net.udp ? ", and for UDP" : ""));
+  std::optional<Agones> agones;
+  if (options.agones.sidecar_port != 0) agones.emplace(options.agones, status, log);
+  TickLoop({*game, server, commands, status, counters, shutdown, log, agones}, options).run();
+  return kExitSuccess;
+}
+
+}  // namespace drover

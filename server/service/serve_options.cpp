@@ -1,0 +1,95 @@
+#include "common/jobs/thread_pool.h"
+#include "common/program/exit_status.h"
+#include "server/service/join_token.h"
+#include "server/service/serve.h"
+
+namespace drover {
+namespace {
+
+void declare_access(CommandLine& command, ServeOptions& options) {
+  Credentials& credentials = options.credentials;
+  command.secret("--admin-token", credentials.admin_token, "What admins must show; by default one is made");
+  command.secret("--token-secret", credentials.token_secret, "Makes joining take a JWT signed with this");
+  command.text("--token-audience", credentials.token_audience, "TEXT", "The audience that a JWT must name");
+  command.text("--tls-cert", options.tls_certificate, "FILE", "A PEM certificate chain, for HTTPS and WSS");
+  command.text("--tls-key", options.tls_key, "FILE", "Its private key");
+  command.text("--allowed-origins", options.allowed_origins, "LIST",
+               "The only web pages that may connect, as in https://a.example,https://b.example");
+}
+
+void declare_limits(CommandLine& command, NetSettings& net, ReplicationSettings& limits) {
+  command.number("--max-clients", limits.max_clients, 1, 65536, "Players and spectators together");
+  command.number("--max-json-clients", limits.max_json_clients, 0, 65536, "Those of them that speak JSON");
+  command.number("--max-handshakes", net.connections.handshakes, 1, 65536, "Connections that are not yet clients");
+  command.number("--max-per-address", net.connections.per_address, 0, 65536,
+                 "Connections from one address; 0 is no limit");
+  command.number("--max-plain-agents", limits.max_plain_agents, 1, 1'000'000, "Agents in a plain snapshot");
+  command.number("--max-json-agents", limits.max_json_agents, 1, 1'000'000, "Agents in a JSON snapshot");
+  command.number("--max-message-bytes", net.max_message_bytes, 512, 1 << 20, "The size of a client's message");
+  command.number("--max-admin-message-bytes", net.max_admin_message_bytes, 512, 1 << 28, "The size of an admin's");
+  command.number("--max-message-rate", limits.max_message_rate, 1, 100'000, "Messages a second from one client");
+  command.number("--max-queued-bytes", net.max_queued_bytes, 1 << 16, 1LL << 40,
+                 "Bytes waiting for all slow clients together");
+  command.number("--client-budget", limits.client_budget, 4'000, 1'000'000,
+                 "Bytes a second of compact snapshots to one client");
+  command.number("--max-camera-radius", limits.max_camera_radius, 0, 8192,
+                 "Metres that a spectator may see; 0 admits none");
+  command.seconds("--hello-timeout", limits.hello_timeout, 0.1, 3600, "Seconds from connecting to Hello");
+  command.seconds("--idle-timeout", net.idle_timeout, 0.2, 3600, "Seconds without answering a ping");
+  command.seconds("--resume-window", limits.resume_window, 0, 3600,
+                  "Seconds that a dropped player is kept for its client");
+}
+
+void check(const Credentials& credentials) {
+  const auto fits_a_header = [](char letter) { return letter >= ' ' && letter <= '~'; };
+  const std::string& admin = credentials.admin_token;
+  if (!std::ranges::all_of(admin, fits_a_header) || admin.starts_with(' ') || admin.ends_with(' '))
+    throw UsageError("the admin token must be one line of printable ASCII, with no space at either end");
+  if (!credentials.token_secret.empty()) return check_token_secret(credentials.token_secret);
+  if (!credentials.token_audience.empty()) throw UsageError("--token-audience needs --token-secret");
+}
+
+}  // namespace
+
+void declare_threads(CommandLine& command, std::int64_t& threads) {
+  constexpr int kMaxThreads = 256;
+  threads = std::min(available_cores(), kMaxThreads);
+  command.number("--threads", threads, 1, kMaxThreads, "Threads that share each tick");
+}
+
+void declare(CommandLine& command, ServeOptions& options) {
+  command.use_environment();
+  command.text("--bind", options.net.bind, "ADDR", "The IPv4 or IPv6 address to listen on, or \"all\"");
+  command.number("--port", options.net.port, 0, 65535, "The port, for TCP and UDP alike; 0 picks a free one");
+  command.on_or_off("--udp", options.net.udp, "Whether clients are offered UDP");
+  command.number("--public-udp-port", options.replication.public_udp_port, 1, 65535,
+                 "The UDP port that clients are told; by default, the port that they connected to");
+  declare_threads(command, options.threads);
+  command.word("--log-level", options.log_level, {"debug", "info", "warn", "error"}, "The least that is logged");
+  command.word("--log-format", options.log_format, {"text", "json"}, "With json, each line is one object");
+  command.seconds("--drain", options.drain, 0, 86'400, "Seconds that clients may stay after SIGTERM");
+  command.on_or_off("--shed-load", options.shed_load,
+                    "Whether an overloaded server sends fewer snapshots and refuses joins");
+  command.seconds("--agones-wait", options.agones.wait, 0, 1e7,
+                  "Seconds that an allocated server waits for its first player");
+  command.seconds("--agones-linger", options.agones.linger, 0, 1e7, "Seconds that it stays once the last has left");
+  declare_access(command, options);
+  declare_limits(command, options.net, options.replication);
+}
+
+void reconcile(ServeOptions& options) {
+  NetSettings& net = options.net;
+  check(options.credentials);
+  if (options.tls_certificate.empty() != options.tls_key.empty())
+    throw UsageError("--tls-cert and --tls-key must be given together");
+  if (!options.tls_key.empty()) net.tls = make_server_tls(options.tls_certificate, options.tls_key);
+  options.agones.sidecar_port = find_agones_sidecar();
+  net.origins = Origins(options.allowed_origins);
+  net.max_admin_message_bytes = std::max(net.max_admin_message_bytes, net.max_message_bytes);
+  net.handshake_timeout = options.replication.hello_timeout;
+  options.replication.udp = net.udp;
+  options.replication.max_message_bytes = net.max_message_bytes;
+  options.replication.max_admin_message_bytes = net.max_admin_message_bytes;
+}
+
+}  // namespace drover

@@ -1,0 +1,58 @@
+// What the tick thread publishes about itself, for any thread to read.
+#pragma once
+
+#include <deque>
+#include <limits>
+#include <mutex>
+
+#include "server/game/game_source.h"
+#include "server/net/http.h"
+
+namespace drover {
+
+class Status {
+ public:
+  static constexpr std::array kTickBoundsSeconds{
+      0.0005, 0.001, 0.002, 0.004, 0.008, 0.012, 0.016,
+      0.025,  0.033, 0.05,  0.1,   0.25,  1.0,   std::numeric_limits<double>::infinity()};
+
+  struct Tick {
+    GameStatus game;
+    ReplicationStatus clients;
+    Duration took{};
+    bool late = false;
+    Time ended;
+    bool overloaded = false;
+    bool draining = false;
+    std::uint64_t shed_snapshots = 0;  ///< Since the server started.
+  };
+
+  struct Totals {
+    Tick last;
+    std::uint64_t late_ticks = 0;
+    Duration tick_time{};
+    std::array<std::uint64_t, kTickBoundsSeconds.size()> ticks_by_bound{};  ///< Each under the least that it fits.
+  };
+
+  void record(const Tick& tick);
+
+  [[nodiscard]] Totals totals() const;
+  [[nodiscard]] bool is_healthy(Time now) const;
+
+  [[nodiscard]] HttpResponse health(Time now) const;
+  /// Whether new players should be sent here.
+  [[nodiscard]] HttpResponse readiness(Time now) const;
+  [[nodiscard]] HttpResponse report() const;
+
+ private:
+  struct Timing {
+    Time ended;
+    double took_ms = 0;
+  };
+
+  mutable std::mutex mutex_;
+  Totals totals_;
+  std::deque<Timing> recent_;
+};
+
+}  // namespace drover

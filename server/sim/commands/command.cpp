@@ -1,0 +1,103 @@
+#include "server/sim/commands/command.h"
+
+#include "common/data/error.h"
+#include "server/sim/definition/reader.h"
+#include "server/sim/definition/writer.h"
+
+namespace drover {
+namespace {
+
+Parameter needed(std::string_view key, Parameter::Value value, std::string_view help) {
+  return {.key = key, .value = std::move(value), .help = help, .required = true};
+}
+
+Parameters selecting(Selection& who, Parameters more = {}) {
+  more.insert(more.begin(), {{"agent", &who.agent}, {"agents", &who.agents}, {"kind", &who.kind}});
+  return more;
+}
+
+Parameters in_list(BehaviorList& list, Parameters more) {
+  more.insert(more.begin(), {needed("kind", &list.kind, "The kind's name"), {"state", &list.state}});
+  return more;
+}
+
+Parameter agent(AgentId& id) { return needed("agent", &id, "An agent's id"); }
+Parameter named(std::string& name) { return needed("name", &name, "Which one"); }
+Parameter offset(Vec2& by) { return needed("by", &by, "How far to move it"); }
+
+}  // namespace
+
+// NOLINTBEGIN(misc-use-anonymous-namespace): `changed_settings` finds these by their arguments' namespace
+static Parameters parameters(Join& command) { return {{"name", &command.name}}; }
+static Parameters parameters(MovePlayer& command) { return {{"player", &command.player}, {"wanted", &command.wanted}}; }
+static Parameters parameters(Act& command) {
+  return {{"player", &command.player}, {"action", &command.action}, {"aim", &command.aim}};
+}
+static Parameters parameters(Despawn& command) { return selecting(command.who); }
+static Parameters parameters(Teleport& command) { return {agent(command.agent), needed("to", &command.to, "Where")}; }
+static Parameters parameters(Impulse& command) {
+  return {agent(command.agent), needed("impulse", &command.impulse, "In newton seconds")};
+}
+static Parameters parameters(SetGoal& command) { return selecting(command.who, {{"goal", &command.goal}}); }
+static Parameters parameters(SetTarget& command) { return selecting(command.who, {{"target", &command.target}}); }
+static Parameters parameters(SetState& command) {
+  return selecting(command.who, {needed("state", &command.state, "The state's name")});
+}
+static Parameters parameters(SetValue& command) {
+  return {{"agent", &command.agent}, named(command.name), needed("value", &command.value, "A number")};
+}
+static Parameters parameters(DefineKind& command) {
+  return {named(command.name), {"like", &command.like}, {"settings", &command.settings}};
+}
+static Parameters parameters(AddBehavior& command) { return in_list(command.list, {{"settings", &command.settings}}); }
+static Parameters parameters(ChangeBehavior& command) {
+  return in_list(command.list, {{"index", &command.index}, {"settings", &command.settings}});
+}
+static Parameters parameters(RemoveBehavior& command) { return in_list(command.list, {{"index", &command.index}}); }
+static Parameters parameters(SetDoor& command) { return {named(command.name), {"open", &command.open}}; }
+static Parameters parameters(MoveObstacle& command) {
+  return {{"name", &command.which.name}, {"index", &command.which.index}, offset(command.by)};
+}
+static Parameters parameters(RemoveObstacle& command) {
+  return {{"name", &command.which.name}, {"index", &command.which.index}};
+}
+static Parameters parameters(DefinePath& command) { return {named(command.name), {"settings", &command.settings}}; }
+static Parameters parameters(MovePath& command) { return {named(command.name), offset(command.by)}; }
+static Parameters parameters(RemovePath& command) { return {named(command.name)}; }
+static Parameters parameters(DefineField& command) { return {named(command.name), {"settings", &command.settings}}; }
+static Parameters parameters(MoveField& command) { return {named(command.name), offset(command.by)}; }
+static Parameters parameters(RemoveField& command) { return {named(command.name)}; }
+static Parameters parameters(Retune& command) { return {{"scenario", &command.scenario}}; }
+// NOLINTEND(misc-use-anonymous-namespace)
+
+namespace {
+
+struct KeyReader {
+  const TableReader& table;
+
+  void operator()(Spawn& command) const { read(table, command.agents); }
+  void operator()(AddObstacle& command) const { read(table, command.obstacle); }
+  void operator()(auto& command) const { table.read(parameters(command)); }
+};
+
+struct KeyWriter {
+  Data operator()(const Spawn& command) const { return to_data(command.agents); }
+  Data operator()(const AddObstacle& command) const { return to_data(command.obstacle); }
+  Data operator()(const auto& command) const { return changed_settings(command); }
+};
+
+}  // namespace
+
+Command read_command(std::string_view type, const Data& keys, const Places* places) {
+  static const std::vector<Command> kBlanks = every_alternative<Command>();
+  const auto blank = std::ranges::find(kBlanks, type, [](const Command& command) { return type_name(command); });
+  if (blank == kBlanks.end()) throw DefinitionError(in_quotes(type), "is not a command");
+  Command command = *blank;
+  const TableReader table(keys, std::string(type), places);
+  std::visit(KeyReader{table}, command);
+  return command;
+}
+
+Data keys_of(const Command& command) { return std::visit(KeyWriter{}, command); }
+
+}  // namespace drover

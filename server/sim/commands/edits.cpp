@@ -1,0 +1,217 @@
+#include "server/sim/commands/edits.h"
+
+#include "server/sim/definition/check.h"
+#include "server/sim/definition/reader.h"
+#include "server/sim/definition/writer.h"
+
+namespace drover {
+namespace {
+
+/// `part` with `settings` merged into it. A change of `type` starts afresh, since the old keys would mean nothing.
+template <typename Part>
+Part patched(const Data& old, const Data& settings, const std::string& key, const Definition& definition,
+             Part part = {}) {
+  const Data* type = settings.find("type");
+  Data table = type != nullptr && old.find("type") != nullptr && *type != *old.find("type") ? Data{} : old;
+  if (!settings.is_null()) merge(table, settings);
+  read(TableReader(table, key, definition.places.get()), part);
+  return part;
+}
+
+template <typename Part>
+void define(std::vector<Part>& parts, const std::string& name, const Data& settings, std::string_view table,
+            const Definition& definition, const Part* like = nullptr) {
+  const auto found = std::ranges::find(parts, name, &Part::name);
+  if (like == nullptr && found != parts.end()) like = &*found;
+  Part part =
+      patched(like != nullptr ? to_data(*like) : Data{}, settings, key_in(table, name), definition, Part{.name = name});
+  (found != parts.end() ? *found : parts.emplace_back()) = std::move(part);
+}
+
+template <typename Part>
+void erase_at(std::vector<Part>& parts, std::size_t index) {
+  parts.erase(parts.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+std::size_t checked_index(std::int64_t index, std::size_t count, std::string_view command) {
+  if (index >= 0 && std::cmp_less(index, count)) return static_cast<std::size_t>(index);
+  throw DefinitionError(key_in(command, "index"), "is " + std::to_string(index) + ", and there are " +
+                                                      std::to_string(count) + ", counted from 0");
+}
+
+void shift(std::vector<Vec2>& points, Vec2 by) {
+  for (Vec2& point : points) point += by;
+}
+
+struct FieldMover {
+  Vec2 by;
+
+  bool operator()(UniformField& /*field*/) const { return false; }
+  bool operator()(VortexField& field) const {
+    field.at += by;
+    return true;
+  }
+  bool operator()(GridField& field) const {
+    if (field.area) field.area = field.area->moved(by);
+    return true;
+  }
+  bool operator()(RepelField& field) const {
+    if (field.at) *field.at += by;
+    return field.at.has_value();
+  }
+};
+
+class Editor {
+ public:
+  explicit Editor(Definition& definition) : definition_(definition) {}
+
+  void edit(const DefineKind& command) {
+    std::vector<KindDefinition>& kinds = definition_.kinds;
+    if (same_word(command.name, kPlayerKindName)) {
+      require(command.like.empty(), "define_kind.like", "cannot be given for the player");
+      definition_.player =
+          patched<PlayerSettings>(to_data(definition_.player), command.settings, "player", definition_);
+      return;
+    }
+    const KindDefinition* like =
+        command.like.empty() ? nullptr : &kinds[index_named(kinds, command.like, "kind", "define_kind.like")];
+    define(kinds, command.name, command.settings, "kinds", definition_, like);
+  }
+
+  void edit(const AddBehavior& command) {
+    std::vector<Behavior>& behaviors = behaviors_of(command.list, AddBehavior::kType);
+    behaviors.push_back(patched<Behavior>({}, command.settings, "add_behavior.settings", definition_));
+  }
+
+  void edit(const ChangeBehavior& command) {
+    std::vector<Behavior>& behaviors = behaviors_of(command.list, ChangeBehavior::kType);
+    Behavior& behavior = behaviors[checked_index(command.index, behaviors.size(), ChangeBehavior::kType)];
+    behavior = patched<Behavior>(to_data(behavior), command.settings, "change_behavior.settings", definition_);
+  }
+
+  void edit(const RemoveBehavior& command) {
+    std::vector<Behavior>& behaviors = behaviors_of(command.list, RemoveBehavior::kType);
+    erase_at(behaviors, checked_index(command.index, behaviors.size(), RemoveBehavior::kType));
+  }
+
+  void edit(const SetDoor& command) {
+    definition_.obstacles[index_of({command.name}, definition_, SetDoor::kType)].open = command.open;
+  }
+
+  void edit(const AddObstacle& command) {
+    const std::string& name = command.obstacle.name;
+    require(name.empty() || std::ranges::count(definition_.obstacles, name, &ObstacleDefinition::name) == 0,
+            "add_obstacle.name", "is another obstacle's");
+    check(definition_.obstacles.emplace_back(command.obstacle), Names(definition_), "add_obstacle");
+  }
+
+  void edit(const MoveObstacle& command) {
+    ObstacleDefinition& obstacle = definition_.obstacles[index_of(command.which, definition_, MoveObstacle::kType)];
+    require(obstacle.path.name.empty(), "move_obstacle", "cannot move one that follows a path; move the path");
+    if (obstacle.circle) obstacle.circle->center += command.by;
+    shift(obstacle.polygon, command.by);
+    shift(obstacle.wall, command.by);
+    check_after("move_obstacle.by", "takes it too far");
+  }
+
+  void edit(const RemoveObstacle& command) {
+    erase_at(definition_.obstacles, index_of(command.which, definition_, RemoveObstacle::kType));
+  }
+
+  void edit(const DefinePath& command) {
+    define(definition_.paths, command.name, command.settings, "paths", definition_);
+  }
+
+  void edit(const MovePath& command) {
+    PathDefinition& path = definition_.paths[index_named(definition_.paths, command.name, "path", "move_path.name")];
+    shift(path.points, command.by);
+    path.from_map = false;
+    check_after("move_path.by", "takes it too far");
+  }
+
+  void edit(const RemovePath& command) {
+    erase_at(definition_.paths, index_named(definition_.paths, command.name, "path", "remove_path.name"));
+    check_after("remove_path.name", "is still in use");
+  }
+
+  void edit(const DefineField& command) {
+    define(definition_.fields, command.name, command.settings, "fields", definition_);
+  }
+
+  void edit(const MoveField& command) {
+    FieldDefinition& field =
+        definition_.fields[index_named(definition_.fields, command.name, "field", "move_field.name")];
+    require(std::visit(FieldMover{command.by}, field.rule), "move_field.name",
+            "names a field that has no place to move");
+    check_after("move_field.by", "takes it too far");
+  }
+
+  void edit(const RemoveField& command) {
+    erase_at(definition_.fields, index_named(definition_.fields, command.name, "field", "remove_field.name"));
+    check_after("remove_field.name", "is still in use");
+  }
+
+  void edit(const Retune& command) {
+    const Data old = to_data(definition_);
+    for (const char* key : {"world", "spawns", "zones", "actions"}) {
+      const Data* was = old.find(key);
+      const Data* is = command.scenario.find(key);
+      require(was == nullptr || is == nullptr ? was == is : *was == *is, key, "cannot change while the world runs");
+    }
+    Definition next = read_definition(command.scenario, [this](Definition& fresh) {
+      fresh.tiles = definition_.tiles;
+      fresh.map_shapes = definition_.map_shapes;
+      fresh.places = definition_.places;
+      std::ranges::copy_if(definition_.paths, std::back_inserter(fresh.paths), &PathDefinition::from_map);
+    });
+    const auto parting =
+        std::ranges::mismatch(definition_.kinds, next.kinds, {}, &KindDefinition::name, &KindDefinition::name);
+    require(parting.in1 == definition_.kinds.end(), "kinds", "can only be added to while the world runs");
+    definition_ = std::move(next);
+  }
+
+ private:
+  std::vector<Behavior>& behaviors_of(const BehaviorList& list, std::string_view command) {
+    KindDefinition& kind =
+        definition_.kinds[index_named(definition_.kinds, list.kind, "kind", key_in(command, "kind"))];
+    if (list.state.empty()) return kind.behaviors;
+    return kind.states[index_named(kind.states, list.state, "state", key_in(command, "state"))].behaviors;
+  }
+
+  /// Lays a fault that shows elsewhere in the definition at the door of the field that caused it.
+  void check_after(const std::string& key, const std::string& complaint) {
+    try {
+      check(definition_);
+    } catch (const DefinitionError& error) {
+      throw DefinitionError(key, complaint + ": " + error.what());
+    }
+  }
+
+  Definition& definition_;
+};
+
+template <typename Edit>
+std::optional<Definition> edited_by(const Definition& definition, const Edit& command) {
+  if constexpr (requires(Editor editor) { editor.edit(command); }) {
+    Definition copy = definition;
+    Editor(copy).edit(command);
+    check(copy);
+    return copy;
+  } else {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::optional<Definition> edited(const Definition& definition, const Command& command) {
+  return std::visit([&](const auto& which) { return edited_by(definition, which); }, command);
+}
+
+std::size_t index_of(const WhichObstacle& which, const Definition& definition, std::string_view command) {
+  require(which.name.empty() == which.index.has_value(), std::string(command), "needs exactly one of name and index");
+  return which.index ? checked_index(*which.index, definition.obstacles.size(), command)
+                     : index_named(definition.obstacles, which.name, "obstacle", key_in(command, "name"));
+}
+
+}  // namespace drover

@@ -1,0 +1,31 @@
+// An agent as a plain value, which is how code outside the simulation sees one.
+#pragma once
+
+#include <span>
+
+#include "common/geometry/vec2.h"
+#include "server/sim/definition/ids.h"
+
+namespace drover {
+
+/// What other agents can see of an agent.
+struct Body {
+  Vec2 position;
+  Vec2 velocity;
+  Vec2 heading{1, 0};  ///< A unit vector.
+  AgentId id = kNoAgent;
+};
+
+struct AgentInfo {
+  Body body;
+  KindId kind = 0;
+  StateId state = 0;
+  std::uint8_t jumps = 0;      ///< Counts the agent's wraps and teleports, modulo 256.
+  AgentId hunting = kNoAgent;  ///< The agent that it is chasing.
+  /// Changes whenever the agent's state or values change. It is 0 if the agent's kind has neither.
+  std::uint32_t revision = 0;
+  /// In the order in which the kind declares them. The span is valid until the world next changes.
+  std::span<const float> values;
+};
+
+}  // namespace drover

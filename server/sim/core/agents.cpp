@@ -1,0 +1,77 @@
+#include "server/sim/core/agents.h"
+
+#include <array>
+#include <utility>
+
+namespace drover {
+namespace {
+
+constexpr std::array kColumns{&Kinematics::x,  &Kinematics::y,  &Kinematics::vx,
+                              &Kinematics::vy, &Kinematics::hx, &Kinematics::hy};
+
+}  // namespace
+
+void Kinematics::resize(std::size_t rows) {
+  for (const auto column : kColumns) (this->*column).resize(rows);
+}
+
+std::optional<Row> Agents::find(AgentId id) const {
+  const auto entry = std::ranges::lower_bound(directory_, id, {}, &Entry::id);
+  if (entry == directory_.end() || entry->id != id || entry->slot == kGone) return std::nullopt;
+  return rows_[entry->slot];
+}
+
+Row Agents::add(KindId kind, const Body& body) {
+  if (free_slots_.empty()) {
+    free_slots_.push_back(slots());
+    records_.emplace_back();
+    rows_.emplace_back();
+  }
+  const Slot slot = free_slots_.back();
+  free_slots_.pop_back();
+
+  const Row row = size();
+  tags.push_back({.id = next_id_, .slot = slot, .kind = kind});
+  now.resize(size());
+  now.set_position(row, body.position);
+  now.set_velocity(row, body.velocity);
+  now.set_heading(row, body.heading);
+  records_[slot] = {.anchor = body.position};
+  rows_[slot] = row;
+  directory_.push_back({next_id_++, slot});
+  return row;
+}
+
+void Agents::remove(Row row) {
+  const Tag gone = tags[row];
+  const Row last = size() - 1;
+  for (const auto column : kColumns) (now.*column)[row] = (now.*column)[last];
+  tags[row] = tags[last];
+  rows_[tags[row].slot] = row;
+  tags.pop_back();
+  now.resize(size());
+
+  rows_[gone.slot] = kGone;
+  free_slots_.push_back(gone.slot);
+  std::ranges::lower_bound(directory_, gone.id, {}, &Entry::id)->slot = kGone;
+  if (directory_.size() > 2 * tags.size())
+    std::erase_if(directory_, [](const Entry& entry) { return entry.slot == kGone; });
+}
+
+void Agents::reorder(std::span<const std::uint32_t> order, const Execution& execution) {
+  next.resize(size());
+  spare_tags_.resize(size());
+  execution.for_each_range(size(), [&](Row begin, Row end) {
+    // One column at a time: together they would be more streams than the cache has ways.
+    const auto gather = [&](const auto& from, auto& to) {
+      for (Row row = begin; row < end; ++row) to[row] = from[order[row]];
+    };
+    for (const auto column : kColumns) gather(now.*column, next.*column);
+    gather(tags, spare_tags_);
+    for (Row row = begin; row < end; ++row) rows_[spare_tags_[row].slot] = row;
+  });
+  std::swap(now, next);
+  std::swap(tags, spare_tags_);
+}
+
+}  // namespace drover

@@ -1,0 +1,48 @@
+// Why an agent will move as it does in the next tick.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "server/sim/definition/behavior.h"
+
+namespace drover {
+
+/// A place or a figure that has been worked out.
+struct Mark {
+  std::string_view name;     ///< A literal.
+  std::vector<Vec2> points;  ///< One point, or a line through several.
+  float radius = 0;          ///< If not 0, a circle round the one point.
+};
+
+struct BehaviorPart {
+  std::string_view type;
+  bool of_state = false;  ///< Whether it is in the state's own list, or the kind's.
+  std::size_t index = 0;
+  Vec2 force;
+  std::optional<Vec2> desired_velocity;
+  std::optional<Sight> sight;
+  std::vector<AgentId> seen;
+  std::vector<Mark> marks;
+};
+
+/// Collision avoidance allows only `dot(normal, velocity) >= offset`.
+struct Constraint {
+  Vec2 normal;
+  float offset = 0;
+  AgentId agent = kNoAgent;  ///< Nobody for a wall.
+};
+
+struct Explanation {
+  std::vector<BehaviorPart> behaviors;
+  Vec2 desired_velocity;
+  Vec2 wanted_force;   ///< The sum of the behaviours'.
+  Vec2 force;          ///< That, cut to what the agent can do.
+  Vec2 next_velocity;  ///< Before walls and drift.
+  std::vector<Constraint> constraints;
+  std::vector<Mark> marks;
+  std::optional<Sight> sight;  ///< Of its transitions.
+};
+
+}  // namespace drover

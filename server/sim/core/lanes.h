@@ -1,0 +1,59 @@
+// Plain arithmetic on several agents at once, which the compiler turns into SIMD. Each lane is one agent and no lanes
+// are ever combined, so the vector's width cannot change a result.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "common/geometry/vec2.h"
+
+namespace drover {
+
+/// The widest vector that the kernels use.
+inline constexpr std::size_t kMaxLanes = 16;
+
+using Floats = std::array<float, kMaxLanes>;
+
+struct Vec2s {
+  Floats x{};
+  Floats y{};
+
+  [[nodiscard]] Vec2 operator[](std::size_t lane) const { return {x[lane], y[lane]}; }
+  void set(std::size_t lane, Vec2 value) {
+    x[lane] = value.x;
+    y[lane] = value.y;
+  }
+};
+
+// These take values. The standard ones take references, and a choice between two addresses is not vectorised.
+constexpr float lesser(float a, float b) { return b < a ? b : a; }
+constexpr float greater(float a, float b) { return b > a ? b : a; }
+constexpr Vec2 choose(bool test, Vec2 yes, Vec2 no) { return {test ? yes.x : no.x, test ? yes.y : no.y}; }
+
+/// `normalize` and `truncate`, with no branch.
+inline Vec2 unit(Vec2 v) {
+  const float squared = length_squared(v);
+  return v * ((squared > 1e-20F ? 1.F : 0.F) / std::sqrt(greater(squared, 1e-20F)));
+}
+inline Vec2 capped(Vec2 v, float max_length) {
+  const float squared = length_squared(v);
+  const float scale = max_length / std::sqrt(greater(squared, 1e-30F));
+  return v * (squared > square(max_length) ? scale : 1);
+}
+
+/// `work(lane)` must touch no other lane. To be vectorised it should choose between values, and not branch.
+template <typename Work>
+void in_lanes(const Work& work) {
+#pragma omp simd
+  for (std::size_t lane = 0; lane < kMaxLanes; ++lane) work(lane);
+}
+
+template <typename Test>
+bool in_any_lane(const Test& test) {
+  unsigned passed = 0;
+#pragma omp simd reduction(| : passed)
+  for (std::size_t lane = 0; lane < kMaxLanes; ++lane) passed |= test(lane) ? 1U : 0U;
+  return passed != 0;
+}
+
+}  // namespace drover

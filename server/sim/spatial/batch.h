@@ -1,0 +1,51 @@
+// A few hundred agents of one kind, which are steered together, one behaviour at a time.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "server/sim/core/agents.h"
+#include "server/sim/core/lanes.h"
+
+namespace drover {
+
+/// Small enough for a batch's working columns to stay in the first-level cache.
+inline constexpr std::size_t kBatchSize = 256;
+
+/// Padded, so that a whole vector can be loaded or stored at any agent.
+using BatchColumn = std::array<float, kBatchSize + kMaxLanes>;
+
+struct Batch {
+  /// Copies the agents out of the world's columns, leaving out of each velocity any drift from outside.
+  Batch(const Agents& agents, std::span<const Row> members) : count(members.size()), rows(members) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Row row = rows[i];
+      Body body = agents.body(row);
+      if (agents.tags[row].drifting) body.velocity -= agents.record(row).drift;
+      x[i] = body.position.x;
+      y[i] = body.position.y;
+      vx[i] = body.velocity.x;
+      vy[i] = body.velocity.y;
+      hx[i] = body.heading.x;
+      hy[i] = body.heading.y;
+      id[i] = body.id;
+    }
+  }
+
+  /// Probes at rest, which have no rows.
+  explicit Batch(std::span<const Vec2> points) : count(points.size()) {
+    std::ranges::transform(points, x.begin(), &Vec2::x);
+    std::ranges::transform(points, y.begin(), &Vec2::y);
+  }
+
+  [[nodiscard]] std::size_t size() const { return count; }
+  [[nodiscard]] Vec2 position(std::size_t i) const { return {x[i], y[i]}; }
+  [[nodiscard]] Body body(std::size_t i) const { return {position(i), {vx[i], vy[i]}, {hx[i], hy[i]}, id[i]}; }
+
+  std::size_t count;
+  std::span<const Row> rows;
+  BatchColumn x{}, y{}, vx{}, vy{}, hx{}, hy{};
+  std::array<AgentId, kBatchSize> id{};
+};
+
+}  // namespace drover

@@ -1,0 +1,35 @@
+// Compiles the squad's stages once for each instruction set.
+#include "server/sim/systems/avoidance/orca.h"
+#include "server/sim/systems/avoidance/preferred_velocity.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/sim/systems/avoidance/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace drover::HWY_NAMESPACE {
+namespace {
+
+template <void (*Stage)(Squad&)>
+HWY_FLATTEN void compiled(Squad& squad) {
+  Stage(squad);
+}
+
+SquadKernels kernels() { return {compiled<size_up_neighbors>, compiled<mind_manners>, compiled<keep_clear>}; }
+
+}  // namespace
+}  // namespace drover::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace drover {
+
+HWY_EXPORT(kernels);
+
+SquadKernels squad_kernels(Simd simd) {
+  return simd == Simd::kScalar ? HWY_STATIC_DISPATCH(kernels)() : HWY_DYNAMIC_DISPATCH(kernels)();
+}
+
+}  // namespace drover
+#endif

@@ -1,0 +1,93 @@
+// Each lane is one candidate, and they keep their order, so the vector's width cannot change a result.
+#include "server/sim/systems/avoidance/neighbor_search.h"
+
+#include <tuple>
+
+#include "server/sim/core/lanes.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "server/sim/systems/avoidance/neighbor_search.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace drover::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Writes the rows of `run` that are in range to `out`, which has room for a vector more. Returns how many.
+template <typename Lanes>
+HWY_INLINE std::size_t collect(Lanes d, const Crowd& crowd, PointGrid::Run run, const Search& search, Row* out) {
+  const hn::RebindToSigned<Lanes> whole;
+  const hn::RebindToUnsigned<Lanes> stored;
+  const Row self = search.self;
+  std::size_t count = 0;
+  for (Row first = run.begin; first < run.end; first += static_cast<Row>(hn::Lanes(d))) {
+    const auto dx = hn::Sub(hn::LoadU(d, &crowd.x[first]), hn::Set(d, crowd.x[self]));
+    const auto dy = hn::Sub(hn::LoadU(d, &crowd.y[first]), hn::Set(d, crowd.y[self]));
+    const auto reach = hn::Add(hn::LoadU(d, &crowd.radius[first]), hn::Set(d, crowd.radius[self] + search.range));
+    const auto close = hn::Le(hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy)), hn::Mul(reach, reach));
+    const auto rows = hn::Add(hn::Iota(whole, 0), hn::Set(whole, static_cast<std::int32_t>(first)));
+    const auto others = hn::AndNot(hn::Eq(rows, hn::Set(whole, static_cast<std::int32_t>(self))),
+                                   hn::Lt(rows, hn::Set(whole, static_cast<std::int32_t>(run.end))));
+    const auto near = hn::And(hn::RebindMask(whole, close), others);
+    hn::StoreU(hn::BitCast(stored, hn::Compress(rows, near)), stored, out + count);
+    count += hn::CountTrue(whole, near);
+  }
+  return count;
+}
+
+/// Moves the nearest to the front, by rising row. Of those as near as the last one kept, it takes the rows closest to
+/// the agent's own, so that a pile on one point does not all push against the same few.
+HWY_NOINLINE void keep_nearest(const Crowd& crowd, Row self, std::span<Row> rows) {
+  using Rank = std::tuple<float, Row, Row>;
+  thread_local std::vector<Rank> ranks;
+  ranks.resize(rows.size());
+  std::ranges::transform(rows, ranks.begin(), [&](Row row) {
+    const float gap = distance({crowd.x[row], crowd.y[row]}, {crowd.x[self], crowd.y[self]}) - crowd.radius[row];
+    return Rank{gap, std::max(row, self) - std::min(row, self), row};
+  });
+  std::ranges::nth_element(ranks, ranks.begin() + kMaxAvoided);
+  for (std::size_t i = 0; i < kMaxAvoided; ++i) rows[i] = std::get<2>(ranks[i]);
+  std::ranges::sort(rows.first(kMaxAvoided));
+}
+
+template <std::size_t MostLanes>
+HWY_FLATTEN void search_with(const Crowd& crowd, const PointGrid& grid, std::span<Search> searches) {
+  thread_local std::vector<Row> room;
+  if (room.size() < crowd.x.size()) room.resize(crowd.x.size());
+  const std::span<Row> found = room;
+  for (Search& search : searches) {
+    const Presence& self = crowd.bodies[search.self];
+    std::size_t count = 0;
+    grid.for_each_run(Box::around(self.position, search.range + self.radius + crowd.widest + 0.01F),
+                      [&](PointGrid::Run run) HWY_ATTR {
+                        count += collect(hn::CappedTag<float, MostLanes>(), crowd, run, search, &found[count]);
+                      });
+    if (count > kMaxAvoided) keep_nearest(crowd, search.self, found.first(count));
+    search.in_range = count;
+    for (std::size_t i = 0; i < kMaxAvoided; ++i) search.rows[i] = found[i];
+  }
+}
+
+void search_widest(const Crowd& crowd, const PointGrid& grid, std::span<Search> searches) {
+  search_with<kMaxLanes>(crowd, grid, searches);
+}
+
+}  // namespace
+}  // namespace drover::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace drover {
+
+HWY_EXPORT(search_widest);
+
+void search_neighbors(const Crowd& crowd, const PointGrid& grid, Simd simd, std::span<Search> searches) {
+  const auto kernel = simd == Simd::kScalar ? HWY_STATIC_DISPATCH(search_with<1>) : HWY_DYNAMIC_DISPATCH(search_widest);
+  kernel(crowd, grid, searches);
+}
+
+}  // namespace drover
+#endif

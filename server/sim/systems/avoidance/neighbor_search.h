@@ -1,0 +1,27 @@
+// Finds the bodies that an agent must keep clear of.
+#pragma once
+
+#include <array>
+
+#include "common/geometry/point_grid.h"
+#include "server/sim/core/execution.h"
+#include "server/sim/systems/avoidance/crowd.h"
+
+namespace drover {
+
+inline constexpr std::size_t kMaxAvoided = 16;
+
+struct Search {
+  Row self = 0;
+  float range = 0;  ///< From its surface to theirs.
+
+  std::size_t in_range = 0;
+  std::array<Row, kMaxAvoided> rows{};
+
+  /// By rising row: those in range, or if they are too many, the nearest.
+  [[nodiscard]] std::span<const Row> found() const { return std::span(rows).first(std::min(in_range, kMaxAvoided)); }
+};
+
+void search_neighbors(const Crowd& crowd, const PointGrid& grid, Simd simd, std::span<Search> searches);
+
+}  // namespace drover

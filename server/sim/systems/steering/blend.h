@@ -1,0 +1,113 @@
+// Combines what a batch's behaviours ask for into each agent's next velocity.
+#pragma once
+
+#include "server/sim/definition/definition.h"
+#include "server/sim/spatial/batch.h"
+#include "server/sim/systems/avoidance/crowd.h"
+#include "server/sim/systems/steering/steering.h"
+
+namespace drover {
+
+/// A dynamic agent adds up accelerations, with `max_force / mass` to spend. A kinematic one adds up velocities, with
+/// `max_speed` to spend.
+class Blender {
+ public:
+  Blender(const KindDefinition& kind, const Limits& limits, bool keeps_intents)
+      : limits_(limits),
+        budget_(limits.kinematic ? limits.max_speed : limits.max_acceleration),
+        response_rate_(1 / limits.lag_s),
+        response_time_s_(std::max(kind.response_time_s, kMinResponse)),
+        by_priority_(kind.blend == Blend::kPriority),
+        keeps_intents_(keeps_intents) {}
+
+  /// Returns the part that it added.
+  Vec2 add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) {
+    if (steering.asks == Steering::Asks::kNothing) return {};
+    Vec2 part = weighted(velocity, steering, weight * steering.urgency);
+    if (keeps_intents_) note_intent(i, steering, weight * steering.urgency, part);
+    if (by_priority_) {
+      part = truncate(part, std::max(budget_ - spent_[i], 0.F));
+      spent_[i] += length(part);
+    }
+    total_[i] += part;
+    urge_[i] = std::max(urge_[i], steering.urge);
+    asked_[i] = true;
+    return part;
+  }
+
+  void add_heading(std::size_t i, Vec2 heading, float weight) {
+    if (!by_priority_ || heading_[i] == Vec2{}) heading_[i] += heading * weight;
+  }
+
+  /// After the last behaviour: turns the totals into velocities. An agent that was asked nothing coasts.
+  void conclude(const Batch& batch) {
+    const Limits limits = limits_;
+    const float budget = budget_;
+    for (std::size_t i = 0; i < batch.size() && limits.kinematic; ++i)
+      total_[i] = truncate(asked_[i] ? total_[i] : Vec2{batch.vx[i], batch.vy[i]}, limits.max_speed);
+    if (limits.kinematic) return;
+    for (std::size_t i = 0; i < batch.size(); ++i)
+      total_[i] = capped(Vec2{batch.vx[i], batch.vy[i]} + capped(total_[i], budget) * limits.dt_s, limits.max_speed);
+  }
+
+  /// This and the next are for when it has concluded.
+  [[nodiscard]] Vec2 next_velocity(std::size_t i) const { return total_[i]; }
+
+  /// If it keeps intents: the velocity at which its behaviours would balance.
+  [[nodiscard]] Intent intent(std::size_t i, Vec2 velocity) const {
+    const Wish& wish = wishes_[i];
+    Intent intent = wish.intent;
+    intent.velocity = limits_.kinematic || wish.weight == 0
+                          ? next_velocity(i)
+                          : capped(velocity + intent.velocity * (limits_.lag_s / wish.weight), limits_.max_speed);
+    return intent;
+  }
+
+  /// Not a unit vector; zero if no behaviour asked for a heading.
+  [[nodiscard]] Vec2 heading(std::size_t i) const { return heading_[i]; }
+  [[nodiscard]] float urge(std::size_t i) const { return urge_[i]; }
+
+ private:
+  static constexpr float kMinResponse = 0.01F;
+
+  struct Wish {
+    Intent intent;     ///< Its velocity holds the sum of the parts, before any budget.
+    float weight = 0;  ///< Of the behaviours that ask for a velocity.
+  };
+
+  void note_intent(std::size_t i, const Steering& steering, float weight, Vec2 part) {
+    Wish& wish = wishes_[i];
+    wish.intent.velocity += part;
+    if (steering.asks != Steering::Asks::kAcceleration) wish.weight += weight_of(steering, weight);
+    if (!steering.destination || wish.intent.has_destination()) return;
+    wish.intent.destination = *steering.destination;
+    wish.intent.stop_distance = steering.stop_distance;
+  }
+
+  [[nodiscard]] float weight_of(const Steering& steering, float weight) const {
+    return steering.asks == Steering::Asks::kSettling ? std::min(weight, limits_.lag_s / limits_.dt_s) : weight;
+  }
+
+  [[nodiscard]] Vec2 weighted(Vec2 velocity, const Steering& steering, float weight) const {
+    if (steering.asks == Steering::Asks::kAcceleration) {
+      return steering.value * (limits_.kinematic ? weight * response_time_s_ : weight);
+    }
+    weight = weight_of(steering, weight);
+    return limits_.kinematic ? steering.value * weight : (steering.value - velocity) * (weight * response_rate_);
+  }
+
+  Limits limits_;
+  float budget_;
+  float response_rate_;
+  float response_time_s_;
+  bool by_priority_;
+  bool keeps_intents_;
+  std::vector<Wish> wishes_ = std::vector<Wish>(keeps_intents_ ? kBatchSize : 0);
+  std::array<Vec2, kBatchSize> total_{};
+  std::array<Vec2, kBatchSize> heading_{};
+  std::array<float, kBatchSize> spent_{};
+  std::array<float, kBatchSize> urge_{};
+  std::array<bool, kBatchSize> asked_{};
+};
+
+}  // namespace drover

@@ -1,0 +1,93 @@
+#include "server/sim/systems/steering/cover.h"
+
+#include "server/sim/systems/steering/basic.h"
+
+namespace drover {
+namespace {
+
+using Outline = std::span<const Capsule>;
+
+constexpr float kNudge = 0.5F;  // radians
+
+/// The spot in the middle of the shadow that `piece` casts, `gap` behind the far side of the whole outline.
+Vec2 spot_behind(Outline outline, const Capsule& piece, Vec2 threat, float gap) {
+  const Vec2 middle = lerp(piece.a, piece.b, 0.5F);
+  const Vec2 away = normalize(middle - threat, {1, 0});
+  Box bounds;
+  for (const Capsule& capsule : outline) bounds = bounds.including(capsule.bounds());
+  const float beyond = length(bounds.size()) + 2 * gap;
+  const Vec2 start = middle + away * beyond;
+  float share = 1;
+  for (const Capsule& capsule : outline)
+    share = std::min(share, first_touch(capsule, start, gap, -away * beyond).value_or(1));
+  return start - away * (beyond * share);
+}
+
+bool blocks(Outline outline, Vec2 from, Vec2 to, float radius) {
+  return std::ranges::any_of(
+      outline, [&](const Capsule& capsule) { return first_touch(capsule, from, radius, to - from).has_value(); });
+}
+
+/// The direction that just clears the outline, on whichever side makes the shorter way to `spot`.
+Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float berth) {
+  const Vec2 straight = normalize(spot - from, {1, 0});
+  struct Side {
+    float angle = 0;
+    Vec2 corner;
+  };
+  Side left{.corner = spot};
+  Side right{.corner = spot};
+  for (const Capsule& capsule : outline) {
+    for (const Vec2 corner : {capsule.a, capsule.b}) {
+      const float squared = length_squared(corner - from);
+      const float wide = capsule.radius + berth;
+      const float half_width = angle_of({std::sqrt(std::max(squared - square(wide), 0.F)), wide});
+      const float bearing = angle_between(straight, corner - from);
+      // A corner that is close spans both sides, and belongs to the one that it lies on.
+      if ((bearing <= 0 || capsule.radius > 0) && bearing - half_width < left.angle)
+        left = {bearing - half_width, corner};
+      if ((bearing >= 0 || capsule.radius > 0) && bearing + half_width > right.angle)
+        right = {bearing + half_width, corner};
+    }
+  }
+  const auto detour = [&](const Side& side) {
+    return distance(from, side.corner) + distance(side.corner, spot) + std::abs(side.angle) * berth;
+  };
+  // With every corner to one side, the straight way only grazes the outline, and a nudge away from it is enough.
+  if (left.angle == 0 || right.angle == 0)
+    return rotate(straight, direction_of(std::copysign(kNudge, -(left.angle + right.angle))));
+  return rotate(straight, direction_of(detour(left) < detour(right) ? left.angle : right.angle));
+}
+
+}  // namespace
+
+Steering hide(const Self& self, const Body& threat, const Arena& arena, const Hide& rule) {
+  const float radius = self.limits.radius;
+  Outline cover;
+  Vec2 spot;
+  float nearest = rule.search_radius;
+  arena.for_each_obstacle(
+      Box::around(self.position, rule.search_radius + radius + rule.margin), [&](std::uint32_t obstacle) {
+        // A few pieces of a long outline are enough to choose from, and keep the cost in proportion to its length.
+        constexpr std::size_t kMaxTried = 8;
+        const Outline outline = arena.outline(obstacle);
+        for (std::size_t i = 0; i < outline.size(); i += (outline.size() + kMaxTried - 1) / kMaxTried) {
+          const Vec2 candidate =
+              arena.confine(spot_behind(outline, outline[i], threat.position, radius + rule.margin), radius);
+          const float away = distance(self.position, candidate);
+          if (away >= nearest || !arena.is_clear(candidate, radius)) continue;
+          cover = outline;
+          spot = candidate;
+          nearest = away;
+        }
+      });
+  if (cover.empty()) return evade(self, threat, Evade{}.max_prediction_s);
+
+  Steering steering = arrive(self, spot, 0, cover.front().velocity);
+  if (blocks(cover, self.position, spot, radius - Arena::kSkin)) {
+    steering.value = way_round(cover, self.position, spot, radius + rule.margin / 2) * length(steering.value);
+  }
+  return steering;
+}
+
+}  // namespace drover

@@ -1,0 +1,112 @@
+#include "server/sim/systems/steering/fields.h"
+
+#include "server/sim/systems/steering/basic.h"
+
+namespace drover {
+namespace {
+
+class FieldAdder {
+ public:
+  FieldAdder(const State& state, std::uint32_t index, const Batch& batch, Sensor& sensor, FieldSamples& samples)
+      : state_(state), index_(index), batch_(batch), sensor_(sensor), samples_(samples) {}
+
+  void operator()(const UniformField& field) {
+    for (std::size_t i = 0; i < batch_.size(); ++i) samples_[i].add(field.vector);
+  }
+
+  template <typename Field>
+  void operator()(const Field& field) {
+    for (std::size_t i = 0; i < batch_.size(); ++i) samples_[i].add(sample(field, batch_.position(i)));
+  }
+
+  void operator()(const RepelField& field) {
+    if (field.from_agents()) return add_agents(field);
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+      if (field.at) {
+        const Vec2 offset = batch_.position(i) - *field.at;
+        add_source(i, field, {length(offset), normalize(offset)}, 1);
+      } else {
+        add_obstacles(i, field);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] float arrival_distance() const {
+    return (batch_.rows.empty() ? 0 : state_.kind_of(batch_.rows.front()).limits.radius) + kNearEnough;
+  }
+
+  void add_source(std::size_t i, const RepelField& field, const Clearance& from, float mass) {
+    if (from.distance > field.reach()) return;
+    const Vec2 away = from.distance > kSamePoint ? from.normal / square(from.distance) : sensor_.parting(i);
+    samples_[i].add(away * (field.strength * mass));
+    samples_[i].arrived |= field.strength < 0 && from.distance < arrival_distance();
+  }
+
+  /// Each obstacle acts once, from the nearest point of its surface.
+  void add_obstacles(std::size_t i, const RepelField& field) {
+    const Arena& arena = state_.arena;
+    const Vec2 position = batch_.position(i);
+    arena.for_each_obstacle(Box::around(position, field.reach()), [&](std::uint32_t obstacle) {
+      Clearance nearest;
+      for (const Capsule& capsule : arena.outline(obstacle)) {
+        if (const Clearance gap = clearance(capsule, position); gap.distance < nearest.distance) nearest = gap;
+      }
+      add_source(i, field, nearest, arena.obstacles()[obstacle].mass);
+    });
+  }
+
+  void add_agents(const RepelField& field) {
+    sensor_.sense(state_.field_senses[index_]);
+    const float strength = field.strength * state_.kinds[field.from.index].definition.mass;
+    for (std::size_t i = 0; i < batch_.size(); ++i) {
+      const Vec2 away = sensor_.away(i);
+      samples_[i].add(away * strength);
+      samples_[i].arrived |= strength < 0 && length(away) * square(arrival_distance()) > 1;
+    }
+  }
+
+  const State& state_;
+  std::uint32_t index_;
+  const Batch& batch_;
+  Sensor& sensor_;
+  FieldSamples& samples_;
+};
+
+}  // namespace
+
+void add_field(const State& state, std::uint32_t field, const Batch& batch, Sensor& sensor, FieldSamples& samples) {
+  std::visit(FieldAdder(state, field, batch, sensor, samples), state.definition.fields[field].rule);
+}
+
+Vec2 sample(const VortexField& field, Vec2 point) {
+  const Vec2 offset = point - field.at;
+  const float squared = length_squared(offset);
+  if (squared > square(field.range)) return {};
+  return right_of(offset) * (field.strength * field.radius / std::max(squared, square(field.radius)));
+}
+
+Vec2 sample(const GridField& field, Vec2 point) {
+  if (!field.area || !field.area->contains(point)) return {};
+  struct Between {
+    std::int64_t before = 0;
+    std::int64_t after = 0;
+    float share = 0;
+  };
+  const auto between = [](float share_of_side, std::int64_t cells) {
+    const float place =
+        std::clamp(share_of_side * static_cast<float>(cells) - 0.5F, 0.F, static_cast<float>(cells - 1));
+    const auto before = static_cast<std::int64_t>(place);
+    return Between{before, std::min(before + 1, cells - 1), place - static_cast<float>(before)};
+  };
+  const Vec2 offset = point - field.area->min;
+  const Between column = between(offset.x / field.area->size().x, field.columns);
+  const Between row = between(offset.y / field.area->size().y, std::ssize(field.vectors) / field.columns);
+  const auto along = [&](std::int64_t index) {
+    return lerp(field.vectors[index * field.columns + column.before],
+                field.vectors[index * field.columns + column.after], column.share);
+  };
+  return lerp(along(row.before), along(row.after), row.share);
+}
+
+}  // namespace drover

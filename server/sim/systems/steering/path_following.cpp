@@ -1,0 +1,124 @@
+#include "server/sim/systems/steering/path_following.h"
+
+#include "server/sim/systems/steering/basic.h"
+
+namespace drover {
+namespace {
+
+/// tan(half of 60 degrees). An agent found beyond a gentler corner than this need not go back to it.
+constexpr float kGentleTurn = 0.58F;
+
+/// How near a corner the agent turns for the next. Aiming two lags ahead keeps it from weaving.
+float reach_at(float speed, const Limits& limits, float tolerance) {
+  return std::max(tolerance, 2 * limits.lag_s * speed);
+}
+
+void join(const Self& self, const Path& path, float tolerance, PathProgress& progress) {
+  const float metres = path.project(self.position, tolerance + kNearEnough);
+  progress.segment = path.segment_at(metres);
+  progress.along = metres - path.segments()[progress.segment].start;
+}
+
+/// The first place from `along` on where the body fits, or the segment's length if there is none.
+float first_clear(const Path::Segment& segment, float along, const Arena& arena, float radius) {
+  const float stride = std::max(radius, segment.length / 256);
+  // An obstacle just beyond counts too, or the aim would pull the agent back each time that it began to go round.
+  const float beyond = along + radius + 2 * kNearEnough;
+  if (beyond < segment.length && !arena.is_clear(arena.confine(segment.at(beyond), radius), radius)) along = beyond;
+  while (along < segment.length && !arena.is_clear(arena.confine(segment.at(along), radius), radius)) along += stride;
+  return std::min(along, segment.length);
+}
+
+/// Whether an obstacle covers the segment from just ahead of the agent to its end.
+bool ends_in_obstacle(const Self& self, const Path::Segment& segment, float ahead, const Arena& arena) {
+  const float radius = self.limits.radius;
+  return arena.has_walls() &&
+         distance(self.position, segment.at(std::min(ahead, segment.length))) < 8 * radius + 4 * kNearEnough &&
+         !arena.is_clear(arena.confine(segment.to, radius), radius) &&
+         first_clear(segment, ahead, arena, radius) == segment.length;
+}
+
+void advance(const Self& self, const Path& path, const Arena& arena, float tolerance, float reach,
+             PathProgress& progress) {
+  for (std::size_t passed = 0; passed < path.segments().size(); ++passed) {
+    const Path::Segment& segment = path.segments()[progress.segment];
+    const float along = dot(self.position - segment.from, segment.direction);
+    progress.along = std::clamp(along, 0.F, segment.length);
+    const Vec2 corner = arena.edges() == Edges::kWall ? arena.confine(segment.to, self.limits.radius) : segment.to;
+    const float to_corner = distance(self.position, corner);
+    // A kinematic agent comes up to a sharp corner at full speed, and needs no room to turn.
+    const bool near = to_corner <= (self.limits.kinematic && segment.turn >= kGentleTurn ? tolerance : reach);
+    const bool beyond = along >= segment.length && (segment.turn < kGentleTurn || to_corner < 2 * reach);
+    if (path.ends_with(progress.segment) ||
+        !(near || beyond || ends_in_obstacle(self, segment, progress.along + reach, arena)))
+      return;
+    progress = {.segment = path.after(progress.segment)};
+  }
+}
+
+/// The most speed at which the corner at the end of a segment can be rounded within `tolerance`.
+float corner_speed(const Path& path, std::uint32_t index, const Limits& limits, float tolerance) {
+  const Path::Segment& segment = path.segments()[index];
+  if (segment.turn < 1e-4F) return limits.max_speed;
+  const float room = std::min({tolerance, segment.length / 2, path.segments()[path.after(index)].length / 2});
+  const float by_force = std::sqrt(limits.max_acceleration * room / segment.turn);
+  const float by_lag = room / (2 * limits.lag_s * std::min(segment.turn, 1.F));
+  return std::min({by_force, std::max(by_lag, std::sqrt(by_lag * tolerance / (2 * limits.lag_s))), limits.max_speed});
+}
+
+/// The most speed from which it can still slow down for every corner ahead, and stop at the end.
+float speed_limit(const Self& self, const Path& path, float tolerance, std::uint32_t index) {
+  const Limits& limits = self.limits;
+  float limit = limits.max_speed;
+  float ahead = distance(self.position, path.segments()[index].to);
+  for (std::size_t seen = 0; seen < path.segments().size(); ++seen) {
+    if (path.ends_with(index)) return std::min(limit, approach_speed(limits, ahead));
+    const float spare = approach_speed(limits, std::max(ahead - tolerance, 0.F));
+    if (spare >= limit) break;
+    limit = std::min(limit, length({corner_speed(path, index, limits, tolerance), spare}));
+    index = path.after(index);
+    ahead += path.segments()[index].length;
+  }
+  return limit;
+}
+
+}  // namespace
+
+Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace,
+                     PathProgress& progress) {
+  if (progress.segment == PathProgress::kNotStarted) join(self, path, tolerance, progress);
+  if (arena.edges() == Edges::kWrap) {  // having strayed over an edge, it is still beside its path
+    const Vec2 place = path.segments()[progress.segment].at(progress.along);
+    self.position = place + arena.offset(place, self.position);
+  }
+  const float speed = length(self.velocity);
+  const float reach = reach_at(speed, self.limits, tolerance);
+  advance(self, path, arena, tolerance, reach, progress);
+
+  const Path::Segment& segment = path.segments()[progress.segment];
+  const float braking = square(speed) / (2 * self.limits.max_acceleration);
+  const float aim = first_clear(segment, progress.along + std::max(reach, braking), arena, self.limits.radius);
+  if (aim == segment.length && path.ends_with(progress.segment)) {
+    const Steering ending = arrive(self, segment.to);
+    return Steering::settling(ending.value * pace, ending.urge * pace).by(segment.to);
+  }
+  float desired = std::min(speed_limit(self, path, tolerance, progress.segment), self.limits.max_speed * pace);
+  if (self.limits.kinematic && segment.turn >= kGentleTurn)
+    desired = std::min(desired, distance(self.position, segment.to) / self.limits.dt_s);
+  return Steering::settling(normalize(segment.at(aim) - self.position) * desired, desired).by(segment.at(aim));
+}
+
+float guiding_pace(const Self& guide, const std::optional<Body>& companion, const Path& path,
+                   const PathProgress& progress, float wait_distance) {
+  if (!companion) return 0;
+  const Vec2 offset = companion->position - guide.position;
+  if (progress.segment != PathProgress::kNotStarted) {
+    // One who has run on ahead is not waited for.
+    constexpr float kCosineAhead = 0.7F;
+    if (dot(normalize(offset), path.segments()[progress.segment].direction) > kCosineAhead) return 1;
+  }
+  constexpr float kSlowingShare = 0.3F;
+  return std::clamp((wait_distance - length(offset)) / (kSlowingShare * wait_distance), 0.F, 1.F);
+}
+
+}  // namespace drover

@@ -1,0 +1,89 @@
+// What the sockets let in: connections, origins and JSON.
+#include "server/net/connection_limiter.h"
+
+#include <gmock/gmock.h>
+
+#include "drover/v1/messages.pb.h"
+#include "server/net/json_form.h"
+#include "server/net/origins.h"
+
+namespace drover {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Optional;
+using Passes = std::vector<std::unique_ptr<ConnectionLimiter::Pass>>;
+
+TEST(ConnectionLimiter, TheOldestUnfinishedHandshakeGivesWayAndAClientNeverDoes) {
+  NetCounters counters;
+  ConnectionLimiter limiter({.handshakes = 2}, counters);
+  Passes passes;
+  std::vector<int> evicted;
+  for (int i = 0; i < 5; ++i) {
+    passes.emplace_back(limiter.admit("a"))->begin_handshake([&evicted, i] { evicted.push_back(i); });
+    if (i == 0) passes.back()->end_handshake();
+  }
+  EXPECT_THAT(evicted, ElementsAre(1, 2));
+  EXPECT_EQ(counters.total(RejectReason::kTooManyHandshakes), 2);
+}
+
+TEST(ConnectionLimiter, FullOfClientsItTurnsANewcomerAwayUntilOneLeaves) {
+  NetCounters counters;
+  ConnectionLimiter limiter({.total = 1}, counters);
+  std::unique_ptr<ConnectionLimiter::Pass> client = limiter.admit("a");
+  EXPECT_FALSE(limiter.admit("b"));
+  client.reset();
+  EXPECT_TRUE(limiter.admit("b"));
+}
+
+TEST(ConnectionLimiter, OneAddressCanHoldOnlyAFewPastItsLimitAndOthersGetIn) {
+  NetCounters counters;
+  ConnectionLimiter limiter({.per_address = 2}, counters);
+  Passes passes(100);
+  std::ranges::generate(passes, [&] { return limiter.admit("a"); });
+  EXPECT_FALSE(passes[1]->is_one_too_many());
+  EXPECT_TRUE(passes[2]->is_one_too_many());
+  EXPECT_EQ(std::count(passes.begin(), passes.end(), nullptr), 90);
+  EXPECT_FALSE(limiter.admit("b")->is_one_too_many());
+  passes.clear();
+  EXPECT_FALSE(limiter.admit("a")->is_one_too_many());
+}
+
+TEST(Origins, MatchWholeAsABrowserWritesThem) {
+  const Origins origins("HTTPS://Game.example:443/, http://localhost:8080\r\n");
+  for (const char* good : {"https://game.example", "http://localhost:8080", ""})
+    EXPECT_TRUE(origins.allow(good)) << good;
+  for (const char* bad : {"http://game.example", "https://game.example.org", "http://localhost", "null"})
+    EXPECT_FALSE(origins.allow(bad)) << bad;
+  EXPECT_TRUE(Origins("").allow("https://any.example"));
+  for (const char* bad : {"game.example", "https://game.example/play", "https://*.example", "*"})
+    EXPECT_THROW(Origins{bad}, std::invalid_argument) << bad;
+}
+
+TEST(JsonForm, TakesBothSpellingsOfAFieldAndWhatEditorsAdd) {
+  for (const char* text :
+       {R"({"hello":{"protocol_version":1}})", "\xef\xbb\xbf{\"hello\":{\"protocolVersion\":1}}\r\n"}) {
+    v1::ClientMessage message;
+    EXPECT_EQ(read_json(text, message), std::nullopt);
+    EXPECT_EQ(message.hello().protocol_version(), 1);
+  }
+}
+
+TEST(JsonForm, NamesWhatIsWrong) {
+  const std::string deep = R"({"spawn":{"at":)" + std::string(1'000'000, '[');
+  for (const auto& [text, words] :
+       std::map<std::string, std::string>{{R"({"paus":{}})", "paus"},
+                                          {R"({"step":{"ticks":-1}})", "ticks"},
+                                          {R"({"pause":{}} x)", "not valid JSON"},
+                                          {"{\"say\":{\"text\":\"\xff\"}}", "not valid JSON"},
+                                          {"", "not valid JSON"},
+                                          {"[]", "must be an object"},
+                                          {deep, "limit of 24 levels"}}) {
+    v1::Command command;
+    EXPECT_THAT(read_json(text, command), Optional(HasSubstr(words)));
+  }
+}
+
+}  // namespace
+}  // namespace drover

@@ -1,0 +1,227 @@
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <sstream>
+
+#include "server/control/capture.h"
+#include "server/recording/replay_game.h"
+#include "server/recording/verify.h"
+#include "server/sim/state/revision.h"
+#include "tests/support/process.h"
+#include "tests/support/rig.h"
+
+namespace drover {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr const char* kScenario = R"(
+  world = { size = [60, 60], tick_rate = 20, rules = "game.lua", values.wave = 0 }
+  spawns = [{ kind = "wolf", count = 6 }]
+  [kinds.wolf]
+  values.age = 0
+  behaviors = [{ type = "pursue", target = "player" }, { type = "separation" }]
+  states = { young.transitions = [{ when = "above", value = "age", threshold = 2, to = "old" }], old = {} })";
+
+constexpr const char* kScript = R"(
+  local oldest = 1
+  drover.every(1, function()
+    drover.despawn { agent = oldest }
+    oldest = drover.spawn { kind = "wolf", at = { math.random() * 60, math.sin(drover.time()) + 9 } }
+    drover.set_value { agent = 2, name = "age", value = drover.time() }
+    drover.say("hello")
+  end))";
+
+RecordingReader reader_of(const std::string& bytes) {
+  return {std::make_unique<std::istringstream>(bytes), "game.drec"};
+}
+
+Verification verdict_of(const std::string& bytes) {
+  RecordingReader reader = reader_of(bytes);
+  return verify(reader, {});
+}
+
+/// Twelve seconds with a player, a script and an admin, and then two of another world.
+struct Session {
+  Session() {
+    const TemporaryFolder folder;
+    {
+      Rig rig(kScenario, {.script = kScript, .game = {.recording = {.file = folder.path("game.drec")}}});
+      Peer& peer = rig.connect();
+      rig.run(12, [&] {
+        peer.session.move_at({3, 1});
+        if (rig.world().tick() == 70)
+          rig.command(R"({"define_kind":{"name":"pup","like":"wolf","settings":{"values":{"size":1}}}})");
+        if (rig.world().tick() == 90) rig.command(R"({"add_obstacle":{"circle":{"center":[9,9],"radius":2}}})");
+        if (rig.game().replication().history().aged(0) == nullptr) return;
+        frames[rig.world().tick()] = rig.game().replication().history().newest();
+      });
+      rig.command(R"({"pause":{}})");
+      rig.command(R"({"load_scenario":{"toml":"world = { map = 'horde.tmx', tick_rate = 20 }"}})");
+      rig.command(R"({"resume":{}})");
+      rig.run(2);
+    }
+    bytes = read_text(folder.path("game.drec"));
+  }
+
+  std::map<std::uint64_t, Frame> frames;
+  std::string bytes;
+};
+
+/// The same recording, with its records passed through `change`.
+std::string rewritten(const std::string& bytes, const std::function<void(v1::Record&)>& change) {
+  RecordingReader reader = reader_of(bytes);
+  std::string out = recording_header();
+  for (std::size_t i = 0; i < reader.blocks().size(); ++i) {
+    v1::RecordingBlock block = reader.read(i);
+    std::ranges::for_each(*block.mutable_records(), change);
+    out += to_bytes(block, reader.blocks()[i]);
+  }
+  return out;
+}
+
+TEST(Recordings, PlayBackExactlyTheFramesThatClientsHadFromAnySeek) {
+  const Session session;
+  Playhead playhead(reader_of(session.bytes));
+  EXPECT_NEAR(playhead.length_s(), 14, 0.2);
+  for (const std::uint64_t tick : {200, 1, 239, 75, 76, 100, 101, 33}) {
+    playhead.seek(static_cast<double>(tick) / 20 + 0.001);
+    const Frame& played = playhead.frame();
+    const Frame& truth = session.frames.at(tick);
+    ASSERT_EQ(played.tick, tick);
+    EXPECT_EQ(played.agents, truth.agents);
+    EXPECT_EQ(played.details.agents[1].state, truth.details.agents[1].state);
+    EXPECT_TRUE(std::ranges::equal(played.details.values_of(1), truth.details.values_of(1)));
+    EXPECT_EQ(playhead.world().kinds.size(), tick > 70 ? 3 : 2);
+    EXPECT_EQ(playhead.world().arena.obstacles().size(), tick > 90 ? 1 : 0);
+  }
+  playhead.play_to(13);
+  EXPECT_EQ(playhead.take_news().messages.size(), 11);
+  EXPECT_NE(playhead.world().arena.tiles(), nullptr);
+}
+
+TEST(Recordings, VerifyWithoutTheScriptAndNameTheFirstTickThatDiffers) {
+  const Session session;
+  const std::string scriptless = rewritten(session.bytes, [](v1::Record& record) {
+    if (record.opening().files_size() > 0 && record.opening().files(0).path() == "game.lua")
+      record.mutable_opening()->mutable_files(0)->set_content("error()");
+  });
+  EXPECT_TRUE(verdict_of(scriptless).matches) << verdict_of(scriptless).summary;
+
+  const Verification nudged = verdict_of(rewritten(session.bytes, [](v1::Record& record) {
+    if (record.has_move() && record.tick() == 50) record.mutable_move()->set_x(0);
+  }));
+  EXPECT_FALSE(nudged.matches);
+  EXPECT_THAT(nudged.summary, testing::StartsWith("tick 51 is the first that differs"));
+
+  const Verification older = verdict_of(rewritten(session.bytes, [](v1::Record& record) {
+    if (record.has_opening()) record.mutable_opening()->set_simulation_revision(0);
+  }));
+  EXPECT_FALSE(older.matches);
+  EXPECT_THAT(older.summary, HasSubstr("revision has changed"));
+}
+
+TEST(Recordings, ThatAreCutShortPlayAndThatAreDamagedSaySo) {
+  const std::string bytes = Session().bytes;
+  Playhead cut(reader_of(bytes.substr(0, bytes.size() - 3)));
+  cut.play_to(99);
+  EXPECT_GT(cut.seconds(), 11.9);
+  for (std::size_t at = 0; at < bytes.size(); at += bytes.size() / 23) {
+    std::string damaged = bytes;
+    damaged[at] ^= 4;
+    EXPECT_THROW(verdict_of(damaged), RecordingError) << at;
+  }
+}
+
+TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
+  const Session session;
+  ReplayGame replay(reader_of(session.bytes), {.udp = false});
+  Time now{std::chrono::hours(1)};
+  ClientSession client({}, nullptr, now);
+  Inbound inbound{.events = {{1, SocketEvent::What::kOpened, "peer", now}}};
+  const auto run = [&](int beats) {
+    for (; beats > 0; --beats, now += std::chrono::milliseconds(50)) {
+      client.update(now);
+      for (Packet& packet : client.take_outgoing())
+        inbound.events.push_back({1, SocketEvent::What::kMessage, std::move(packet.bytes), now});
+      replay.replication().receive(std::exchange(inbound, {}), now);
+      replay.poll(now);
+      replay.advance(now, [] { return false; });
+      replay.publish(now);
+      replay.serve({now});
+      for (const SocketMessage& message : replay.replication().take_outbound(now).messages)
+        client.on_message(message.bytes, now);
+    }
+  };
+  v1::Command command;
+  const auto tick_after_command = [&] {
+    replay.submit(command, [](const v1::Reply& reply) { EXPECT_EQ(reply.error(), ""); });
+    run(10);
+    return replay.status().tick;
+  };
+  run(39);
+  command.mutable_pause();
+  EXPECT_EQ(tick_after_command(), 40);
+  command.mutable_step()->set_ticks(3);
+  EXPECT_EQ(tick_after_command(), 43);
+  command.mutable_seek()->set_seconds(10.01);
+  EXPECT_EQ(tick_after_command(), 200);
+  EXPECT_EQ(client.epoch()->player_id, 0);
+  EXPECT_EQ(client.epoch()->world_details.pace().played_seconds(), 10.01);
+  EXPECT_THAT(client.epoch()->world_details.details_of(2)->values, testing::ElementsAre(10));
+  command.mutable_resume();
+  tick_after_command();
+  run(100);
+  EXPECT_TRUE(replay.status().paused) << "at the end";
+  EXPECT_EQ(client.counters().decode_errors, 0);
+}
+
+std::string note_on_stopping(const RecordingOptions& options) {
+  Rig rig(
+      "world = { size = [900, 900], tick_rate = 20 }\nkinds.a.behaviors = [{ type = 'jitter' }]\nspawns = [{ kind = "
+      "'a', count = 40000 }]",
+      {.game = {.recording = options}});
+  std::string told;
+  eventually(
+      [&] {
+        rig.game().advance(rig.now(), [] { return false; });
+        rig.game().publish(rig.now());
+        for (const GameLogLine& note : rig.game().take_log_lines()) told += note.line;
+        return !rig.game().status().recording;
+      },
+      std::chrono::seconds(120));
+  return told;
+}
+
+TEST(Recordings, StopAtTheirLimitWithWhatTheyHaveIntact) {
+  const TemporaryFolder folder;
+  EXPECT_THAT(note_on_stopping({.file = folder.path("a"), .limit_mib = 3}), HasSubstr("limit of 3 MiB"));
+  EXPECT_LE(std::filesystem::file_size(folder.path("a")), 3U << 20U);
+  EXPECT_EQ(Playhead(RecordingReader::open(folder.path("a"))).frame().agents.at(39999).id, 40000);
+}
+
+TEST(Recordings, StopRatherThanWaitForAStuckDisk) {
+  const TemporaryFolder folder;
+  ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
+  const int unread = open(folder.path("pipe").c_str(), O_RDONLY | O_NONBLOCK);
+  EXPECT_THAT(note_on_stopping({.file = folder.path("pipe"), .overwrite = true, .most_waiting_bytes = 1U << 25U}),
+              HasSubstr("cannot keep up"));
+  close(unread);
+}
+
+/// If this world's hashes have changed on purpose, raise kSimulationRevision.
+TEST(Recordings, OfEachFormatStillPlayAndVerify) {
+  const std::string bytes = read_text(source_folder() / "tests/vectors/format-1.drec");
+  Playhead playhead(reader_of(bytes));
+  playhead.seek(99);
+  EXPECT_EQ(playhead.frame().tick, 178);
+  EXPECT_EQ(playhead.world().kinds.at(1).name, "zombie");
+  EXPECT_THAT(playhead.frame().details.world_values, testing::ElementsAre(1, 25));
+  const Verification verdict = verdict_of(bytes);
+  EXPECT_THAT(verdict.summary, HasSubstr(kSimulationRevision == 1 ? "verified" : "revision has changed"));
+}
+
+}  // namespace
+
+}  // namespace drover

@@ -1,0 +1,93 @@
+#include "server/service/join_token.h"
+
+#include <gmock/gmock.h>
+#include <sodium.h>
+
+#include "server/service/admin_token.h"
+
+namespace drover {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+using testing::Optional;
+
+constexpr std::string_view kSecret = "0123456789abcdef0123456789abcdef";
+constexpr WallTime kNow(1000s);
+
+/// Made by PyJWT 2.6: for "ada", as a spectator, with the audiences "x" and "eu", until 2,000,000,000.
+constexpr std::string_view kFromPyJwt =
+    "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9."
+    "eyJzdWIiOiJhZGEiLCJleHAiOjIwMDAwMDAwMDAsImF1ZCI6WyJ4IiwiZXUiXSwicm9sZSI6InNwZWN0YXRvciJ9."
+    "9CUSaVRjRmdsfS_FuigR4AOngjpjHR_ySaK0ZKBQSmk";
+
+std::vector<unsigned char> bytes_of(std::string_view text) { return {text.begin(), text.end()}; }
+
+std::string base64(const std::vector<unsigned char>& bytes) {
+  std::array<char, 1024> text{};
+  return sodium_bin2base64(text.data(), text.size(), bytes.data(), bytes.size(),
+                           sodium_base64_VARIANT_URLSAFE_NO_PADDING);
+}
+
+/// Rightly signed, whatever it says.
+std::string sign(std::string_view claims, std::string_view header = R"({"alg":"HS256"})") {
+  const std::string content = base64(bytes_of(header)) + "." + base64(bytes_of(claims));
+  std::vector<unsigned char> signature(crypto_auth_hmacsha256_BYTES);
+  crypto_auth_hmacsha256(signature.data(), bytes_of(content).data(), content.size(), bytes_of(kSecret).data());
+  return content + "." + base64(signature);
+}
+
+TEST(JoinToken, OneFromAnotherLibraryAdmitsItsSubjectUntilItExpires) {
+  const WallTime expiry(2'000'000'000s);
+  EXPECT_THAT(check_join_token(kFromPyJwt, kSecret, "eu", expiry - 1s),
+              testing::FieldsAre(std::nullopt, "ada", false, false));
+  EXPECT_THAT(check_join_token(kFromPyJwt, kSecret, "eu", expiry).refusal, Optional(HasSubstr("expired")));
+  for (const char* audience : {"us", ""})
+    EXPECT_THAT(check_join_token(kFromPyJwt, kSecret, audience, kNow).refusal, Optional(HasSubstr("audience")));
+}
+
+TEST(JoinToken, NoChangeOfOneCharacterAndNoPrefixGetsIn) {
+  for (std::size_t i = 0; i < kFromPyJwt.size(); ++i) {
+    std::string changed(kFromPyJwt);
+    changed[i] = static_cast<char>(changed[i] ^ 1);
+    EXPECT_TRUE(check_join_token(changed, kSecret, "eu", kNow).refusal) << changed;
+    EXPECT_TRUE(check_join_token(kFromPyJwt.substr(0, i), kSecret, "eu", kNow).refusal) << i;
+  }
+}
+
+TEST(JoinToken, ARightSignatureDoesNotExcuseAWrongClaim) {
+  EXPECT_THAT(check_join_token(sign(R"({"exp":1000.5,"nbf":1010})"), kSecret, "", kNow),
+              testing::FieldsAre(std::nullopt, "", true, false));
+  for (const auto& [token, words] :
+       std::map<std::string, std::string>{{sign("{}"), "no exp"},
+                                          {sign(R"({"exp":"2000"})"), "no exp"},
+                                          {sign(R"({"exp":-1})"), "expired"},
+                                          {sign(R"({"exp":2000,"nbf":1500})"), "not valid yet"},
+                                          {sign(R"({"exp":2000,"role":"admin"})"), "role"},
+                                          {sign(R"({"exp":2000,"sub":7})"), "sub"},
+                                          {sign(R"({"exp":2000})", R"({"alg":"none"})"), "HS256"},
+                                          {sign(R"({"exp":2000})", R"({"alg":5})"), "HS256"},
+                                          {sign(R"({"exp":2000})", R"({"alg":"HS256","crit":["x"]})"), "crit"},
+                                          {sign("[]"), "not a JWT"},
+                                          {sign(""), "not a JWT"}}) {
+    EXPECT_THAT(check_join_token(token, kSecret, "", kNow).refusal, Optional(HasSubstr(words))) << token;
+  }
+  EXPECT_THAT(check_join_token(sign(R"({"exp":2000})"), kSecret, "eu", kNow).refusal, Optional(HasSubstr("audience")));
+}
+
+TEST(JoinToken, AMintedOneKeepsItsSubjectAsText) {
+  const std::string subject = R"(é","role":"admin)";
+  const std::string token = mint_join_token({subject, "player", "eu", kNow + 1s}, kSecret);
+  EXPECT_THAT(check_join_token(token, kSecret, "eu", kNow), testing::FieldsAre(std::nullopt, subject, true, false));
+}
+
+TEST(AdminToken, MatchesOnlyItselfAndNeverWhenEmpty) {
+  const std::string token = make_admin_token();
+  EXPECT_TRUE(is_same_secret(token, token));
+  for (const std::string& other : {make_admin_token(), token + "x", token.substr(0, 47), std::string()})
+    EXPECT_FALSE(is_same_secret(other, token));
+  EXPECT_FALSE(is_same_secret("", ""));
+}
+
+}  // namespace
+}  // namespace drover
