@@ -14,7 +14,7 @@ constexpr float kGuardRadius = 8;
 /// Away from the NPCs nearby, the nearest counting most.
 Vec2 away_from_npcs(const Replica& replica, Vec2 position, float radius) {
   Vec2 away;
-  for (const Replica::Known& known : replica.seats()) {
+  for (const Replica::SeatState& known : replica.seats()) {
     const Vec2 offset = position - known.agent.position();
     if (known.agent.kind != 0 && length_squared(offset) < square(radius))
       away += offset / (length_squared(offset) + 0.1F);
@@ -35,11 +35,11 @@ std::optional<Vec2> nearest_npc(const ClientSession& session, Time now) {
 
 }  // namespace
 
-Bot::Bot(Network& network, ClientOptions options, Pattern pattern, Tally& tally)
+Bot::Bot(Network& network, ClientOptions options, Pattern pattern, LoadTestResults& results)
     : network_(network),
       options_(std::move(options)),
       pattern_(pattern),
-      tally_(tally),
+      results_(results),
       random_(options_.seed * 2654435761U) {
   course_ = std::uniform_real_distribution(0.F, kFullTurn)(random_);
 }
@@ -51,9 +51,9 @@ void Bot::join(Time now) {
 
 void Bot::leave(Time now) {
   if (welcomed_) {
-    tally_.add(client_->session()->counters());
-    tally_.bot_seconds += std::max(to_seconds(now - *welcomed_), 0.);
-    tally_.sessions_on_udp += client_->session()->uses_udp() ? 1 : 0;
+    results_.add(client_->session()->counters());
+    results_.bot_seconds += std::max(to_seconds(now - *welcomed_), 0.);
+    results_.sessions_on_udp += client_->session()->uses_udp() ? 1 : 0;
   }
   client_.reset();
   welcomed_.reset();
@@ -72,7 +72,7 @@ Time Bot::update(Time now) {
   if (is_playing() && options_.impairment == Impairment{} && pattern_ != Pattern::kFight)
     return std::min(client_->session()->next_input(), now + kLongestRest);
   if (client_->state() != Client::State::kClosed) return now;
-  tally_.dropped += welcomed_ ? 1 : 0;
+  results_.dropped += welcomed_ ? 1 : 0;
   note_error((welcomed_ ? "dropped: " : "could not join: ") + client_->problem());
   leave(now);
   return now;
@@ -104,20 +104,20 @@ void Bot::fight(ClientSession& session, Time now) {
   next_action_ = now + kDecisionInterval;
   if (!aim) return;
   session.act(actions.front().name, *aim, now);
-  ++tally_.actions;
+  ++results_.actions;
   next_action_ = now + from_seconds(1 / std::clamp<double>(actions.front().rate, 0.001, kMaxActionsPerSecond));
 }
 
 void Bot::on_welcome(const v1::Welcome& /*welcome*/) {
   if (welcomed_) return;
   welcomed_ = Clock::now();
-  ++tally_.sessions;
-  tally_.connected += std::exchange(ever_connected_, true) ? 0 : 1;
+  ++results_.sessions;
+  results_.connected += std::exchange(ever_connected_, true) ? 0 : 1;
 }
 
 void Bot::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) {
   if (replica.began_frame()) {
-    if (last_snapshot_) tally_.snapshot_gap.add(now - *last_snapshot_);
+    if (last_snapshot_) results_.snapshot_gap.add(now - *last_snapshot_);
     last_snapshot_ = now;
   }
   const ClientSession::Epoch& epoch = *client_->session()->epoch();
@@ -129,14 +129,14 @@ void Bot::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time
     return update.agent.id != 0 && (!world.contains(position) || length_squared(position - own) > square(reach));
   };
   if (std::ranges::any_of(replica.updates(), impossible)) {
-    ++tally_.counters.decode_errors;
+    ++results_.counters.decode_errors;
     note_error("a snapshot put an agent outside the world or the view");
   }
 }
 
 void Bot::note_error(const std::string& cause) {
   constexpr std::size_t kMaxCauses = 32;
-  ++tally_.errors[tally_.errors.size() < kMaxCauses || tally_.errors.contains(cause) ? cause : "other causes"];
+  ++results_.errors[results_.errors.size() < kMaxCauses || results_.errors.contains(cause) ? cause : "other causes"];
 }
 
 }  // namespace drover

@@ -1,7 +1,7 @@
 // One scripted player on a real client, which checks all that it is sent.
 #pragma once
 
-#include "client/bots/tally.h"
+#include "client/bots/results.h"
 #include "client/sdk/client.h"
 
 namespace drover {
@@ -10,7 +10,7 @@ enum class Pattern : std::uint8_t { kWander, kFlee, kGather, kStill, kFight };
 
 class Bot final : private SessionListener {
  public:
-  Bot(Network& network, ClientOptions options, Pattern pattern, Tally& tally);
+  Bot(Network& network, ClientOptions options, Pattern pattern, LoadTestResults& results);
   Bot(const Bot&) = delete;
   Bot& operator=(const Bot&) = delete;
   ~Bot() override = default;
@@ -32,7 +32,7 @@ class Bot final : private SessionListener {
  private:
   void on_welcome(const v1::Welcome& welcome) override;
   void on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) override;
-  void on_input_shown(Duration latency) override { tally_.input_latency.add(latency); }
+  void on_input_shown(Duration latency) override { results_.input_latency.add(latency); }
 
   void steer(ClientSession& session);
   void fight(ClientSession& session, Time now);
@@ -41,7 +41,7 @@ class Bot final : private SessionListener {
   Network& network_;
   ClientOptions options_;
   Pattern pattern_;
-  Tally& tally_;
+  LoadTestResults& results_;
   std::minstd_rand random_;
   std::unique_ptr<Client> client_;
   bool ever_connected_ = false;

@@ -84,14 +84,14 @@ int run(std::span<const char* const> arguments) {
   std::optional<OutputFile> json;
   if (!json_path.empty()) json.emplace(json_path);
 
-  const Tally tally = run_swarm(options, watch_for_stop_signal());
-  const std::vector<Verdict> verdicts = judge(tally, thresholds);
-  fmt::print("{}", to_summary(tally, verdicts));
+  const LoadTestResults results = run_swarm(options, watch_for_stop_signal());
+  const std::vector<ThresholdCheck> checks = check_thresholds(results, thresholds);
+  fmt::print("{}", to_summary(results, checks));
   if (json) {
-    json->write(to_json(tally, verdicts));
+    json->write(to_json(results, checks));
     json->commit();
   }
-  return std::ranges::all_of(verdicts, &Verdict::holds) ? kExitSuccess : kExitFailure;
+  return std::ranges::all_of(checks, &ThresholdCheck::holds) ? kExitSuccess : kExitFailure;
 }
 
 }  // namespace

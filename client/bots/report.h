@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "client/bots/tally.h"
+#include "client/bots/results.h"
 
 namespace drover {
 
@@ -16,16 +16,16 @@ struct Thresholds {
   double max_late_tick_percent = -1;
 };
 
-struct Verdict {
+struct ThresholdCheck {
   bool holds = false;
   std::string text;
 };
 
 /// Beside the thresholds, every bot must have connected and nothing may have failed to decode.
-std::vector<Verdict> judge(const Tally& tally, const Thresholds& thresholds);
+std::vector<ThresholdCheck> check_thresholds(const LoadTestResults& results, const Thresholds& thresholds);
 
-std::string to_summary(const Tally& tally, const std::vector<Verdict>& verdicts);
-std::string to_json(const Tally& tally, const std::vector<Verdict>& verdicts);
+std::string to_summary(const LoadTestResults& results, const std::vector<ThresholdCheck>& checks);
+std::string to_json(const LoadTestResults& results, const std::vector<ThresholdCheck>& checks);
 
 /// What the tester reads of /v1/status.
 struct ServerStatus {

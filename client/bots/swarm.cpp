@@ -40,9 +40,9 @@ std::optional<ServerFigures> compare(const StatusSample& first, const StatusSamp
 
 class Swarm {
  public:
-  Swarm(const SwarmOptions& options, Tally& tally)
+  Swarm(const SwarmOptions& options, LoadTestResults& results)
       : options_(options),
-        tally_(tally),
+        results_(results),
         ramp_(options.ramp.value_or(
             std::min(from_seconds(static_cast<double>(options.bots) / kJoinsPerSecond), options.duration / 2))) {}
 
@@ -53,7 +53,7 @@ class Swarm {
       if (bots_.size() > kManyBots) std::this_thread::sleep_until(due);
       network_.run_until(due);
       const Time now = Clock::now();
-      tally_.own_delay.add(now - due);
+      results_.own_delay.add(now - due);
       due = std::max(due, now - kPass);
       admit(now);
       due_.resize(bots_.size());
@@ -64,7 +64,7 @@ class Swarm {
       if (progress.due()) draw(progress, now);
     }
     const Time end = Clock::now();
-    tally_.seconds = to_seconds(end - start_);
+    results_.seconds = to_seconds(end - start_);
     for (const std::unique_ptr<Bot>& bot : bots_) bot->leave(end);
   }
 
@@ -79,7 +79,7 @@ class Swarm {
       client.seed = static_cast<std::uint32_t>(bots_.size() + 1);
       client.session.name = fmt::format("bot {}", client.seed);
       if (!options_.tokens.empty()) client.session.token = options_.tokens.at(bots_.size());
-      bots_.emplace_back(std::make_unique<Bot>(network_, std::move(client), options_.pattern, tally_))->join(now);
+      bots_.emplace_back(std::make_unique<Bot>(network_, std::move(client), options_.pattern, results_))->join(now);
     }
     for (; static_cast<double>(churned_ + 1) <= options_.churn * to_seconds(now - start_ - ramp_); ++churned_) {
       Bot& bot = *bots_[churned_ % bots_.size()];
@@ -88,16 +88,16 @@ class Swarm {
   }
 
   void draw(StatusLine& progress, Time now) const {
-    std::uint64_t snapshots = tally_.counters.snapshots;
+    std::uint64_t snapshots = results_.counters.snapshots;
     for (const std::unique_ptr<Bot>& bot : bots_) snapshots += bot->counters().snapshots;
     progress.draw(to_seconds(now - start_) / to_seconds(options_.duration),
                   fmt::format("{:.0f} s, {}/{} bots, {} snapshots, p99 {:.0f} ms, {} dropped", to_seconds(now - start_),
                               std::ranges::count_if(bots_, &Bot::is_playing), options_.bots, snapshots,
-                              tally_.input_latency.percentile_ms(0.99), tally_.dropped));
+                              results_.input_latency.percentile_ms(0.99), results_.dropped));
   }
 
   const SwarmOptions& options_;
-  Tally& tally_;
+  LoadTestResults& results_;
   Duration ramp_;
   Time start_ = Clock::now();
   Network network_;
@@ -108,16 +108,16 @@ class Swarm {
 
 }  // namespace
 
-Tally run_swarm(const SwarmOptions& options, const std::atomic<bool>& stop) {
-  Tally tally{.bots = options.bots};
+LoadTestResults run_swarm(const SwarmOptions& options, const std::atomic<bool>& stop) {
+  LoadTestResults results{.bots = options.bots};
   const StatusSample first = sample_status(options.client.server);
   const std::clock_t cpu_before = std::clock();
-  Swarm swarm(options, tally);
+  Swarm swarm(options, results);
   swarm.run(stop);
-  tally.cpu_share = static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC / tally.seconds;
-  if (first.status) tally.server = compare(first, sample_status(options.client.server));
+  results.cpu_share = static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC / results.seconds;
+  if (first.status) results.server = compare(first, sample_status(options.client.server));
   swarm.say_goodbye();
-  return tally;
+  return results;
 }
 
 }  // namespace drover

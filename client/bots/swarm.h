@@ -18,6 +18,6 @@ struct SwarmOptions {
 };
 
 /// Ends early if `stop` is set, or if no bot is left.
-Tally run_swarm(const SwarmOptions& options, const std::atomic<bool>& stop);
+LoadTestResults run_swarm(const SwarmOptions& options, const std::atomic<bool>& stop);
 
 }  // namespace drover

@@ -72,7 +72,7 @@ Replica::Result Replica::apply(const v1::Snapshot& snapshot, double time_s) {
 
 Replica::Result Replica::read_compact(const v1::Snapshot& snapshot, std::uint64_t number) {
   compact::Baselines baselines;
-  for (std::uint32_t age = 1; age <= kOldestBaseline; ++age) {
+  for (std::uint32_t age = 1; age <= kMaxBaselineAge; ++age) {
     if (const Past* then = find(number - age)) {
       baselines.at(age) = {then->seats, {snapshot.tick() - then->tick, tick_rate_}};
     } else {
@@ -128,7 +128,7 @@ void Replica::store(Past& frame) {
   known_.resize(std::max(known_.size(), seats));
   for (const SeatUpdate& update : updates_) {
     frame.seats[update.seat] = update.agent.id != 0 ? update.agent : kRemoved;
-    Known& known = known_[update.seat];
+    SeatState& known = known_[update.seat];
     if (known.frame >= frame.number) continue;
     if (known.agent.id != 0 && known.agent.id != update.agent.id) removals_.push_back({known.agent.id, update.died});
     known = {update.agent, frame.number, frame.time_s};
@@ -161,7 +161,7 @@ void Replica::sample(double time_s, float time_rate, std::vector<AgentView>& age
       }
       return Sample{};
     };
-    const Known& known = known_[seat];
+    const SeatState& known = known_[seat];
     const bool settled = known.time_s <= time_s;
     const Sample before = settled ? Sample{&known.agent, known.time_s} : first_word(now, frames.end());
     const Sample after = settled ? Sample{} : first_word(std::make_reverse_iterator(now), frames.rend());

@@ -25,7 +25,7 @@ class Replica {
   enum class Result : std::uint8_t { kApplied, kIgnored, kMalformed };
 
   /// The newest that has been heard of a seat.
-  struct Known {
+  struct SeatState {
     AgentState agent;  ///< With id 0 if the seat is empty.
     std::uint64_t frame = 0;
     double time_s = 0;
@@ -43,7 +43,7 @@ class Replica {
   [[nodiscard]] std::span<const Removal> removals() const { return removals_; }
   [[nodiscard]] bool began_frame() const { return began_frame_; }
 
-  [[nodiscard]] std::span<const Known> seats() const { return known_; }
+  [[nodiscard]] std::span<const SeatState> seats() const { return known_; }
   /// The low 32 bits are the number on the wire. 0 before the first.
   [[nodiscard]] std::uint64_t newest_frame() const { return newest_; }
 
@@ -72,7 +72,7 @@ class Replica {
   std::uint32_t tick_rate_;
   std::size_t kinds_;
   std::array<Past, kFramesKept> frames_;
-  std::vector<Known> known_;
+  std::vector<SeatState> known_;
   std::uint64_t newest_ = 0;
 
   std::vector<SeatUpdate> updates_;

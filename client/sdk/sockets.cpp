@@ -187,7 +187,7 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
   udp::socket udp_;
   tcp::endpoint peer_;
   beast::flat_buffer buffer_;
-  std::array<char, kLargestDatagram + 1> datagram_{};
+  std::array<char, kMaxDatagramBytes + 1> datagram_{};
   std::deque<std::string> waiting_;
   bool open_ = false;
   bool abandoned_ = false;  ///< No handler may be called.

@@ -22,8 +22,8 @@ int run(std::span<const char* const> arguments) {
   command.use_environment();
   command.secret("--admin-token", admin_token, "The server's, which unlocks the inspector");
   if (!command.parse(arguments)) return kExitSuccess;
-  if (name.size() > kLongestName)
-    throw UsageError("--name is past the limit of " + std::to_string(kLongestName) + " bytes");
+  if (name.size() > kMaxNameBytes)
+    throw UsageError("--name is past the limit of " + std::to_string(kMaxNameBytes) + " bytes");
 
   options.client = connection.take();
   options.client.session.name = name;

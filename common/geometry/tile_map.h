@@ -10,7 +10,7 @@ namespace drover {
 
 class TileMap {
  public:
-  static constexpr int kMaxWorldSide = 4096;
+  static constexpr int kMaxSideCells = 4096;
   /// Costs are held in quarters, so a cell costs from 0.25 to 63.75 times as much as ordinary ground.
   static constexpr std::uint8_t kBlocked = 0;
   static constexpr std::uint8_t kOrdinary = 4;
@@ -44,7 +44,7 @@ class TileMap {
   }
   /// The column or row at a coordinate, or just outside the map.
   [[nodiscard]] int index_of(float metres) const {
-    return static_cast<int>(std::clamp(metres / cell_size_ + 1, 0.F, kMaxWorldSide + 1.F)) - 1;
+    return static_cast<int>(std::clamp(metres / cell_size_ + 1, 0.F, kMaxSideCells + 1.F)) - 1;
   }
   [[nodiscard]] std::uint8_t cost_at(Vec2 point) const { return cost(index_of(point.x), index_of(point.y)); }
 

@@ -32,7 +32,7 @@ void Playhead::seek(double seconds) {
   start_at(opening);  // for its map
   if (key != opening) start_at(key);
   play_to(seconds);
-  news_ = {.new_world = true};
+  changes_ = {.new_world = true};
 }
 
 bool Playhead::pass_frame(double latest_s) {
@@ -52,7 +52,7 @@ bool Playhead::pass_frame(double latest_s) {
     const v1::Record& record = records_.front();
     opening_ |= record.has_opening();
     if (record.has_scenery()) set_scenery(record.scenery());
-    if (record.event().has_message()) news_.messages.push_back(record.event());
+    if (record.event().has_message()) changes_.messages.push_back(record.event());
   }
   const v1::Record record = std::move(records_.front());
   records_.pop_front();
@@ -74,7 +74,7 @@ void Playhead::set_scenery(const v1::Welcome& scenery) {
       (!opening_ && world->kinds.size() < world_.kinds.size()))
     fail("it describes no possible world");
   if (!opening_) world->arena = world_.arena.with({world->arena.obstacles().begin(), world->arena.obstacles().end()});
-  (std::exchange(opening_, false) ? news_.new_world : news_.scenery) = true;
+  (std::exchange(opening_, false) ? changes_.new_world : changes_.scenery) = true;
   world_ = std::move(*world);
 }
 

@@ -10,7 +10,7 @@ namespace drover {
 class Playhead {
  public:
   /// What a client must be told, of all that has been passed since this was last taken.
-  struct News {
+  struct Changes {
     bool new_world = false;  ///< Or a jump within the same one.
     bool scenery = false;
     std::vector<v1::Event> messages;
@@ -31,7 +31,7 @@ class Playhead {
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] const WorldInfo& world() const { return world_; }
   [[nodiscard]] const Frame& frame() const { return decoder_.frame(); }
-  News take_news() { return std::exchange(news_, {}); }
+  Changes take_changes() { return std::exchange(changes_, {}); }
 
  private:
   void start_at(std::size_t block);
@@ -49,7 +49,7 @@ class Playhead {
   WorldInfo world_;
   FrameDecoder decoder_;
   double seconds_ = 0;
-  News news_;
+  Changes changes_;
 };
 
 }  // namespace drover

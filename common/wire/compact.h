@@ -13,7 +13,7 @@ using Seat = std::uint16_t;
 inline constexpr std::uint32_t kMaxSeats = 32768;
 
 /// A baseline is at most this many frames old. The client keeps a few more, for parts that arrive out of order.
-inline constexpr std::uint32_t kOldestBaseline = 24;
+inline constexpr std::uint32_t kMaxBaselineAge = 24;
 
 namespace compact {
 

@@ -15,12 +15,12 @@ unsigned run_order_for(std::span<const Entry> entries) {
 
 class PartWriter {
  public:
-  PartWriter(const Draft& draft, std::span<char> buffer, std::size_t most_bytes)
-      : draft_(draft), bits_(buffer), last_start_(8 * most_bytes - kLongestEntryAndEnd) {}
+  PartWriter(const SnapshotContent& content, std::span<char> buffer, std::size_t most_bytes)
+      : content_(content), bits_(buffer), last_start_(8 * most_bytes - kLongestEntryAndEnd) {}
 
   std::size_t write(std::size_t seat) {
-    const Header& header = draft_.header;
-    const std::span<const Entry> entries = draft_.entries;
+    const Header& header = content_.header;
+    const std::span<const Entry> entries = content_.entries;
     run_order_ = run_order_for(entries.subspan(seat));
     bits_.write(Bits{header.velocity_order, kOrderBits}
                     .then({header.position_order, kOrderBits})
@@ -57,7 +57,7 @@ class PartWriter {
     if (entry.op == Op::kMoved || entry.op == Op::kStill) return write_run(entries);
     bits_.write(op(entry.op));
     if (entry.op == Op::kTurned) bits_.write({entry.code, entry.bits});
-    if (entry.op == Op::kFresh) write_fresh(draft_.agents[entry.code]);
+    if (entry.op == Op::kFresh) write_fresh(content_.agents[entry.code]);
     checksum_ += entry.checksum;
     return 1;
   }
@@ -84,18 +84,18 @@ class PartWriter {
   }
 
   void write_fresh(const AgentState& agent) {
-    const Header& header = draft_.header;
+    const Header& header = content_.header;
     const Bits heading =
         agent.heading == AgentState::kAlongVelocity ? Bits{0, 1} : Bits{1, 1}.then({agent.heading, kHeadingBits});
     bits_.write(Bits{agent.id, header.id_bits}.then(heading).then({agent.jumps, kJumpsBits}));
     bits_.write(Bits::golomb(agent.kind, kKindOrder));
-    bits_.write({zigzag(agent.x - draft_.origin.x), header.offset_bits});
-    bits_.write({zigzag(agent.y - draft_.origin.y), header.offset_bits});
+    bits_.write({zigzag(agent.x - content_.origin.x), header.offset_bits});
+    bits_.write({zigzag(agent.y - content_.origin.y), header.offset_bits});
     bits_.write(
         Bits::golomb(zigzag(agent.vx), kFreshVelocityOrder).then(Bits::golomb(zigzag(agent.vy), kFreshVelocityOrder)));
   }
 
-  const Draft& draft_;
+  const SnapshotContent& content_;
   BitWriter bits_;
   std::size_t last_start_;  ///< No entry is begun past this bit.
   unsigned run_order_ = 0;
@@ -105,9 +105,9 @@ class PartWriter {
 
 }  // namespace
 
-std::size_t write_part(const Draft& draft, std::size_t first, std::size_t most_bytes, std::string& out) {
+std::size_t write_part(const SnapshotContent& content, std::size_t first, std::size_t most_bytes, std::string& out) {
   out.resize(most_bytes + BitWriter::kSlack);
-  PartWriter writer(draft, out, most_bytes);
+  PartWriter writer(content, out, most_bytes);
   const std::size_t next = writer.write(first);
   out.resize(writer.bytes());
   return next;

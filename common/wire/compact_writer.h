@@ -8,7 +8,7 @@
 namespace drover::compact {
 
 /// All that one frame is to say.
-struct Draft {
+struct SnapshotContent {
   Header header;
   Origin origin;
   std::span<const Entry> entries;      ///< By seat.
@@ -17,6 +17,6 @@ struct Draft {
 
 /// Writes one part into `out`: as many entries from the seat `first` on as fit in `most_bytes`. Returns the next seat
 /// of which there is something to say, or the number of entries if there is none.
-std::size_t write_part(const Draft& draft, std::size_t first, std::size_t most_bytes, std::string& out);
+std::size_t write_part(const SnapshotContent& content, std::size_t first, std::size_t most_bytes, std::string& out);
 
 }  // namespace drover::compact

@@ -60,7 +60,7 @@ std::string random_bytes(std::size_t count) {
 }
 
 std::optional<std::uint32_t> lane_of(std::string_view datagram) {
-  if (datagram.size() < kSealBytes || datagram.size() > kLargestDatagram) return std::nullopt;
+  if (datagram.size() < kSealBytes || datagram.size() > kMaxDatagramBytes) return std::nullopt;
   return header_of(datagram).lane;
 }
 
@@ -68,7 +68,7 @@ Sealer::Sealer(std::uint32_t lane, std::string key, std::uint32_t first_counter)
     : lane_(lane), key_(checked(std::move(key))), counter_(first_counter) {}
 
 std::optional<std::string> Sealer::seal(std::string_view message) {
-  if (exhausted() || message.size() + kSealBytes > kLargestDatagram) return std::nullopt;
+  if (exhausted() || message.size() + kSealBytes > kMaxDatagramBytes) return std::nullopt;
   const Header header{lane_, counter_++};
   std::string datagram(message.size() + kSealBytes, 0);
   std::memcpy(datagram.data(), &header, sizeof header);

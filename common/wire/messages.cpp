@@ -74,7 +74,7 @@ void write_tiles(const TileMap& tiles, v1::Tiles& out) {
 /// Null if there are none, or they are impossible.
 std::shared_ptr<const TileMap> read_tiles(const v1::Tiles& wire) {
   const std::uint32_t width = wire.width();
-  if (std::max(width, wire.height()) > TileMap::kMaxWorldSide || !is_sane(wire.cell_size()) ||
+  if (std::max(width, wire.height()) > TileMap::kMaxSideCells || !is_sane(wire.cell_size()) ||
       wire.cell_size() < 0.001F)
     return nullptr;
   auto tiles = std::make_shared<TileMap>(width, wire.height(), wire.cell_size());

@@ -14,8 +14,8 @@ inline constexpr std::string_view kSubprotocol = "drover.v1";
 inline constexpr std::string_view kJsonSubprotocol = "drover.v1.json";
 inline constexpr std::uint16_t kDefaultPort = 7777;
 
-inline constexpr std::size_t kLongestName = 64;
-inline constexpr std::size_t kLargestDatagram = 1200;
+inline constexpr std::size_t kMaxNameBytes = 64;
+inline constexpr std::size_t kMaxDatagramBytes = 1200;
 inline constexpr std::size_t kMaxRepeatedInputs = 64;
 inline constexpr std::uint32_t kMaxParts = 64;
 /// A client keeps this many frames as baselines, and an Ack covers at most as many.

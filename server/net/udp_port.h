@@ -32,7 +32,7 @@ class UdpPort {
   Mailbox& mailbox_;
   NetCounters::Bytes& bytes_;
   /// A byte longer than a datagram may be, so that one that is too long still looks it.
-  std::array<std::array<char, kLargestDatagram + 1>, kBatch> buffers_{};
+  std::array<std::array<char, kMaxDatagramBytes + 1>, kBatch> buffers_{};
 };
 
 }  // namespace drover

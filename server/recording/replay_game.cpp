@@ -9,7 +9,7 @@ ReplayGame::ReplayGame(RecordingReader recording, const ReplicationSettings& set
       execution_(std::move(execution)),
       replication_(settings, *this, playhead_.world()),
       played_s_(playhead_.seconds()) {
-  playhead_.take_news();
+  playhead_.take_changes();
   replication_.admit_only_spectators();
   tell_pace();
   const RecordingReader& file = playhead_.recording();
@@ -74,15 +74,15 @@ std::string ReplayGame::move_playhead(Time now, const std::function<void()>& wor
     notes_.push_back({Log::Level::kWarning, damage + "; seek past that to go on"});
     paused_ = true;
   }
-  const Playhead::News news = playhead_.take_news();
+  const Playhead::Changes changes = playhead_.take_changes();
   const WorldInfo& world = playhead_.world();
-  if (news.new_world) {
+  if (changes.new_world) {
     replication_.begin_epoch(world, now);
-  } else if (news.scenery) {
+  } else if (changes.scenery) {
     replication_.change_kinds(world.kinds, world.view_radius);
     replication_.change_obstacles(world.arena);
   }
-  for (const v1::Event& message : news.messages) replication_.say(0, message);
+  for (const v1::Event& message : changes.messages) replication_.say(0, message);
   return damage;
 }
 

@@ -16,9 +16,9 @@ std::optional<Refusal> find_fault(const v1::Hello& hello, bool json) {
                    "this server speaks protocol version " + std::to_string(kProtocolVersion) +
                        ", and Hello.protocol_version is " + std::to_string(hello.protocol_version())};
   }
-  if (hello.name().size() > kLongestName) {
+  if (hello.name().size() > kMaxNameBytes) {
     return Refusal{v1::GOODBYE_REASON_BAD_MESSAGE,
-                   "Hello.name is past the limit of " + std::to_string(kLongestName) + " bytes"};
+                   "Hello.name is past the limit of " + std::to_string(kMaxNameBytes) + " bytes"};
   }
   if (!choose_encoding(hello, json))
     return Refusal{v1::GOODBYE_REASON_NOT_OFFERED, "this server offers none of Hello.encodings"};

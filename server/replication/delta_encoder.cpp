@@ -8,7 +8,7 @@ namespace {
 
 /// The most that a Snapshot's other fields take, with the ServerMessage round it.
 constexpr std::size_t kEnvelopeBytes = 64;
-constexpr std::size_t kPartBytes = kLargestDatagram - kSealBytes - kEnvelopeBytes;
+constexpr std::size_t kPartBytes = kMaxDatagramBytes - kSealBytes - kEnvelopeBytes;
 /// What a part is charged beside its own bytes: its seal, and an envelope of the usual size.
 constexpr std::size_t kOverheadBytes = kSealBytes + 44;
 
@@ -19,7 +19,7 @@ class OwnEncoder {
  public:
   OwnEncoder(const History& history, const compact::Header& header, std::uint32_t tick_rate)
       : agents_(history.newest().agents), now_(static_cast<std::uint32_t>(history.number())), deltas_(header) {
-    for (; oldest_ < kOldestBaseline && history.aged(oldest_ + 1) != nullptr; ++oldest_) {
+    for (; oldest_ < kMaxBaselineAge && history.aged(oldest_ + 1) != nullptr; ++oldest_) {
       const Frame& then = *history.aged(oldest_ + 1);
       past_.at(oldest_ + 1) = {then.agents, {history.newest().tick - then.tick, tick_rate}};
     }
@@ -50,7 +50,7 @@ class OwnEncoder {
   std::span<const AgentState> agents_;
   std::uint32_t now_;
   std::uint32_t oldest_ = 0;
-  std::array<Past, kOldestBaseline + 1> past_;
+  std::array<Past, kMaxBaselineAge + 1> past_;
   compact::DeltaMaker deltas_;
 };
 
@@ -68,7 +68,7 @@ DeltaEncoder::Entries DeltaEncoder::make_entries(const History& history, const S
   // Nearly all baselines are in the newest frame that has been acknowledged.
   const std::uint64_t usual_age = newest_ - newest_acknowledged_;
   const SharedDeltas::Table& table = shared.request(
-      usual_age <= kOldestBaseline ? static_cast<std::uint32_t>(usual_age) : 0, interest_.seats().size());
+      usual_age <= kMaxBaselineAge ? static_cast<std::uint32_t>(usual_age) : 0, interest_.seats().size());
   if (!table.entries.empty()) {
     header_.velocity_order = table.header.velocity_order;
     header_.position_order = table.header.position_order;
@@ -110,21 +110,21 @@ void DeltaEncoder::log_scattered(std::span<const compact::Entry> entries, Span p
   }
 }
 
-std::size_t DeltaEncoder::write_parts(const compact::Draft& draft, bool whole, Time now,
+std::size_t DeltaEncoder::write_parts(const compact::SnapshotContent& content, bool whole, Time now,
                                       std::vector<std::string>& parts) {
   Sent& sent = log_[newest_ % kFramesLogged];
   sent.spans.clear();
   sent = {.frame = newest_, .time = now, .spans = std::move(sent.spans)};
   parts.clear();
   std::size_t seat = 0;
-  while (parts.empty() || (seat < draft.entries.size() && parts.size() < kMaxParts)) {
-    const std::size_t first = std::exchange(seat, write_part(draft, seat, kPartBytes, parts.emplace_back()));
+  while (parts.empty() || (seat < content.entries.size() && parts.size() < kMaxParts)) {
+    const std::size_t first = std::exchange(seat, write_part(content, seat, kPartBytes, parts.emplace_back()));
     const Span part{static_cast<Seat>(first), static_cast<Seat>(seat), static_cast<std::uint8_t>(sent.parts++)};
     sent.unacknowledged |= std::uint64_t{1} << part.part;
-    whole ? sent.spans.push_back(part) : log_scattered(draft.entries, part, sent);
+    whole ? sent.spans.push_back(part) : log_scattered(content.entries, part, sent);
     congestion_.on_sent(parts.back().size() + kOverheadBytes);
   }
-  sent.whole = whole && seat == draft.entries.size();
+  sent.whole = whole && seat == content.entries.size();
   if (sent.whole) whole_sent_ = newest_;
   return seat;
 }

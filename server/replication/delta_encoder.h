@@ -52,7 +52,8 @@ class DeltaEncoder {
   void take_acknowledgements();
   Entries make_entries(const History& history, const SharedDeltas& shared, const View& view);
   /// Returns the first seat for which there was no room.
-  std::size_t write_parts(const compact::Draft& draft, bool whole, Time now, std::vector<std::string>& parts);
+  std::size_t write_parts(const compact::SnapshotContent& content, bool whole, Time now,
+                          std::vector<std::string>& parts);
   void log_scattered(std::span<const compact::Entry> entries, Span part, Sent& sent);
   void judge_old_frames(Time now);
 

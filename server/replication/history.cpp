@@ -8,7 +8,7 @@ void History::push(const std::function<void(Frame&)>& fill) {
   Frame frame;
   if (!frames_.empty()) {
     const std::size_t affordable = most_bytes_ / (newest().agents.size() * sizeof(AgentState) + 1);
-    for (const std::size_t kept = std::clamp<std::size_t>(affordable, 2, kOldestBaseline + 1); frames_.size() >= kept;
+    for (const std::size_t kept = std::clamp<std::size_t>(affordable, 2, kMaxBaselineAge + 1); frames_.size() >= kept;
          frames_.pop_back()) {
       frame = std::move(frames_.back());
     }

@@ -34,7 +34,7 @@ class SharedDeltas {
     mutable std::atomic<std::size_t> demand = 0;
   };
 
-  std::array<Age, kOldestBaseline + 1> ages_;
+  std::array<Age, kMaxBaselineAge + 1> ages_;
 };
 
 }  // namespace drover

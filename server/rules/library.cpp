@@ -139,7 +139,7 @@ int set_metatable(lua_State* lua) {
 }
 
 int repeat(lua_State* lua) {
-  luaL_argcheck(lua, luaL_checkinteger(lua, 2) <= static_cast<lua_Integer>(Sandbox::kLongestString), 2,
+  luaL_argcheck(lua, luaL_checkinteger(lua, 2) <= static_cast<lua_Integer>(Sandbox::kMaxStringBytes), 2,
                 "more than the limit of 65536");
   Sandbox::of(lua).charge(std::max<lua_Integer>(lua_tointeger(lua, 2), 0));
   return forward(lua);

@@ -76,7 +76,7 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
     return nullptr;
   }
   if (size > old_size) {
-    const bool too_long = is_string && size > kLongestString + kStringHeader;
+    const bool too_long = is_string && size > kMaxStringBytes + kStringHeader;
     if (too_long || size - old_size > sandbox.most_bytes_ - sandbox.bytes_) {
       sandbox.refused_string_ = too_long;
       if (block == nullptr) sandbox.note_line();  // a block that is moving may be the very stack that this reads
@@ -120,7 +120,7 @@ void Sandbox::note_line() {
 }
 
 std::string Sandbox::explain_memory_error() const {
-  if (refused_string_) return "made a string longer than the limit of " + std::to_string(kLongestString) + " bytes";
+  if (refused_string_) return "made a string longer than the limit of " + std::to_string(kMaxStringBytes) + " bytes";
   return "needs more than its " + std::to_string(most_bytes_ >> 20U) + " MiB of memory; raise world.rules_memory";
 }
 

@@ -15,7 +15,7 @@ namespace drover {
 class Sandbox {
  public:
   /// This bounds what one instruction or library call can cost.
-  static constexpr std::size_t kLongestString = 65536;
+  static constexpr std::size_t kMaxStringBytes = 65536;
 
   struct Failure {
     std::string message;  ///< One line, which starts with the file and the line.

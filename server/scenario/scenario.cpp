@@ -41,7 +41,7 @@ void load_map(Scenario& scenario, Files& files, Definition& definition) {
 
 void load_script(Scenario& scenario, Files& files) {
   try {
-    scenario.script = to_plain_utf8(files.read(script_name(scenario), kLargestScript));
+    scenario.script = to_plain_utf8(files.read(script_name(scenario), kMaxScriptBytes));
   } catch (const ScenarioError& error) {
     throw DefinitionError("rules", std::string("cannot be used: ") + error.what(),
                           parse_toml(scenario.text).find("rules") != nullptr ? "rules" : "world.rules");
@@ -127,13 +127,13 @@ Scenario load_scenario(const std::string& file_or_built_in) {
   if (built_in != nullptr && (missing || type == std::filesystem::file_type::directory))
     return parse_built_in(*built_in);
   if (missing) fail_to_find(file_or_built_in, scenarios_within({}));
-  return parse_file(file_or_built_in, read_file(file_or_built_in, kLargestScenario), {});
+  return parse_file(file_or_built_in, read_file(file_or_built_in, kMaxScenarioBytes), {});
 }
 
 Scenario load_scenario_within(const std::filesystem::path& folder, const std::string& name) {
   const std::filesystem::path file = path_from(folder, name);
   Files files = Files::confined_to(folder);
-  if (const std::string* text = is_toml(file) ? files.find(file, kLargestScenario) : nullptr)
+  if (const std::string* text = is_toml(file) ? files.find(file, kMaxScenarioBytes) : nullptr)
     return parse_file(file.string(), *text, Files::confined_to(folder));
   if (const BuiltIn* built_in = find_built_in(name)) return parse_built_in(*built_in);
   fail_to_find(name, scenarios_within(folder));

@@ -9,8 +9,8 @@
 
 namespace drover {
 
-inline constexpr std::size_t kLargestScript = std::size_t{4} << 20U;
-inline constexpr std::size_t kLargestScenario = std::size_t{64} << 20U;
+inline constexpr std::size_t kMaxScriptBytes = std::size_t{4} << 20U;
+inline constexpr std::size_t kMaxScenarioBytes = std::size_t{64} << 20U;
 
 /// Says where, what, and what to do: `horde.toml:14: kinds.wolf has no key "max_sped"; did you mean "max_speed"?`
 class ScenarioError : public std::runtime_error {

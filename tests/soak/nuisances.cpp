@@ -57,7 +57,7 @@ void flood_with_datagrams(const Visit& visit) {
   const int udp = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
   const auto address = std::bit_cast<sockaddr>(
       sockaddr_in{.sin_family = AF_INET, .sin_port = htons(visit.port), .sin_addr = {htonl(INADDR_LOOPBACK)}});
-  const std::string noise = random_bytes(2 * kLargestDatagram);
+  const std::string noise = random_bytes(2 * kMaxDatagramBytes);
   for (std::size_t i = 0; i < 1000; ++i) sendto(udp, &noise[i], i * 7 % 1400, 0, &address, sizeof address);
   close(udp);
 }

@@ -23,7 +23,7 @@ Peer::Peer(Rig& rig, ConnectionId id, const SessionOptions& options, const Impai
 
 std::multiset<std::uint32_t> Peer::believed() const {
   std::multiset<std::uint32_t> ids;
-  for (const Replica::Known& known : epoch().replica.seats()) {
+  for (const Replica::SeatState& known : epoch().replica.seats()) {
     if (known.agent.id != 0) ids.insert(known.agent.id);
   }
   return ids;

@@ -39,7 +39,7 @@ class Peer final : public SessionListener {
   bool open = true;
   bool udp_up = true;
   bool udp_down = true;
-  std::size_t largest_datagram_down = kLargestDatagram;
+  std::size_t largest_datagram_down = kMaxDatagramBytes;
 
   bool checks = true;
   std::uint64_t wrong_states = 0;

@@ -20,7 +20,7 @@ void draw_labels(const Sketch& sketch, const Camera& camera) {
   for (const Label& label : sketch.labels) {
     if (!camera.uncovered().contains(camera.to_pixel(label.at))) continue;
     std::string& words = labels.emplace_back(label).text;
-    words.resize(std::min({words.size(), words.find('\n'), kLongestName}));
+    words.resize(std::min({words.size(), words.find('\n'), kMaxNameBytes}));
     sizes.push_back(from_imgui(ImGui::CalcTextSize(words.c_str())) + kPadding * 2);
   }
   const std::vector<Box> boxes = lay_out(labels, sizes, camera);

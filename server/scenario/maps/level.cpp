@@ -26,7 +26,7 @@ Level load_level(const std::filesystem::path& file, const LevelOptions& options)
 }
 
 Level load_level(const std::filesystem::path& file, const LevelOptions& options, Files& files) {
-  const std::string text = to_plain_utf8(files.read(file, kLargestMap));
+  const std::string text = to_plain_utf8(files.read(file, kMaxMapBytes));
   try {
     const std::size_t start = text.find_first_not_of(" \t\n");
     if (start == std::string::npos) throw MapError("is empty");

@@ -11,7 +11,7 @@
 namespace drover {
 
 /// Limits a map file, and all its data once unpacked.
-inline constexpr std::size_t kLargestMap = std::size_t{256} << 20U;
+inline constexpr std::size_t kMaxMapBytes = std::size_t{256} << 20U;
 
 struct Level {
   TileMap tiles{0, 0, 1};

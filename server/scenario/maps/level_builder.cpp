@@ -90,7 +90,7 @@ void LevelBuilder::add_solid(const Outline& outline) {
 }
 
 void LevelBuilder::add_solid_tile(Vec2 corner) {
-  const Vec2 cell = Box::around({}, 2 * TileMap::kMaxWorldSide).clamp(to_cells(corner));
+  const Vec2 cell = Box::around({}, 2 * TileMap::kMaxSideCells).clamp(to_cells(corner));
   if (!is_on_grid(cell.x) || !is_on_grid(cell.y)) return add_solid(Outline::of_box({corner, corner + tile_pixels_}));
   level_.tiles.set_cost(static_cast<int>(std::lround(cell.x)), static_cast<int>(std::lround(cell.y)),
                         TileMap::kBlocked);

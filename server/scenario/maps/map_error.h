@@ -14,9 +14,9 @@ class MapError : public std::runtime_error {
 };
 
 inline void check_map_size(std::int64_t width, std::int64_t height) {
-  if (std::min(width, height) >= 1 && std::max(width, height) <= TileMap::kMaxWorldSide) return;
+  if (std::min(width, height) >= 1 && std::max(width, height) <= TileMap::kMaxSideCells) return;
   throw MapError("is " + std::to_string(width) + " x " + std::to_string(height) + " cells; the limit is 1 to " +
-                 std::to_string(TileMap::kMaxWorldSide) + " a side");
+                 std::to_string(TileMap::kMaxSideCells) + " a side");
 }
 
 }  // namespace drover

@@ -91,7 +91,7 @@ TileMap read_moving_ai_map(const std::string& text, float cell_size) {
 }
 
 std::vector<RouteQuery> load_route_queries(const std::filesystem::path& file, const TileMap& map) {
-  const std::string text = to_plain_utf8(read_file(file, kLargestMap));
+  const std::string text = to_plain_utf8(read_file(file, kMaxMapBytes));
   std::vector<RouteQuery> queries;
   for (Lines lines(text); lines.next();) {
     const std::vector<std::string> words = lines.words();

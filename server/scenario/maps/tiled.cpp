@@ -112,8 +112,8 @@ class TiledReader {
 
     check_map_size(width, height);
     unpacked_bytes_ += width * height * sizeof(std::uint32_t);
-    if (unpacked_bytes_ > kLargestMap)
-      throw MapError("takes the map's data past the limit of " + std::to_string(kLargestMap >> 20U) + " MiB unpacked");
+    if (unpacked_bytes_ > kMaxMapBytes)
+      throw MapError("takes the map's data past the limit of " + std::to_string(kMaxMapBytes >> 20U) + " MiB unpacked");
 
     const std::vector<std::uint32_t> numbers = read_tile_data(layer.node, holder, width * height);
     const Vec2 first = to_vec2(holder.number("x"), holder.number("y"));

@@ -42,7 +42,7 @@ std::optional<bool> says_it_collides(const TiledNode& node) {
 
 const boost::json::value* TiledFiles::open(const std::filesystem::path& file) {
   auto& document = documents_[file.lexically_normal()];
-  if (const std::string* bytes = document ? nullptr : files_.find(file, kLargestMap)) {
+  if (const std::string* bytes = document ? nullptr : files_.find(file, kMaxMapBytes)) {
     try {
       document = parse_tiled_document(to_plain_utf8(*bytes));
     } catch (const MapError& error) {

@@ -75,12 +75,12 @@ AgentState draw_state(std::uint32_t id, int spread) {
           .jumps = static_cast<std::uint8_t>(draw_int(0, 8) / 7)};
 }
 
-void assert_round_trip(const Draft& draft, const Baselines& baselines, std::size_t most_bytes) {
-  const std::span<const Entry> entries = draft.entries;
+void assert_round_trip(const SnapshotContent& content, const Baselines& baselines, std::size_t most_bytes) {
+  const std::span<const Entry> entries = content.entries;
   std::string part;
   std::vector<SeatUpdate> updates;
   for (std::size_t seat = 0; seat < entries.size();) {
-    const std::size_t end = write_part(draft, seat, most_bytes, part);
+    const std::size_t end = write_part(content, seat, most_bytes, part);
     RC_ASSERT(end > seat && part.size() <= most_bytes);
     RC_ASSERT(read_part(part.substr(0, part.size() - 1), {}, baselines, 1025, updates) == ReadResult::kMalformed);
     RC_ASSERT(read_part(part, {}, baselines, 1025, updates) == ReadResult::kOk);
@@ -88,7 +88,7 @@ void assert_round_trip(const Draft& draft, const Baselines& baselines, std::size
     for (; seat < end; ++seat) {
       if (entries[seat].op == Op::kSkip) continue;
       RC_ASSERT(update != updates.end() && update->seat == seat && update->died == (entries[seat].op == Op::kDied));
-      RC_ASSERT(update++->agent == (entries[seat].carries_agent() ? draft.agents[seat] : AgentState{}));
+      RC_ASSERT(update++->agent == (entries[seat].carries_agent() ? content.agents[seat] : AgentState{}));
     }
     RC_ASSERT(update == updates.end());
   }

@@ -52,7 +52,7 @@ TEST(Datagram, IsNeverLargerThan1200Bytes) {
   Sealer sealer(1, key());
   EXPECT_EQ(sealer.seal(std::string(1176, 'x')).value().size(), 1200);
   EXPECT_FALSE(sealer.seal(std::string(1177, 'x')));
-  EXPECT_FALSE(lane_of(std::string(kLargestDatagram + 1, 'x')));
+  EXPECT_FALSE(lane_of(std::string(kMaxDatagramBytes + 1, 'x')));
 }
 
 }  // namespace

@@ -97,7 +97,7 @@ TEST(Recordings, PlayBackExactlyTheFramesThatClientsHadFromAnySeek) {
     EXPECT_EQ(playhead.world().arena.obstacles().size(), tick > 90 ? 1 : 0);
   }
   playhead.play_to(13);
-  EXPECT_EQ(playhead.take_news().messages.size(), 11);
+  EXPECT_EQ(playhead.take_changes().messages.size(), 11);
   EXPECT_NE(playhead.world().arena.tiles(), nullptr);
 }
 

@@ -56,7 +56,7 @@ void expect_no_ghost(const Peer& peer) {
   const std::multiset<std::uint32_t> ids = peer.believed();
   ASSERT_EQ(std::ranges::adjacent_find(ids), ids.end());
   const Replica& replica = peer.epoch().replica;
-  for (const Replica::Known& known : replica.seats())
+  for (const Replica::SeatState& known : replica.seats())
     ASSERT_TRUE(known.agent.id == 0 || replica.newest_frame() - known.frame < 100);
 }
 

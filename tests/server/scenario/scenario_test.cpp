@@ -164,7 +164,7 @@ TEST(Scenario, ALetterBeyondAsciiIsNeverTakenForSpace) {
 TEST(Scenario, AFileThatCannotBeUsedIsNamed) {
   const TemporaryFolder folder;
   const std::string huge = folder.write("huge.toml", "");
-  std::filesystem::resize_file(huge, kLargestScenario + 1);
+  std::filesystem::resize_file(huge, kMaxScenarioBytes + 1);
   const auto fails_with = [](const std::string& words) {
     return testing::ThrowsMessage<ScenarioError>(HasSubstr(words));
   };

@@ -18,7 +18,7 @@ struct ServerFigures {
   double tick_p99_ms = 0;
 };
 
-struct Tally {
+struct LoadTestResults {
   std::size_t bots = 0;
   std::size_t connected = 0;  ///< Bots that were welcomed at least once.
   std::size_t dropped = 0;    ///< Sessions that ended without the bot's leaving.
