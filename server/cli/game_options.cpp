@@ -2,6 +2,7 @@
 
 #include "common/program/exit_status.h"
 #include "server/game/live_game.h"
+#include "server/recording/recorder.h"
 
 namespace drover {
 
@@ -23,12 +24,13 @@ std::unique_ptr<GameSource> open_game(const GameOptions& options, const Replicat
   if (options.watch && !is_file)
     throw UsageError(
         "--watch needs a scenario file; `drover-server scenarios NAME` prints a built-in one to start from");
-  GameSettings game{options.scenario_folder, options.watch, options.recording};
+  GameSettings game{options.scenario_folder, options.watch};
   if (game.scenario_folder.empty() && is_file)
     game.scenario_folder = std::filesystem::absolute(options.scenario).parent_path().string();
   if (!game.scenario_folder.empty() && !std::filesystem::is_directory(game.scenario_folder, ignored))
     throw UsageError("--scenario-folder " + game.scenario_folder + " is not a folder");
-  return std::make_unique<LiveGame>(std::move(match), std::move(game), settings, execution);
+  return std::make_unique<LiveGame>(std::move(match), std::move(game), make_recorder(options.recording), settings,
+                                    execution);
 }
 
 }  // namespace drover

@@ -179,7 +179,7 @@ void LiveGame::start_load(const PendingCommand& pending) {
   const std::string key = pending.command.has_restart() ? name : key_in(name, load.has_toml() ? "toml" : "name");
   loader_.load(std::move(source), [this, pending, key](std::unique_ptr<Match> match, const std::string& error) {
     if (!match) return finish(pending, refusal(key + " cannot be used: " + error));
-    note(Log::Level::kInfo, "an admin has started " + in_quotes(match->scenario().name));
+    note(LogLevel::kInfo, "an admin has started " + in_quotes(match->scenario().name));
     replace_match(std::move(match));
     finish(pending, {});
   });

@@ -1,8 +1,8 @@
 // What a server puts before its clients: a live game, or a recording. Only the tick thread may call it.
 #pragma once
 
+#include "server/game/log_level.h"
 #include "server/replication/replication_server.h"
-#include "server/service/log.h"
 
 namespace drover {
 
@@ -25,7 +25,7 @@ struct GameStatus {
 
 /// A line for the log, which a script or an admin can cause at will.
 struct GameLogLine {
-  Log::Level level = Log::Level::kInfo;
+  LogLevel level = LogLevel::kInfo;
   std::string line;
 };
 

@@ -8,17 +8,17 @@
 
 namespace drover {
 
-LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, const ReplicationSettings& replication,
-                   Execution execution, ReplicationServer::Counters first)
-    : match_(std::move(match)),
+LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::unique_ptr<RecordingSink> recorder,
+                   const ReplicationSettings& replication, Execution execution, ReplicationServer::Counters first)
+    : recorder_(std::move(recorder)),
+      match_(std::move(match)),
       settings_(std::move(settings)),
       execution_(std::move(execution)),
       replication_(replication, *this, describe(world()), first),
       catalog_(settings_.scenario_folder),
       loader_(execution_) {
-  if (!settings_.recording.file.empty()) {
-    recorder_ = std::make_unique<Recorder>(settings_.recording);
-    recorder_->open(*match_);
+  if (recorder_) {
+    recorder_->on_new_match(*match_);
     replication_.keep_frames(true);
   }
   if (settings_.watch) watcher_.emplace();
@@ -33,9 +33,9 @@ void LiveGame::replace_match(std::unique_ptr<Match> match) {
   earlier_script_errors_ += match_->script_errors();
   match_ = std::move(match);
   for (const std::string& warning : match_->scenario().warnings)
-    note(Log::Level::kWarning, match_->scenario().name + ": " + warning);
+    note(LogLevel::kWarning, match_->scenario().name + ": " + warning);
   watch_files();
-  if (recorder_) recorder_->open(*match_);
+  if (recorder_) recorder_->on_new_match(*match_);
   match_->start();
   replication_.begin_epoch(describe(world()), now_);
   match_->poll();
@@ -60,7 +60,7 @@ void LiveGame::advance(Time now, const std::function<bool()>& has_time) {
 
 void LiveGame::tick() {
   match_->step(start_stopwatch());
-  if (recorder_) recorder_->note_tick(world());
+  if (recorder_) recorder_->on_tick(world());
   ++ticks_run_;
   tell_news();
 }
@@ -68,7 +68,7 @@ void LiveGame::tick() {
 void LiveGame::publish(Time due) {
   const Match::Lap lap = start_stopwatch();
   replication_.publish([this](Frame& frame) { capture(world(), execution_, frame); }, due, execution_.parallel_for);
-  if (recorder_) recorder_->note_frame(replication_.history().newest(), world());
+  if (recorder_) recorder_->on_frame(replication_.history().newest(), world());
   lap("snapshots");
   check_recording();
 }
@@ -82,8 +82,7 @@ void LiveGame::serve(const SendBudget& budget) {
 void LiveGame::check_recording() {
   const std::optional<std::string> failure = recorder_ ? recorder_->failure() : std::nullopt;
   if (!failure) return;
-  notes_.push_back({Log::Level::kError,
-                    "the recording has stopped, and the game goes on: " + settings_.recording.file + ": " + *failure});
+  notes_.push_back({LogLevel::kError, "the recording has stopped, and the game goes on: " + *failure});
   world().set_journal({});
   replication_.keep_frames(false);
   stopped_recorder_ = std::move(recorder_);
@@ -92,7 +91,7 @@ void LiveGame::check_recording() {
 void LiveGame::say(AgentId player, const std::string& text) {
   const v1::Event event = message_event(text, world());
   replication_.say(player, event);
-  if (recorder_ && player == kNoAgent) recorder_->note_message(event);
+  if (recorder_ && player == kNoAgent) recorder_->on_message(event);
 }
 
 Match::Lap LiveGame::start_stopwatch() {
@@ -116,7 +115,7 @@ void LiveGame::tell_news() {
     if (despawned != nullptr && despawned->kind == kPlayerKind) gone.push_back(despawned->agent);
   }
   match_->clear_events();
-  if (recorder_ && (obstacles_changed || kinds_changed)) recorder_->note_scenery();
+  if (recorder_ && (obstacles_changed || kinds_changed)) recorder_->on_scenery_changed();
   if (obstacles_changed) replication_.change_obstacles(world().arena());
   if (kinds_changed) replication_.change_kinds(describe(world()).kinds, world().definition().player.view_radius);
 
@@ -124,7 +123,7 @@ void LiveGame::tell_news() {
     if (output.to == ScriptOutput::To::kPlayers) {
       say(output.player, output.text);
     } else {
-      note(output.to == ScriptOutput::To::kLog ? Log::Level::kInfo : Log::Level::kWarning, std::move(output.text));
+      note(output.to == ScriptOutput::To::kLog ? LogLevel::kInfo : LogLevel::kWarning, std::move(output.text));
     }
   }
   // Most have left of their own accord. One that a command has despawned still has a client.
@@ -133,9 +132,9 @@ void LiveGame::tell_news() {
 
 void LiveGame::tell(const Event& event) {
   if (const auto* stuck = std::get_if<Stuck>(&event))
-    note(Log::Level::kDebug, fmt::format("agent {} is stuck at {}", stuck->agent, to_text(stuck->position)));
+    note(LogLevel::kDebug, fmt::format("agent {} is stuck at {}", stuck->agent, to_text(stuck->position)));
   if (const auto* lost = std::get_if<Unreachable>(&event))
-    note(Log::Level::kDebug, fmt::format("agent {} cannot reach {}", lost->agent, to_text(lost->destination)));
+    note(LogLevel::kDebug, fmt::format("agent {} cannot reach {}", lost->agent, to_text(lost->destination)));
 
   const auto* contact = std::get_if<Contact>(&event);
   const std::optional<v1::Event> wire =
@@ -145,9 +144,9 @@ void LiveGame::tell(const Event& event) {
   replication_.report(*wire, now_);
 }
 
-void LiveGame::note(Log::Level level, std::string line) {
+void LiveGame::note(LogLevel level, std::string line) {
   constexpr std::size_t kMaxNotes = 100;  // far more than the log would write
-  if (notes_.size() < (level == Log::Level::kDebug ? kMaxNotes / 2 : kMaxNotes))
+  if (notes_.size() < (level == LogLevel::kDebug ? kMaxNotes / 2 : kMaxNotes))
     notes_.push_back({level, std::move(line)});
 }
 
@@ -180,9 +179,9 @@ void LiveGame::reload() {
   if (!current.is_file) return;
   loader_.load([name = current.name] { return load_scenario(name); },
                [this](std::unique_ptr<Match> fresh, const std::string& error) {
-                 if (!fresh) return note(Log::Level::kWarning, error + "; the world runs on as it was");
+                 if (!fresh) return note(LogLevel::kWarning, error + "; the world runs on as it was");
                  const bool in_place = match_->adopt(fresh->scenario());
-                 note(Log::Level::kInfo,
+                 note(LogLevel::kInfo,
                       "reloaded " + in_quotes(fresh->scenario().name) + (in_place ? "" : ", and restarted the world"));
                  in_place ? tell_news() : replace_match(std::move(fresh));
                });

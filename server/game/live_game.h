@@ -4,9 +4,9 @@
 #include "server/game/catalog.h"
 #include "server/game/game_source.h"
 #include "server/game/loader.h"
+#include "server/game/recording_sink.h"
 #include "server/game/time_control.h"
 #include "server/game/watcher.h"
-#include "server/recording/recorder.h"
 
 namespace drover {
 
@@ -14,14 +14,13 @@ struct GameSettings {
   /// Admins may load scenarios from here, and those may read nothing outside it. If empty, no file at all.
   std::string scenario_folder;
   bool watch = false;
-  RecordingOptions recording;
 };
 
 class LiveGame final : public GameSource, private Host {
  public:
-  /// Takes a match that has not started.
-  LiveGame(std::unique_ptr<Match> match, GameSettings settings, const ReplicationSettings& replication,
-           Execution execution = {}, ReplicationServer::Counters first = {});
+  /// Takes a match that has not started. With a null `recorder`, nothing is recorded.
+  LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::unique_ptr<RecordingSink> recorder,
+           const ReplicationSettings& replication, Execution execution = {}, ReplicationServer::Counters first = {});
   LiveGame(const LiveGame&) = delete;
   LiveGame& operator=(const LiveGame&) = delete;
   ~LiveGame() override = default;
@@ -65,7 +64,7 @@ class LiveGame final : public GameSource, private Host {
   void check_recording();
   void watch_files();
   void reload();
-  void note(Log::Level level, std::string line);
+  void note(LogLevel level, std::string line);
   /// Returns a function that charges the time since its last call to the system that it is told.
   Match::Lap start_stopwatch();
 
@@ -80,8 +79,8 @@ class LiveGame final : public GameSource, private Host {
   void start_load(const PendingCommand& pending);
   void finish(const PendingCommand& pending, v1::Reply reply) const;
 
-  std::unique_ptr<Recorder> recorder_;          ///< While it records. It outlives the match that reports to it.
-  std::unique_ptr<Recorder> stopped_recorder_;  ///< Kept, since ending it would wait for the disk.
+  std::unique_ptr<RecordingSink> recorder_;          ///< While it records. It outlives the match that reports to it.
+  std::unique_ptr<RecordingSink> stopped_recorder_;  ///< Kept, since ending it would wait for the disk.
   std::unique_ptr<Match> match_;
   GameSettings settings_;
   Execution execution_;

@@ -14,8 +14,8 @@ ReplayGame::ReplayGame(RecordingReader recording, const ReplicationSettings& set
   tell_pace();
   const RecordingReader& file = playhead_.recording();
   if (file.is_cut_short() || file.is_damaged())
-    notes_.push_back({Log::Level::kWarning, file.name() + (file.is_damaged() ? ": is damaged" : ": is cut short") +
-                                                "; what comes before that will play"});
+    notes_.push_back({LogLevel::kWarning, file.name() + (file.is_damaged() ? ": is damaged" : ": is cut short") +
+                                              "; what comes before that will play"});
 }
 
 void ReplayGame::command(ConnectionId from, const v1::Command& command) {
@@ -71,7 +71,7 @@ std::string ReplayGame::move_playhead(Time now, const std::function<void()>& wor
     work();
   } catch (const RecordingError& error) {
     damage = error.what();
-    notes_.push_back({Log::Level::kWarning, damage + "; seek past that to go on"});
+    notes_.push_back({LogLevel::kWarning, damage + "; seek past that to go on"});
     paused_ = true;
   }
   const Playhead::Changes changes = playhead_.take_changes();

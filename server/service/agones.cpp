@@ -13,7 +13,7 @@ namespace drover {
 namespace {
 
 namespace json = boost::json;
-using enum Log::Level;
+using enum LogLevel;
 
 /// Well inside the five seconds that Agones allows by default between health pings.
 constexpr Duration kInterval = std::chrono::milliseconds(500);

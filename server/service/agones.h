@@ -4,6 +4,7 @@
 #include <set>
 #include <thread>
 
+#include "server/service/log.h"
 #include "server/service/status.h"
 
 namespace drover {

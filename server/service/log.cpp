@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kQueuedLines = 1024;
 constexpr std::size_t kLongestLine = 2000;
 
-spdlog::level::level_enum level_of(Log::Level level) {
+spdlog::level::level_enum level_of(LogLevel level) {
   return std::array{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err}.at(
       static_cast<std::size_t>(level));
 }
@@ -70,15 +70,15 @@ Log::Log(const std::string& least, Format format) : writer_(std::make_unique<Wri
 
 Log::~Log() = default;
 
-bool Log::shows(Level level) const { return writer_->logger->should_log(level_of(level)); }
+bool Log::shows(LogLevel level) const { return writer_->logger->should_log(level_of(level)); }
 
-void Log::write(Level level, const std::string& line) {
+void Log::write(LogLevel level, const std::string& line) {
   std::string text = as_one_line(line);
   if (format_ == Format::kJson) text = boost::json::serialize(boost::json::string_view(text));
   writer_->logger->log(level_of(level), spdlog::string_view_t(text));
 }
 
-void Log::write(Level level, const std::string& line, Limit& limit, Time now) {
+void Log::write(LogLevel level, const std::string& line, Limit& limit, Time now) {
   if (!shows(level)) return;
   if (!limit.rate.take(now)) {
     ++limit.skipped;

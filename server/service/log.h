@@ -5,14 +5,13 @@
 #include <memory>
 #include <string>
 
+#include "server/game/log_level.h"
 #include "server/replication/token_bucket.h"
 
 namespace drover {
 
 class Log {
  public:
-  enum class Level : std::uint8_t { kDebug, kInfo, kWarning, kError };
-  static constexpr std::size_t kLevels = 4;
   enum class Format : std::uint8_t { kText, kJson };
 
   /// For lines that others can cause at will. Past a modest rate they are counted and not written.
@@ -27,10 +26,10 @@ class Log {
   Log& operator=(const Log&) = delete;
   ~Log();
 
-  [[nodiscard]] bool shows(Level level) const;
+  [[nodiscard]] bool shows(LogLevel level) const;
   /// Any thread may write. Whatever `line` holds, it comes out as one line of valid UTF-8, and not too long.
-  void write(Level level, const std::string& line);
-  void write(Level level, const std::string& line, Limit& limit, Time now);
+  void write(LogLevel level, const std::string& line);
+  void write(LogLevel level, const std::string& line, Limit& limit, Time now);
 
  private:
   struct Writer;

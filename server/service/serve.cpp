@@ -13,7 +13,7 @@
 namespace drover {
 namespace {
 
-using enum Log::Level;
+using enum LogLevel;
 
 /// Sockets never take the last descriptors, which a scenario or a recording may need.
 std::size_t connections_that_fit(const ServeOptions& options, Log& log) {

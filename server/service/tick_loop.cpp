@@ -10,7 +10,7 @@
 namespace drover {
 namespace {
 
-using enum Log::Level;
+using enum LogLevel;
 
 /// At a slow tick rate, clients are still answered this often.
 constexpr Duration kLongestSleep = std::chrono::milliseconds(20);

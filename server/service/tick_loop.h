@@ -51,7 +51,7 @@ class TickLoop {
   Time next_warning_;
   // Each source and level has a limit of its own, so that a flood of one cannot hide a line of another.
   Log::Limit client_lines_;
-  std::array<Log::Limit, Log::kLevels> game_lines_;
+  std::array<Log::Limit, kLogLevels> game_lines_;
 };
 
 }  // namespace drover

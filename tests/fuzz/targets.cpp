@@ -210,7 +210,7 @@ void run_recording(std::string_view bytes) {
 Seeds recordings() {
   const TemporaryFolder folder;
   {
-    Rig rig(kWorld, {.game = {.recording = {.file = folder.path("seed")}}});
+    Rig rig(kWorld, {.recording = {.file = folder.path("seed")}});
     rig.connect();
     rig.run(0.4);
   }

@@ -3,6 +3,7 @@
 #include <google/protobuf/util/json_util.h>
 #include <thread>
 #include "server/control/capture.h"
+#include "server/recording/recorder.h"
 #include "server/scenario/scenario.h"
 
 namespace drover {
@@ -51,7 +52,8 @@ void Peer::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Tim
 Rig::Rig(const std::string& toml, const Options& options)
     : now_(options.start),
       seed_(options.seed),
-      game_(match_from(toml, options.script), options.game, options.settings, {}, options.first),
+      game_(match_from(toml, options.script), options.game, make_recorder(options.recording), options.settings, {},
+            options.first),
       pacer_(world().definition().world.tick_rate, world().definition().world.snapshots_per_second(), now_),
       next_frame_(static_cast<std::uint32_t>(options.first.frame)) {}
 

@@ -7,6 +7,7 @@
 #include "client/sdk/client_session.h"
 #include "client/sdk/impairment.h"
 #include "server/game/live_game.h"
+#include "server/recording/recording_writer.h"
 #include "server/service/pacer.h"
 
 namespace drover {
@@ -67,6 +68,7 @@ class Rig {
     std::uint32_t seed = 1;
     std::string script;
     GameSettings game;
+    RecordingOptions recording;
   };
 
   Rig(const std::string& toml, const Options& options);

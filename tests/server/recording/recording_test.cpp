@@ -47,7 +47,7 @@ struct Session {
   Session() {
     const TemporaryFolder folder;
     {
-      Rig rig(kScenario, {.script = kScript, .game = {.recording = {.file = folder.path("game.drec")}}});
+      Rig rig(kScenario, {.script = kScript, .recording = {.file = folder.path("game.drec")}});
       Peer& peer = rig.connect();
       rig.run(12, [&] {
         peer.session.move_at({3, 1});
@@ -181,7 +181,7 @@ std::string note_on_stopping(const RecordingOptions& options) {
   Rig rig(
       "world = { size = [900, 900], tick_rate = 20 }\nkinds.a.behaviors = [{ type = 'jitter' }]\nspawns = [{ kind = "
       "'a', count = 40000 }]",
-      {.game = {.recording = options}});
+      {.recording = options});
   std::string told;
   eventually(
       [&] {
