@@ -49,7 +49,7 @@ class GameSource {
   virtual void advance(Time now, const std::function<bool()>& has_time) = 0;
   /// Makes a frame of things as they are, of which everyone is then owed a snapshot.
   virtual void publish(Time due) = 0;
-  virtual void serve(const SendBudget& budget) = 0;
+  virtual void send_snapshots(const SendBudget& budget) = 0;
 
   [[nodiscard]] virtual GameStatus status() const = 0;
   virtual std::vector<GameLogLine> take_log_lines() = 0;

@@ -73,9 +73,9 @@ void LiveGame::publish(Time due) {
   check_recording();
 }
 
-void LiveGame::serve(const SendBudget& budget) {
+void LiveGame::send_snapshots(const SendBudget& budget) {
   const Match::Lap lap = start_stopwatch();
-  replication_.serve(budget, execution_.parallel_for);
+  replication_.send_snapshots(budget, execution_.parallel_for);
   lap("snapshots");
 }
 
@@ -152,7 +152,7 @@ void LiveGame::note(LogLevel level, std::string line) {
 
 SpatialQuery LiveGame::as_seen(Time moment) const {
   return [this, moment](const Box& box) {
-    if (replication_.history().aged(0) == nullptr) return world().spatial_query()(box);
+    if (replication_.history().frame_at_age(0) == nullptr) return world().spatial_query()(box);
     float widest = 0;
     for (std::size_t id = 0; id < world().kind_count(); ++id)
       widest = std::max(widest, world().kind(static_cast<KindId>(id)).radius);

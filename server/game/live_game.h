@@ -30,7 +30,7 @@ class LiveGame final : public GameSource, private Host {
   void poll(Time now) override;
   void advance(Time now, const std::function<bool()>& has_time) override;
   void publish(Time due) override;
-  void serve(const SendBudget& budget) override;
+  void send_snapshots(const SendBudget& budget) override;
   [[nodiscard]] GameStatus status() const override;
   std::vector<GameLogLine> take_log_lines() override { return std::exchange(notes_, {}); }
 

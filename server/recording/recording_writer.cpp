@@ -48,7 +48,7 @@ class RecordingWriter::Writer {
     const std::size_t bytes = kBytesPerItem + frame.agents.size() * (sizeof(AgentState) + sizeof(FrameDetails::Agent)) +
                               frame.details.values.size() * sizeof(float);
     const std::scoped_lock lock(mutex_);
-    if (!failure_ && waiting_bytes_ > options_.most_waiting_bytes) failure_ = "the disk cannot keep up";
+    if (!failure_ && waiting_bytes_ > options_.max_waiting_bytes) failure_ = "the disk cannot keep up";
     if (failure_) return;
     waiting_bytes_ += bytes;
     waiting_.push_back({std::move(record), std::move(frame)});

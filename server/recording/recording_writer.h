@@ -15,7 +15,7 @@ struct RecordingOptions {
   bool overwrite = false;
   std::int64_t limit_mib = 4096;
   /// What may wait for a slow disk.
-  std::size_t most_waiting_bytes = std::size_t{256} << 20U;
+  std::size_t max_waiting_bytes = std::size_t{256} << 20U;
 };
 
 class RecordingWriter {

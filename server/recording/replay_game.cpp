@@ -100,7 +100,9 @@ void ReplayGame::publish(Time due) {
   replication_.publish([this](Frame& frame) { frame = playhead_.frame(); }, due, execution_.parallel_for);
 }
 
-void ReplayGame::serve(const SendBudget& budget) { replication_.serve(budget, execution_.parallel_for); }
+void ReplayGame::send_snapshots(const SendBudget& budget) {
+  replication_.send_snapshots(budget, execution_.parallel_for);
+}
 
 void ReplayGame::tell_pace() {
   v1::Pace pace;

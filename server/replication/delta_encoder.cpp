@@ -19,8 +19,8 @@ class OwnEncoder {
  public:
   OwnEncoder(const History& history, const compact::Header& header, std::uint32_t tick_rate)
       : agents_(history.newest().agents), now_(static_cast<std::uint32_t>(history.number())), deltas_(header) {
-    for (; oldest_ < kMaxBaselineAge && history.aged(oldest_ + 1) != nullptr; ++oldest_) {
-      const Frame& then = *history.aged(oldest_ + 1);
+    for (; oldest_ < kMaxBaselineAge && history.frame_at_age(oldest_ + 1) != nullptr; ++oldest_) {
+      const Frame& then = *history.frame_at_age(oldest_ + 1);
       past_.at(oldest_ + 1) = {then.agents, {history.newest().tick - then.tick, tick_rate}};
     }
   }

@@ -33,7 +33,9 @@ class History {
   [[nodiscard]] std::uint32_t highest_id() const { return highest_id_; }
 
   /// The frame `age` before the newest, if it is still kept.
-  [[nodiscard]] const Frame* aged(std::uint64_t age) const { return age < frames_.size() ? &frames_[age] : nullptr; }
+  [[nodiscard]] const Frame* frame_at_age(std::uint64_t age) const {
+    return age < frames_.size() ? &frames_[age] : nullptr;
+  }
 
   struct Sighting {
     std::uint32_t id = 0;

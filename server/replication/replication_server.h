@@ -67,7 +67,7 @@ class ReplicationServer {
   /// Makes the frame that was `due`, by `capture` if anyone is watching. Every client is then owed a snapshot of it.
   void publish(const std::function<void(Frame&)>& capture, Time due, const ParallelFor& parallel_for);
   /// Writes snapshots that are owed.
-  void serve(const SendBudget& budget, const ParallelFor& parallel_for);
+  void send_snapshots(const SendBudget& budget, const ParallelFor& parallel_for);
   /// Sends a catch to the client that plays `player`, if there is one.
   void tell(std::uint32_t player, const v1::Event& event, Time now);
 

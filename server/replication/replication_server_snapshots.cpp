@@ -25,7 +25,7 @@ void ReplicationServer::publish(const std::function<void(Frame&)>& capture, Time
   for (const auto& place : places) owed_.push_back(std::get<ConnectionId>(place));
 }
 
-void ReplicationServer::serve(const SendBudget& budget, const ParallelFor& parallel_for) {
+void ReplicationServer::send_snapshots(const SendBudget& budget, const ParallelFor& parallel_for) {
   const std::size_t share = (owed_.size() + budget.turns_left - 1) / budget.turns_left;
   std::vector<Session*> served(owed_.size());
   std::atomic<std::size_t> next = 0;  // they are served in turn, whatever order the jobs run in

@@ -24,7 +24,7 @@ void SharedDeltas::prepare(const History& history, std::uint32_t tick_rate, cons
   std::vector<std::uint32_t> wanted;
   for (std::uint32_t age = 1; age < ages_.size(); ++age) {
     const bool pays = 2 * ages_.at(age).demand.exchange(0) > history.newest().agents.size();
-    if (pays && history.aged(age) != nullptr) {
+    if (pays && history.frame_at_age(age) != nullptr) {
       wanted.push_back(age);
     } else {
       ages_.at(age).table = {};
@@ -33,7 +33,7 @@ void SharedDeltas::prepare(const History& history, std::uint32_t tick_rate, cons
   for_each_index(parallel_for, wanted.size(), [&](std::size_t i) {
     Age& age = ages_.at(wanted[i]);
     age.table.header = age.tuned;
-    age.tuned = encode_all(history.newest(), *history.aged(wanted[i]), wanted[i], tick_rate, age.table);
+    age.tuned = encode_all(history.newest(), *history.frame_at_age(wanted[i]), wanted[i], tick_rate, age.table);
   });
 }
 

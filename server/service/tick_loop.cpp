@@ -73,8 +73,8 @@ LoadShedder::Cost TickLoop::beat(Time began) {
       ++shed_snapshots_;
     }
   }
-  parts_.game.serve({Clock::now(), pacer_.ticks_to_next_snapshot(),
-                     [until = pacer_.due() + pacer_.period() / 2] { return Clock::now() < until; }});
+  parts_.game.send_snapshots({Clock::now(), pacer_.ticks_to_next_snapshot(),
+                              [until = pacer_.due() + pacer_.period() / 2] { return Clock::now() < until; }});
   return {.world = first_tick_ended.value_or(advanced) - began, .snapshots = Clock::now() - advanced};
 }
 

@@ -199,7 +199,7 @@ void run_recording(std::string_view bytes) {
         replay.poll({});
         replay.advance({}, {});
         replay.publish({});
-        replay.serve({});
+        replay.send_snapshots({});
       }
     } catch (const RecordingError&) {
       continue;

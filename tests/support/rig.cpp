@@ -137,7 +137,7 @@ void Rig::tick() {
     serving([&] { game_.publish(now_); });
     record_truth();
   }
-  serving([&] { game_.serve({now_, spreads_snapshots ? pacer_.ticks_to_next_snapshot() : 1}); });
+  serving([&] { game_.send_snapshots({now_, spreads_snapshots ? pacer_.ticks_to_next_snapshot() : 1}); });
   pacer_.finish_tick(now_);
   serving([&] { sent = game_.replication().take_outbound(now_); });
   for (const std::unique_ptr<Peer>& peer : peers_) {

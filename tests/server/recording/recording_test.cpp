@@ -54,7 +54,7 @@ struct Session {
         if (rig.world().tick() == 70)
           rig.command(R"({"define_kind":{"name":"pup","like":"wolf","settings":{"values":{"size":1}}}})");
         if (rig.world().tick() == 90) rig.command(R"({"add_obstacle":{"circle":{"center":[9,9],"radius":2}}})");
-        if (rig.game().replication().history().aged(0) == nullptr) return;
+        if (rig.game().replication().history().frame_at_age(0) == nullptr) return;
         frames[rig.world().tick()] = rig.game().replication().history().newest();
       });
       rig.command(R"({"pause":{}})");
@@ -149,7 +149,7 @@ TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
       replay.poll(now);
       replay.advance(now, [] { return false; });
       replay.publish(now);
-      replay.serve({now});
+      replay.send_snapshots({now});
       for (const SocketMessage& message : replay.replication().take_outbound(now).messages)
         client.on_message(message.bytes, now);
     }
@@ -205,7 +205,7 @@ TEST(Recordings, StopRatherThanWaitForAStuckDisk) {
   const TemporaryFolder folder;
   ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
   const int unread = open(folder.path("pipe").c_str(), O_RDONLY | O_NONBLOCK);
-  EXPECT_THAT(note_on_stopping({.file = folder.path("pipe"), .overwrite = true, .most_waiting_bytes = 1U << 25U}),
+  EXPECT_THAT(note_on_stopping({.file = folder.path("pipe"), .overwrite = true, .max_waiting_bytes = 1U << 25U}),
               HasSubstr("cannot keep up"));
   close(unread);
 }

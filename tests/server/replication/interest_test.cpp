@@ -158,8 +158,8 @@ TEST(Budget, ShrinksUnderCongestionButNotUnderRadioLossAndRecovers) {
 TEST(History, KeepsFewerFramesWhenTheyWouldPassItsBytes) {
   History history(10 * 1000 * sizeof(AgentState) + 100, 1);
   for (int i = 0; i < 40; ++i) history.push([](Frame& frame) { frame.agents.resize(1000); });
-  EXPECT_NE(history.aged(9), nullptr);
-  EXPECT_EQ(history.aged(10), nullptr);
+  EXPECT_NE(history.frame_at_age(9), nullptr);
+  EXPECT_EQ(history.frame_at_age(10), nullptr);
 }
 
 TEST(Spectators, HaveNoBodyAndMoveACameraOfBoundedRadius) {

@@ -103,7 +103,7 @@ class SlowGame final : public GameSource {
   }
   void advance(Time /*now*/, const std::function<bool()>& /*has_time*/) override {}
   void publish(Time /*due*/) override {}
-  void serve(const SendBudget& /*budget*/) override {}
+  void send_snapshots(const SendBudget& /*budget*/) override {}
   [[nodiscard]] GameStatus status() const override { return {}; }
   std::vector<GameLogLine> take_log_lines() override { return {}; }
 
