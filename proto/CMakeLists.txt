@@ -12,6 +12,7 @@ add_custom_command(
   COMMENT "Generating the protobuf messages")
 
 add_library(drover_proto STATIC ${generated})
+drover_position_independent(drover_proto)
 set_target_properties(drover_proto PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
 target_include_directories(drover_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 target_link_libraries(drover_proto PUBLIC protobuf::libprotobuf)

@@ -3,17 +3,20 @@ find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
 drover_library(test_support
-  SOURCES support/process.cpp support/raw_client.cpp support/rig.cpp support/scene.cpp support/workloads.cpp
+  COLD support/raw_client.cpp support/rig.cpp support/scene.cpp support/workloads.cpp
+  ALONE support/process.cpp
   PUBLIC drover_cli drover_sdk fmt::fmt)
 set_source_files_properties(support/process.cpp PROPERTIES
   COMPILE_DEFINITIONS DROVER_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cpp)
 if(NOT DROVER_VIEWER)
   list(FILTER sources EXCLUDE REGEX "viewer[^/]*(/[^/]*)?$")
 endif()
+list(REMOVE_ITEM sources end_to_end/library_test.cpp)
 
-add_executable(drover-tests ${sources})
+add_executable(drover-tests)
+drover_sources(drover-tests SOURCES ${sources} ALONE end_to_end/library_test.cpp)
 drover_target_defaults(drover-tests)
 # The code under test is optimised in its own libraries; optimising assertions would only slow the build.
 target_compile_options(drover-tests PRIVATE -O0)

@@ -10,7 +10,7 @@ namespace {
 constexpr double kMarginSeconds = 0.01;
 constexpr double kMaxSlew = 0.1;
 /// Further out than this, in seconds, the picture jumps instead of easing.
-constexpr double kJumpSeconds = 0.75;
+constexpr double kMaxEasedLagSeconds = 0.75;
 /// The worst few gaps are left to extrapolation, so that one stall does not delay everything for seconds.
 constexpr std::size_t kGapsForgiven = 2;
 
@@ -50,7 +50,7 @@ void Timeline::on_round_trip(Duration round_trip) {
 void Timeline::advance(Time now) {
   const double most = kMaxSlew * std::max(to_seconds(now - advanced_), 0.);
   const double change = wanted_lag_s_ - lag_s_;
-  lag_s_ += std::abs(change) > kJumpSeconds ? change : std::clamp(change, -most, most);
+  lag_s_ += std::abs(change) > kMaxEasedLagSeconds ? change : std::clamp(change, -most, most);
   advanced_ = now;
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kPingInterval = 250ms;
+constexpr Duration kActivePingInterval = 250ms;
 constexpr Duration kIdlePingInterval = 1s;
 /// UDP that has been down this long is probed less often.
 constexpr Duration kEagerness = 5s;
@@ -29,7 +29,7 @@ UdpLink::UdpLink(const v1::UdpOffer& offer, std::uint32_t snapshot_rate, Time no
 
 bool UdpLink::take_ping(Time now) {
   if (now < next_ping_) return false;
-  next_ping_ = now + (in_use_ || now - changed_ < kEagerness ? kPingInterval : kIdlePingInterval);
+  next_ping_ = now + (in_use_ || now - changed_ < kEagerness ? kActivePingInterval : kIdlePingInterval);
   return true;
 }
 

@@ -1,6 +1,6 @@
 drover_library(cli
-  SOURCES check.cpp game_options.cpp health.cpp map.cpp plot.cpp replay.cpp route.cpp simulate.cpp
-          svg.cpp token.cpp trace.cpp
+  SOURCES simulate.cpp trace.cpp
+  COLD check.cpp game_options.cpp health.cpp map.cpp plot.cpp replay.cpp route.cpp svg.cpp token.cpp
   PUBLIC drover_recorder drover_service
   PRIVATE drover_json fmt::fmt)
 

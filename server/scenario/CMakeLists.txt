@@ -12,10 +12,10 @@ endforeach()
 configure_file(built_in.cpp.in built_in.cpp @ONLY)
 
 drover_library(scenario
-  SOURCES files.cpp reference.cpp scenario.cpp text_file.cpp toml.cpp toml_writer.cpp
-          maps/level.cpp maps/level_builder.cpp maps/moving_ai.cpp maps/tile_data.cpp maps/tiled.cpp
-          maps/tiled_document.cpp maps/tilesets.cpp
-          ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp
+  COLD files.cpp reference.cpp scenario.cpp text_file.cpp toml_writer.cpp maps/level.cpp maps/level_builder.cpp
+       maps/moving_ai.cpp maps/tile_data.cpp maps/tiled.cpp maps/tiled_document.cpp maps/tilesets.cpp
+       ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp
+  ALONE toml.cpp
   PUBLIC drover_sim
   PRIVATE drover_json PkgConfig::sodium PkgConfig::zstd pugixml::pugixml ZLIB::ZLIB)
 # Only toml++'s headers are used: toml.cpp needs it compiled with options that the packaged library lacks.

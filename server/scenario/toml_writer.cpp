@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t kWidth = 110;
 
-std::string quoted(std::string_view text) {
+std::string toml_string(std::string_view text) {
   constexpr std::string_view kDigits = "0123456789abcdef";
   std::string out = "\"";
   for (const char letter : text) {
@@ -29,7 +29,7 @@ std::string quoted(std::string_view text) {
 
 std::string key_text(std::string_view key) {
   const auto is_bare = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter == '-'; };
-  return !key.empty() && std::ranges::all_of(key, is_bare) ? std::string(key) : quoted(key);
+  return !key.empty() && std::ranges::all_of(key, is_bare) ? std::string(key) : toml_string(key);
 }
 
 std::string number_text(double number) {
@@ -41,7 +41,7 @@ std::string number_text(double number) {
 }
 
 std::string inline_text(const Data& data) {
-  if (const auto* text = data.as<std::string>()) return quoted(*text);
+  if (const auto* text = data.as<std::string>()) return toml_string(*text);
   if (const auto* flag = data.as<bool>()) return *flag ? "true" : "false";
   if (const auto* whole = data.as<std::int64_t>()) return std::to_string(*whole);
   if (const auto* real = data.as<double>()) return number_text(*real);

@@ -6,7 +6,7 @@
 namespace drover {
 namespace {
 
-constexpr Duration kWindow = std::chrono::seconds(1);
+constexpr Duration kSheddingWindow = std::chrono::seconds(1);
 constexpr double kTooBusy = 0.9;
 constexpr double kAtEase = 0.75;
 /// Snapshots that cost less than this share of the time are not worth shedding.
@@ -22,7 +22,7 @@ bool LoadShedder::record(const Cost& cost, Duration period, Time now) {
   spent_.snapshots += std::min(cost.snapshots, kLongestBeat * period);
   allotted_ += period;
   if (!since_) since_ = now;
-  if (now - *since_ < kWindow) return false;
+  if (now - *since_ < kSheddingWindow) return false;
 
   const std::pair before(overloaded_, stride_);
   const Cost spent = std::exchange(spent_, {});

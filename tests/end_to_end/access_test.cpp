@@ -18,7 +18,6 @@ using testing::HasSubstr;
 using testing::Not;
 using Opcode = RawClient::Opcode;
 
-constexpr const char* kEmpty = "[world]\nsize = [100, 100]";
 constexpr const char* kSecret = "0123456789abcdef0123456789abcdef";
 constexpr std::size_t kAdminLimit = 4 << 20;
 
@@ -38,7 +37,7 @@ v1::ClientMessage hello_with(const std::string& token, const std::string& admin_
 std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 TEST(Admins, CommandOverHttpOnlyWithTheTokenWhichIsNeverLogged) {
-  RunningServer server(kEmpty, {"--log-level", "debug"}, {"DROVER_ADMIN_TOKEN=open sesame"});
+  RunningServer server(kEmptyScenario, {"--log-level", "debug"}, {"DROVER_ADMIN_TOKEN=open sesame"});
   for (const char* wrong : {"", "open", "open sesame!"}) EXPECT_EQ(post(server, wrong).status, 401);
   EXPECT_EQ(server.metric("drover_unauthorized_commands_total"), 3);
   EXPECT_EQ(json_number(post(server, "open sesame").body, "id"), 7);
@@ -55,7 +54,7 @@ TEST(Admins, CommandOverHttpOnlyWithTheTokenWhichIsNeverLogged) {
 TEST(Admins, WithNoTokenGivenFindOneInAPrivateFileThatGoesWithTheServer) {
   namespace fs = std::filesystem;
   const TemporaryFolder folder;
-  RunningServer server(kEmpty, {}, {"XDG_RUNTIME_DIR=" + folder.path("")});
+  RunningServer server(kEmptyScenario, {}, {"XDG_RUNTIME_DIR=" + folder.path("")});
   const std::string log = server.process().err();
   const std::string file = first_line(log.substr(log.find(": cat ") + 6));
   EXPECT_THAT(file, testing::StartsWith(folder.path("")));
@@ -70,14 +69,14 @@ TEST(Admins, WithNoTokenGivenFindOneInAPrivateFileThatGoesWithTheServer) {
 
 TEST(Admins, ATokenFileMayBeSavedByAnyEditorAndWinsOverTheVariable) {
   const TemporaryFolder folder;
-  const RunningServer server(kEmpty, {"--admin-token-file", folder.write("token", "\xef\xbb\xbfright\r\n")},
+  const RunningServer server(kEmptyScenario, {"--admin-token-file", folder.write("token", "\xef\xbb\xbfright\r\n")},
                              {"DROVER_ADMIN_TOKEN=wrong"});
   EXPECT_EQ(post(server, "wrong").status, 401);
   EXPECT_EQ(json_number(post(server, "right").body, "id"), 7);
 }
 
 TEST(Limits, AnAdminsMessageMayBe4MiBEvenRightAfterHello) {
-  const RunningServer server(kEmpty, {"--admin-token", "token"});
+  const RunningServer server(kEmptyScenario, {"--admin-token", "token"});
   std::string json = R"({"id":7,"pause":{}})";
   json.resize(kAdminLimit, ' ');
   EXPECT_EQ(json_number(post(server, "token", json).body, "id"), 7);
@@ -121,7 +120,7 @@ TEST(Access, WithASecretOnlyTokensMintedFromItGetIn) {
   const TemporaryFolder folder;
   const Words environment{"DROVER_TOKEN_SECRET_FILE=" + folder.write("secret", std::string(kSecret) + "\n"),
                           "DROVER_TOKEN_AUDIENCE=eu"};
-  RunningServer server(kEmpty, {}, environment);
+  RunningServer server(kEmptyScenario, {}, environment);
   const auto mint = [&](Words options) {
     options.insert(options.begin(), {"drover-server", "token"});
     return run(options, environment).out;
@@ -163,7 +162,7 @@ class Tls : public testing::Test {
 
 TEST_F(Tls, CarriesPlayCommandsAndTheHealthCheckAndRefusesPlainText) {
   const std::string certificate = make_certificate("own", "IP:127.0.0.1,DNS:localhost");
-  const RunningServer server(kEmpty,
+  const RunningServer server(kEmptyScenario,
                              {"--tls-cert", certificate, "--tls-key", certificate + ".key", "--admin-token", "t"});
   const std::string port = std::to_string(server.port());
   EXPECT_THAT(play("wss://localhost:" + port, {"--tls-ca", certificate}), FieldsAre(0, HasSubstr("ticks a second"), _));
@@ -182,19 +181,19 @@ TEST_F(Tls, CarriesPlayCommandsAndTheHealthCheckAndRefusesPlainText) {
 
 TEST_F(Tls, AClientRefusesAStrangersCertificateTheWrongNameAndAPlainServer) {
   const std::string certificate = make_certificate("own", "DNS:elsewhere.example");
-  const RunningServer server(kEmpty, {"--tls-cert", certificate, "--tls-key", certificate + ".key"});
+  const RunningServer server(kEmptyScenario, {"--tls-cert", certificate, "--tls-key", certificate + ".key"});
   EXPECT_THAT(play("wss://" + server.address()), FieldsAre(1, HasSubstr("not trusted: self-signed"), _));
   EXPECT_THAT(play(server.address(), {"--tls-ca", certificate}), FieldsAre(1, HasSubstr("IP address mismatch"), _));
   EXPECT_THAT(play("localhost:" + std::to_string(server.port()), {"--tls-ca", certificate}),
               FieldsAre(1, HasSubstr("hostname mismatch"), _));
-  EXPECT_THAT(play("wss://" + RunningServer(kEmpty).address()), FieldsAre(1, HasSubstr("could not join"), _));
+  EXPECT_THAT(play("wss://" + RunningServer(kEmptyScenario).address()), FieldsAre(1, HasSubstr("could not join"), _));
   EXPECT_THAT(run({"drover-server", "--port", "0", "--tls-cert", certificate, "--tls-key",
                    make_certificate("other", "DNS:a") + ".key"}),
               FieldsAre(2, "", HasSubstr("is not the private key of")));
 }
 
 TEST(Access, OnlyListedOriginsMayOpenTheSocket) {
-  const RunningServer server(kEmpty, {"--allowed-origins", "https://game.example"});
+  const RunningServer server(kEmptyScenario, {"--allowed-origins", "https://game.example"});
   EXPECT_THAT(RawClient(server.port()).upgrade("Origin: https://game.example\r\n"), HasSubstr(" 101 "));
   EXPECT_THAT(RawClient(server.port()).upgrade("Origin: https://other.example\r\n"), HasSubstr(" 403 "));
   EXPECT_THAT(RawClient(server.port()).upgrade(), HasSubstr(" 101 "));
@@ -202,7 +201,7 @@ TEST(Access, OnlyListedOriginsMayOpenTheSocket) {
 }
 
 TEST(Access, IdleSocketsGiveWayToPlayersAndOneAddressCanBeCapped) {
-  const RunningServer server(kEmpty, {"--max-handshakes", "4", "--hello-timeout", "3600"});
+  const RunningServer server(kEmptyScenario, {"--max-handshakes", "4", "--hello-timeout", "3600"});
   RawClient early(server.port());
   early.join();
   std::list<RawClient> idle;
@@ -212,7 +211,7 @@ TEST(Access, IdleSocketsGiveWayToPlayersAndOneAddressCanBeCapped) {
   early.send(input_message(1, {50, 50}));
   EXPECT_TRUE(eventually([&] { return early.next_snapshot().input_sequence() == 1; }));
 
-  const RunningServer capped(kEmpty, {"--max-per-address", "1", "--hello-timeout", "3600"});
+  const RunningServer capped(kEmptyScenario, {"--max-per-address", "1", "--hello-timeout", "3600"});
   EXPECT_TRUE(eventually([&] {
     const RawClient first(capped.port());
     return http_get("127.0.0.1", capped.port(), "/healthz").body ==
@@ -222,7 +221,7 @@ TEST(Access, IdleSocketsGiveWayToPlayersAndOneAddressCanBeCapped) {
 }
 
 TEST(JsonSocket, PlaysInTextFramesAndIsToldOfAFieldThatItGotWrong) {
-  const RunningServer server(kEmpty);
+  const RunningServer server(kEmptyScenario);
   RawClient client(server.port());
   const auto eventually_gets = [&](const std::string& text) {
     return eventually([&] { return client.receive_frame(Opcode::kText).value().find(text) != std::string::npos; });

@@ -14,7 +14,6 @@
 namespace drover {
 namespace {
 
-constexpr const char* kEmpty = "[world]\nsize = [100, 100]";
 constexpr const char* kReady = "POST /ready {}";
 constexpr const char* kHealth = "POST /health {}";
 constexpr const char* kShutdown = "POST /shutdown {}";
@@ -68,7 +67,7 @@ class Sidecar final : public HttpHandler {
 
 TEST(Agones, FollowsAGameFromALateSidecarToSigterm) {
   Sidecar sidecar;
-  RunningServer server(kEmpty, {"--agones-linger", "0"}, sidecar.environment());
+  RunningServer server(kEmptyScenario, {"--agones-linger", "0"}, sidecar.environment());
   ASSERT_TRUE(server.process().eventually_logs("Agones sidecar failed"));
   sidecar.start();
   ASSERT_TRUE(sidecar.gets(kReady));
@@ -96,7 +95,7 @@ TEST(Agones, FollowsAGameFromALateSidecarToSigterm) {
 TEST(Agones, AnEmptyServerIsShutDownOnlyOnceItHasBeenAllocated) {
   Sidecar sidecar;
   sidecar.start();
-  RunningServer server(kEmpty, {"--agones-wait", "0"}, sidecar.environment());
+  RunningServer server(kEmptyScenario, {"--agones-wait", "0"}, sidecar.environment());
   ASSERT_TRUE(sidecar.waits());
   EXPECT_EQ(sidecar.count(kShutdown), 0);
   sidecar.allocate();
@@ -108,7 +107,7 @@ TEST(Agones, AServerThatIsAlreadyAllocatedIsNotOfferedAgain) {
   Sidecar sidecar;
   sidecar.allocate();
   sidecar.start();
-  const RunningServer server(kEmpty, {}, sidecar.environment());
+  const RunningServer server(kEmptyScenario, {}, sidecar.environment());
   ASSERT_TRUE(sidecar.waits());
   EXPECT_EQ(sidecar.count(kReady), 0);
 }

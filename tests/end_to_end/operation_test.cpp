@@ -20,8 +20,6 @@ using namespace std::chrono_literals;
 using testing::FieldsAre;
 using testing::HasSubstr;
 
-constexpr const char* kEmpty = "[world]\nsize = [100, 100]";
-
 HttpReply get(const RunningServer& server, const std::string& path) {
   return http_get("127.0.0.1", server.port(), path, 60s);
 }
@@ -48,7 +46,7 @@ TEST(Metrics, CountClientsBytesAndRefusalsAndHoldNoName) {
 }
 
 TEST(Operation, TheLoopFollowsALoadedScenariosRateAndStaysHealthyWhilePaused) {
-  const RunningServer server(kEmpty, {"--admin-token", "token"});
+  const RunningServer server(kEmptyScenario, {"--admin-token", "token"});
   const auto command = [&](const std::string& json) {
     return http_call({.port = server.port(),
                       .method = "POST",
@@ -72,7 +70,7 @@ TEST(Operation, TheLoopFollowsALoadedScenariosRateAndStaysHealthyWhilePaused) {
 }
 
 TEST(Logs, AsJsonAreOneObjectALineWhateverClientsAreCalledAndHoweverManyCome) {
-  RunningServer server(kEmpty, {"--log-format", "json"});
+  RunningServer server(kEmptyScenario, {"--log-format", "json"});
   const Time began = Clock::now();
   RawClient(server.port()).join("\"}\n{\\");
   for (int i = 0; i < 400; ++i) RawClient(server.port()).upgrade();
@@ -92,13 +90,13 @@ TEST(Logs, AsJsonAreOneObjectALineWhateverClientsAreCalledAndHoweverManyCome) {
 }
 
 TEST(Logs, WarnOfListeningBeyondLoopbackUnprotected) {
-  EXPECT_THAT(RunningServer(kEmpty, {"--bind", "all"}).process().err(),
+  EXPECT_THAT(RunningServer(kEmptyScenario, {"--bind", "all"}).process().err(),
               testing::AllOf(HasSubstr("with no tokens"), HasSubstr("with no TLS")));
-  EXPECT_THAT(RunningServer(kEmpty).process().err(), testing::Not(HasSubstr("beyond loopback")));
+  EXPECT_THAT(RunningServer(kEmptyScenario).process().err(), testing::Not(HasSubstr("beyond loopback")));
 }
 
 TEST(Draining, LetsPlayersPlayOnAndNobodyInUntilASecondSignal) {
-  RunningServer server(kEmpty, {"--drain", "3600"});
+  RunningServer server(kEmptyScenario, {"--drain", "3600"});
   RawClient player(server.port());
   player.join();
   ASSERT_TRUE(eventually([&] { return server.status("players") == 1; }));
@@ -118,7 +116,7 @@ TEST(Draining, LetsPlayersPlayOnAndNobodyInUntilASecondSignal) {
 
 TEST(Draining, EndsWhenTheLastClientLeavesOrAfterFiveSeconds) {
   for (const bool leaves : {true, false}) {
-    RunningServer server(kEmpty, leaves ? Words{"--drain", "3600"} : Words{});
+    RunningServer server(kEmptyScenario, leaves ? Words{"--drain", "3600"} : Words{});
     std::optional<RawClient> player(server.port());
     player->join();
     ASSERT_TRUE(eventually([&] { return server.status("players") == 1; }));
@@ -149,7 +147,7 @@ TEST(Overload, RefusesJoinsButNotAdminsAndSaysSo) {
 }
 
 TEST(Descriptors, RunningOutNeitherSpinsNorKillsAndPlayGoesOn) {
-  RunningServer server(kEmpty, {"--hello-timeout", "3600"});
+  RunningServer server(kEmptyScenario, {"--hello-timeout", "3600"});
   RawClient player(server.port());
   player.join();
   const rlimit few{.rlim_cur = 24, .rlim_max = 24};
@@ -168,7 +166,7 @@ TEST(Descriptors, RunningOutNeitherSpinsNorKillsAndPlayGoesOn) {
 }
 
 TEST(Limits, ByDefaultAClientMayLeaveAPingUnansweredFor15Seconds) {
-  RunningServer server(kEmpty);
+  RunningServer server(kEmptyScenario);
   RawClient client(server.port());
   const Time began = Clock::now();
   client.join();

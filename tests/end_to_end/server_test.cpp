@@ -11,8 +11,6 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr const char* kEmpty = "[world]\nsize = [100, 100]";
-
 std::string chasers(Vec2 seeker, Vec2 pursuer) {
   return fmt::format(R"([world]
 size = [400, 100]
@@ -77,7 +75,7 @@ TEST(Chase, APursuerCatchesARunningPlayerSoonerThanASeeker) {
 }
 
 TEST(Chase, TwoPlayersSeeEachOtherMoveAndLeave) {
-  const RunningServer server(kEmpty);
+  const RunningServer server(kEmptyScenario);
   RawClient watcher(server.port());
   watcher.join();
   {
@@ -118,7 +116,7 @@ TEST(Server, AnswersHttpAndTheHealthCommand) {
 
 TEST(Server, SaysGoodbyeAndExitsCleanlyOnEitherSignal) {
   for (const int signal : {SIGINT, SIGTERM}) {
-    RunningServer server(kEmpty, {"--drain", "0.2"});
+    RunningServer server(kEmptyScenario, {"--drain", "0.2"});
     RawClient client(server.port());
     client.join("a\nb\x1b{}");
     server.process().signal(signal);
@@ -145,7 +143,7 @@ TEST(Server, AnEndlessTickHoldsUpNeitherHttpNorASignal) {
 }
 
 TEST(BadClients, AreToldWhyAndDisturbNobody) {
-  const RunningServer server(kEmpty, {"--hello-timeout", "2"});
+  const RunningServer server(kEmptyScenario, {"--hello-timeout", "2"});
   RawClient honest(server.port());
   honest.join();
   const RawClient mute(server.port());
@@ -208,7 +206,7 @@ TEST(BadClients, OneThatStopsReadingSkipsSnapshotsAndCostsNoMemory) {
 }
 
 TEST(BadClients, OneThatAnswersNoPingIsDropped) {
-  RunningServer server(kEmpty, {"--idle-timeout", "0.5"});
+  RunningServer server(kEmptyScenario, {"--idle-timeout", "0.5"});
   RawClient client(server.port());
   client.join();
   EXPECT_TRUE(server.process().eventually_logs("stopped answering pings"));

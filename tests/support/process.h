@@ -14,6 +14,8 @@ namespace drover {
 
 using Words = std::vector<std::string>;
 
+constexpr const char* kEmptyScenario = "[world]\nsize = [100, 100]";
+
 std::filesystem::path source_folder();
 std::string read_text(const std::filesystem::path& file);
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/sim/definition/behavior.h"
+#include "server/sim/definition/ids.h"
 
 namespace drover {
 
