@@ -1,6 +1,6 @@
 #include "server/rules/api.h"
 
-#include <lua.hpp>
+#include "server/rules/lua_headers.h"
 
 #include "common/data/table_reader.h"
 #include "server/rules/library.h"

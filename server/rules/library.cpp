@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
-#include <lua.hpp>
 #include <string>
 #include <tuple>
 #include <vector>
+#include "server/rules/lua_headers.h"
 
 #include "server/sim/core/random.h"
 

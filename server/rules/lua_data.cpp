@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
 #include <cmath>
-#include <lua.hpp>
+#include "server/rules/lua_headers.h"
 
 #include "common/data/error.h"
 #include "server/rules/library.h"

@@ -1,7 +1,7 @@
 #include "server/rules/rules.h"
 
 #include <deque>
-#include <lua.hpp>
+#include "server/rules/lua_headers.h"
 
 #include "common/data/error.h"
 #include "server/rules/api.h"

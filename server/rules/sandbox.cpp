@@ -5,7 +5,7 @@
 #include <cstring>
 #include <ctime>
 #include <filesystem>
-#include <lua.hpp>
+#include "server/rules/lua_headers.h"
 
 namespace drover {
 namespace {
