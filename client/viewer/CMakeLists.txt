@@ -1,16 +1,23 @@
-find_package(SFML 2.5 CONFIG REQUIRED COMPONENTS graphics)
+# SFML 3 renamed its components and targets.
+find_package(SFML 3 CONFIG QUIET COMPONENTS Graphics)
+if(SFML_FOUND)
+  set(sfml_graphics SFML::Graphics)
+else()
+  find_package(SFML 2.5 CONFIG REQUIRED COMPONENTS graphics)
+  set(sfml_graphics sfml-graphics)
+endif()
 find_package(OpenGL REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
 drover_library(viewer
   SOURCES inspector/world_overlays.cpp mesh.cpp pilot.cpp presenter.cpp presenter_drawing.cpp scene.cpp sketch.cpp
-          viewer.cpp window.cpp
+          viewer.cpp window.cpp compat/imgui_versions.cpp compat/sfml_versions.cpp
   COLD inspector/explanation_overlay.cpp inspector/inspector.cpp inspector/requests.cpp inspector/saving.cpp
        inspector/selection.cpp inspector/settings.cpp inspector/tools.cpp inspector/tuning.cpp panels/agent_tab.cpp
        panels/hud.cpp panels/inspector_panel.cpp panels/kind_editor.cpp panels/network_graph.cpp
        panels/setting_widgets.cpp panels/theme.cpp panels/toolbar.cpp panels/widgets.cpp panels/world_tabs.cpp
   PUBLIC drover_sdk
   # ImGui is a static library that calls OpenGL, which its pkg-config file does not say, so OpenGL must follow it.
-  PRIVATE drover_program fmt::fmt PkgConfig::imgui OpenGL::GL sfml-graphics)
+  PRIVATE drover_program fmt::fmt PkgConfig::imgui OpenGL::GL ${sfml_graphics})
 
 drover_program(drover-client SOURCES main.cpp PRIVATE drover_program drover_viewer)

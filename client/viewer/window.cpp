@@ -1,14 +1,15 @@
 #include "client/viewer/window.h"
 
 #include <backends/imgui_impl_opengl2.h>
-#include <imgui.h>
 
-#include <SFML/Graphics.hpp>
 #include <cstddef>
 #include <cstdlib>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
+#include "client/viewer/compat/imgui_versions.h"
+#include "client/viewer/compat/sfml_versions.h"
 #include "client/viewer/panels/theme.h"
 #include "common/geometry/trigonometry.h"
 
@@ -17,8 +18,6 @@ namespace {
 
 static_assert(sizeof(Mesh::Vertex) == sizeof(sf::Vertex) &&
               offsetof(Mesh::Vertex, color) == offsetof(sf::Vertex, color));
-
-using Key = sf::Keyboard::Key;
 
 struct Binding {
   Key key;
@@ -67,16 +66,15 @@ constexpr auto kEditingKeys = std::to_array<std::pair<ImGuiKey, Key>>({
     {ImGuiKey_Z, Key::Z},
 });
 
-void connect_clipboard(ImGuiIO& io, std::string& held) {
-  io.ClipboardUserData = &held;
-  io.SetClipboardTextFn = [](void* /*held*/, const char* text) {
-    const std::string_view utf8 = text;
-    sf::Clipboard::setString(sf::String::fromUtf8(utf8.begin(), utf8.end()));
-  };
-  io.GetClipboardTextFn = [](void* data) {
-    const auto utf8 = sf::Clipboard::getString().toUtf8();
-    return static_cast<std::string*>(data)->assign(utf8.begin(), utf8.end()).c_str();
-  };
+std::size_t index_of(Key key) { return static_cast<std::size_t>(key); }
+
+std::string read_clipboard() {
+  const auto utf8 = sf::Clipboard::getString().toUtf8();
+  return {utf8.begin(), utf8.end()};
+}
+
+void write_clipboard(std::string_view utf8) {
+  sf::Clipboard::setString(sf::String::fromUtf8(utf8.begin(), utf8.end()));
 }
 
 }  // namespace
@@ -85,23 +83,22 @@ struct Window::Impl {
   sf::RenderWindow window;
   float scale = 1;
   std::string title;
-  std::string clipboard;
+  Clipboard clipboard{.read = read_clipboard, .write = write_clipboard};
   std::bitset<sf::Keyboard::KeyCount> held;
   std::bitset<sf::Keyboard::KeyCount> tapped;  ///< Pressed in this frame, even if already let go.
   std::array<bool, 2> buttons{};               ///< Left and right.
   Vec2 pointer;
   bool pointer_inside = false;
-  std::optional<sf::Event> postponed;
+  float wheel_steps = 0;  ///< In this frame.
+  std::optional<WindowEvent> postponed;
 
-  [[nodiscard]] Vec2 to_pixels(int x, int y) const {
-    return Vec2{static_cast<float>(x), static_cast<float>(y)} / scale;
-  }
-  [[nodiscard]] bool is_down(Key one, Key other) const { return (held | tapped)[one] || (held | tapped)[other]; }
+  [[nodiscard]] bool is_down(Key key) const { return held[index_of(key)] || tapped[index_of(key)]; }
+  [[nodiscard]] bool is_down(Key one, Key other) const { return is_down(one) || is_down(other); }
 
-  void on_key(const sf::Event::KeyEvent& event, Controls& controls) {
-    const Key key = event.code;
-    const bool repeat = held[key];
-    held[key] = tapped[key] = true;
+  void on_key_pressed(const WindowEvent& event, Controls& controls) {
+    const Key key = event.key;
+    const bool repeat = held[index_of(key)];
+    tapped[index_of(key)] = true;
     if (key == Key::Equal || key == Key::Add) ++controls.zoom_steps;
     if (key == Key::Hyphen || key == Key::Subtract) --controls.zoom_steps;
     for (const Binding& binding : kBindings) {
@@ -111,64 +108,62 @@ struct Window::Impl {
     }
   }
 
-  void move_pointer(int x, int y, Controls& controls) {
-    controls.pointer_moved += to_pixels(x, y) - pointer;
-    pointer = to_pixels(x, y);
+  void move_pointer(sf::Vector2i real_pixels, Controls& controls) {
+    const Vec2 place = Vec2{static_cast<float>(real_pixels.x), static_cast<float>(real_pixels.y)} / scale;
+    controls.pointer_moved += place - pointer;
+    pointer = place;
     pointer_inside = true;
   }
 
-  // NOLINTBEGIN(cppcoreguidelines-pro-type-union-access): that is what an sf::Event is
-
-  /// Dear ImGui 1.86 looks at the keys and buttons once a frame, and wants to see the pointer arrive before it clicks.
-  /// So an event that it must not miss ends the frame's input, which this says by returning false.
-  bool on_event(const sf::Event& event, Controls& controls) {
+  /// Dear ImGui is told of the keys and buttons once a frame, and must see the pointer arrive before a click.
+  /// So an event that Dear ImGui must not miss ends the frame's input. Returns false for such an event.
+  bool on_event(const WindowEvent& event, Controls& controls) {
+    using Type = WindowEvent::Type;
     ImGuiIO& io = ImGui::GetIO();
     switch (event.type) {
-      case sf::Event::Closed: controls.closed = true; return true;
-      case sf::Event::LostFocus:
+      case Type::kClosed: controls.closed = true; break;
+      case Type::kFocusLost:
         held.reset();
         buttons = {};
-        return true;
-      case sf::Event::TextEntered:
-        if (event.text.unicode >= ' ' && event.text.unicode != 0x7f) io.AddInputCharacter(event.text.unicode);
-        return true;
-      case sf::Event::KeyPressed:
-      case sf::Event::KeyReleased:
-        if (event.key.code < 0) return true;
-        if (event.type == sf::Event::KeyPressed) on_key(event.key, controls);
-        held[event.key.code] = event.type == sf::Event::KeyPressed;
+        break;
+      case Type::kText:
+        if (event.character >= ' ' && event.character != 0x7f) io.AddInputCharacter(event.character);
+        break;
+      case Type::kKey:
+        if (event.key == Key::Unknown) break;
+        if (event.pressed) on_key_pressed(event, controls);
+        held[index_of(event.key)] = event.pressed;
         return !io.WantTextInput;
-      case sf::Event::MouseWheelScrolled:
-        if (event.mouseWheelScroll.wheel == sf::Mouse::VerticalWheel) io.MouseWheel += event.mouseWheelScroll.delta;
-        return true;
-      case sf::Event::MouseLeft: pointer_inside = buttons[0] || buttons[1]; return true;
-      case sf::Event::MouseMoved: move_pointer(event.mouseMove.x, event.mouseMove.y, controls); return true;
-      case sf::Event::MouseButtonPressed:
-      case sf::Event::MouseButtonReleased: return on_button(event, controls);
-      default: return true;
+      case Type::kWheel: wheel_steps += event.wheel_steps; break;
+      case Type::kPointerLeft: pointer_inside = buttons[0] || buttons[1]; break;
+      case Type::kPointerMoved: move_pointer(event.pointer, controls); break;
+      case Type::kButton: return on_button(event, controls);
+      case Type::kOther: break;
     }
+    return true;
   }
 
-  bool on_button(const sf::Event& event, Controls& controls) {
-    const sf::Event::MouseButtonEvent& mouse = event.mouseButton;
-    if (mouse.button != sf::Mouse::Left && mouse.button != sf::Mouse::Right) return true;
-    move_pointer(mouse.x, mouse.y, controls);
+  bool on_button(const WindowEvent& event, Controls& controls) {
+    using Button = sf::Mouse::Button;
+    if (event.button != Button::Left && event.button != Button::Right) return true;
+    move_pointer(event.pointer, controls);
     if (controls.pointer_moved != Vec2{}) {
       postponed = event;
     } else {
-      buttons.at(mouse.button == sf::Mouse::Left ? 0 : 1) = event.type == sf::Event::MouseButtonPressed;
+      buttons.at(event.button == Button::Left ? 0 : 1) = event.pressed;
     }
     return false;
   }
 
-  // NOLINTEND(cppcoreguidelines-pro-type-union-access)
-
   void take_events(Controls& controls) {
     tapped.reset();
-    if (const std::optional<sf::Event> event = std::exchange(postponed, {}); event && !on_event(*event, controls))
-      return;
-    sf::Event event{};
-    while (window.pollEvent(event) && on_event(event, controls)) {
+    wheel_steps = 0;
+    std::optional<WindowEvent> event = std::exchange(postponed, {});
+    if (!event) event = poll_event(window);
+    while (event) {
+      const bool frame_takes_more = on_event(*event, controls);
+      if (!frame_takes_more) return;
+      event = poll_event(window);
     }
   }
 
@@ -176,11 +171,16 @@ struct Window::Impl {
     ImGuiIO& io = ImGui::GetIO();
     io.DisplaySize = {size.x, size.y};
     io.DeltaTime = std::max(seconds, 1e-4F);
-    io.MousePos = pointer_inside ? ImVec2(pointer.x, pointer.y) : ImVec2(-FLT_MAX, -FLT_MAX);
-    std::ranges::copy(buttons, std::begin(io.MouseDown));
-    for (const auto& [name, key] : kEditingKeys) io.KeysDown[key] = is_down(key, key);
-    io.KeyCtrl = is_down(Key::LControl, Key::RControl);
-    io.KeyShift = is_down(Key::LShift, Key::RShift);
+    std::array<ImguiInput::KeyState, kEditingKeys.size()> keys;
+    std::ranges::transform(kEditingKeys, keys.begin(), [this](const auto& names) {
+      return ImguiInput::KeyState{names.first, is_down(names.second)};
+    });
+    send_to_imgui({.keys = keys,
+                   .control = is_down(Key::LControl, Key::RControl),
+                   .shift = is_down(Key::LShift, Key::RShift),
+                   .pointer = pointer_inside ? ImVec2(pointer.x, pointer.y) : ImVec2(-FLT_MAX, -FLT_MAX),
+                   .buttons = buttons,
+                   .wheel_steps = wheel_steps});
   }
 
   void read_held_keys(Controls& controls) const {
@@ -189,7 +189,7 @@ struct Window::Impl {
     controls.direction = {pressure(Key::D, Key::Right) - pressure(Key::A, Key::Left),
                           pressure(Key::S, Key::Down) - pressure(Key::W, Key::Up)};
     for (std::size_t i = 0; i < kActionKeys; ++i) {
-      const auto digit = static_cast<Key>(Key::Num1 + i);
+      const auto digit = static_cast<Key>(index_of(Key::Num1) + i);
       controls.actions[i] = is_down(digit, i == 0 ? Key::Space : digit);
     }
   }
@@ -205,14 +205,13 @@ Window::Window(Vec2 pixels, float scale) {
   impl_ = std::make_unique<Impl>();
   impl_->scale = scale;
   constexpr unsigned kAntialiasing = 4;
-  impl_->window.create({static_cast<unsigned>(pixels.x * scale), static_cast<unsigned>(pixels.y * scale)}, "Drover",
-                       sf::Style::Default, sf::ContextSettings(0, 0, kAntialiasing));
+  open_window(impl_->window, {static_cast<unsigned>(pixels.x * scale), static_cast<unsigned>(pixels.y * scale)},
+              "Drover", kAntialiasing);
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.DisplayFramebufferScale = {scale, scale};
-  for (const auto& [name, key] : kEditingKeys) io.KeyMap[name] = key;
-  connect_clipboard(io, impl_->clipboard);
+  set_imgui_clipboard(impl_->clipboard);
   apply_theme(scale);
   ImGui_ImplOpenGL2_Init();
 }
@@ -257,12 +256,11 @@ void Window::end_frame(const Mesh& mesh, const Camera& camera) {
   sf::RenderWindow& window = impl_->window;
   const Vec2 center = camera.to_world(camera.window / 2);
   const Vec2 size = camera.window * camera.metres_per_pixel();
-  sf::View view({center.x, center.y}, {size.x, size.y});
-  view.setRotation(to_degrees(angle_of(camera.right)));
   window.clear({0x0e, 0x11, 0x17});
-  window.setView(view);
+  window.setView(make_view(center, size, to_degrees(angle_of(camera.right))));
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): the layouts are asserted to be the same
-  window.draw(reinterpret_cast<const sf::Vertex*>(mesh.vertices().data()), mesh.vertices().size(), sf::Triangles);
+  const auto* vertices = reinterpret_cast<const sf::Vertex*>(mesh.vertices().data());
+  window.draw(vertices, mesh.vertices().size(), sf::PrimitiveType::Triangles);
 
   ImGui::Render();
   window.resetGLStates();

@@ -1,4 +1,4 @@
-// The window, the keys and the mouse. All of SFML, and the glue between it and Dear ImGui, stays behind this header.
+// The window, the keys and the mouse. SFML, and the glue between SFML and Dear ImGui, stay behind this header.
 #pragma once
 
 #include <memory>

@@ -82,7 +82,7 @@ void draw_agent_tab(const WorldInfo& world, Presenter& presenter) {
   const std::optional<AgentView> agent = inspector.selection.agent();
   if (!agent) return draw_invitation(world, presenter);
   const KindInfo& kind = world.kinds[agent->kind];
-  ImGui::PushFont(large_font());
+  push_font(large_font());
   kind_icon(kind);
   text(fmt::format("{} {}", kind.name, agent->id));
   ImGui::PopFont();

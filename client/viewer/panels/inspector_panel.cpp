@@ -87,7 +87,7 @@ void draw_save_form(Inspector& inspector, Saving& saving) {
   // Enter never answers that question, since a held key repeats.
   const bool confirmed = button(asks ? "Replace###save" : "Save###save", "", 90, true) || (entered && !asks);
   ImGui::SameLine();
-  if (button("Cancel", "", 90) || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) {
+  if (button("Cancel", "", 90) || is_key_pressed(ImGuiKey_Escape)) {
     inspector.saving.reset();
   } else if (confirmed) {
     inspector.finish_saving();

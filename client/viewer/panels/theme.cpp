@@ -57,9 +57,10 @@ void set_colors(ImGuiStyle& style) {
 }  // namespace
 
 void apply_theme(float scale) {
-  add_font(15 * scale);
-  add_font(22 * scale);
-  ImGui::GetIO().FontGlobalScale = 1 / scale;
+  const float font_scale = kImguiScalesFonts ? 1 : scale;
+  add_font(15 * font_scale);
+  add_font(22 * font_scale);
+  scale_all_text(1 / font_scale);
 
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowPadding = {12, 10};

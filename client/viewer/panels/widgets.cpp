@@ -65,7 +65,7 @@ void text(std::string_view line, std::uint32_t color) {
 }
 
 void large_text(std::string_view line, std::uint32_t color) {
-  ImGui::PushFont(large_font());
+  push_font(large_font());
   text(line, color);
   ImGui::PopFont();
 }
@@ -226,7 +226,7 @@ void menu(std::string_view name, std::string_view value, const std::function<voi
 }
 
 void close_on_escape() {
-  if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+  if (is_key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
 }
 
 }  // namespace drover

@@ -1,13 +1,12 @@
 // The small pieces that every panel is made of. Text is never taken as a format, since much comes from the network.
 #pragma once
 
-#include <imgui.h>
-
 #include <functional>
 #include <optional>
 #include <span>
 #include <string>
 
+#include "client/viewer/compat/imgui_versions.h"
 #include "client/viewer/mesh.h"
 #include "client/viewer/panels/theme.h"
 #include "common/wire/world_info.h"
