@@ -11,10 +11,18 @@ find_package(ZLIB REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++) # the C++ build, whose errors unwind destructors
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# A Lua compiled as C raises its errors with longjmp, which would skip the destructors in the rules' C++ functions.
+pkg_check_modules(lua IMPORTED_TARGET lua5.4-c++)
+if(NOT lua_FOUND)
+  message(FATAL_ERROR
+    "Drover needs Lua 5.4 compiled as C++, which pkg-config knows as lua5.4-c++. On Debian that is in liblua5.4-dev. "
+    "The usual C build (lua.pc) will not do, because its errors skip C++ destructors. "
+    "docs/building.md shows how to compile Lua as C++.")
+endif()
 
 # Protobuf 22 and later link correctly only through their own package file; earlier ones ship none.
 find_package(Protobuf CONFIG QUIET)
@@ -23,6 +31,6 @@ if(NOT Protobuf_FOUND)
 endif()
 
 find_program(CCACHE_PROGRAM ccache)
-if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+if(CCACHE_PROGRAM AND "${CMAKE_CXX_COMPILER_LAUNCHER}" MATCHES "^$|/record-warnings$")
+  list(APPEND CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
 endif()
