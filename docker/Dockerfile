@@ -1,3 +1,4 @@
+# Debian 12 or 13: --build-arg BASE=debian:trixie-slim
 ARG BASE=debian:bookworm-slim
 
 FROM ${BASE} AS page
@@ -20,20 +21,21 @@ COPY proto proto
 COPY common common
 COPY include include
 COPY server server
-COPY client/CMakeLists.txt client/connection_options.h client/
-COPY client/sdk client/sdk
-COPY client/bots client/bots
+COPY client client
 COPY --from=page /source/client/web/dist/page client/web/dist/page
 RUN cmake -S . -B build -G Ninja -DDROVER_VIEWER=OFF -DDROVER_TESTS=OFF \
  && cmake --build build --parallel "$(nproc)" \
  && cmake --install build --strip --prefix /installed --component drover-server \
  && cmake --install build --strip --prefix /installed --component drover-bots
+# The packages that hold the programs' shared libraries, whose names differ from one Debian to the next.
+RUN objdump -p /installed/bin/* | awk '$1 == "NEEDED" { print "*/" $2 }' | xargs dpkg-query --search >/owners \
+ && sed -n 's/^\([^ :]*\):.*/\1/p' /owners | sort -u >/installed-libraries
 
 FROM ${BASE}
+COPY --from=build /installed-libraries /tmp/
 RUN apt-get update -qq \
- && apt-get install -y -qq --no-install-recommends ca-certificates libfmt9 libhwy1 liblua5.4-0 \
-      libprometheus-cpp-core1.0 libprotobuf32 libpugixml1v5 libsodium23 libspdlog1.10 libssl3 libzstd1 \
- && rm -rf /var/lib/apt/lists/* /var/cache/apt/*
+ && xargs apt-get install -y -qq --no-install-recommends ca-certificates </tmp/installed-libraries \
+ && rm -rf /var/lib/apt/lists/* /var/cache/apt/* /tmp/installed-libraries
 COPY --from=build /installed /usr/local
 COPY LICENSE /usr/local/share/drover/
 USER 65532:65532
