@@ -48,6 +48,9 @@ foreach(pair IN ITEMS "server;simulation" "client;client")
   target_link_libraries(drover_own_${side} PRIVATE drover::${pair})
   add_dependencies(drover-tests drover_${pair})
 endforeach()
+add_library(drover_own_plugin OBJECT package/plugin.cpp package/plugin_host.cpp)
+drover_target_defaults(drover_own_plugin)
+target_link_libraries(drover_own_plugin PRIVATE drover::simulation drover::client)
 set_source_files_properties(end_to_end/library_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "DROVER_BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\";DROVER_COMPILER=\"${CMAKE_CXX_COMPILER}\";DROVER_FLAGS=\"${CMAKE_CXX_FLAGS}\"")
 

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections import Counter
 
-from websockets.client import connect
+from websockets import connect  # type: ignore[attr-defined]
 from websockets.exceptions import WebSocketException
 
 from drover.v1.geometry_pb2 import Vec2

@@ -33,7 +33,7 @@ void Stream::connect_tls(const TlsContext& context, const std::string& host, Don
   SSL* session = tls_->stream.native_handle();
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host.c_str()) != 1) {
     std::string name = host;
-    SSL_set1_host(session, name.c_str());
+    X509_VERIFY_PARAM_set1_host(SSL_get0_param(session), name.c_str(), name.size());
     SSL_ctrl(session, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data());
   }
   tls_->stream.async_handshake(asio::ssl::stream_base::client, std::move(done));
