@@ -27,7 +27,7 @@ class ConnectionOptions {
   ConnectionOptions& operator=(const ConnectionOptions&) = delete;
   ~ConnectionOptions() = default;
 
-  /// Once the command line has been parsed. Throws std::invalid_argument.
+  /// Call this once, after the command line has been parsed. Throws std::invalid_argument.
   [[nodiscard]] ClientOptions take() {
     ClientOptions options = std::move(options_);
     options.server = Endpoint::parse(server_);

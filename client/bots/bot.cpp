@@ -6,12 +6,12 @@ namespace drover {
 namespace {
 
 constexpr Duration kDecisionInterval = std::chrono::milliseconds(250);
-constexpr Duration kLongestRest = std::chrono::milliseconds(50);
+constexpr Duration kMaxIdleTime = std::chrono::milliseconds(50);
 constexpr float kFleeRadius = 15;
 /// A fighter backs away from NPCs that are nearer than this.
 constexpr float kGuardRadius = 8;
 
-/// Away from the NPCs nearby, the nearest counting most.
+/// The unit vector away from the NPCs within `radius`. Nearer NPCs weigh more.
 Vec2 away_from_npcs(const Replica& replica, Vec2 position, float radius) {
   Vec2 away;
   for (const Replica::SeatState& known : replica.seats()) {
@@ -22,7 +22,7 @@ Vec2 away_from_npcs(const Replica& replica, Vec2 position, float radius) {
   return normalize(away);
 }
 
-/// Where it is drawn, which is what a person would aim at.
+/// Where the nearest NPC is drawn, which is where a person would aim.
 std::optional<Vec2> nearest_npc(const ClientSession& session, Time now) {
   thread_local std::vector<AgentView> agents;
   session.agents_to_draw(now, agents);
@@ -68,9 +68,9 @@ Time Bot::update(Time now) {
   }
   if (is_playing() && pattern_ == Pattern::kFight && now >= next_action_) fight(*client_->session(), now);
   client_->update(now);
-  // A bad network holds packets back, which may fall due at any moment.
+  // Only a bot on an unimpaired network may idle, since a delayed packet can fall due at any moment.
   if (is_playing() && options_.impairment == Impairment{} && pattern_ != Pattern::kFight)
-    return std::min(client_->session()->next_input(), now + kLongestRest);
+    return std::min(client_->session()->next_input(), now + kMaxIdleTime);
   if (client_->state() != Client::State::kClosed) return now;
   results_.dropped += welcomed_ ? 1 : 0;
   note_error((welcomed_ ? "dropped: " : "could not join: ") + client_->problem());
@@ -85,8 +85,8 @@ void Bot::steer(ClientSession& session) {
   if (pattern_ == Pattern::kStill) return;
   if (pattern_ == Pattern::kGather) return session.move_to(arena.size() / 2);
 
-  const float wariness = pattern_ == Pattern::kFight ? kGuardRadius : kFleeRadius;
-  const Vec2 away = pattern_ == Pattern::kWander ? Vec2{} : away_from_npcs(epoch.replica, position, wariness);
+  const float flee_radius = pattern_ == Pattern::kFight ? kGuardRadius : kFleeRadius;
+  const Vec2 away = pattern_ == Pattern::kWander ? Vec2{} : away_from_npcs(epoch.replica, position, flee_radius);
   course_ = away != Vec2{} ? angle_of(away) : course_ + std::uniform_real_distribution(-0.4F, 0.4F)(random_);
   const KindInfo& player = epoch.world.player();
   for (int tries = 0;
@@ -112,7 +112,8 @@ void Bot::on_welcome(const v1::Welcome& /*welcome*/) {
   if (welcomed_) return;
   welcomed_ = Clock::now();
   ++results_.sessions;
-  results_.connected += std::exchange(ever_connected_, true) ? 0 : 1;
+  if (!ever_connected_) ++results_.connected;
+  ever_connected_ = true;
 }
 
 void Bot::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) {
@@ -136,7 +137,8 @@ void Bot::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time
 
 void Bot::note_error(const std::string& cause) {
   constexpr std::size_t kMaxCauses = 32;
-  ++results_.errors[results_.errors.size() < kMaxCauses || results_.errors.contains(cause) ? cause : "other causes"];
+  const bool has_room = results_.errors.size() < kMaxCauses || results_.errors.contains(cause);
+  ++results_.errors[has_room ? cause : "other causes"];
 }
 
 }  // namespace drover

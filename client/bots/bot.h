@@ -1,4 +1,4 @@
-// One scripted player on a real client, which checks all that it is sent.
+// One scripted player on a real client. The bot checks that each snapshot it receives is plausible.
 #pragma once
 
 #include "client/bots/results.h"
@@ -15,16 +15,16 @@ class Bot final : private SessionListener {
   Bot& operator=(const Bot&) = delete;
   ~Bot() override = default;
 
-  /// Starts a session as a new player, ending any that it has.
+  /// Starts a session as a new player, after ending any session that the bot has.
   void join(Time now);
-  /// Ends its session, and adds it to the tally.
+  /// Ends the bot's session, and adds the session's counters to the results.
   void leave(Time now);
-  /// Returns when it next has something to do.
+  /// Returns the time at which the bot next needs an update.
   Time update(Time now);
 
   [[nodiscard]] bool is_playing() const { return client_ && client_->state() == Client::State::kPlaying; }
   [[nodiscard]] bool is_active() const { return client_ != nullptr; }
-  /// Of the session under way.
+  /// The counters of the session under way.
   [[nodiscard]] SessionCounters counters() const {
     return is_playing() ? client_->session()->counters() : SessionCounters{};
   }

@@ -7,7 +7,7 @@ namespace drover {
 namespace {
 
 constexpr double kMinMs = 0.01;
-/// Each bucket is 1% wider than the one before, which spans 10 microseconds to two hours.
+/// Each bucket is 1% wider than the bucket before, so the buckets span 10 microseconds to two hours.
 constexpr double kBucketsPerE = 100;
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace drover {
 
-/// Right to within 1%.
+/// Percentiles are accurate to within 1%.
 class Histogram {
  public:
   void add(Duration duration);

@@ -37,11 +37,11 @@ void check_file_limit(const SwarmOptions& options) {
 
 std::vector<std::string> read_tokens(const std::string& path, std::size_t needed) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  constexpr int kLongestToken = 4096;
+  constexpr int kMaxTokenBytes = 4096;
   std::ifstream file(path);
   if (!file) throw UsageError("cannot read " + path + ": " + std::generic_category().message(errno));
   std::vector<std::string> tokens;
-  for (std::string token; tokens.size() < needed && file >> std::setw(kLongestToken) >> token;)
+  for (std::string token; tokens.size() < needed && file >> std::setw(kMaxTokenBytes) >> token;)
     tokens.push_back(token.substr(token.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
   if (tokens.size() < needed)
     throw UsageError(fmt::format("{} holds {} tokens, too few for {} bots", path, tokens.size(), needed));

@@ -44,7 +44,7 @@ json::object to_json(const Histogram& times) {
           {"max", times.percentile_ms(1)}};
 }
 
-/// A cause may be the server's own words, which must not steer the terminal.
+/// Replaces control characters. An error's text may come from the server, which must not control the terminal.
 std::string printable(std::string text) {
   std::ranges::replace_if(text, [](char letter) { return std::iscntrl(static_cast<unsigned char>(letter)) != 0; }, '?');
   return text;

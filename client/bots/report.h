@@ -1,4 +1,4 @@
-// A load test's verdict and summary, for people and as JSON.
+// Checks a load test's results against thresholds, and reports them as text and as JSON.
 #pragma once
 
 #include <vector>
@@ -7,11 +7,11 @@
 
 namespace drover {
 
-/// A negative value leaves that one unchecked.
+/// A negative threshold is not checked.
 struct Thresholds {
   double max_dropped = 0;
   double min_snapshot_rate = -1;
-  double max_latency_ms = -1;  ///< Of the 99th percentile.
+  double max_latency_ms = -1;  ///< A limit on the 99th percentile of input latency.
   double max_bits = -1;
   double max_late_tick_percent = -1;
 };
@@ -21,7 +21,7 @@ struct ThresholdCheck {
   std::string text;
 };
 
-/// Beside the thresholds, every bot must have connected and nothing may have failed to decode.
+/// Also checks that every bot connected, and that no message failed to decode.
 std::vector<ThresholdCheck> check_thresholds(const LoadTestResults& results, const Thresholds& thresholds);
 
 std::string to_summary(const LoadTestResults& results, const std::vector<ThresholdCheck>& checks);

@@ -23,16 +23,16 @@ struct LoadTestResults {
   std::size_t connected = 0;  ///< Bots that were welcomed at least once.
   std::size_t dropped = 0;    ///< Sessions that ended without the bot's leaving.
   std::size_t sessions = 0;
-  std::size_t sessions_on_udp = 0;  ///< When they ended.
+  std::size_t sessions_on_udp = 0;  ///< Sessions that were using UDP when they ended.
   double seconds = 0;
-  double bot_seconds = 0;  ///< Spent in play, by all together.
+  double bot_seconds = 0;  ///< Time in play, summed over the bots.
   std::uint64_t actions = 0;
   SessionCounters counters;
   Histogram input_latency;
   Histogram snapshot_gap;
   std::map<std::string, std::size_t> errors;  ///< By cause.
-  double cpu_share = 0;                       ///< Of one core, which is all that the tester uses.
-  Histogram own_delay;                        ///< How late the tester got round to its bots.
+  double cpu_share = 0;                       ///< The fraction of one core that the tester used. It has one thread.
+  Histogram own_delay;                        ///< How late each pass over the bots began.
   std::optional<ServerFigures> server;
 
   void add(const SessionCounters& more) {

@@ -12,7 +12,7 @@
 namespace drover {
 namespace {
 
-constexpr Duration kPass = std::chrono::milliseconds(2);
+constexpr Duration kPassInterval = std::chrono::milliseconds(2);
 constexpr std::size_t kManyBots = 200;
 constexpr double kJoinsPerSecond = 500;
 
@@ -48,13 +48,14 @@ class Swarm {
 
   void run(const std::atomic<bool>& stop) {
     StatusLine progress;
-    for (Time due = start_; due < start_ + options_.duration && !stop; due += kPass) {
-      // Waiting on the sockets would wake it for every datagram, at the expense of a server on the same machine.
+    for (Time due = start_; due < start_ + options_.duration && !stop; due += kPassInterval) {
+      // Waiting on the sockets would wake this thread for every datagram, and take CPU from a server on the same
+      // machine.
       if (bots_.size() > kManyBots) std::this_thread::sleep_until(due);
       network_.run_until(due);
       const Time now = Clock::now();
       results_.own_delay.add(now - due);
-      due = std::max(due, now - kPass);
+      due = std::max(due, now - kPassInterval);
       admit(now);
       due_.resize(bots_.size());
       for (std::size_t i = 0; i < bots_.size(); ++i) {
@@ -68,7 +69,7 @@ class Swarm {
     for (const std::unique_ptr<Bot>& bot : bots_) bot->leave(end);
   }
 
-  void say_goodbye() { network_.drain(std::chrono::seconds(2)); }
+  void drain_sockets() { network_.drain(std::chrono::seconds(2)); }
 
  private:
   void admit(Time now) {
@@ -102,7 +103,8 @@ class Swarm {
   Time start_ = Clock::now();
   Network network_;
   std::vector<std::unique_ptr<Bot>> bots_;
-  std::vector<Time> due_;  ///< For each bot, and apart from it so that one at rest stays out of the cache.
+  /// When each bot next needs an update. Kept outside Bot, so that an idle bot stays out of the cache.
+  std::vector<Time> due_;
   std::size_t churned_ = 0;
 };
 
@@ -116,7 +118,7 @@ LoadTestResults run_swarm(const SwarmOptions& options, const std::atomic<bool>& 
   swarm.run(stop);
   results.cpu_share = static_cast<double>(std::clock() - cpu_before) / CLOCKS_PER_SEC / results.seconds;
   if (first.status) results.server = compare(first, sample_status(options.client.server));
-  swarm.say_goodbye();
+  swarm.drain_sockets();
   return results;
 }
 

@@ -5,11 +5,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration kLongestSilence = 10s;
+constexpr Duration kSilenceTimeout = 10s;
 constexpr Duration kMinBackOff = 250ms;
 constexpr Duration kMaxBackOff = 2s;
 
-/// Coming straight back would only defy an admin, fail again, or oust whoever took over.
+/// Whether not to reconnect. Doing so would undo a kick, be refused again, or oust the session that took over.
 bool is_final(v1::GoodbyeReason reason) {
   return reason == v1::GOODBYE_REASON_KICKED || reason == v1::GOODBYE_REASON_UNAUTHORIZED ||
          reason == v1::GOODBYE_REASON_REPLACED;
@@ -24,7 +24,7 @@ Client::Client(Network& network, ClientOptions options, SessionListener* listene
 
 void Client::connect() {
   state_ = State::kConnecting;
-  deadline_ = Clock::now() + kLongestSilence;
+  deadline_ = Clock::now() + kSilenceTimeout;
   const auto arriving_on = [this](DelayLine& line) {
     return [this, &line](std::string bytes) {
       const Time now = Clock::now();
@@ -64,7 +64,7 @@ void Client::transmit(Time now) {
 void Client::update(Time now) {
   if (state_ == State::kWaiting && now >= deadline_) connect();
   if (!sockets_) return;
-  if (now > (opened_ ? session_->last_heard() + kLongestSilence : deadline_))
+  if (now > (opened_ ? session_->last_heard() + kSilenceTimeout : deadline_))
     return disconnect("the server is not answering");
   if (!opened_) return;
   deliver(now);
@@ -76,19 +76,19 @@ void Client::disconnect(const std::string& why) {
   if (!sockets_) return;
   const Time now = Clock::now();
   problem_ = why;
-  bool unwelcome = false;
+  bool is_refused = false;
   if (std::exchange(opened_, false)) {
     path_.stream_down.pop(Time::max(), [&](const std::string& bytes) { session_->on_message(bytes, now); });
     if (const std::optional<v1::Goodbye>& goodbye = session_->goodbye()) {
       problem_ = goodbye->detail();
-      unwelcome = is_final(goodbye->reason());
+      is_refused = is_final(goodbye->reason());
     }
   }
   sockets_.reset();
   path_ = ImpairedPath(options_.impairment, ++options_.seed);
   back_off_ = std::clamp(2 * back_off_, kMinBackOff, kMaxBackOff);
   deadline_ = now + back_off_;
-  state_ = options_.reconnect && !unwelcome ? State::kWaiting : State::kClosed;
+  state_ = options_.reconnect && !is_refused ? State::kWaiting : State::kClosed;
 }
 
 void Client::leave() {

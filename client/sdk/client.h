@@ -12,7 +12,7 @@ struct ClientOptions {
   SessionOptions session;
   bool reconnect = true;
   Impairment impairment;
-  std::uint32_t seed = 1;  ///< Of the impairment.
+  std::uint32_t seed = 1;  ///< Seeds the impairment's random numbers.
 };
 
 class Client {
@@ -20,7 +20,7 @@ class Client {
   enum class State : std::uint8_t {
     kConnecting,
     kPlaying,
-    kWaiting,  ///< To try again.
+    kWaiting,  ///< Disconnected, and waiting to try again.
     kClosed,
   };
 
@@ -28,20 +28,20 @@ class Client {
   Client(Network& network, ClientOptions options, SessionListener* listener = nullptr);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
-  /// Leaves, which the server learns once the network has run again.
+  /// Leaves the game. The server is told when the Network next runs.
   ~Client() { leave(); }
 
-  /// Call it once a frame, between runs of the network.
+  /// Call this once a frame, between runs of the Network.
   void update(Time now);
   /// Gives up the player, and closes for good.
   void leave();
-  /// Drops the connection as a failing network would, and keeps the claim on the player.
+  /// Drops the connection as a failing network would. The player can still be resumed.
   void disconnect(const std::string& why);
 
   [[nodiscard]] State state() const { return state_; }
   /// Why the last connection ended or failed, for a person.
   [[nodiscard]] const std::string& problem() const { return problem_; }
-  /// The latest session, which lingers after it is dropped until another starts. Null before the first.
+  /// The latest session, which is kept after a disconnection until the next starts. Null before the first session.
   [[nodiscard]] ClientSession* session() { return session_.get(); }
   [[nodiscard]] const ClientSession* session() const { return session_.get(); }
 
@@ -57,9 +57,9 @@ class Client {
   std::string problem_;
   std::unique_ptr<Sockets> sockets_;
   std::unique_ptr<ClientSession> session_;
-  bool opened_ = false;  ///< Whether the session is that of the present sockets.
+  bool opened_ = false;  ///< Whether `sockets_` has opened, so that `session_` belongs to it.
   ImpairedPath path_;
-  Time deadline_;  ///< For the connection to open, or the wait to end.
+  Time deadline_;  ///< When connecting times out, or when the wait to reconnect ends.
   Duration back_off_{};
 };
 

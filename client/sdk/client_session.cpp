@@ -6,15 +6,17 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration kPingInterval = 1s;
-/// An input unanswered for this much longer than usual is sent on the WebSocket as well, in case UDP has been cut.
-constexpr Duration kInputPatience = 60ms;
-/// It may only be that the server is busy, so such copies are as few as its allowance for bunched moves permits.
-constexpr double kBetweenCopiesSeconds = 0.1;
+/// An input that stays unacknowledged for this much longer than usual is also sent on the WebSocket, in case UDP is
+/// blocked.
+constexpr Duration kInputTimeout = 60ms;
+/// The least time between such copies. The server may only be busy, so copies are sent as seldom as its allowance for
+/// bunched moves permits.
+constexpr double kCopyIntervalSeconds = 0.1;
 constexpr std::size_t kPingPadding = 16;
 
 std::uint32_t stamp_of(Time time) { return static_cast<std::uint32_t>(time.time_since_epoch() / 1us); }
 
-/// With the WebSocket header that a server puts on a message of this size.
+/// A message's size with the WebSocket header that a server puts on it.
 std::size_t framed_size(std::size_t bytes) {
   if (bytes < 126) return bytes + 2;
   return bytes + (bytes <= 0xffff ? 4 : 10);
@@ -80,7 +82,7 @@ void ClientSession::handle(std::string_view bytes, std::size_t wire_bytes, bool 
     return;
   }
   if (message.has_welcome()) on_welcome(message.welcome(), now);
-  on_news(message);
+  on_world_message(message);
   if (message.has_goodbye()) goodbye_ = message.goodbye();
   if (message.has_pong()) on_pong(message.pong(), now);
   if (message.has_snapshot()) {
@@ -116,7 +118,7 @@ void ClientSession::on_welcome(const v1::Welcome& welcome, Time now) {
   if (listener_ != nullptr) listener_->on_welcome(welcome);
 }
 
-void ClientSession::on_news(const v1::ServerMessage& message) {
+void ClientSession::on_world_message(const v1::ServerMessage& message) {
   if (!epoch_) return;
   if (message.has_obstacles()) on_obstacles(message.obstacles());
   if (message.has_kinds()) on_kinds(message.kinds());
@@ -173,11 +175,11 @@ void ClientSession::on_snapshot(const v1::Snapshot& snapshot, Time now) {
   if (replica.newest_frame() != newest) {
     epoch_->timeline.on_frame(snapshot.time_ms(), now);
     for (const Prediction::Input& input : epoch_->prediction.unacknowledged()) {
-      if (listener_ == nullptr || ahead_by(snapshot.input_sequence(), input.sequence) < 0) break;
-      listener_->on_input_shown(now - input.made);
+      if (ahead_by(snapshot.input_sequence(), input.sequence) < 0) break;
+      if (listener_ != nullptr) listener_->on_input_shown(now - input.made);
     }
-    if (epoch_->prediction.reconcile(snapshot.input_sequence(), granted) > 0 && epoch_->player_id != 0)
-      ++counters_.corrections;
+    const float correction = epoch_->prediction.reconcile(snapshot.input_sequence(), granted);
+    if (correction > 0 && epoch_->player_id != 0) ++counters_.corrections;
   }
   if (listener_ != nullptr) listener_->on_snapshot(snapshot, replica, now);
 }
@@ -211,7 +213,7 @@ void ClientSession::update(Time now) {
   epoch.prediction.advance(destination_ ? wish : wish * rate, seconds, rate);
   if (length_squared(wish) > 1e-8F) heading_ = normalize(wish, heading_);
 
-  if (udp_ && udp_->review(now, from_seconds(epoch.timeline.round_trip_s()))) {
+  if (udp_ && udp_->update_in_use(now, from_seconds(epoch.timeline.round_trip_s()))) {
     v1::ClientMessage message;
     message.mutable_use_udp()->set_enabled(udp_->in_use());
     send(message, false);
@@ -229,14 +231,14 @@ void ClientSession::send_input(Time due, Time now) {
   const Prediction::Input& oldest = prediction.unacknowledged().front();
   const double usual_s = epoch_->timeline.round_trip_s() + 1. / epoch_->world.snapshot_rate;
   if (uses_udp()) send_inputs_after(oldest.sequence - 1, true);
-  const bool overdue = now - oldest.made > from_seconds(usual_s) + kInputPatience;
+  const bool overdue = now - oldest.made > from_seconds(usual_s) + kInputTimeout;
   if (!uses_udp() ||
-      (overdue && prediction.sequence() - sent_reliably_ >= options_.input_rate * kBetweenCopiesSeconds)) {
+      (overdue && prediction.sequence() - sent_reliably_ >= options_.input_rate * kCopyIntervalSeconds)) {
     send_inputs_after(std::exchange(sent_reliably_, prediction.sequence()), false);
   }
 }
 
-/// Sends the newest input, with those since `sequence` that are still unacknowledged.
+/// Sends the newest input, and repeats the unacknowledged inputs that came after `sequence`.
 void ClientSession::send_inputs_after(std::uint32_t sequence, bool by_udp) {
   const std::deque<Prediction::Input>& pending = epoch_->prediction.unacknowledged();
   v1::ClientMessage message;
@@ -274,7 +276,8 @@ void ClientSession::send_pings(Time now) {
 
 void ClientSession::act(const std::string& action, Vec2 aim, Time now) {
   if (!epoch_ || epoch_->player_id == 0) return;
-  // The server must first hear where the player now stands, and a datagram could come second.
+  // The server must have the player's position before the action. Send it on the WebSocket, since a datagram could
+  // arrive after the action.
   epoch_->prediction.commit(now);
   send_inputs_after(std::exchange(sent_reliably_, epoch_->prediction.sequence()), false);
 

@@ -20,7 +20,7 @@ struct SessionOptions {
   bool udp = true;  ///< Needs `compact`.
   bool spectator = false;
   bool resumable = true;
-  double input_rate = 60;  ///< A second.
+  double input_rate = 60;  ///< Inputs sent each second.
   std::string admin_token;
   bool names = false;  ///< Whether to ask for the players' names.
 };
@@ -29,7 +29,7 @@ struct SessionCounters {
   std::uint64_t snapshots = 0;  ///< Frames of which at least a part was applied.
   std::uint64_t agent_states = 0;
   std::uint64_t deferred = 0;        ///< Agent states that the server's budget left out.
-  std::uint64_t snapshot_bytes = 0;  ///< With all that is above UDP or TCP, and with datagrams that were refused.
+  std::uint64_t snapshot_bytes = 0;  ///< Includes WebSocket framing, sealing, and refused datagrams.
   std::uint64_t bytes_in = 0;
   std::uint64_t bytes_out = 0;
   std::uint64_t decode_errors = 0;
@@ -38,7 +38,8 @@ struct SessionCounters {
   std::uint64_t catches = 0;
 };
 
-/// Override what you need. Calls come from inside the session, which may be read but not changed meanwhile.
+/// Override what you need. The session makes these calls as it handles a message, so a listener may read the session
+/// but must not change it.
 class SessionListener {
  public:
   SessionListener() = default;
@@ -47,13 +48,13 @@ class SessionListener {
   virtual ~SessionListener() = default;
 
   virtual void on_welcome(const v1::Welcome& /*welcome*/) {}
-  /// The replica says what it held.
+  /// The replica's `updates()` and `removals()` give the snapshot's content.
   virtual void on_snapshot(const v1::Snapshot& /*snapshot*/, const Replica& /*replica*/, Time /*now*/) {}
   virtual void on_obstacles_changed() {}
   virtual void on_kinds_changed() {}
   virtual void on_reply(const v1::Reply& /*reply*/) {}
   virtual void on_event(const v1::Event& /*event*/) {}
-  /// A snapshot has shown the effect of an input that was due this long ago.
+  /// A snapshot has acknowledged an input that was due to be sent `latency` ago.
   virtual void on_input_shown(Duration /*latency*/) {}
 };
 
@@ -64,7 +65,7 @@ struct Packet {
 
 class ClientSession {
  public:
-  /// Says Hello. `listener` may be null; `resume_secret` is from an earlier session.
+  /// Queues the Hello. `listener` may be null; `resume_secret` is from an earlier session.
   ClientSession(SessionOptions options, SessionListener* listener, Time now, const std::string& resume_secret = {});
 
   void on_message(std::string_view bytes, Time now);
@@ -83,12 +84,12 @@ class ClientSession {
   /// Moves a spectator's camera.
   void look_at(Vec2 center, float radius);
 
-  /// Does one of the world's actions, aimed at a point as the agents are drawn `now`.
+  /// Does one of the world's actions. The server judges `aim` against the agents as they are drawn at `now`.
   void act(const std::string& action, Vec2 aim, Time now);
   /// For an admin. Returns the id that the Reply will have.
   std::uint32_t command(v1::Command command);
 
-  /// What comes with a Welcome, and is replaced by the next.
+  /// The state that starts with a Welcome, and that the next Welcome replaces.
   struct Epoch {
     Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence);
     Epoch(const Epoch&) = delete;
@@ -103,7 +104,7 @@ class ClientSession {
     std::uint32_t number;
     std::uint32_t player_id;
     bool admin;
-    WorldInfo world;  ///< Its moving obstacles are where they are at the render time.
+    WorldInfo world;  ///< `update` puts the moving obstacles where they are at the render time.
     Replica replica;
     Timeline timeline;
     Prediction prediction;
@@ -130,7 +131,7 @@ class ClientSession {
   void on_snapshot(const v1::Snapshot& snapshot, Time now);
   void on_obstacles(const v1::Obstacles& message);
   void on_kinds(const v1::Kinds& message);
-  void on_news(const v1::ServerMessage& message);
+  void on_world_message(const v1::ServerMessage& message);
   void on_pong(const v1::Pong& pong, Time now);
   void send_input(Time due, Time now);
   void send_inputs_after(std::uint32_t sequence, bool by_udp);

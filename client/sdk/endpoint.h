@@ -12,10 +12,10 @@ namespace drover {
 struct Endpoint {
   std::string host = "127.0.0.1";
   std::uint16_t port = kDefaultPort;
-  TlsContext tls;  ///< Whom to trust, if the server speaks TLS.
+  TlsContext tls;  ///< The certificates to trust, or null if the server does not speak TLS.
 
-  /// From `HOST:PORT`, either half alone, `[IPV6]:PORT`, or a pasted address. With `wss://` or `https://`, the system's
-  /// authorities are trusted and the port is by default 443. Throws std::invalid_argument.
+  /// Accepts `HOST:PORT`, a host or a port alone, `[IPV6]:PORT`, or a URL. With `wss://` or `https://`, the system's
+  /// authorities are trusted and the default port is 443. Throws std::invalid_argument.
   static Endpoint parse(std::string_view text);
 
   /// As `HOST:PORT`.

@@ -5,8 +5,8 @@
 namespace drover {
 namespace {
 
-Vec2 inward(Point point) { return {point.x, point.y}; }
-Point outward(Vec2 point) { return {point.x, point.y}; }
+Vec2 from_public(Point point) { return {point.x, point.y}; }
+Point to_public(Vec2 point) { return {point.x, point.y}; }
 
 ClientOptions options_from(const GameClient::Options& given) {
   try {
@@ -90,24 +90,24 @@ double GameClient::round_trip_seconds() const {
 }
 
 void GameClient::move_at(Point velocity) {
-  if (ClientSession* session = parts_->playing()) session->move_at(inward(velocity));
+  if (ClientSession* session = parts_->playing()) session->move_at(from_public(velocity));
 }
 
 void GameClient::move_to(Point place) {
-  if (ClientSession* session = parts_->playing()) session->move_to(inward(place));
+  if (ClientSession* session = parts_->playing()) session->move_to(from_public(place));
 }
 
 void GameClient::look_at(Point center, float radius) {
-  if (ClientSession* session = parts_->playing()) session->look_at(inward(center), radius);
+  if (ClientSession* session = parts_->playing()) session->look_at(from_public(center), radius);
 }
 
 void GameClient::act(const std::string& action, Point aim) {
-  if (ClientSession* session = parts_->playing()) session->act(action, inward(aim), Clock::now());
+  if (ClientSession* session = parts_->playing()) session->act(action, from_public(aim), Clock::now());
 }
 
 std::uint32_t GameClient::player() const { return parts_->epoch() != nullptr ? parts_->epoch()->player_id : 0; }
 Point GameClient::world_size() const {
-  return parts_->epoch() != nullptr ? outward(parts_->epoch()->world.arena.size()) : Point{};
+  return parts_->epoch() != nullptr ? to_public(parts_->epoch()->world.arena.size()) : Point{};
 }
 
 std::vector<GameClient::Kind> GameClient::kinds() const {
@@ -125,13 +125,13 @@ std::vector<GameClient::Obstacle> GameClient::obstacles() const {
   for (const drover::Obstacle& obstacle : arena.obstacles()) {
     Obstacle& out = obstacles.emplace_back(
         Obstacle{.radius = obstacle.radius, .solid = obstacle.shape != drover::Obstacle::Shape::kWall});
-    std::ranges::transform(obstacle.points, std::back_inserter(out.points), outward);
+    std::ranges::transform(obstacle.points, std::back_inserter(out.points), to_public);
   }
   if (arena.tiles() == nullptr) return obstacles;
   arena.tiles()->for_each_run({{}, arena.size()}, [&](const Box& run, std::uint8_t cost) {
     if (cost == TileMap::kBlocked)
       obstacles.push_back(
-          {{outward(run.min), {run.max.x, run.min.y}, outward(run.max), {run.min.x, run.max.y}}, 0, true});
+          {{to_public(run.min), {run.max.x, run.min.y}, to_public(run.max), {run.min.x, run.max.y}}, 0, true});
   });
   return obstacles;
 }
@@ -141,7 +141,7 @@ std::vector<Agent> GameClient::agents() const {
   if (parts_->epoch() != nullptr) parts_->client.session()->agents_to_draw(Clock::now(), views);
   std::vector<Agent> agents(views.size());
   std::ranges::transform(views, agents.begin(), [](const AgentView& view) {
-    return Agent{view.id, view.kind, outward(view.position), outward(view.velocity), angle_of(view.heading)};
+    return Agent{view.id, view.kind, to_public(view.position), to_public(view.velocity), angle_of(view.heading)};
   });
   return agents;
 }

@@ -1,4 +1,4 @@
-// A bad network on purpose: for the viewer and the bots, and for tests in virtual time.
+// Simulates latency, jitter, loss and duplication: for the viewer and the bots, and for tests in virtual time.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,7 @@ namespace drover {
 /// Applies to each direction on its own.
 struct Impairment {
   double latency_ms = 0;
-  double jitter_ms = 0;  ///< Each packet's delay is even over the latency plus or minus this.
+  double jitter_ms = 0;  ///< Each packet's delay is uniform within the latency plus or minus this.
   double loss_percent = 0;
   double duplicate_percent = 0;
 
@@ -22,7 +22,7 @@ struct Impairment {
 
 class DelayLine {
  public:
-  /// A stream loses, repeats and reorders nothing. A loss holds it up for a round trip instead, as with TCP.
+  /// A stream never loses, repeats or reorders packets. As with TCP, a loss delays the stream by a round trip instead.
   enum class Carries : std::uint8_t { kDatagrams, kStream };
 
   DelayLine(const Impairment& impairment, Carries carries, std::uint32_t seed)
@@ -33,8 +33,9 @@ class DelayLine {
   void push(std::string bytes, Time now) {
     const bool lost = chance(impairment_.loss_percent);
     if (carries_ == Carries::kStream) {
-      constexpr double kNoticingMs = 50;
-      const Time arrival = arrival_of(now) + from_seconds(lost ? (2 * impairment_.latency_ms + kNoticingMs) / 1000 : 0);
+      constexpr double kLossDetectionMs = 50;
+      const Time arrival =
+          arrival_of(now) + from_seconds(lost ? (2 * impairment_.latency_ms + kLossDetectionMs) / 1000 : 0);
       waiting_.emplace(waiting_.empty() ? arrival : std::max(arrival, waiting_.rbegin()->first), std::move(bytes));
     } else if (!lost) {
       if (chance(impairment_.duplicate_percent)) waiting_.emplace(arrival_of(now), bytes);
@@ -62,7 +63,7 @@ class DelayLine {
   std::multimap<Time, std::string> waiting_;
 };
 
-/// The four ways between a client and its server.
+/// The four channels between a client and its server: the WebSocket and UDP, each in both directions.
 struct ImpairedPath {
   ImpairedPath(const Impairment& impairment, std::uint32_t seed)
       : stream_up(impairment, DelayLine::Carries::kStream, 4 * seed),

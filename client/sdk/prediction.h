@@ -1,4 +1,16 @@
-// The client's own player, moved at once by the server's rule and corrected when the server disagrees.
+// Client-side prediction of the client's own player, and its reconciliation with the server.
+//
+// The player moves at once, by `walk_toward`, the rule that the server also applies. `advance` accumulates movement,
+// and `commit` turns that movement into a numbered input, which is kept with its predicted result until a snapshot
+// acknowledges it. `reconcile` compares the server's position with the prediction for the acknowledged input. If they
+// differ, it starts again from the server's position and replays the inputs that are still pending.
+//
+// Invariants:
+// - `pending_` holds consecutive sequence numbers, oldest first, and `committed_` is the result of the newest.
+// - An input carries the position that was asked for, and not the position after sliding, so that the server makes the
+//   same sweep.
+// - A correction changes `position()` at once, but not `shown_position()`: the difference goes into `error_`, which
+//   decays. Only a very large correction is shown as a jump.
 #pragma once
 
 #include <deque>
@@ -13,23 +25,23 @@ class Prediction {
   struct Input {
     std::uint32_t sequence = 0;
     Vec2 wanted;
-    Vec2 expected;     ///< Where the server should put the player for it.
-    float stride = 0;  ///< Metres that the time since the last input was worth.
+    Vec2 expected;        ///< Where the server should put the player after this input.
+    float allowance = 0;  ///< The most metres that the player could move in this input's time.
     Time made;
   };
 
-  /// `world` must outlive this. The first input follows `sequence`.
+  /// `world` must outlive the prediction. The first input is numbered `sequence` + 1.
   Prediction(const WorldInfo& world, Vec2 position, std::uint32_t sequence)
       : world_(world), committed_(position), granted_(position), sequence_(sequence) {}
 
-  /// Lets `seconds` pass, moving by as much of `wish` as the player's speed allows.
-  /// `time_rate` is the world's seconds in a real one.
+  /// Lets `seconds` pass, and moves by as much of `wish` as the player's speed allows. `time_rate` is the number of
+  /// world seconds in a real second.
   void advance(Vec2 wish, float seconds, float time_rate = 1);
-  /// Turns the move so far into an input.
+  /// Turns the movement since the last input into a new input.
   void commit(Time now);
 
-  /// The server has applied the inputs up to `sequence`, and the player was then at `granted`. Returns how many
-  /// metres out the prediction was. What is drawn does not jump: the difference fades.
+  /// Takes the server's report that the player was at `granted` after input `sequence`. Returns the prediction's error
+  /// in metres, or 0 if the error was too small to correct.
   float reconcile(std::uint32_t sequence, Vec2 granted);
 
   /// Oldest first.
@@ -38,17 +50,17 @@ class Prediction {
 
   /// The best guess of where the player is.
   [[nodiscard]] Vec2 position() const;
-  /// The same with corrections smoothed, for drawing.
+  /// `position()` with corrections smoothed, for drawing.
   [[nodiscard]] Vec2 shown_position() const { return position() + error_; }
 
  private:
   [[nodiscard]] Vec2 walk(Vec2 from, Vec2 wanted, float allowance) const;
 
   const WorldInfo& world_;
-  Vec2 committed_;  ///< After the last input.
-  Vec2 granted_;    ///< After the last acknowledged one.
-  Vec2 move_;       ///< Wished since the last input.
-  float stride_ = 0;
+  Vec2 committed_;  ///< The predicted position after the newest input.
+  Vec2 granted_;    ///< The position after the last acknowledged input.
+  Vec2 move_;       ///< The movement asked for since the newest input.
+  float allowance_ = 0;
   Vec2 error_;
   std::uint32_t sequence_;
   std::deque<Input> pending_;

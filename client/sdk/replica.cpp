@@ -5,12 +5,12 @@
 namespace drover {
 namespace {
 
-constexpr double kLongestExtrapolation = 0.25;  // seconds
+constexpr double kMaxExtrapolationSeconds = 0.25;
 
-/// In a frame's seats: that frame emptied the seat. All zeros means that it said nothing of it.
+/// Marks a seat that a frame emptied. A state of all zeros marks a seat that the frame did not mention.
 constexpr AgentState kRemoved{.kind = 1};
 
-bool says_something(const AgentState& state) { return state.id != 0 || state.kind != 0; }
+bool is_mentioned(const AgentState& state) { return state.id != 0 || state.kind != 0; }
 
 struct Sample {
   const AgentState* state = nullptr;
@@ -22,7 +22,7 @@ struct Sample {
 AgentView extrapolate(const Sample& sample, double time_s, float time_rate) {
   const AgentState& agent = *sample.state;
   const auto lead_s =
-      static_cast<float>(std::clamp(time_s - sample.time_s, -kLongestExtrapolation, kLongestExtrapolation));
+      static_cast<float>(std::clamp(time_s - sample.time_s, -kMaxExtrapolationSeconds, kMaxExtrapolationSeconds));
   return {agent.id, agent.kind, agent.position() + agent.velocity() * (lead_s * time_rate), agent.velocity(),
           agent.facing()};
 }
@@ -41,8 +41,8 @@ AgentView interpolate(const Sample& before, const Sample& after, double time_s, 
 
 }  // namespace
 
-const Replica::Past* Replica::find(std::uint64_t number) const {
-  const Past& frame = frames_[number % kFramesKept];
+const Replica::StoredFrame* Replica::find(std::uint64_t number) const {
+  const StoredFrame& frame = frames_[number % kFramesKept];
   return frame.number == number && number != 0 ? &frame : nullptr;
 }
 
@@ -52,7 +52,7 @@ Replica::Result Replica::apply(const v1::Snapshot& snapshot, double time_s) {
                                             : newest_ + ahead_by(snapshot.frame(), static_cast<std::uint32_t>(newest_));
   if (snapshot.part() > snapshot.last_part() || snapshot.last_part() >= kMaxParts) return Result::kMalformed;
   const std::uint64_t part = std::uint64_t{1} << snapshot.part();
-  Past& frame = frames_[number % kFramesKept];
+  StoredFrame& frame = frames_[number % kFramesKept];
   const bool repeated = frame.number == number && (frame.parts & part) != 0;
   if (repeated || number + kFramesKept <= newest_ || (snapshot.has_agents() && number <= newest_))
     return Result::kIgnored;
@@ -73,7 +73,7 @@ Replica::Result Replica::apply(const v1::Snapshot& snapshot, double time_s) {
 Replica::Result Replica::read_compact(const v1::Snapshot& snapshot, std::uint64_t number) {
   compact::Baselines baselines;
   for (std::uint32_t age = 1; age <= kMaxBaselineAge; ++age) {
-    if (const Past* then = find(number - age)) {
+    if (const StoredFrame* then = find(number - age)) {
       baselines.at(age) = {then->seats, {snapshot.tick() - then->tick, tick_rate_}};
     } else {
       baselines.at(age).forgotten = number - age + kFramesKept <= newest_;
@@ -88,50 +88,50 @@ Replica::Result Replica::read_compact(const v1::Snapshot& snapshot, std::uint64_
   return Result::kMalformed;
 }
 
-/// Merges the new list of ids with the last, both of which rise.
+/// Makes seat updates by merging this snapshot's ids with the last snapshot's. Both lists are sorted.
 Replica::Result Replica::read_columns(const v1::AgentColumns& columns) {
   thread_local std::vector<AgentState> agents;
   if (!read_plain(columns, kinds_, agents)) return Result::kMalformed;
   updates_.clear();
-  std::vector<Seated> seated;
-  seated.reserve(agents.size());
+  std::vector<SeatAssignment> assignments;
+  assignments.reserve(agents.size());
   std::vector<std::uint32_t> freed;
-  auto unused_seat = static_cast<std::uint32_t>(known_.size());
-  auto old = seated_.begin();
+  auto unused_seat = static_cast<std::uint32_t>(latest_.size());
+  auto old = assignments_.begin();
   for (const AgentState& agent : agents) {
-    for (; old != seated_.end() && old->id < agent.id; ++old) freed.push_back(old->seat);
-    if (old != seated_.end() && old->id == agent.id) {
-      seated.push_back(*old++);
+    for (; old != assignments_.end() && old->id < agent.id; ++old) freed.push_back(old->seat);
+    if (old != assignments_.end() && old->id == agent.id) {
+      assignments.push_back(*old++);
     } else if (free_seats_.empty()) {
-      seated.push_back({agent.id, unused_seat++});
+      assignments.push_back({agent.id, unused_seat++});
     } else {
-      seated.push_back({agent.id, free_seats_.back()});
+      assignments.push_back({agent.id, free_seats_.back()});
       free_seats_.pop_back();
     }
-    updates_.push_back({agent, seated.back().seat});
+    updates_.push_back({agent, assignments.back().seat});
   }
-  for (; old != seated_.end(); ++old) freed.push_back(old->seat);
+  for (; old != assignments_.end(); ++old) freed.push_back(old->seat);
   for (const std::uint32_t seat : freed) {
     updates_.push_back({.seat = seat});
     free_seats_.push_back(seat);
   }
-  seated_ = std::move(seated);
+  assignments_ = std::move(assignments);
   return Result::kApplied;
 }
 
-/// A late part is still kept as a baseline, but does not undo what a newer frame has said.
-void Replica::store(Past& frame) {
+/// A late part is still kept as a baseline, but does not replace the states from a newer frame.
+void Replica::store(StoredFrame& frame) {
   removals_.clear();
   if (updates_.empty()) return;
   const std::size_t seats = std::ranges::max(updates_, {}, &SeatUpdate::seat).seat + 1;
   frame.seats.resize(std::max(frame.seats.size(), seats));
-  known_.resize(std::max(known_.size(), seats));
+  latest_.resize(std::max(latest_.size(), seats));
   for (const SeatUpdate& update : updates_) {
     frame.seats[update.seat] = update.agent.id != 0 ? update.agent : kRemoved;
-    SeatState& known = known_[update.seat];
-    if (known.frame >= frame.number) continue;
-    if (known.agent.id != 0 && known.agent.id != update.agent.id) removals_.push_back({known.agent.id, update.died});
-    known = {update.agent, frame.number, frame.time_s};
+    SeatState& latest = latest_[update.seat];
+    if (latest.frame >= frame.number) continue;
+    if (latest.agent.id != 0 && latest.agent.id != update.agent.id) removals_.push_back({latest.agent.id, update.died});
+    latest = {update.agent, frame.number, frame.time_s};
   }
 }
 
@@ -139,32 +139,32 @@ void Replica::write_ack(v1::Ack& ack) const {
   constexpr std::uint32_t kFramesAcknowledged = 16;
   ack.set_frame(static_cast<std::uint32_t>(newest_));
   for (std::uint32_t age = 0; age < kFramesAcknowledged; ++age) {
-    const Past* frame = find(newest_ - age);
+    const StoredFrame* frame = find(newest_ - age);
     ack.add_parts(frame != nullptr ? frame->parts : 0);
   }
 }
 
 void Replica::sample(double time_s, float time_rate, std::vector<AgentView>& agents) const {
-  std::vector<const Past*> frames;  // newest first
+  std::vector<const StoredFrame*> frames;  // newest first
   for (std::uint32_t age = 0; age < kFramesKept; ++age) {
-    if (const Past* frame = find(newest_ - age)) frames.push_back(frame);
+    if (const StoredFrame* frame = find(newest_ - age)) frames.push_back(frame);
   }
-  const auto now = std::ranges::find_if(frames, [&](const Past* frame) { return frame->time_s <= time_s; });
+  const auto now = std::ranges::find_if(frames, [&](const StoredFrame* frame) { return frame->time_s <= time_s; });
 
   agents.clear();
-  for (std::size_t seat = 0; seat < known_.size(); ++seat) {
-    const auto first_word = [seat](auto from, const auto& end) {
+  for (std::size_t seat = 0; seat < latest_.size(); ++seat) {
+    const auto first_mention = [seat](auto from, const auto& end) {
       for (; from != end; ++from) {
-        const Past& frame = **from;
-        if (seat < frame.seats.size() && says_something(frame.seats[seat]))
+        const StoredFrame& frame = **from;
+        if (seat < frame.seats.size() && is_mentioned(frame.seats[seat]))
           return Sample{&frame.seats[seat], frame.time_s};
       }
       return Sample{};
     };
-    const SeatState& known = known_[seat];
-    const bool settled = known.time_s <= time_s;
-    const Sample before = settled ? Sample{&known.agent, known.time_s} : first_word(now, frames.end());
-    const Sample after = settled ? Sample{} : first_word(std::make_reverse_iterator(now), frames.rend());
+    const SeatState& latest = latest_[seat];
+    const bool settled = latest.time_s <= time_s;
+    const Sample before = settled ? Sample{&latest.agent, latest.time_s} : first_mention(now, frames.end());
+    const Sample after = settled ? Sample{} : first_mention(std::make_reverse_iterator(now), frames.rend());
     if (before.is_agent()) {
       agents.push_back(interpolate(before, after, time_s, time_rate));
     } else if (before.state == nullptr && after.is_agent()) {
@@ -174,16 +174,16 @@ void Replica::sample(double time_s, float time_rate, std::vector<AgentView>& age
 }
 
 double Replica::tick_at(double time_s, float time_rate) const {
-  const Past* after = nullptr;
+  const StoredFrame* after = nullptr;
   for (std::uint32_t age = 0; age < kFramesKept; ++age) {
-    const Past* frame = find(newest_ - age);
+    const StoredFrame* frame = find(newest_ - age);
     if (frame == nullptr) continue;
     if (frame->time_s <= time_s) {
       const double ticks_per_second =
           after != nullptr ? static_cast<double>(after->tick - frame->tick) / (after->time_s - frame->time_s)
                            : tick_rate_ * double{time_rate};
       return static_cast<double>(frame->tick) +
-             ticks_per_second * std::min(time_s - frame->time_s, after != nullptr ? 1. : kLongestExtrapolation);
+             ticks_per_second * std::min(time_s - frame->time_s, after != nullptr ? 1. : kMaxExtrapolationSeconds);
     }
     after = frame;
   }

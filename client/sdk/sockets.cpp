@@ -25,16 +25,16 @@ Network::~Network() = default;
 void Network::run_until(Time deadline) {
   const auto stay_awake = asio::make_work_guard(*context_);
   context_->restart();
-  // Under a stream that never pauses, what is ready never runs out.
+  // Polling needs a time limit, because under constant traffic some event is always ready.
   const Time cut_off = Clock::now() + std::chrono::milliseconds(20);
   while (context_->poll_one() > 0 && Clock::now() < cut_off) {
   }
   context_->run_until(deadline);
 }
 
-void Network::drain(Duration patience) {
+void Network::drain(Duration timeout) {
   context_->restart();
-  context_->run_for(patience);
+  context_->run_for(timeout);
 }
 
 class Sockets::Impl : public std::enable_shared_from_this<Impl> {
@@ -61,7 +61,7 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
   void send(std::string bytes) {
     constexpr std::size_t kMaxWaiting = 4096;
     if (!open_) return;
-    if (waiting_.size() == kMaxWaiting) return shut();  // the read then fails, and reports it
+    if (waiting_.size() == kMaxWaiting) return shut();  // the pending read then fails, and reports the closure
     waiting_.push_back(std::move(bytes));
     if (waiting_.size() == 1) write();
   }
@@ -70,7 +70,8 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
     beast::error_code error;
     const udp::endpoint to(peer_.address(), port != 0 ? port : peer_.port());
     if (open_ && !udp_.is_open()) {
-      // Left unconnected: a server with several addresses may answer from another, and the seal says who is who.
+      // Left unconnected, since a server with several addresses may answer from another. Sealing authenticates the
+      // sender.
       udp_.open(to.protocol(), error);
       if (!error) udp_.non_blocking(true, error);
       if (!error) receive_datagram();
@@ -106,13 +107,13 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
   }
 
   void handshake() {
-    constexpr std::size_t kLargestMessage = std::size_t{256} << 20U;
+    constexpr std::size_t kMaxMessageBytes = std::size_t{256} << 20U;
     stream_.set_option(websocket::stream_base::timeout{std::chrono::seconds(5), websocket::stream_base::none(), false});
     stream_.set_option(websocket::stream_base::decorator([](websocket::request_type& request) {
       request.set(beast::http::field::sec_websocket_protocol, std::string(kSubprotocol));
     }));
     stream_.binary(true);
-    stream_.read_message_max(kLargestMessage);
+    stream_.read_message_max(kMaxMessageBytes);
     stream_.async_handshake(response_, server_.to_text(), std::string(kPlayPath),
                             [self = shared_from_this()](beast::error_code error) {
                               if (error || self->abandoned_) return self->fail(error);
@@ -138,7 +139,7 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
                             [self = shared_from_this()](beast::error_code /*error*/) { self->shut(); });
       return;
     }
-    // A failed write is left for the read to report, which first delivers any goodbye that says why.
+    // The pending read reports a failed write, after delivering any Goodbye that gives the reason.
     stream_.async_write(asio::buffer(waiting_.front()),
                         [self = shared_from_this()](beast::error_code error, std::size_t /*bytes*/) {
                           if (error) return;
@@ -163,12 +164,12 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
   }
 
   [[nodiscard]] std::string explain(beast::error_code error) const {
-    constexpr std::size_t kLongestQuote = 200;
+    constexpr std::size_t kMaxQuoteBytes = 200;
     if (error == websocket::error::closed || error == asio::error::eof) return "the server closed the connection";
     if (error != websocket::error::upgrade_declined) return stream_.next_layer().explain(error);
     const std::string& body = response_.body();
     return "the server answered " + std::to_string(response_.result_int()) + ": " +
-           body.substr(0, std::min(body.find_first_of("\r\n"), kLongestQuote));
+           body.substr(0, std::min(body.find_first_of("\r\n"), kMaxQuoteBytes));
   }
 
   void shut() {

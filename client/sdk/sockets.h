@@ -12,7 +12,7 @@ class io_context;
 
 namespace drover {
 
-/// Runs the sockets of any number of clients, on the thread that calls it. It must outlive them.
+/// Runs the sockets of any number of clients, on the calling thread. A Network must outlive its sockets.
 class Network {
  public:
   Network();
@@ -20,10 +20,10 @@ class Network {
   Network& operator=(const Network&) = delete;
   ~Network();
 
-  /// Handles what is ready, and then what comes until `deadline`.
+  /// Handles the events that are ready, and then any that arrive before `deadline`.
   void run_until(Time deadline);
-  /// Lets sockets that are closing finish, for at most `patience`.
-  void drain(Duration patience);
+  /// Lets closing sockets finish, for at most `timeout`.
+  void drain(Duration timeout);
 
   [[nodiscard]] boost::asio::io_context& context() { return *context_; }
 
@@ -45,11 +45,11 @@ class Sockets {
   Sockets(Network& network, const Endpoint& server, Handlers handlers);
   Sockets(const Sockets&) = delete;
   Sockets& operator=(const Sockets&) = delete;
-  /// What has been sent still goes out, and the WebSocket is then closed politely.
+  /// Messages already passed to `send` still go out, and the WebSocket is then closed with a handshake.
   ~Sockets();
 
   void send(std::string bytes);
-  /// To the WebSocket's host; port 0 means its port as well. If that cannot be done, the datagram is lost.
+  /// Sends to `port` on the WebSocket's host, or with port 0, to the WebSocket's own port. Failures are ignored.
   void send_datagram(std::string_view bytes, std::uint16_t port);
 
  private:

@@ -9,10 +9,10 @@ namespace {
 
 constexpr double kMarginSeconds = 0.01;
 constexpr double kMaxSlew = 0.1;
-/// Further out than this, in seconds, the picture jumps instead of easing.
+/// A lag that is further than this from its target jumps there instead of easing.
 constexpr double kMaxEasedLagSeconds = 0.75;
 /// The worst few gaps are left to extrapolation, so that one stall does not delay everything for seconds.
-constexpr std::size_t kGapsForgiven = 2;
+constexpr std::size_t kOutliersIgnored = 2;
 
 }  // namespace
 
@@ -29,18 +29,18 @@ void Timeline::on_frame(std::uint32_t time_ms, Time now) {
     origin_ = advanced_ = now;
     newest_ms_ = time_ms;
     lag_s_ = wanted_lag_s_ = 1.5 * interval_s_ + kMarginSeconds;
-    needs_.fill(1.5 * interval_s_);
+    required_lags_s_.fill(1.5 * interval_s_);
     return;
   }
-  needs_.at(frames_++ % needs_.size()) = local_s(now) - to_server_time(newest_ms_);
+  required_lags_s_.at(frames_++ % required_lags_s_.size()) = local_s(now) - to_server_time(newest_ms_);
   newest_unwrapped_ms_ += ahead_by(time_ms, newest_ms_);
   newest_ms_ = time_ms;
   transit_s_ += (local_s(now) - to_server_time(time_ms) - transit_s_) /
                 static_cast<double>(std::min<std::size_t>(frames_ + 1, 20));
 
-  auto worst = needs_;
-  std::ranges::nth_element(worst, worst.begin() + kGapsForgiven, std::greater());
-  wanted_lag_s_ = worst[kGapsForgiven] + kMarginSeconds;
+  auto worst = required_lags_s_;
+  std::ranges::nth_element(worst, worst.begin() + kOutliersIgnored, std::greater());
+  wanted_lag_s_ = worst[kOutliersIgnored] + kMarginSeconds;
 }
 
 void Timeline::on_round_trip(Duration round_trip) {

@@ -1,4 +1,14 @@
-// The server's clock as the client knows it, and how far behind it the client should draw.
+// Estimates the server's clock, and chooses how far behind that clock the client draws.
+//
+// To interpolate, the client must already have the frame that follows the moment it draws. So it draws at local time
+// minus a lag. When a frame arrives, the timeline notes the least lag at which the picture would not yet have passed
+// the previous frame. The target lag is the third largest of the last 64 such figures, plus a margin: it covers jitter
+// and regular loss, and ignores a rare stall.
+//
+// Invariants:
+// - Lags are differences between the two clocks, so the clocks are never synchronised and their offset cancels out.
+// - The lag approaches its target at no more than a tenth of a second each second, so the render time keeps rising.
+//   Only an error of over `kMaxEasedLagSeconds` is corrected in one jump.
 #pragma once
 
 #include <array>
@@ -8,7 +18,7 @@
 
 namespace drover {
 
-/// Times on the server's clock are seconds since the first snapshot of this session.
+/// Times on the server's clock are seconds since the first snapshot that the timeline saw.
 class Timeline {
  public:
   explicit Timeline(std::uint32_t snapshot_rate) : interval_s_(1. / snapshot_rate) {}
@@ -16,13 +26,13 @@ class Timeline {
   /// A snapshot's `time_ms`, unwrapped.
   [[nodiscard]] double to_server_time(std::uint32_t time_ms) const;
 
-  /// The reverse.
+  /// The inverse of `to_server_time`.
   [[nodiscard]] std::uint32_t to_wire_time(double time_s) const;
 
-  /// A frame newer than any before has arrived.
+  /// Call this when a frame arrives that is newer than all earlier frames.
   void on_frame(std::uint32_t time_ms, Time now);
   void on_round_trip(Duration round_trip);
-  /// Eases the delay toward what the network needs, by running the picture up to a tenth fast or slow.
+  /// Eases the lag toward its target, by running the picture up to a tenth fast or slow.
   void advance(Time now);
 
   /// The moment to draw: late enough that the snapshot after it has nearly always arrived.
@@ -45,8 +55,8 @@ class Timeline {
   double transit_s_ = 0;
   double lag_s_ = 0;
   double wanted_lag_s_ = 0;
-  /// For recent frames, the lag that would just have kept the picture from running dry before they came.
-  std::array<double, 64> needs_{};
+  /// For each recent frame, the least lag at which the frame would have arrived before it was needed.
+  std::array<double, 64> required_lags_s_{};
   std::size_t frames_ = 0;
 
   double round_trip_s_ = 0;

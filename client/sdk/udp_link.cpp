@@ -10,12 +10,12 @@ using namespace std::chrono_literals;
 constexpr Duration kActivePingInterval = 250ms;
 constexpr Duration kIdlePingInterval = 1s;
 /// UDP that has been down this long is probed less often.
-constexpr Duration kEagerness = 5s;
-/// Without a pong the way up may be blocked, even though snapshots still come down.
-constexpr Duration kPongPatience = 2s;
-constexpr Duration kSnapshotPatience = 500ms;
-constexpr Duration kMinRest = 1s;
-constexpr Duration kMaxRest = 60s;
+constexpr Duration kFastProbePeriod = 5s;
+/// With no pong for this long, datagrams to the server may be blocked, even if snapshots still arrive.
+constexpr Duration kPongTimeout = 2s;
+constexpr Duration kSnapshotTimeout = 500ms;
+constexpr Duration kMinUdpBackOff = 1s;
+constexpr Duration kMaxUdpBackOff = 60s;
 
 }  // namespace
 
@@ -29,24 +29,24 @@ UdpLink::UdpLink(const v1::UdpOffer& offer, std::uint32_t snapshot_rate, Time no
 
 bool UdpLink::take_ping(Time now) {
   if (now < next_ping_) return false;
-  next_ping_ = now + (in_use_ || now - changed_ < kEagerness ? kActivePingInterval : kIdlePingInterval);
+  next_ping_ = now + (in_use_ || now - changed_ < kFastProbePeriod ? kActivePingInterval : kIdlePingInterval);
   return true;
 }
 
 void UdpLink::on_snapshot(Time now) {
-  snapshot_expected_by_ = now + kSnapshotPatience + 2 * snapshot_interval_;
-  rest_ = {};
+  snapshot_expected_by_ = now + kSnapshotTimeout + 2 * snapshot_interval_;
+  back_off_ = {};
 }
 
-bool UdpLink::review(Time now, Duration round_trip) {
+bool UdpLink::update_in_use(Time now, Duration round_trip) {
   const bool works =
-      in_use_ ? now < last_pong_ + kPongPatience && now < snapshot_expected_by_ : last_pong_ >= changed_ + rest_;
+      in_use_ ? now < last_pong_ + kPongTimeout && now < snapshot_expected_by_ : last_pong_ >= changed_ + back_off_;
   if (works == in_use_) return false;
   in_use_ = works;
   changed_ = now;
-  snapshot_expected_by_ = now + kSnapshotPatience + 2 * (snapshot_interval_ + round_trip);
-  // A path that passes small pongs and drops large snapshots would otherwise be tried again without end.
-  if (!works) rest_ = std::clamp(2 * rest_, kMinRest, kMaxRest);
+  snapshot_expected_by_ = now + kSnapshotTimeout + 2 * (snapshot_interval_ + round_trip);
+  // Back off, or a path that passes small pongs and drops large snapshots would be retried constantly.
+  if (!works) back_off_ = std::clamp(2 * back_off_, kMinUdpBackOff, kMaxUdpBackOff);
   return true;
 }
 

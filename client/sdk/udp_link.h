@@ -1,4 +1,4 @@
-// The client's end of a session's datagrams, and its judgement of whether they are getting through.
+// The client's end of a session's datagrams. It seals and opens them, and decides whether UDP is getting through.
 #pragma once
 
 #include "common/wire/datagram.h"
@@ -16,14 +16,14 @@ class UdpLink {
   std::optional<std::string> seal(std::string_view message) { return sealer_.seal(message); }
   std::optional<std::string> open(std::string_view datagram) { return opener_.open(datagram); }
 
-  /// Whether to send a ping now. It keeps probing while UDP is down, so that it notices a way opening.
+  /// Whether a ping is due; if so, schedules the next. Pings go on while UDP is down, to notice when it comes back.
   bool take_ping(Time now);
   void on_challenge(Time now) { next_ping_ = now; }
   void on_pong(Time now) { last_pong_ = now; }
   void on_snapshot(Time now);
 
-  /// Decides afresh whether to use UDP, and returns whether that has changed.
-  bool review(Time now, Duration round_trip);
+  /// Decides whether to use UDP, and returns true if the decision has changed.
+  bool update_in_use(Time now, Duration round_trip);
   [[nodiscard]] bool in_use() const { return in_use_; }
 
  private:
@@ -36,7 +36,7 @@ class UdpLink {
   Time next_ping_;
   Time last_pong_ = Time::min();
   Time snapshot_expected_by_;
-  Duration rest_{};  ///< How long to stay off UDP after it has failed.
+  Duration back_off_{};  ///< How long to stay off UDP after it has failed.
 };
 
 }  // namespace drover

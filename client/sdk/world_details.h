@@ -11,7 +11,7 @@ namespace drover {
 
 class WorldDetails {
  public:
-  /// For a moment after a kind has changed, these may not match its lists of states and values.
+  /// Just after a kind has changed, an agent's details may not yet match the kind's lists of states and values.
   struct Details {
     std::uint32_t state = 0;
     std::vector<float> values;
@@ -34,18 +34,18 @@ class WorldDetails {
 
   void apply(const v1::Pace& message) { pace_ = message; }
 
-  /// Null if the agent has no state or values, or they have yet to come.
+  /// Null if the agent has no state or values, or they have not arrived yet.
   [[nodiscard]] const Details* details_of(std::uint32_t agent) const {
     const auto found = details_.find(agent);
     return found != details_.end() ? &found->second : nullptr;
   }
 
-  /// Empty until they have come.
+  /// Empty until the values have arrived.
   [[nodiscard]] std::span<const float> world_values() const { return world_values_; }
-  /// Of the players that are connected, if the session asked for them.
+  /// The connected players' names by id, if the session asked for names.
   [[nodiscard]] const std::unordered_map<std::uint32_t, std::string>& names() const { return names_; }
   [[nodiscard]] const v1::Pace& pace() const { return pace_; }
-  /// The world's seconds in a real one.
+  /// World seconds in a real second; 0 while the world is paused.
   [[nodiscard]] float time_rate() const { return pace_.paused() || !(pace_.time_scale() > 0) ? 0 : pace_.time_scale(); }
 
  private:

@@ -10,10 +10,10 @@ struct Camera {
   float height = 60;  ///< Metres from the window's top to its bottom.
   Vec2 window{1, 1};  ///< Pixels.
   Vec2 right{1, 0};   ///< The direction in the world that points right on the screen.
-  float covered = 0;  ///< Pixels at the window's right that a panel hides. `center` is in the middle of the rest.
+  float covered = 0;  ///< Pixels at the window's right that a panel hides. `center` is drawn in the middle of the rest.
 
   [[nodiscard]] float metres_per_pixel() const { return height / window.y; }
-  /// In pixels.
+  /// The part of the window that no panel hides, in pixels.
   [[nodiscard]] Box uncovered() const { return {{}, {std::max(window.x - covered, 1.F), window.y}}; }
 
   [[nodiscard]] Vec2 to_world_offset(Vec2 pixels) const { return rotate(pixels, right) * metres_per_pixel(); }
@@ -23,13 +23,13 @@ struct Camera {
   [[nodiscard]] Vec2 to_world(Vec2 pixel) const { return center + to_world_offset(pixel - uncovered().center()); }
   [[nodiscard]] Vec2 to_pixel(Vec2 place) const { return uncovered().center() + to_pixel_offset(place - center); }
 
-  /// Holds all that the window shows.
+  /// A box in the world that holds all that the window shows.
   [[nodiscard]] Box bounds() const {
     return Box::spanning(to_world({}), to_world(window))
         .including(Box::spanning(to_world({window.x, 0}), to_world({0, window.y})));
   }
 
-  /// Eases toward `target`, and jumps if that is off the screen.
+  /// Eases toward `target`, or jumps there if `target` is off the screen.
   void follow(Vec2 target, float seconds) {
     center = bounds().contains(target) ? lerp(target, center, remaining_after(seconds)) : target;
   }

@@ -34,7 +34,7 @@ enum class Shortcut : std::uint8_t {
 /// The keys 1 to 9.
 inline constexpr std::size_t kActionKeys = 9;
 
-/// Whatever the panels have taken is left out.
+/// Input that the panels have consumed is left out.
 struct Controls {
   struct Button {
     bool pressed = false;  ///< In this frame.
@@ -49,7 +49,7 @@ struct Controls {
   Button left;
   Button right;
   float zoom_steps = 0;
-  std::bitset<kActionKeys> actions;  ///< Those whose keys are held.
+  std::bitset<kActionKeys> actions;  ///< The actions whose keys are held.
   std::vector<Shortcut> shortcuts;
   bool closed = false;
 };

@@ -59,7 +59,8 @@ void Mesh::band(Vec2 center, float inner, float outer, float from, float to, Rgb
   }
 }
 
-/// Cuts it into bands at the height of each corner. Within a band no edges cross, so they pair off from left to right.
+/// Cuts the polygon into horizontal bands, at the height of each corner. No edges cross within a band, so they pair off
+/// from left to right into trapezoids.
 std::vector<Vec2> triangulate(std::span<const Vec2> polygon) {
   struct Edge {
     Vec2 top;

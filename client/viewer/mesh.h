@@ -49,11 +49,11 @@ class Mesh {
   void dashed_arrow(Vec2 from, Vec2 to, float width, Rgba color);
   void disc(Vec2 center, float radius, Rgba color, int sides = 48);
   void ring(Vec2 center, float radius, float width, Rgba color, int sides = 96);
-  /// What lies between two radii, from one heading to a greater one, in radians.
+  /// The part of a ring between two radii, from the heading `from` to the greater heading `to`, in radians.
   void band(Vec2 center, float inner, float outer, float from, float to, Rgba color, int sides = 96);
 
  private:
-  /// Returns where its shaft should end.
+  /// Draws an arrow's head, and returns where the arrow's shaft should end.
   Vec2 arrowhead(Vec2 from, Vec2 to, float width, Rgba color);
 
   std::vector<Vertex> vertices_;  ///< Never shrinks, so that a frame neither allocates nor clears.

@@ -18,13 +18,13 @@ bool Pilot::obey(const Controls& controls, Vec2 aim, ClientSession& session, Tim
   if (controls.right.held) wanted.set(1);
   bool acted = false;
   for (std::size_t i = 0; i < actions; ++i) {
-    // A rate that is raised, or another world, must not have to wait out the old interval.
+    // If the rate is raised or the world is replaced, the action must not wait out the old interval.
     const Duration interval = from_seconds(1 / std::clamp<double>(world.actions[i].rate, 1e-3, 30));
     Time& ready = ready_.at(i);
     ready = std::min(ready, now + interval);
     if (!wanted[i] || now < ready) continue;
     session.act(world.actions[i].name, aim, now);
-    // Counting from when it was due keeps the full rate, whatever the frame rate.
+    // Counting from when the action was due keeps the full rate, whatever the frame rate.
     ready = (now - ready < interval / 4 ? ready : now) + interval;
     acted = true;
   }

@@ -1,4 +1,4 @@
-// Works the user's own player: movement, and the actions that the world declares.
+// Turns the user's controls into moves and actions of their own player.
 #pragma once
 
 #include "client/sdk/client_session.h"
@@ -8,8 +8,8 @@ namespace drover {
 
 class Pilot {
  public:
-  /// The left button does the world's first action and the right its second; one with no action runs to `aim`.
-  /// A held action repeats at its declared rate. Returns whether any was done.
+  /// The left button does the world's first action, and the right button its second. A button with no action runs the
+  /// player to `aim`. A held action repeats at its declared rate. Returns whether any action was done.
   bool obey(const Controls& controls, Vec2 aim, ClientSession& session, Time now);
 
  private:

@@ -10,7 +10,8 @@ bool sets_the_pace(Shortcut shortcut) {
          shortcut == Shortcut::kFaster || shortcut == Shortcut::kRestart;
 }
 
-/// Its first few snapshots are of the middle of the world, before the server has heard where it looks.
+/// Whether the camera session's agents can be drawn. Its first few snapshots show the middle of the world, because the
+/// server has not yet heard where the camera is.
 bool is_ready(const ClientSession* scout, const ClientSession::Epoch& epoch) {
   constexpr std::uint64_t kSettlingSnapshots = 5;
   return scout != nullptr && scout->epoch() != nullptr && scout->epoch()->number == epoch.number &&
@@ -23,7 +24,7 @@ bool is_ready(const ClientSession* scout, const ClientSession::Epoch& epoch) {
 void Presenter::on_welcome(const v1::Welcome& welcome) {
   world_changed_ = true;
   has_body_ = welcome.player_id() != 0;
-  // A world with actions is a game, whose clicks the inspector would take.
+  // A world with actions is a game, so a player's inspector starts closed: it would take the clicks.
   inspector_.open = welcome.admin() && (world_size_ ? inspector_.open : welcome.actions().empty() || !has_body_);
   if (!inspector_.open) inspector_.camera_mode = CameraMode::kPlayer;
   if (!welcome.resumed()) inspector_.on_new_world();
@@ -60,7 +61,7 @@ void Presenter::present(ClientSession* session, ClientSession* scout, const Cont
   if (ClientSession* spectator = has_body_ ? scout : session)
     spectator->look_at(camera_.center, length(camera_.window) * camera_.metres_per_pixel() / 2);
   draw(epoch, controls, now);
-  // The panels say these anew in each frame that they hold.
+  // The panels set these again in each frame in which they still apply.
   inspector_.pointed_at.reset();
   inspector_.shows_tick_times = false;
 }
@@ -86,7 +87,11 @@ void Presenter::obey(Shortcut shortcut, const Epoch* epoch) {
 }
 
 void Presenter::back_out() {
-  if (std::exchange(hud_.help, false) || inspector_.back_out()) return;
+  if (hud_.help) {
+    hud_.help = false;
+    return;
+  }
+  if (inspector_.back_out()) return;
   const Time now = presented_.value_or(Time());
   quit_ |= !inspector_.tuning.has_unsaved_changes() || now < warned_until_;
   warned_until_ = now + 5s;

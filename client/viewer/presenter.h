@@ -7,7 +7,7 @@
 
 namespace drover {
 
-/// What is drawn over the world for everyone.
+/// Which parts of the HUD are shown.
 struct HudChoices {
   bool panels = true;
   bool network = false;
@@ -18,24 +18,25 @@ class Presenter final : public SessionListener {
  public:
   static constexpr float kInspectorWidth = 350;  ///< Pixels.
 
-  /// `session` is null unless it is playing. `scout` is a second session, as a spectator, if there is one.
+  /// `session` is null unless the client is playing. `camera_session` is a second, spectating session, or null.
   void present(ClientSession* session, ClientSession* scout, const Controls& controls, Time now);
 
-  /// A player is sent only the agents near its body, so when the camera leaves that, a spectator must go with it.
+  /// A player is sent only the agents near its body. So when the camera leaves the body, the viewer needs a second
+  /// session that spectates at the camera.
   [[nodiscard]] bool wants_scout() const { return has_body_ && inspector_.camera_mode != CameraMode::kPlayer; }
   [[nodiscard]] bool wants_to_quit() const { return quit_; }
 
   [[nodiscard]] const Camera& camera() const { return camera_; }
   [[nodiscard]] const Sketch& sketch() const { return sketch_; }
   [[nodiscard]] std::span<const AgentView> agents() const { return agents_; }
-  /// The one that they are drawn at, with a fraction.
+  /// The tick at which the agents are drawn, with a fraction.
   [[nodiscard]] double tick() const { return tick_; }
-  /// Of whichever session the agents came from. It is good until the sessions next run.
+  /// From the session that supplied the agents. The reference is valid until the sessions next run.
   [[nodiscard]] const WorldDetails& world_details() const { return *world_details_; }
   [[nodiscard]] const HudChoices& hud() const { return hud_; }
-  /// From the game.
+  /// Messages from the game.
   [[nodiscard]] const Notices& messages() const { return messages_; }
-  /// From the viewer itself.
+  /// Notices from the viewer itself.
   [[nodiscard]] const Notices& notices() const { return notices_; }
   [[nodiscard]] Inspector& inspector() { return inspector_; }
 
@@ -70,14 +71,14 @@ class Presenter final : public SessionListener {
   std::vector<AgentView> agents_;
   double tick_ = 0;
   const WorldDetails* world_details_ = nullptr;
-  std::vector<std::uint32_t> caught_by_;  ///< Kinds, since the last frame.
+  std::vector<std::uint32_t> caught_by_;  ///< The kinds that have caught the player since the last frame.
 
   std::optional<Time> presented_;
   std::optional<Vec2> world_size_;
   Time warned_until_;
   bool world_changed_ = false;
   bool has_body_ = false;
-  bool click_was_taken_ = false;  ///< By the inspector, until the button is let go.
+  bool click_was_taken_ = false;  ///< The inspector took the click, so the held button is ignored.
   bool quit_ = false;
 };
 

@@ -1,4 +1,4 @@
-// The part of the presenter that lays down the picture, from the ground up.
+// The part of the presenter that fills the draw list, from the ground up.
 #include <fmt/format.h>
 
 #include "client/viewer/presenter.h"
@@ -6,7 +6,7 @@
 namespace drover {
 namespace {
 
-/// `ids` rise, and so do those of the result.
+/// The agents whose ids are in `ids`, which must be sorted. The result is by rising id.
 std::vector<AgentView> agents_among(std::span<const AgentView> agents, std::span<const std::uint32_t> ids) {
   std::vector<AgentView> found;
   std::ranges::copy_if(agents, std::back_inserter(found),
@@ -27,14 +27,15 @@ void add_paths(const v1::Description& description, const Camera& camera, Sketch&
   }
 }
 
-/// What gives it 1 m/s², so that an agent in balance does not have its rounding errors drawn large.
+/// The force that accelerates the kind by 1 m/s². As the least scale for force arrows, it keeps an agent in balance
+/// from having its rounding errors drawn large.
 float least_usual_force(const Tuning& tuning, const KindInfo& kind) {
   const v1::KindDescription* described = tuning.find_kind(kind.name);
   const v1::Setting* mass = described != nullptr ? find_setting(described->settings(), "mass") : nullptr;
   return mass != nullptr ? static_cast<float>(mass->value().number_value()) : 1;
 }
 
-/// Round an agent, clear of its figure.
+/// The radius of a ring round an agent that clears the agent's figure.
 float halo_radius(const KindInfo& kind, const Camera& camera) {
   return std::max(1.8F * kind.radius, 8 * camera.metres_per_pixel());
 }
@@ -112,7 +113,7 @@ void Presenter::draw_pointer(const WorldInfo& world, Vec2 place) {
   sketch_.label({under->position + up * radius, up, fmt::format("{} {}", kind.name, under->id), kVelocityColor});
 }
 
-/// Players' names, and agents' states if those are asked for.
+/// Labels players with their names, and other agents with their states if that layer is on.
 void Presenter::draw_names(const Epoch& epoch) {
   const bool states = inspector_.open && inspector_.layers.states;
   const Box visible = camera_.bounds();

@@ -32,7 +32,7 @@ void add_tiles(const TileMap& tiles, const Camera& camera, Mesh& mesh) {
                       [&](const Capsule& face) { mesh.line(face.a, face.b, 1.5F * pixel, kOutline); });
 }
 
-/// In pixels from its centre to its side.
+/// The radius at which a kind is drawn, in pixels.
 float drawn_size(const KindInfo& kind, float pixel) { return std::max(kind.radius / pixel, kMinPixels); }
 
 std::vector<Vec2> disc_with_nose(int sides) {
@@ -44,7 +44,7 @@ std::vector<Vec2> disc_with_nose(int sides) {
   return corners;
 }
 
-/// The first that has both ends.
+/// The index of the kind's first value that has both a min and a max.
 std::optional<std::size_t> value_with_bar(const KindInfo& kind) {
   const auto found =
       std::ranges::find_if(kind.values, [](const ValueInfo& info) { return share_of(info, 0).has_value(); });

@@ -17,10 +17,10 @@ struct Ripple {
   float radius = 0;  ///< At its widest.
   std::uint32_t color = 0;
   double seconds = 0;
-  std::optional<Vec2> from;  ///< Where a line to it starts.
+  std::optional<Vec2> from;  ///< If set, a line is drawn from here to the ripple.
 };
 
-/// What lasts from frame to frame.
+/// The drawing state that lasts from frame to frame: triangulated obstacles and ripples.
 class Scene {
  public:
   /// Prepares what changes only with the obstacles.
@@ -39,16 +39,16 @@ class Scene {
 
 void add_agents(const WorldInfo& world, std::span<const AgentView> agents, const Camera& camera, float opacity,
                 Mesh& mesh);
-/// Under each agent, the first of its values that has both ends, unless that is full.
+/// Draws a bar under each agent for its first value that has both a min and a max, unless that value is at its max.
 void add_bars(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
               const Camera& camera, Mesh& mesh);
-/// Over any crowd, with a ring round it and another at the end of its view.
+/// Draws the player over any crowd, with a ring round it and another ring at its view radius.
 void add_own_player(const WorldInfo& world, const AgentView& player, const Camera& camera, Mesh& mesh);
 
 /// The triangles of a figure of radius 1 that faces +x, with the detail that a radius of `pixels` deserves.
 std::span<const Vec2> corners_of(KindInfo::Figure figure, float pixels);
 
-/// How full a value's bar is. Nothing if it has none.
+/// How full a value's bar is, from 0 to 1. Nothing if the value has no bar.
 std::optional<float> share_of(const ValueInfo& info, float value);
 std::uint32_t color_of_bar(float share);
 

@@ -18,7 +18,7 @@ Box beside(Vec2 point, Vec2 side, Vec2 size) {
   return {center - size / 2, center + size / 2};
 }
 
-/// A callout tries further round its hub, and any other label further up and down.
+/// The box to try at a given attempt. Later attempts move a callout round its hub, and any other label up or down.
 Box candidate(const Label& label, Vec2 size, const Camera& camera, int attempt) {
   constexpr float kClearPixels = 140;
   constexpr float kStridePixels = 12;

@@ -1,4 +1,4 @@
-// One frame's picture of the world: triangles, the words on them, and a legend that says what they mean.
+// What one frame draws of the world: triangles, text labels, and a legend.
 #pragma once
 
 #include <string>
@@ -10,10 +10,10 @@ namespace drover {
 
 struct Label {
   Vec2 at;    ///< In the world.
-  Vec2 away;  ///< The side of that place, in the world, on which the text should lie.
+  Vec2 away;  ///< The direction from `at`, in the world, in which the text should lie.
   std::string text;
   std::uint32_t color = 0;
-  /// If so, `at - away` is the hub of some arrows, and the text stands back from them, at the end of a line.
+  /// If set, `at - away` is the hub of some arrows, and the text is placed clear of them, at the end of a leader line.
   bool callout = false;
 };
 
@@ -26,11 +26,11 @@ struct LegendEntry {
 };
 
 struct Sketch {
-  /// More could not be read.
+  /// More labels than this would be unreadable.
   static constexpr std::size_t kMaxLabels = 96;
 
   Mesh mesh;
-  std::vector<Label> labels;  ///< The earlier have the first choice of room.
+  std::vector<Label> labels;  ///< Earlier labels have the first choice of room.
   std::vector<LegendEntry> legend;
 
   void clear() {
@@ -44,7 +44,8 @@ struct Sketch {
   }
 };
 
-/// Where each label's box goes, in pixels, given its size. None covers another, or another's place, if there is room.
+/// Places each label's box, in pixels, given its size. Where there is room, no box covers another box or the point that
+/// a callout marks.
 std::vector<Box> lay_out(std::span<const Label> labels, std::span<const Vec2> sizes, const Camera& camera);
 
 }  // namespace drover

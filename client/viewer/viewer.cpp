@@ -86,7 +86,7 @@ class Viewer {
     std::cerr << state_ << '\n';
   }
 
-  /// In short slices, so that packets are timed and inputs sent when they are due, and not when a frame is.
+  /// Waits in short slices, so that packets are timed and inputs are sent on time, and not just once a frame.
   void wait_until(Time deadline) {
     constexpr Duration kSlice = std::chrono::milliseconds(2);
     network_.run_until(Clock::now());

@@ -1,3 +1,17 @@
+// The swept slide, and the arena's other queries.
+//
+// Every wall, edge, tile face and circle is a capsule, so moving a disc needs only one test: when does it first touch a
+// capsule? A move is split into legs. Each leg repeats three steps, at most `kMaxTurns` times: find the earliest touch
+// along the move, advance to it, and remove from the remaining move its component into that wall. If two walls deflect
+// the disc into each other, it is in a corner and stops.
+//
+// Touches are found with the radius less `kSkin`, but the disc stops at its full radius. A disc that rests on a wall
+// therefore does not touch that wall as it slides along, despite rounding.
+//
+// Invariants:
+// - The disc moves only along segments that have been swept, so no speed takes it through a wall.
+// - A disc that is found deeper than the skin may move out, but never further in.
+// - Capsules are visited in a fixed order, so equal arenas give bit-identical results. Prediction relies on this.
 #include "common/geometry/arena.h"
 
 #include <utility>
@@ -7,9 +21,9 @@
 namespace drover {
 namespace {
 
-/// A long move is made in legs of at most this many metres, which keeps each search of the index local.
-constexpr float kLongestLeg = 8;
-/// A leg ends after meeting this many walls: the body is then in a corner.
+/// A long move is split into legs of at most this many metres, which keeps each search of the index local.
+constexpr float kMaxLegMetres = 8;
+/// A leg ends after this many hits, since the body must then be in a corner.
 constexpr int kMaxTurns = 6;
 
 float wrap_coordinate(float value, float side) {
@@ -30,14 +44,14 @@ Arena::Arena(Vec2 size, Edges edges, std::vector<Obstacle> obstacles, std::share
     obstacle.add_outline(i, obstacle.moves() ? moving_.capsules : fixed_.capsules);
     fastest_obstacle_ = std::max(fastest_obstacle_, std::abs(obstacle.track.speed));
     if (obstacle.moves()) continue;
-    standing_.push_back(i);
+    static_obstacles_.push_back(i);
     bounds.push_back(obstacle.bounds());
   }
   if (edges == Edges::kWall) {
     const Obstacle border{.shape = Obstacle::Shape::kPolygon, .points = {{0, 0}, {size.x, 0}, size, {0, size.y}}};
     border.add_outline(kEdge, fixed_.capsules);
   }
-  standing_index_ = BoxIndex(bounds);
+  static_index_ = BoxIndex(bounds);
   fixed_.reindex();
   set_time(0);
 }
@@ -91,9 +105,9 @@ Slide Arena::slide_among_walls(Slide body, float radius, Vec2 move) const {
     return {held, without_part_into(without_part_into(body.velocity, normalize({held.x - free.x, 0})),
                                     normalize({0, held.y - free.y}))};
   }
-  yield_to_moving(body, radius);
-  const float longest = std::min({kLongestLeg, size_.x / 2, size_.y / 2});
-  const int legs = static_cast<int>(length(move) / longest) + 1;
+  push_out_of_moving(body, radius);
+  const float max_leg = std::min({kMaxLegMetres, size_.x / 2, size_.y / 2});
+  const int legs = static_cast<int>(length(move) / max_leg) + 1;
   Vec2 leg = move / static_cast<float>(legs);
   for (int i = 0; i < legs && leg != Vec2{}; ++i) {
     leg = sweep(body, radius, leg, true);
@@ -102,8 +116,9 @@ Slide Arena::slide_among_walls(Slide body, float radius, Vec2 move) const {
   return body;
 }
 
-/// Pushes the body out of circles that have moved onto it. A wall behind it holds: it is squeezed, not forced through.
-void Arena::yield_to_moving(Slide& body, float radius) const {
+/// Pushes the body out of any moving circles that overlap it. The push is swept against the fixed walls, so a body
+/// between a circle and a wall is squeezed and never forced through the wall.
+void Arena::push_out_of_moving(Slide& body, float radius) const {
   Vec2 push;
   const auto add_push = [&](const Capsule& circle) {
     const Clearance gap = clearance(circle, body.position);
@@ -117,9 +132,10 @@ void Arena::yield_to_moving(Slide& body, float radius) const {
   wrap(body);
 }
 
-/// Makes one leg, and returns it as the walls have bent it.
-Vec2 Arena::sweep(Slide& body, float radius, Vec2 move, bool heed_moving) const {
-  Vec2 bent = move;
+/// Moves the body along one leg. Returns the leg less its components into the walls that were hit, which is the move
+/// for the next leg.
+Vec2 Arena::sweep(Slide& body, float radius, Vec2 move, bool include_moving) const {
+  Vec2 deflected = move;
   Vec2 last_normal;
   for (int turn = 0; turn < kMaxTurns && move != Vec2{}; ++turn) {
     float share = kUnlimited;
@@ -130,7 +146,7 @@ Vec2 Arena::sweep(Slide& body, float radius, Vec2 move, bool heed_moving) const 
         share = *touch;
         wall = capsule;
       }
-      // Rounding must not let a body creep in over many ticks, so one found too deep is also moved outward.
+      // Rounding must not let a body creep into a wall over many ticks, so a body that is too deep is lifted out.
       if (turn > 0) return;
       if (const Clearance gap = clearance(capsule, body.position); gap.distance < radius - kSkin) {
         lift += gap.normal * kSkin;
@@ -138,28 +154,29 @@ Vec2 Arena::sweep(Slide& body, float radius, Vec2 move, bool heed_moving) const 
     };
     const Box swept = Box::spanning(body.position, body.position + move).grown(radius);
     for_each_fixed(swept, meet);
-    if (heed_moving) for_each_in(moving_, swept, meet);
+    if (include_moving) for_each_in(moving_, swept, meet);
     if (share > 1) {
       body.position += move;
       move = lift;
       continue;
     }
 
-    // Stop at the full radius, short of the skin. The normal is taken at the touch, so the rest clears this wall.
+    // Stop at the full radius, short of the skin. The normal is taken where the hit was found, so the remainder of the
+    // move does not hit the same wall again.
     const Vec2 normal = clearance(wall, body.position + move * share).normal;
     share = std::min(share, first_touch(wall, body.position, radius, move).value_or(share));
     body.position += move * share;
     const Vec2 along = without_part_into(move * (1 - share), normal);
     if (dot(along, last_normal) < -kSkin * length(along) && dot(normal, last_normal) < 0.99F) {
-      body.velocity = {};  // each wall turns it into the other
+      body.velocity = {};  // a corner: each wall deflects the body into the other
       return {};
     }
     move = along + normal * std::clamp(radius - clearance(wall, body.position).distance, 0.F, kSkin);
-    bent = without_part_into(bent, normal);
+    deflected = without_part_into(deflected, normal);
     body.velocity = without_part_into(body.velocity, normal);
     last_normal = normal;
   }
-  return bent;
+  return deflected;
 }
 
 bool Arena::is_clear(Vec2 position, float radius) const {
@@ -169,10 +186,10 @@ bool Arena::is_clear(Vec2 position, float radius) const {
   bool clear = true;
   for_each_capsule(Box::around(position, radius),
                    [&](const Capsule& capsule) { clear &= clearance(capsule, position).distance >= radius - kSkin; });
-  for_each_image(standing_index_.bounds(), {position, position}, [&](Vec2 shift) {
+  for_each_image(static_index_.bounds(), {position, position}, [&](Vec2 shift) {
     const Vec2 point = position - shift;
-    standing_index_.for_each({point, point},
-                             [&](std::uint32_t i) { clear = clear && !obstacles_[standing_[i]].covers(point); });
+    static_index_.for_each({point, point},
+                           [&](std::uint32_t i) { clear = clear && !obstacles_[static_obstacles_[i]].covers(point); });
   });
   return clear;
 }
@@ -181,7 +198,7 @@ std::optional<Vec2> Arena::nearest_clear(Vec2 position, float radius) const {
   position = confine(position, radius);
   if (is_clear(position, radius)) return position;
 
-  // Straight out of a wall that it touches, which keeps it on the side that it was meant for.
+  // First try straight out of the nearest wall, which keeps the disc on the side of the wall where it was placed.
   Clearance nearest;
   for_each_capsule(Box::around(position, radius), [&](const Capsule& capsule) {
     if (const Clearance gap = clearance(capsule, position); gap.distance < nearest.distance) nearest = gap;
@@ -191,11 +208,12 @@ std::optional<Vec2> Arena::nearest_clear(Vec2 position, float radius) const {
     if (is_clear(out, radius)) return out;
   }
 
-  // Otherwise along a sunflower's spiral, which widens as it goes so that it ends soon in any world.
+  // Otherwise search along a golden-angle spiral. Its steps grow with the distance, so the search ends soon even in a
+  // large world.
   constexpr float kGoldenAngle = 2.3999632F;
-  const float farthest = length(size_);
+  const float max_reach = length(size_);
   float reach = radius / 4;
-  for (int i = 0; reach < farthest; ++i) {
+  for (int i = 0; reach < max_reach; ++i) {
     const Vec2 place = confine(position + direction_of(static_cast<float>(i) * kGoldenAngle) * reach, radius);
     if (is_clear(place, radius)) return place;
     reach += std::max(radius / 32, reach / 256);
@@ -203,15 +221,14 @@ std::optional<Vec2> Arena::nearest_clear(Vec2 position, float radius) const {
   return std::nullopt;
 }
 
-bool Arena::is_open(Vec2 from, Vec2 to, float radius, bool heed_moving) const {
+bool Arena::is_open(Vec2 from, Vec2 to, float radius, bool include_moving) const {
   if (tiles_ && !tiles_->is_open(from, to, std::max(radius - kSkin, 0.F))) return false;
   const Vec2 move = to - from;
   const Box swept = Box::spanning(from, to).grown(radius);
   bool open = true;
-  for (const Layer* layer : {&fixed_, &moving_}) {
-    if (layer == &moving_ && !heed_moving) break;
-    for_each_image(layer->index.bounds(), swept, [&](Vec2 shift) {
-      // A long diagonal has a vast box, so subtrees are also tested against the line itself.
+  const auto test_layer = [&](const Layer& layer) {
+    for_each_image(layer.index.bounds(), swept, [&](Vec2 shift) {
+      // A long diagonal has a huge bounding box, so subtrees are also tested against the line itself.
       const Vec2 start = from - shift;
       const Box area = swept.moved(-shift);
       const auto may_block = [&](const Box& box) {
@@ -219,11 +236,13 @@ bool Arena::is_open(Vec2 from, Vec2 to, float radius, bool heed_moving) const {
         return open && box.overlaps(area) &&
                std::abs(cross(move, box.center() - start)) <= half.x * std::abs(move.y) + half.y * std::abs(move.x);
       };
-      layer->index.for_each_if(may_block, [&](std::uint32_t i) {
-        open = !first_touch(layer->capsules[i], start, std::max(radius - kSkin, 0.F), move);
+      layer.index.for_each_if(may_block, [&](std::uint32_t i) {
+        open = !first_touch(layer.capsules[i], start, std::max(radius - kSkin, 0.F), move);
       });
     });
-  }
+  };
+  test_layer(fixed_);
+  if (include_moving) test_layer(moving_);
   return open;
 }
 

@@ -17,13 +17,14 @@ class BoxIndex {
 
   [[nodiscard]] Box bounds() const { return nodes_.empty() ? Box{} : nodes_.front().box; }
 
-  /// Calls `visit` with the index of each box that overlaps `area`, in an order that the boxes alone decide.
+  /// Calls `visit` with the index of each box that overlaps `area`. The order of the calls is deterministic.
   template <typename Visit>
   void for_each(const Box& area, Visit&& visit) const {
     for_each_if([&area](const Box& box) { return box.overlaps(area); }, visit);
   }
 
-  /// As `for_each`, for any test that a box passes whenever a box inside it does.
+  /// Like `for_each`, with `test(Box)` in place of the overlap test. If a box passes `test`, every box that contains it
+  /// must pass too.
   template <typename Test, typename Visit>
   void for_each_if(const Test& test, Visit&& visit) const {
     for (std::size_t i = 0; i < nodes_.size();) {
@@ -39,7 +40,7 @@ class BoxIndex {
   struct Node {
     Box box;
     std::uint32_t size = 1;  ///< Nodes in its subtree, itself included.
-    std::uint32_t item = 0;  ///< Of a leaf.
+    std::uint32_t item = 0;  ///< In a leaf, the index of its box.
   };
 
   void add_subtree(std::span<const Box> boxes, std::span<std::uint32_t> items);

@@ -3,20 +3,20 @@
 namespace drover {
 namespace {
 
-/// Doubles: a millimetre must still tell against a wall that is kilometres long.
-struct Precise {
+/// A vector of doubles. Floats cannot resolve a millimetre beside a wall that is kilometres long.
+struct DoubleVec2 {
   double x = 0;
   double y = 0;
 
-  static Precise between(Vec2 from, Vec2 to) { return {double{to.x} - from.x, double{to.y} - from.y}; }
-  [[nodiscard]] double dot(Precise other) const { return x * other.x + y * other.y; }
-  [[nodiscard]] double cross(Precise other) const { return x * other.y - y * other.x; }
+  static DoubleVec2 between(Vec2 from, Vec2 to) { return {double{to.x} - from.x, double{to.y} - from.y}; }
+  [[nodiscard]] double dot(DoubleVec2 other) const { return x * other.x + y * other.y; }
+  [[nodiscard]] double cross(DoubleVec2 other) const { return x * other.y - y * other.x; }
 };
 
-/// From the nearest point of the capsule's segment to `point`.
-Precise offset_from(const Capsule& capsule, Vec2 point) {
-  const Precise along = Precise::between(capsule.a, capsule.b);
-  const Precise offset = Precise::between(capsule.a, point);
+/// The vector from the nearest point of the capsule's segment to `point`.
+DoubleVec2 offset_from(const Capsule& capsule, Vec2 point) {
+  const DoubleVec2 along = DoubleVec2::between(capsule.a, capsule.b);
+  const DoubleVec2 offset = DoubleVec2::between(capsule.a, point);
   const double squared = along.dot(along);
   const double share = squared > 0 ? std::clamp(offset.dot(along) / squared, 0., 1.) : 0;
   return {offset.x - along.x * share, offset.y - along.y * share};
@@ -24,16 +24,18 @@ Precise offset_from(const Capsule& capsule, Vec2 point) {
 
 constexpr double kNever = 2;
 
-/// When a point that starts at `offset` from a circle's centre, outside it, enters it.
-double enters_circle(Precise offset, Precise move, double radius) {
+/// The fraction of `move` after which a point enters a circle, or `kNever`. The point starts outside the circle, at
+/// `offset` from its centre.
+double enters_circle(DoubleVec2 offset, DoubleVec2 move, double radius) {
   const double closing = -offset.dot(move);
   const double excess = offset.dot(offset) - radius * radius;
   const double discriminant = closing * closing - move.dot(move) * excess;
   return closing > 0 && discriminant >= 0 ? excess / (closing + std::sqrt(discriminant)) : kNever;
 }
 
-/// When a point that starts at `offset` from a segment's first end comes within `radius` of its flat side.
-double enters_side(Precise along, Precise offset, Precise move, double radius) {
+/// The fraction of `move` after which a point comes within `radius` of the flat side of the segment `along`, or
+/// `kNever`. The point starts at `offset` from the segment's first end.
+double enters_side(DoubleVec2 along, DoubleVec2 offset, DoubleVec2 move, double radius) {
   const double squared = along.dot(along);
   const double height = along.cross(offset);
   const double closing = height > 0 ? -along.cross(move) : along.cross(move);
@@ -47,7 +49,7 @@ double enters_side(Precise along, Precise offset, Precise move, double radius) {
 }  // namespace
 
 Clearance clearance(const Capsule& capsule, Vec2 point) {
-  const Precise offset = offset_from(capsule, point);
+  const DoubleVec2 offset = offset_from(capsule, point);
   const double distance = std::sqrt(offset.dot(offset));
   const Vec2 normal = distance > 0
                           ? Vec2{static_cast<float>(offset.x / distance), static_cast<float>(offset.y / distance)}
@@ -57,14 +59,14 @@ Clearance clearance(const Capsule& capsule, Vec2 point) {
 
 std::optional<float> first_touch(const Capsule& capsule, Vec2 center, float radius, Vec2 move) {
   const double reach = double{radius} + capsule.radius;
-  const Precise step{move.x, move.y};
-  if (const Precise away = offset_from(capsule, center); away.dot(away) <= reach * reach) {
+  const DoubleVec2 step{move.x, move.y};
+  if (const DoubleVec2 away = offset_from(capsule, center); away.dot(away) <= reach * reach) {
     return away.dot(step) < 0 ? std::optional(0.F) : std::nullopt;
   }
-  const Precise from_a = Precise::between(capsule.a, center);
-  const double share =
-      std::min({enters_side(Precise::between(capsule.a, capsule.b), from_a, step, reach),
-                enters_circle(from_a, step, reach), enters_circle(Precise::between(capsule.b, center), step, reach)});
+  const DoubleVec2 from_a = DoubleVec2::between(capsule.a, center);
+  const double share = std::min({enters_side(DoubleVec2::between(capsule.a, capsule.b), from_a, step, reach),
+                                 enters_circle(from_a, step, reach),
+                                 enters_circle(DoubleVec2::between(capsule.b, center), step, reach)});
   return share <= 1 ? std::optional(static_cast<float>(share)) : std::nullopt;
 }
 

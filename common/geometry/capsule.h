@@ -8,18 +8,18 @@
 
 namespace drover {
 
-/// All points within `radius` of a segment. A wall has no radius, and a circle no length.
+/// All points within `radius` of a segment. A wall is a capsule of radius 0, and a circle is a capsule with a == b.
 struct Capsule {
   Vec2 a;
   Vec2 b;
   float radius = 0;
-  std::uint32_t obstacle = 0;  ///< The index of the obstacle that it is part of.
+  std::uint32_t obstacle = 0;  ///< The index of the obstacle that this capsule is part of.
   Vec2 velocity;
 
   [[nodiscard]] Box bounds() const { return Box::spanning(a, b).grown(radius); }
 };
 
-/// How far a point is from a capsule's surface (negative inside), and the way straight out.
+/// The distance from a capsule's surface to a point (negative inside), and the outward normal there.
 struct Clearance {
   float distance = kUnlimited;
   Vec2 normal;
@@ -27,8 +27,8 @@ struct Clearance {
 
 Clearance clearance(const Capsule& capsule, Vec2 point);
 
-/// The share of `move`, from 0 to 1, that a disc makes before it touches the capsule; nothing if it makes it all.
-/// A disc that touches already is stopped at 0 if it moves inward, and is otherwise free.
+/// The fraction of `move`, from 0 to 1, that a disc covers before it touches the capsule, or nothing if it never
+/// touches. A disc that already touches the capsule gets 0 if it moves inward, and nothing otherwise.
 std::optional<float> first_touch(const Capsule& capsule, Vec2 center, float radius, Vec2 move);
 
 /// The point of a segment that is nearest to `point`.

@@ -9,7 +9,7 @@
 
 namespace drover {
 
-/// How a moving circle travels: its place is a function of the world's time, so clients need no updates.
+/// How a moving circle travels. Its position is a function of the world's time, so clients need no updates.
 struct Track {
   Path path;
   float speed = 0;  ///< m/s
@@ -27,11 +27,11 @@ struct Obstacle {
   std::vector<Vec2> points;
   float radius = 0;
   float mass = 1;  ///< kg, as a source of a repelling field.
-  Track track;     ///< Of a circle; empty if it stands still.
+  Track track;     ///< Only a circle can have a track. Its path is empty if the circle is static.
 
   [[nodiscard]] bool moves() const { return !track.path.empty(); }
   [[nodiscard]] Box bounds() const;
-  /// Whether the point is inside it. A wall has no inside.
+  /// Whether the point is inside the obstacle. A wall has no inside.
   [[nodiscard]] bool covers(Vec2 point) const;
   /// Appends the capsules that make its outline, labelled with `index`.
   void add_outline(std::uint32_t index, std::vector<Capsule>& capsules) const;

@@ -13,7 +13,8 @@ Path::Path(std::span<const Vec2> points, bool loop) : loop_(loop) {
     segments_.push_back(
         {.from = from, .to = to, .direction = normalize(to - from), .length = distance(from, to), .start = length()});
   }
-  for (std::uint32_t i = 0; i < segments_.size() && !ends_with(i); ++i) {
+  for (std::uint32_t i = 0; i < segments_.size(); ++i) {
+    if (ends_with(i)) break;
     const Vec2 before = segments_[i].direction;
     const Vec2 beyond = segments_[after(i)].direction;
     segments_[i].turn = distance(before, beyond) / std::max(drover::length(before + beyond), 1e-3F);
@@ -33,7 +34,7 @@ float Path::project(Vec2 point, float slack) const {
   const auto gap = [&](const Segment& s) { return distance(point, s.at(along(s))); };
   const float least = gap(*std::ranges::min_element(segments_, {}, gap));
   auto found = std::ranges::find_if(segments_, [&](const Segment& s) { return gap(s) <= least + slack; });
-  // Within that stretch, go on for as long as the path still draws nearer.
+  // Follow this pass into later segments for as long as the path keeps getting nearer to the point.
   while (along(*found) == found->length && found + 1 != segments_.end() && gap(*(found + 1)) < gap(*found)) ++found;
   return found->start + along(*found);
 }

@@ -1,4 +1,4 @@
-// A line through points, measured once so that places on it are cheap to find.
+// A polyline whose segments are measured once, so that a point at a given distance along it is cheap to find.
 #pragma once
 
 #include <cstdint>
@@ -38,18 +38,18 @@ class Path {
     return segment + 1 == segments_.size() ? 0 : segment + 1;
   }
 
-  /// Metres along the path of the place nearest to `point`. An earlier stretch wins unless a later one is nearer by
-  /// more than `slack`.
+  /// How many metres along the path its nearest point to `point` lies. Where the path passes `point` more than once,
+  /// the earlier pass wins unless a later pass is nearer by more than `slack`.
   [[nodiscard]] float project(Vec2 point, float slack = 0) const;
 
-  /// The index of the segment that is `metres` along.
+  /// The index of the segment that holds the point `metres` along the path.
   [[nodiscard]] std::uint32_t segment_at(float metres) const;
 
   struct Place {
     Vec2 position;
     Vec2 direction;
   };
-  /// Where something is after travelling `metres`: round and round a loop, or to and fro on an open path.
+  /// The position and direction after travelling `metres`: round and round a loop, or to and fro on an open path.
   [[nodiscard]] Place travel(double metres) const;
 
  private:

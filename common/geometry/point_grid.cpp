@@ -1,25 +1,24 @@
 #include "common/geometry/point_grid.h"
 
 #include <array>
-#include <utility>
 
 namespace drover {
 namespace {
 
-constexpr float kMinExtent = 0.01F;       // metres; keeps the scales finite when points coincide
-constexpr std::size_t kMinShare = 16384;  // points; fewer take less time than waking a thread
-constexpr std::size_t kMaxShares = 16;
+constexpr float kMinExtent = 0.01F;             // metres; keeps the scales finite when points coincide
+constexpr std::size_t kMinChunkPoints = 16384;  // points; fewer take less time than waking a thread
+constexpr std::size_t kMaxChunks = 16;
 
-PointGrid::Run share_of(std::size_t count, std::size_t share, std::size_t shares) {
-  return {static_cast<std::uint32_t>(count * share / shares), static_cast<std::uint32_t>(count * (share + 1) / shares)};
+PointGrid::Run chunk_of(std::size_t count, std::size_t chunk, std::size_t chunks) {
+  return {static_cast<std::uint32_t>(count * chunk / chunks), static_cast<std::uint32_t>(count * (chunk + 1) / chunks)};
 }
 
-Box bounds_of(std::span<const float> x, std::span<const float> y, std::size_t shares, const ParallelFor& parallel_for) {
-  std::array<Box, kMaxShares> boxes;
-  for_each_index(parallel_for, shares, [&](std::size_t share) {
+Box bounds_of(std::span<const float> x, std::span<const float> y, std::size_t chunks, const ParallelFor& parallel_for) {
+  std::array<Box, kMaxChunks> boxes;
+  for_each_index(parallel_for, chunks, [&](std::size_t chunk) {
     Box box;
-    for (auto [i, end] = share_of(x.size(), share, shares); i < end; ++i) box = box.including(Vec2{x[i], y[i]});
-    boxes[share] = box;
+    for (auto [i, end] = chunk_of(x.size(), chunk, chunks); i < end; ++i) box = box.including(Vec2{x[i], y[i]});
+    boxes[chunk] = box;
   });
   Box bounds;
   for (const Box& box : boxes) bounds = bounds.including(box);
@@ -37,21 +36,22 @@ void PointGrid::build(std::span<const float> x, std::span<const float> y, float 
   bounds_ = {};
   if (count == 0) return;
 
-  const ParallelFor alone;
-  const ParallelFor& threads = count < 2 * kMinShare ? alone : parallel_for;
-  std::size_t shares = threads ? std::min(count / kMinShare, kMaxShares) : 1;
-  bounds_ = bounds_of(x, y, shares, threads);
+  const ParallelFor serial;
+  const ParallelFor& threads = count < 2 * kMinChunkPoints ? serial : parallel_for;
+  std::size_t chunks = threads ? std::min(count / kMinChunkPoints, kMaxChunks) : 1;
+  bounds_ = bounds_of(x, y, chunks, threads);
   lay_strips(strip_height);
 
-  shares = std::clamp<std::size_t>(count / strips_.size(), 1, shares);  // so that tallies do not outnumber points
-  tallies_.assign(shares * strips_.size(), {});
-  for_each_index(threads, shares, [&](std::size_t share) { tally(x, y, share_of(count, share, shares), share); });
-  cut_strips(shares);
+  chunks = std::clamp<std::size_t>(count / strips_.size(), 1, chunks);  // limits the size of `stats_`
+  stats_.assign(chunks * strips_.size(), {});
+  for_each_index(threads, chunks,
+                 [&](std::size_t chunk) { gather_stats(x, y, chunk_of(count, chunk, chunks), chunk); });
+  cut_strips(chunks);
 
-  for_each_index(threads, shares, [&](std::size_t share) {
-    for (auto [i, end] = share_of(count, share, shares); i < end; ++i) cells_[i] = strips_[cells_[i]].cell_of(x[i]);
+  for_each_index(threads, chunks, [&](std::size_t chunk) {
+    for (auto [i, end] = chunk_of(count, chunk, chunks); i < end; ++i) cells_[i] = strips_[cells_[i]].cell_of(x[i]);
   });
-  for_each_index(threads, shares, [&](std::size_t share) { sort_strips(share_of(count, share, shares), shares); });
+  for_each_index(threads, chunks, [&](std::size_t chunk) { sort_strips(chunk_of(count, chunk, chunks), chunks); });
 }
 
 void PointGrid::lay_strips(float strip_height) {
@@ -63,29 +63,29 @@ void PointGrid::lay_strips(float strip_height) {
   strips_.assign(static_cast<std::size_t>(size.y * strips_per_metre_) + 1, {});
 }
 
-/// Leaves each point's strip in `cells_`.
-void PointGrid::tally(std::span<const float> x, std::span<const float> y, Run points, std::size_t share) {
-  // Finding places and storing to them are separate loops: a store whose address comes late holds up loads.
+/// Gathers one chunk's figures for every strip, and leaves each point's strip in `cells_`.
+void PointGrid::gather_stats(std::span<const float> x, std::span<const float> y, Run points, std::size_t chunk) {
+  // Computing the strips and updating them are separate loops: a store whose address is known late stalls loads.
   for (std::uint32_t i = points.begin; i < points.end; ++i) cells_[i] = strip_of(y[i]);
-  const std::span<Tally> tallies = tallies_of(share);
+  const std::span<StripStats> chunk_stats = stats_of(chunk);
   for (std::uint32_t i = points.begin; i < points.end; ++i) {
-    Tally& tally = tallies[cells_[i]];
-    tally.left = std::min(tally.left, x[i]);
-    tally.right = std::max(tally.right, x[i]);
-    tally.among = {std::min(tally.among.begin, i), i + 1};
-    ++tally.count;
+    StripStats& stats = chunk_stats[cells_[i]];
+    stats.left = std::min(stats.left, x[i]);
+    stats.right = std::max(stats.right, x[i]);
+    stats.indices = {std::min(stats.indices.begin, i), i + 1};
+    ++stats.count;
   }
 }
 
-void PointGrid::cut_strips(std::size_t shares) {
+void PointGrid::cut_strips(std::size_t chunks) {
   std::uint32_t cells = 0;
   for (std::size_t i = 0; i < strips_.size(); ++i) {
     Strip& strip = strips_[i];
-    for (std::size_t share = 0; share < shares; ++share) {
-      const Tally& tally = tallies_of(share)[i];
-      strip.left = std::min(strip.left, tally.left);
-      strip.right = std::max(strip.right, tally.right);
-      strip.cells += tally.count;
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+      const StripStats& stats = stats_of(chunk)[i];
+      strip.left = std::min(strip.left, stats.left);
+      strip.right = std::max(strip.right, stats.right);
+      strip.cells += stats.count;
     }
     strip.first_cell = cells;
     if (strip.cells == 0) continue;
@@ -95,31 +95,35 @@ void PointGrid::cut_strips(std::size_t shares) {
   }
 }
 
-/// Sorts the strips that start among `first_cells`. A strip has a cell for each point, so its first cell is also its
-/// first place, and it needs nothing from the others.
-void PointGrid::sort_strips(Run first_cells, std::size_t shares) {
+/// Sorts the points of the strips whose first cell lies in `first_cells`.
+void PointGrid::sort_strips(Run first_cells, std::size_t chunks) {
   const auto first = std::ranges::lower_bound(strips_, first_cells.begin, {}, &Strip::first_cell);
   const auto end = std::ranges::lower_bound(strips_, first_cells.end, {}, &Strip::first_cell);
   if (first == end) return;
   const Run cells{first->first_cell, std::prev(end)->first_cell + std::prev(end)->cells};
 
-  // Points that were in order a moment ago are mostly still together, so few others are looked at.
+  // The input is usually almost sorted from the last build, so these ranges hold few points of other strips.
   const auto for_each_point = [&](const auto& visit) {
-    for (std::size_t share = 0; share < shares; ++share) {
-      Run among = Tally{}.among;
-      for (const Tally& tally : tallies_of(share).subspan(first - strips_.begin(), end - first))
-        among = {std::min(among.begin, tally.among.begin), std::max(among.end, tally.among.end)};
-      for (std::uint32_t i = among.begin; i < among.end; ++i) {
+    for (std::size_t chunk = 0; chunk < chunks; ++chunk) {
+      Run indices = StripStats{}.indices;
+      for (const StripStats& stats : stats_of(chunk).subspan(first - strips_.begin(), end - first))
+        indices = {std::min(indices.begin, stats.indices.begin), std::max(indices.end, stats.indices.end)};
+      for (std::uint32_t i = indices.begin; i < indices.end; ++i) {
         if (const std::uint32_t cell = cells_[i] - cells.begin; cell < cells.end - cells.begin) visit(i, cell);
       }
     }
   };
 
-  // Each cell's cursor sits one on, so that placing its points leaves there the start of the next.
+  // Cell i's cursor is `starts_[i + 1]`. Once the cell's points are placed, the cursor is the start of cell i + 1.
   const std::span cursors = std::span(starts_).subspan(cells.begin + 1, cells.end - cells.begin);
   std::ranges::fill(cursors, 0);
   for_each_point([&](std::uint32_t /*point*/, std::uint32_t cell) { ++cursors[cell]; });
-  for (std::uint32_t place = cells.begin; std::uint32_t& cursor : cursors) place += std::exchange(cursor, place);
+  std::uint32_t start = cells.begin;
+  for (std::uint32_t& cursor : cursors) {
+    const std::uint32_t count = cursor;
+    cursor = start;
+    start += count;
+  }
   for_each_point([&](std::uint32_t point, std::uint32_t cell) { order_[cursors[cell]++] = point; });
 }
 

@@ -1,4 +1,20 @@
-// Sorts points into cells, so that those near a place form a few contiguous runs.
+// A spatial index that sorts points into cells, so that the points near a place form a few contiguous runs.
+//
+// The points' bounding box is cut into horizontal strips of equal height. Each strip is cut into as many equal cells as
+// it has points, across only the width that those points cover. Memory is therefore proportional to the number of
+// points, and cells stay small when a huge world holds a few tight crowds.
+//
+// `build` is a counting sort in four passes. The points are divided into chunks, one for each job:
+// 1. Find each point's strip, and each chunk's count and x range in every strip.
+// 2. Merge the chunks' figures, which fixes each strip's width and first cell.
+// 3. Find each point's cell.
+// 4. Sort the points of each strip by cell.
+//
+// Invariants:
+// - Cells are numbered strip by strip, from left to right, so adjacent cells of a strip form one run of `order()`.
+// - A strip has as many cells as points, so its first cell's number is also its first position in `order()`. Strips can
+//   thus be sorted independently.
+// - The points of a cell keep their input order, so the result does not depend on the number of threads.
 #pragma once
 
 #include <cstdint>
@@ -10,25 +26,25 @@
 
 namespace drover {
 
-/// Horizontal strips of one height, each cut into as many cells as it has points, across just the width that they
-/// cover. Memory thus follows the number of points, and cells stay small when a vast world holds a few tight crowds.
+/// Call `build`, and then query. The grid keeps indices only, and not the points.
 class PointGrid {
  public:
-  /// Places `begin` to `end` of `order()`.
+  /// The half-open range of positions [begin, end) in `order()`.
   struct Run {
     std::uint32_t begin = 0;
     std::uint32_t end = 0;
   };
 
-  /// A stable counting sort. `strip_height` is a wish, best near the usual search radius; 0 picks one by density.
-  /// The order is the same with any threads or none.
+  /// Sorts the points. `strip_height` is a hint, and is best near the usual search radius; 0 picks a height from the
+  /// points' density.
   void build(std::span<const float> x, std::span<const float> y, float strip_height = 0,
              const ParallelFor& parallel_for = {});
 
-  /// For each place in cell order, the index that its point had in `build`.
+  /// The points' indices, as given to `build`, sorted by cell.
   [[nodiscard]] std::span<const std::uint32_t> order() const { return order_; }
 
-  /// Calls `visit(Run)`, in rising order, with runs that together hold every point in `box`, and some others.
+  /// Calls `visit(Run)`, in rising order, with runs that together hold every point in `box`. The runs may also hold
+  /// points outside the box.
   template <typename Visit>
   void for_each_run(const Box& box, Visit&& visit) const {
     if (!box.overlaps(bounds_)) return;
@@ -39,29 +55,31 @@ class PointGrid {
     }
   }
 
-  /// Searches outward from `from` within `box`. `offer(Run)` returns the squared distance that is now to be beaten,
-  /// which starts as `best_squared`; cells farther off than that are skipped.
+  /// A nearest-neighbour search: visits the cells that overlap `box`, working outward from `from`. `offer(Run)`
+  /// examines one cell and returns the best squared distance so far, which starts as `best_squared`. Cells that lie
+  /// farther away than the best distance are skipped.
   template <typename Offer>
   void search_outward(Vec2 from, const Box& box, float best_squared, Offer&& offer) const {
     if (!box.overlaps(bounds_)) return;
     const int first = strip_of(box.min.y);
     const int last = strip_of(box.max.y);
     const int home = std::clamp(strip_of(from.y), first, last);
-    for (int step = 0, open = 1; open > 0; ++step) {
-      open = 0;
+    for (int step = 0;; ++step) {
+      bool searched = false;
       for (const int i : {home + step, home - step - 1}) {
         if (i < first || i > last) continue;
         const float top = bounds_.min.y + static_cast<float>(i) * strip_height_;
         const float gap_squared = square(std::max(gap(from.y, top, top + strip_height_) - kRounding, 0.F));
         if (gap_squared > best_squared) continue;
-        ++open;
+        searched = true;
         search_strip(strips_[i], from.x, box, gap_squared, best_squared, offer);
       }
+      if (!searched) return;
     }
   }
 
  private:
-  /// More than a cell's computed edge can be out by, in metres.
+  /// An upper bound on the rounding error in a cell's computed edge, in metres.
   static constexpr float kRounding = 0.002F;
 
   struct Strip {
@@ -77,11 +95,11 @@ class PointGrid {
     }
   };
 
-  /// What one share of the points has in one strip.
-  struct Tally {
+  /// The points that one chunk has in one strip.
+  struct StripStats {
     float left = kUnlimited;
     float right = -kUnlimited;
-    Run among{~0U, 0};  ///< Indices that include all of them.
+    Run indices{~0U, 0};  ///< A range of input indices that includes all of those points.
     std::uint32_t count = 0;
   };
 
@@ -98,34 +116,39 @@ class PointGrid {
                     Offer& offer) const {
     if (box.max.x < strip.left || box.min.x > strip.right) return;
     const float width = (strip.right - strip.left) / static_cast<float>(strip.cells);
-    const auto search_cell = [&](std::uint32_t cell) {
+    const auto is_too_far = [&](std::uint32_t cell) {
       const float left = strip.left + static_cast<float>(cell - strip.first_cell) * width;
-      if (square(std::max(gap(x, left, left + width) - kRounding, 0.F)) + gap_squared > best_squared) return false;
-      best_squared = offer(Run{starts_[cell], starts_[cell + 1]});
-      return true;
+      return square(std::max(gap(x, left, left + width) - kRounding, 0.F)) + gap_squared > best_squared;
     };
+    const auto search_cell = [&](std::uint32_t cell) { best_squared = offer(Run{starts_[cell], starts_[cell + 1]}); };
     const std::uint32_t first = strip.cell_of(box.min.x);
     const std::uint32_t last = strip.cell_of(box.max.x);
     const std::uint32_t home = std::clamp(strip.cell_of(x), first, last);
-    for (std::uint32_t cell = home; cell <= last && search_cell(cell);) ++cell;
-    for (std::uint32_t cell = home; cell > first && search_cell(cell - 1);) --cell;
+    for (std::uint32_t cell = home; cell <= last; ++cell) {
+      if (is_too_far(cell)) break;
+      search_cell(cell);
+    }
+    for (std::uint32_t cell = home; cell > first; --cell) {
+      if (is_too_far(cell - 1)) break;
+      search_cell(cell - 1);
+    }
   }
 
-  [[nodiscard]] std::span<Tally> tallies_of(std::size_t share) {
-    return std::span(tallies_).subspan(share * strips_.size(), strips_.size());
+  [[nodiscard]] std::span<StripStats> stats_of(std::size_t chunk) {
+    return std::span(stats_).subspan(chunk * strips_.size(), strips_.size());
   }
 
   void lay_strips(float strip_height);
-  void tally(std::span<const float> x, std::span<const float> y, Run points, std::size_t share);
-  void cut_strips(std::size_t shares);
-  void sort_strips(Run first_cells, std::size_t shares);
+  void gather_stats(std::span<const float> x, std::span<const float> y, Run points, std::size_t chunk);
+  void cut_strips(std::size_t chunks);
+  void sort_strips(Run first_cells, std::size_t chunks);
 
   Box bounds_;
   float strip_height_ = 1;
   float strips_per_metre_ = 1;
   std::vector<Strip> strips_;
-  std::vector<Tally> tallies_;
-  std::vector<std::uint32_t> starts_;  ///< For each cell, its first place.
+  std::vector<StripStats> stats_;
+  std::vector<std::uint32_t> starts_;  ///< For each cell, the position in `order_` of its first point.
   std::vector<std::uint32_t> cells_;   ///< For each point, its cell.
   std::vector<std::uint32_t> order_;
 };

@@ -7,7 +7,8 @@ namespace {
 
 Vec2 after(std::span<const Vec2> polygon, std::size_t corner) { return polygon[(corner + 1) % polygon.size()]; }
 
-/// Ends count as being on the negative side, so a crossing through a corner is found on just one of its edges.
+/// Where the segments ab and cd cross. An end that lies on the other segment's line counts as being on its negative
+/// side, so a crossing through a polygon's corner is found on just one of the corner's two edges.
 std::optional<Vec2> crossing(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
   const float side_a = cross(d - c, a - c);
   const float side_b = cross(d - c, b - c);

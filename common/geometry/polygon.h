@@ -1,4 +1,4 @@
-// Questions about outlines given as lists of points.
+// Geometric queries on outlines that are given as lists of points.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,8 @@ namespace drover {
 
 Box bounds_of(std::span<const Vec2> points);
 
-/// Drops each point within a millimetre of the one before, and if `closed`, a last point that repeats the first.
+/// Drops each point that is within a millimetre of its predecessor. If `closed`, also drops any last points that repeat
+/// the first.
 std::vector<Vec2> without_repeats(std::span<const Vec2> points, bool closed);
 
 /// Positive when the outline runs clockwise on a screen, where y grows downward.

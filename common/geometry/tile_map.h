@@ -27,7 +27,7 @@ class TileMap {
   [[nodiscard]] Vec2 size() const { return corner(width_, height_); }
 
   [[nodiscard]] bool contains(int x, int y) const { return x >= 0 && y >= 0 && x < width_ && y < height_; }
-  /// Beyond the map is ordinary ground.
+  /// Cells outside the map count as ordinary ground.
   [[nodiscard]] std::uint8_t cost(int x, int y) const {
     return contains(x, y) ? costs_[static_cast<std::size_t>(y) * width_ + x] : kOrdinary;
   }
@@ -42,7 +42,7 @@ class TileMap {
   [[nodiscard]] Vec2 corner(int x, int y) const {
     return Vec2{static_cast<float>(x), static_cast<float>(y)} * cell_size_;
   }
-  /// The column or row at a coordinate, or just outside the map.
+  /// The column or row that holds a coordinate. A coordinate outside the map gives an index outside the map.
   [[nodiscard]] int index_of(float metres) const {
     return static_cast<int>(std::clamp(metres / cell_size_ + 1, 0.F, kMaxSideCells + 1.F)) - 1;
   }
@@ -59,7 +59,7 @@ class TileMap {
     }
   }
 
-  /// Calls `visit(const Capsule&)` for each side of a blocked cell in `area` that faces an open one.
+  /// Calls `visit(const Capsule&)` for each side of a blocked cell in `area` that faces an open cell.
   template <typename Visit>
   void for_each_face(const Box& area, std::uint32_t label, Visit&& visit) const {
     for_each_cell(area, [&](int x, int y) {
@@ -71,10 +71,11 @@ class TileMap {
     });
   }
 
-  /// Whether a disc can go straight from one point to the other. The cost follows the length, not the area spanned.
+  /// Whether a disc can go straight from one point to the other. The time taken is proportional to the line's length,
+  /// and not to the area of its bounding box.
   [[nodiscard]] bool is_open(Vec2 from, Vec2 to, float radius) const;
 
-  /// Calls `visit(Box, cost)` for each run of like cells along a row within `area`, other than ordinary ones.
+  /// Calls `visit(Box, cost)` for each horizontal run of cells of equal cost within `area`. Skips ordinary ground.
   template <typename Visit>
   void for_each_run(const Box& area, Visit&& visit) const {
     const int left = index_of(area.min.x);

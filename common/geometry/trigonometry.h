@@ -1,5 +1,5 @@
-// Angles, from basic arithmetic alone: libm's functions differ in their last bits from one system to the next.
-// They are inline and have no branches, so that a loop over them can be vectorised.
+// Trigonometry from basic arithmetic alone, since libm's results differ in their last bits between systems. The
+// functions are inline and have no branches, so that a loop over them can be vectorised.
 #pragma once
 
 #include <cstdint>
@@ -15,9 +15,9 @@ inline constexpr float kFullTurn = 2 * kPi;
 constexpr float to_radians(float degrees) { return degrees * (kPi / 180); }
 constexpr float to_degrees(float radians) { return radians * (180 / kPi); }
 
-/// (cos, sin) of an angle. It is within 2e-7 for the first thousand turns either way, and must be under 3e9.
+/// (cos, sin) of an angle, to within 2e-7 for up to a thousand turns either way. |radians| must be under 3e9.
 inline Vec2 direction_of(float radians) {
-  // A quarter turn in two parts. The first has so few bits that its multiples are exact.
+  // pi / 2 is split into two terms. `kCoarse` has so few bits that its multiples are exact.
   constexpr float kCoarse = 3217.F / 2048;
   constexpr auto kFine = static_cast<float>(std::numbers::pi / 2 - kCoarse);
   const auto quarters = static_cast<std::int32_t>(radians * (2 / kPi) + std::copysign(0.5F, radians));
@@ -48,7 +48,7 @@ inline float angle_of(Vec2 v) {
   return v.y < 0 ? -angle : angle;
 }
 
-/// The shorter turn that takes the direction `from` to the direction `to`.
+/// The signed angle, from -pi to pi, that turns the direction `from` into the direction `to`.
 inline float angle_between(Vec2 from, Vec2 to) { return angle_of({dot(from, to), cross(from, to)}); }
 
 }  // namespace drover

@@ -25,9 +25,9 @@ struct Vec2 {
 
 constexpr float square(float value) { return value * value; }
 constexpr float dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
-/// Positive when `b` lies on the side of `a` that headings grow toward.
+/// Positive when `b` points to the right of `a`, in the sense of `right_of`.
 constexpr float cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
-/// A quarter turn from +x toward +y: the right hand of someone facing along `v`, as y grows downward.
+/// `v` turned a quarter turn from +x toward +y. Since y grows downward, that is to the right of `v` on a screen.
 constexpr Vec2 right_of(Vec2 v) { return {-v.y, v.x}; }
 /// Turns `v` by the heading of the unit vector `turn`.
 constexpr Vec2 rotate(Vec2 v, Vec2 turn) { return turn * v.x + right_of(turn) * v.y; }
@@ -48,7 +48,7 @@ inline Vec2 truncate(Vec2 v, float max_length) {
   return squared > square(max_length) ? v * (max_length / std::sqrt(squared)) : v;
 }
 
-/// An axis-aligned box. The default one is empty, and grows by `including`.
+/// An axis-aligned box. A default box is empty, and grows by `including`.
 struct Box {
   Vec2 min{kUnlimited, kUnlimited};
   Vec2 max{-kUnlimited, -kUnlimited};

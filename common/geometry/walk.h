@@ -1,4 +1,5 @@
-// How a player's wish to be somewhere becomes a move. The server grants by this rule and clients predict by it.
+// Turns the position that a player asks for into a move. The server applies inputs by this rule, and clients predict by
+// it.
 #pragma once
 
 #include "common/geometry/arena.h"
@@ -7,12 +8,12 @@ namespace drover {
 
 struct Walk {
   Vec2 position;
-  float spent = 0;  ///< Metres of the allowance.
+  float spent = 0;  ///< How much of the allowance was used, in metres.
   bool wrapped = false;
 };
 
-/// Goes toward `wanted` by at most `allowance` metres, sliding along walls. A place that is within the allowance
-/// and that no wall guards is reached exactly, to the bit.
+/// Moves toward `wanted` by at most `allowance` metres, sliding along walls. If `wanted` is within the allowance and no
+/// wall is in the way, the result is exactly `wanted`, bit for bit.
 inline Walk walk_toward(const Arena& arena, Vec2 from, float radius, Vec2 wanted, float allowance) {
   constexpr float kRounding = 0.001F;
   const Box sane = Box{{}, arena.size()}.grown(1e6F);  // so that squaring the move cannot overflow

@@ -31,18 +31,18 @@ auto switch_for(bool& value) {
   };
 }
 
-/// Without what editors and `echo` put round it.
+/// The file's text, without a byte-order mark or trailing white space, which editors and `echo` add.
 std::string read_secret(const std::string& source, const std::string& file) {
-  constexpr std::size_t kLongestSecret = 2048;
+  constexpr std::size_t kMaxSecretBytes = 2048;
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   std::ifstream stream(file, std::ios::binary);
-  std::string text(kLongestSecret + 1, 0);
+  std::string text(kMaxSecretBytes + 1, 0);
   stream.read(text.data(), static_cast<std::streamsize>(text.size()));
   if (!stream.is_open() || stream.bad())
     throw UsageError(source + ": cannot read " + file + ": " + std::generic_category().message(errno));
   text.resize(stream.gcount());
-  if (text.size() > kLongestSecret)
-    throw UsageError(source + ": " + file + " is past the limit of " + std::to_string(kLongestSecret) + " bytes");
+  if (text.size() > kMaxSecretBytes)
+    throw UsageError(source + ": " + file + " is past the limit of " + std::to_string(kMaxSecretBytes) + " bytes");
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   text.erase(text.find_last_not_of(" \t\r\n") + 1);
   if (text.empty()) throw UsageError(source + ": " + file + " is empty");
@@ -54,13 +54,13 @@ std::string read_secret(const std::string& source, const std::string& file) {
 std::string_view version() { return DROVER_VERSION; }
 
 struct CommandLine::Shared {
-  /// Read here and not by CLI11, whose releases differ on whether a bad value in a variable is an error.
+  /// An environment variable. These are not left to CLI11, whose releases differ on whether a bad value is an error.
   struct Variable {
     const CLI::App* owner = nullptr;
     const CLI::Option* option = nullptr;
     std::string name;
     Setter set;
-    const CLI::Option* rival = nullptr;  ///< Another flag that wins over it.
+    const CLI::Option* overridden_by = nullptr;  ///< A second option that overrides this variable.
   };
 
   CLI::App root;
@@ -111,8 +111,8 @@ void CommandLine::secret(const std::string& name, std::string& value, const std:
       [take](const std::string& source, const std::string& file) { take(source, read_secret(source, file)); });
   if (!from_environment_) return;
   const std::span pair = std::span(shared_->variables).last(2);
-  pair[0].rival = pair[1].option;
-  pair[1].rival = pair[0].option;
+  pair[0].overridden_by = pair[1].option;
+  pair[1].overridden_by = pair[0].option;
 }
 
 void CommandLine::flag(const std::string& name, bool& value, const std::string& help) {
@@ -182,7 +182,8 @@ bool CommandLine::parse(std::span<const char* const> arguments, const std::strin
   }
   for (const Shared::Variable& variable : shared_->variables) {
     const char* text = std::getenv(variable.name.c_str());  // NOLINT(concurrency-mt-unsafe): no thread has started
-    const bool overruled = !variable.option->empty() || (variable.rival != nullptr && !variable.rival->empty());
+    const bool overruled =
+        !variable.option->empty() || (variable.overridden_by != nullptr && !variable.overridden_by->empty());
     if (text != nullptr && *text != 0 && variable.owner->parsed() && !overruled) variable.set(variable.name, text);
   }
   return true;

@@ -1,4 +1,5 @@
-// Options, declared and parsed alike in every program. It also keeps CLI11, which is slow to compile, in one file.
+// Declares and parses options in the same way for every program. CLI11 is slow to compile, so it stays behind this
+// header.
 #pragma once
 
 #include <chrono>
@@ -22,7 +23,7 @@ class CommandLine {
   CommandLine(const std::string& program, const std::string& description);
 
   CommandLine subcommand(const std::string& name, const std::string& description);
-  /// Whether this subcommand was the one given.
+  /// Whether the arguments named this subcommand.
   [[nodiscard]] bool chosen() const;
 
   /// Options declared after this fall back on an environment variable: `--max-clients` on `DROVER_MAX_CLIENTS`.
@@ -30,11 +31,13 @@ class CommandLine {
 
   /// A name with no dashes is a positional argument.
   void text(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
-  /// Declares `name`, and `name`-file for a file that holds the value, which keeps it out of the list of processes.
+  /// Declares the options `name` and `name`-file. The second reads the value from a file, which keeps the secret out of
+  /// the list of processes.
   void secret(const std::string& name, std::string& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
   void on_or_off(const std::string& name, bool& value, const std::string& help);
-  /// Whole, if the variable's type is. A starting value outside the range stands for "not given".
+  /// Accepts only whole numbers if `Number` is an integer type. An initial value outside the range means that the
+  /// option has no default.
   template <typename Number>
   void number(const std::string& name, Number& value, double min, double max, const std::string& help) {
     add_number(name, static_cast<double>(value), min, max, std::is_integral_v<Number>, help,
@@ -47,8 +50,8 @@ class CommandLine {
             const std::string& help);
   void require(const std::string& name);
 
-  /// False if `--help` or `--version` has been answered. Throws UsageError. If the arguments name no subcommand,
-  /// `fallback` is assumed.
+  /// Returns false if `--help` or `--version` was given and has been answered. Throws UsageError. If the arguments name
+  /// no subcommand, `fallback` is assumed.
   [[nodiscard]] bool parse(std::span<const char* const> arguments, const std::string& fallback = "");
 
  private:

@@ -1,4 +1,4 @@
-// How every program ends.
+// The exit statuses of every program, and how exceptions map to them.
 #pragma once
 
 #include <exception>

@@ -39,7 +39,7 @@ HttpReply http_call(const HttpCall& call) {
   const auto endpoints =
       tcp::resolver(io).resolve(call.host, std::to_string(call.port), tcp::resolver::numeric_service, outcome);
 
-  // Runs one operation to its end or the deadline, unless an earlier one has failed.
+  // Runs one operation until it completes or the deadline passes. Does nothing if an earlier operation has failed.
   const auto await = [&, deadline = std::chrono::steady_clock::now() + call.timeout](const auto& start) {
     if (outcome) return;
     outcome = asio::error::timed_out;

@@ -1,4 +1,4 @@
-// A small blocking HTTP client, for asking a server how it is and for talking to a sidecar.
+// A small blocking HTTP client, for reading a server's status and for talking to a sidecar.
 #pragma once
 
 #include <chrono>

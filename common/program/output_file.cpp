@@ -10,7 +10,7 @@
 namespace drover {
 namespace {
 
-std::string complaint(const std::filesystem::path& path) {
+std::string write_error(const std::filesystem::path& path) {
   return "cannot write " + path.string() + ": " + std::generic_category().message(errno);
 }
 
@@ -19,14 +19,14 @@ std::string complaint(const std::filesystem::path& path) {
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::symlink_status(path_, ignored);
-  if (!exists(status) || is_regular_file(status)) draft_ = path_.string() + ".part" + std::to_string(getpid());
-  stream_.open(draft_.empty() ? path_ : draft_, std::ios::binary);
-  if (!stream_) throw UsageError(complaint(path_));
+  if (!exists(status) || is_regular_file(status)) temporary_ = path_.string() + ".part" + std::to_string(getpid());
+  stream_.open(temporary_.empty() ? path_ : temporary_, std::ios::binary);
+  if (!stream_) throw UsageError(write_error(path_));
 }
 
 OutputFile::~OutputFile() {
   std::error_code ignored;
-  if (!draft_.empty()) std::filesystem::remove(draft_, ignored);
+  if (!temporary_.empty()) std::filesystem::remove(temporary_, ignored);
 }
 
 void OutputFile::write(std::string_view text) {
@@ -37,11 +37,11 @@ void OutputFile::write(std::string_view text) {
 void OutputFile::commit() {
   stream_.close();
   check();
-  if (!draft_.empty()) std::filesystem::rename(draft_, path_);
+  if (!temporary_.empty()) std::filesystem::rename(temporary_, path_);
 }
 
 void OutputFile::check() const {
-  if (!stream_) throw std::runtime_error(complaint(path_));
+  if (!stream_) throw std::runtime_error(write_error(path_));
 }
 
 }  // namespace drover

@@ -1,4 +1,4 @@
-// A file of results, which replaces an older one only once it is complete.
+// An output file that replaces any existing file only once it is complete.
 #pragma once
 
 #include <filesystem>
@@ -9,13 +9,13 @@ namespace drover {
 
 class OutputFile {
  public:
-  /// Throws UsageError if it cannot be written, so that a long run fails before it starts.
+  /// Throws UsageError if the file cannot be written, so that a long run fails before it starts.
   explicit OutputFile(std::filesystem::path path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  /// These throw if the disk is full.
+  /// `write` and `commit` throw if writing fails, as on a full disk.
   void write(std::string_view text);
   void commit();
 
@@ -23,7 +23,7 @@ class OutputFile {
   void check() const;
 
   std::filesystem::path path_;
-  std::filesystem::path draft_;  ///< Empty for a pipe, device or link, which is written directly.
+  std::filesystem::path temporary_;  ///< Empty for a pipe, device or link, which is written directly.
   std::ofstream stream_;
 };
 

@@ -13,7 +13,7 @@ class StatusLine {
   StatusLine& operator=(const StatusLine&) = delete;
   ~StatusLine() { clear(); }
 
-  /// Whether it is time to draw again. Always false away from a terminal.
+  /// Whether it is time to draw again. Always false if standard error is not a terminal.
   [[nodiscard]] bool due() const { return on_terminal_ && std::chrono::steady_clock::now() >= next_draw_; }
   /// A bar filled to `share`, from 0 to 1, and then `text`.
   void draw(double share, const std::string& text);

@@ -6,7 +6,7 @@
 
 namespace drover {
 
-/// Returns a flag that the first signal sets. A second one ends the process at once.
+/// Returns a flag that the first signal sets. Sending that signal again ends the process at once.
 inline const std::atomic<bool>& watch_for_stop_signal() {
   static std::atomic<bool> stop = false;
   struct sigaction action{};

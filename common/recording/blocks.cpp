@@ -15,7 +15,8 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view kMagic = "DROVREC\n";
 constexpr std::size_t kFileHeaderBytes = 12;
-/// The payload's size and checksum, the seconds, how it starts, and the checksum of those.
+/// The payload's size (4 bytes) and checksum (4), BlockInfo's `seconds` (8) and `starts` (1), and the checksum of those
+/// fields (4).
 constexpr std::size_t kBlockHeaderBytes = 21;
 /// Over thirty years.
 constexpr double kMaxSeconds = 1e9;

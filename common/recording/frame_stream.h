@@ -1,4 +1,4 @@
-// Whole frames as one compact stream: each is a delta from the one before, or a keyframe.
+// Encodes and decodes a recording's frames. Each frame is a keyframe or a compact delta from the frame before.
 #pragma once
 
 #include "common/wire/compact.h"
@@ -20,7 +20,7 @@ class FrameEncoder {
 
 class FrameDecoder {
  public:
-  /// False if it is malformed, and the frame is then of no use until the next keyframe.
+  /// Returns false if `recorded` is malformed. `frame()` is then unusable until the next keyframe.
   [[nodiscard]] bool read(const v1::RecordedFrame& recorded, std::uint64_t tick, const WorldInfo& world);
   [[nodiscard]] const Frame& frame() const { return frame_; }
 

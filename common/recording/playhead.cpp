@@ -15,34 +15,34 @@ void Playhead::start_at(std::size_t block) {
 }
 
 void Playhead::play_to(double seconds) {
-  while (pass_frame(seconds)) {
+  while (play_frame(seconds)) {
   }
 }
 
-bool Playhead::next_frame() { return pass_frame(kUnlimited); }
+bool Playhead::next_frame() { return play_frame(kUnlimited); }
 
 void Playhead::seek(double seconds) {
   const std::vector<BlockInfo>& blocks = recording_.blocks();
-  // A block's own seconds are those of its end, so this keyframe is surely no later than the time that is wanted.
+  // A block's time is that of its last frame, so start from the last block that ends at or before the wanted time.
   std::size_t key = std::max<std::ptrdiff_t>(
       std::ranges::upper_bound(blocks, seconds, {}, &BlockInfo::seconds) - blocks.begin() - 1, 0);
   while (blocks[key].starts == BlockInfo::Starts::kMidway) --key;
   std::size_t opening = key;
   while (blocks[opening].starts != BlockInfo::Starts::kWithOpening) --opening;
-  start_at(opening);  // for its map
+  start_at(opening);  // only the opening block has the map's tiles
   if (key != opening) start_at(key);
   play_to(seconds);
   changes_ = {.new_world = true};
 }
 
-bool Playhead::pass_frame(double latest_s) {
+bool Playhead::play_frame(double latest_s) {
   const auto is_frame = [](const v1::Record& record) { return record.has_frame(); };
-  for (std::size_t searched = 0;
-       std::none_of(records_.begin() + static_cast<std::ptrdiff_t>(searched), records_.end(), is_frame);) {
+  bool has_frame = std::ranges::any_of(records_, is_frame);
+  while (!has_frame) {
     if (next_block_ == recording_.blocks().size()) return false;
-    searched = records_.size();
     v1::RecordingBlock block = recording_.read(next_block_++);
     for (v1::Record& record : *block.mutable_records()) {
+      has_frame |= record.has_frame();
       if (!record.has_command() && !record.has_move() && !record.has_hash()) records_.push_back(std::move(record));
     }
   }
@@ -74,12 +74,17 @@ void Playhead::set_scenery(const v1::Welcome& scenery) {
       (!opening_ && world->kinds.size() < world_.kinds.size()))
     fail("it describes no possible world");
   if (!opening_) world->arena = world_.arena.with({world->arena.obstacles().begin(), world->arena.obstacles().end()});
-  (std::exchange(opening_, false) ? changes_.new_world : changes_.scenery) = true;
+  if (opening_) {
+    changes_.new_world = true;
+  } else {
+    changes_.scenery = true;
+  }
+  opening_ = false;
   world_ = std::move(*world);
 }
 
 void Playhead::fail(const std::string& why) {
-  decoder_ = {};  // its agents may be of kinds that there no longer are
+  decoder_ = {};  // the decoded agents may be of kinds that `world_` lacks
   recording_.fail(next_block_ - 1, why);
 }
 

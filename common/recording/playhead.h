@@ -1,4 +1,4 @@
-// A place in a recording, and the world as it looked there. It needs no simulation.
+// A position in a recording, and the world as it looked there. Playing back decodes frames and runs no simulation.
 #pragma once
 
 #include <deque>
@@ -9,21 +9,22 @@ namespace drover {
 
 class Playhead {
  public:
-  /// What a client must be told, of all that has been passed since this was last taken.
+  /// What clients must be told about the records played since the last `take_changes`.
   struct Changes {
-    bool new_world = false;  ///< Or a jump within the same one.
+    bool new_world = false;  ///< A world has begun, or the playhead has jumped within a world.
     bool scenery = false;
     std::vector<v1::Event> messages;
   };
 
-  /// Starts at the first frame. This and the moves throw RecordingError where the file is damaged.
+  /// Starts at the first frame. The constructor and the three functions that move the playhead throw RecordingError
+  /// where the file is damaged.
   explicit Playhead(RecordingReader recording);
 
-  /// Passes every frame up to that time.
+  /// Plays every frame up to the time `seconds`.
   void play_to(double seconds);
-  /// Passes one frame. False at the end.
+  /// Plays one frame. Returns false at the end of the recording.
   bool next_frame();
-  /// Goes to the last frame at or before that time, by way of a keyframe.
+  /// Goes to the last frame at or before `seconds`, by playing forward from a keyframe.
   void seek(double seconds);
 
   [[nodiscard]] const RecordingReader& recording() const { return recording_; }
@@ -35,17 +36,17 @@ class Playhead {
 
  private:
   void start_at(std::size_t block);
-  /// False if the next frame is later, or there is none.
-  bool pass_frame(double latest_s);
+  /// Plays the next frame and the records before it. Returns false if that frame is after `latest_s`, or there is none.
+  bool play_frame(double latest_s);
   void set_scenery(const v1::Welcome& scenery);
   [[noreturn]] void fail(const std::string& why);
 
   RecordingReader recording_;
   std::size_t next_block_ = 0;
-  std::deque<v1::Record> records_;  ///< Read, and not yet passed.
+  std::deque<v1::Record> records_;  ///< Read from the file, and not yet played.
   bool opening_ = true;
   bool needs_key_ = true;
-  std::string scenery_;  ///< As it was last recorded.
+  std::string scenery_;  ///< The last scenery record, serialised, to tell whether the next differs.
   WorldInfo world_;
   FrameDecoder decoder_;
   double seconds_ = 0;

@@ -56,7 +56,7 @@ void Stream::close() {
 }
 
 void Stream::read_tls(const Pieces<asio::mutable_buffer>& pieces, Transferred done) {
-  // HTTP and WebSocket mark their own ends, so a peer that just hangs up has cut nothing short unnoticed.
+  // HTTP and WebSocket messages mark their own ends, so a missing close_notify cannot hide a truncated message.
   tls_->stream.async_read_some(pieces, [tls = tls_, done = std::move(done)](error_code error, std::size_t bytes) {
     done(error == asio::ssl::error::stream_truncated ? asio::error::eof : error, bytes);
   });

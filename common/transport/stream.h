@@ -1,4 +1,4 @@
-// A TCP connection that may or may not be under TLS. Being one type, it has Beast compiled once and not twice.
+// A TCP connection, with or without TLS. One type serves both, so that Beast's templates are compiled only once.
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
@@ -9,7 +9,7 @@
 
 namespace drover {
 
-/// Only one thread may run its `io_context`. It must not be moved while an operation is under way.
+/// Only one thread may run the stream's `io_context`. A stream must not be moved while an operation is under way.
 class Stream {
  public:
   using Socket = boost::asio::ip::tcp::socket;
@@ -25,15 +25,15 @@ class Stream {
   Socket& next_layer() { return *socket_; }
   [[nodiscard]] bool is_secure() const { return tls_ != nullptr; }
 
-  /// The two ends of a handshake. All that is read and written afterwards is under TLS.
+  /// The server's and the client's side of the handshake. All later reads and writes are under TLS.
   void accept_tls(const TlsContext& context, Done done);
   void connect_tls(const TlsContext& context, const std::string& host, Done done);
-  /// An error in words, which for a refused certificate say what is wrong with it.
+  /// Describes an error. For a refused certificate, the text says what is wrong with the certificate.
   [[nodiscard]] std::string explain(boost::system::error_code error) const;
 
-  /// Tells a TLS peer that no more is coming, and waits for it to say the same.
+  /// Sends TLS's close_notify, and waits for the peer's.
   void end_tls(Done done);
-  /// Ends it abruptly, and with it whatever is under way.
+  /// Closes the socket at once, which cancels any operation under way.
   void close();
 
   template <typename Buffers, typename Handler>
@@ -48,7 +48,7 @@ class Stream {
     write_tls(first_of<boost::asio::const_buffer>(buffers), copyable(std::forward<Handler>(handler)));
   }
 
-  /// How Beast ends a WebSocket.
+  /// Beast calls this to close the connection under a WebSocket.
   template <typename Handler>
   friend void async_teardown(boost::beast::role_type role, Stream& stream, Handler&& handler) {
     if (stream.tls_) return stream.end_tls(copyable(std::forward<Handler>(handler)));

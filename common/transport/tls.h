@@ -1,4 +1,4 @@
-// What one end of a TLS connection shows, or whom it trusts. OpenSSL stays behind this header.
+// TLS contexts: a server's certificate, or the authorities that a client trusts. OpenSSL stays behind this header.
 #pragma once
 
 #include <memory>
@@ -10,16 +10,16 @@ class context;  // NOLINT(readability-identifier-naming)
 
 namespace drover {
 
-/// Many connections, on any threads, can share one. Null stands for no TLS.
+/// Many connections, on any threads, can share a context. Null means no TLS.
 using TlsContext = std::shared_ptr<boost::asio::ssl::context>;
 
-/// From PEM files; the first may hold a chain. Throws std::invalid_argument.
+/// Loads PEM files; `certificate_file` may hold a chain. Throws std::invalid_argument.
 TlsContext make_server_tls(const std::string& certificate_file, const std::string& key_file);
 
-/// Trusts the certificates in a PEM file, or with none the system's authorities. Throws std::invalid_argument.
+/// Trusts the certificates in a PEM file, or without a file, the system's authorities. Throws std::invalid_argument.
 TlsContext make_client_tls(const std::string& authority_file = "");
 
-/// Takes any certificate. Fit only for a probe that sends nothing secret to its own machine.
+/// Accepts any certificate. Fit only for a probe of the local machine that sends nothing secret.
 TlsContext make_unverified_client_tls();
 
 }  // namespace drover

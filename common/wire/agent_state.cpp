@@ -23,12 +23,12 @@ float AgentState::heading_radians() const {
 }
 
 void AgentState::quantize(Vec2 new_position, Vec2 new_velocity, Vec2 new_facing) {
-  constexpr float kFarthest = 1 << 20;
-  constexpr float kMaxSpeed = std::numeric_limits<std::int16_t>::max() - 1;
-  x = nearest_step(new_position.x * kPositionSteps, kFarthest);
-  y = nearest_step(new_position.y * kPositionSteps, kFarthest);
-  vx = static_cast<std::int16_t>(nearest_step(new_velocity.x * kVelocitySteps, kMaxSpeed));
-  vy = static_cast<std::int16_t>(nearest_step(new_velocity.y * kVelocitySteps, kMaxSpeed));
+  constexpr float kMaxPositionSteps = 1 << 20;
+  constexpr float kMaxVelocitySteps = std::numeric_limits<std::int16_t>::max() - 1;
+  x = nearest_step(new_position.x * kPositionSteps, kMaxPositionSteps);
+  y = nearest_step(new_position.y * kPositionSteps, kMaxPositionSteps);
+  vx = static_cast<std::int16_t>(nearest_step(new_velocity.x * kVelocitySteps, kMaxVelocitySteps));
+  vy = static_cast<std::int16_t>(nearest_step(new_velocity.y * kVelocitySteps, kMaxVelocitySteps));
 
   constexpr float kTangentOfTolerance = 0.052F;  // just under 3 degrees
   const bool along = std::abs(cross(velocity(), new_facing)) < dot(velocity(), new_facing) * kTangentOfTolerance;

@@ -7,12 +7,12 @@
 
 namespace drover {
 
-inline constexpr float kPositionSteps = 64;  ///< To a metre.
-inline constexpr float kVelocitySteps = 8;   ///< To a metre a second.
-inline constexpr int kHeadingSteps = 128;    ///< To a full turn.
+inline constexpr float kPositionSteps = 64;  ///< Steps in one metre.
+inline constexpr float kVelocitySteps = 8;   ///< Steps in one metre a second.
+inline constexpr int kHeadingSteps = 128;    ///< Steps in a full turn.
 
 struct AgentState {
-  /// As a heading: "the way that its velocity points". Most agents' is, and then it never has to be sent.
+  /// A value of `heading` that means "along the velocity". Most agents have it, so their headings are never sent.
   static constexpr std::uint8_t kAlongVelocity = kHeadingSteps;
   static constexpr std::uint8_t kJumpsModulus = 4;
 
@@ -23,7 +23,7 @@ struct AgentState {
   std::int16_t vy = 0;
   std::uint16_t kind = 0;
   std::uint8_t heading = 0;
-  std::uint8_t jumps = 0;  ///< Changes when it wraps, so that it is not drawn crossing the world.
+  std::uint8_t jumps = 0;  ///< Changes when the agent wraps or teleports, so that clients do not interpolate across.
 
   friend bool operator==(const AgentState&, const AgentState&) = default;
 
@@ -34,7 +34,7 @@ struct AgentState {
   /// From -pi to pi.
   [[nodiscard]] float heading_radians() const;
 
-  /// To within 1/128 m an axis, 1/16 m/s an axis, and 3 degrees. `new_facing` is a unit vector.
+  /// Sets the motion, to within 1/128 m and 1/16 m/s on each axis, and 3 degrees. `new_facing` is a unit vector.
   void quantize(Vec2 new_position, Vec2 new_velocity, Vec2 new_facing);
 };
 

@@ -37,7 +37,8 @@ struct Bits {
     return {code << (low - k), 2 * low - k + 1};
   }
 
-  /// This and then `next`. If the count passes `kMaxCount`, only the count is still good.
+  /// These bits followed by `next`. If the total exceeds `kMaxCount`, the result's `count` is right but its `value` is
+  /// not.
   [[nodiscard]] constexpr Bits then(Bits next) const {
     return {value | (next.value << (count & 63U)), count + next.count};
   }
@@ -45,7 +46,7 @@ struct Bits {
 
 class BitWriter {
  public:
-  /// Each write touches this many bytes past the last whole one, and the buffer must have room for them.
+  /// A write touches this many bytes past the last whole byte written, and the buffer must have room for them.
   static constexpr std::size_t kSlack = 8;
 
   explicit BitWriter(std::span<char> buffer) : begin_(buffer.data()), next_(begin_) {}
@@ -70,12 +71,12 @@ class BitWriter {
   unsigned pending_count_ = 0;
 };
 
-/// Past the end it reads zeros and remembers that it has failed, so a caller need check only now and then.
+/// Reading past the end gives zeros and sets `failed()`, so a caller need not check after every read.
 class BitReader {
  public:
   explicit BitReader(std::string_view bytes) : bytes_(bytes) {}
 
-  /// At most 32.
+  /// Reads `count` bits, at most 32.
   std::uint32_t read(unsigned count) {
     const std::uint64_t value = peek() & ((std::uint64_t{1} << count) - 1);
     position_ += count;
@@ -83,11 +84,11 @@ class BitReader {
   }
 
   std::uint32_t golomb(unsigned k) {
-    constexpr unsigned kWidest = 27;
+    constexpr unsigned kMaxValueBits = 27;
     const std::uint64_t word = peek();
     const auto zeros = static_cast<unsigned>(std::countr_zero(word));
     const unsigned low = zeros + k;
-    if (low > kWidest) {
+    if (low > kMaxValueBits) {
       position_ = 8 * bytes_.size() + 1;
       return 0;
     }
@@ -95,7 +96,7 @@ class BitReader {
     return golomb_value(word, zeros, k);
   }
 
-  /// Several in a row, which is faster if they are short.
+  /// Reads several Exp-Golomb codes in a row. Short codes are all decoded from one loaded word, which is faster.
   template <std::size_t Count>
   std::array<std::uint32_t, Count> golombs(const std::array<unsigned, Count>& orders) {
     constexpr unsigned kMaxZeros = 20;
@@ -116,7 +117,7 @@ class BitReader {
     return numbers;
   }
 
-  /// Reads zeros up to and including a one, and returns how many. Past 31 it returns more than 31.
+  /// Reads zeros up to and including a one, and returns how many zeros there were. Returns 32 for any longer run.
   unsigned unary() {
     const auto zeros = static_cast<unsigned>(std::countr_zero(static_cast<std::uint32_t>(peek())));
     position_ += zeros + 1;

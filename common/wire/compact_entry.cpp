@@ -3,12 +3,13 @@
 namespace drover::compact {
 namespace {
 
-/// Estimated from how many numbers had each width.
+/// Whichever of `current` and its two neighbours gives the shortest codes. `widths[w]` counts the numbers of w bits.
 unsigned best_order(std::span<const std::uint32_t> widths, unsigned current) {
   const auto cost = [&](unsigned order) {
     double bits = 0;
     for (unsigned width = 0; width < widths.size(); ++width) {
-      // A number wider than the order gains a bit by the code's offset, with a chance that halves for each bit more.
+      // Adding the code's offset, 2^order, may carry and lengthen the code by two bits. The chance of a carry halves
+      // with each further bit of width.
       const double length =
           width <= order ? order + 1 : 2 * width - order - 1 + 2 / static_cast<double>(1ULL << (width - order - 1));
       bits += widths[width] * length;

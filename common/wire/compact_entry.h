@@ -1,4 +1,5 @@
-// What a compact snapshot is to say of one seat, encoded ahead so that its cost is known before it is chosen.
+// One seat's entry in a compact snapshot. Entries are encoded in advance, so that a byte budget can choose among them
+// by size.
 #pragma once
 
 #include <array>
@@ -8,15 +9,15 @@
 namespace drover::compact {
 
 struct Entry {
-  /// Near enough for a budget.
+  /// Estimates of an entry's size, which are close enough for a budget.
   static constexpr std::uint8_t kFreshBits = 72;
   static constexpr std::uint8_t kRemovalBits = 8;
 
-  std::uint64_t code = 0;  ///< What follows the op if it moved or turned. If it is fresh, its index among the agents.
+  std::uint64_t code = 0;  ///< For kMoved and kTurned, the bits after the op. For kFresh, the agent's index.
   std::uint16_t checksum = 0;
-  std::uint8_t bits = 0;  ///< The length of that code, or else an estimate.
+  std::uint8_t bits = 0;  ///< The length of `code`, or an estimate for a fresh entry or a removal.
   Op op = Op::kSkip;
-  std::uint8_t age = 0;  ///< Of the baseline, in frames; 0 if it has none.
+  std::uint8_t age = 0;  ///< The baseline's age in frames, or 0 if the entry has no baseline.
 
   static Entry fresh(std::size_t index, const AgentState& agent) {
     return {index, checksum_of(agent), kFreshBits, Op::kFresh};
@@ -26,7 +27,7 @@ struct Entry {
   [[nodiscard]] bool carries_agent() const { return op <= Op::kFresh && op != Op::kSkip; }
 };
 
-/// The Exp-Golomb code of a signed number. Nearly all are small, and are looked up.
+/// The Exp-Golomb code of a signed number. Nearly all the numbers are small, and their codes come from a table.
 inline Bits signed_code(std::int32_t number, unsigned order) {
   struct Short {
     std::uint16_t value = 0;
@@ -49,12 +50,13 @@ inline Bits signed_code(std::int32_t number, unsigned order) {
   return {kCodes[order][place].value, kCodes[order][place].count};
 }
 
-/// Makes the deltas of one frame, and learns from them which orders would suit the next.
+/// Makes the deltas of one frame, and gathers statistics from which to choose the next frame's code orders.
 class DeltaMaker {
  public:
   explicit DeltaMaker(const Header& header) : header_(header) {}
 
-  /// Of agent number `index`. Falls back on a fresh entry if it has jumped, or changed too much for a delta.
+  /// The entry that takes an agent from `then` to `now`. If the agent has jumped, or changed too much for a delta,
+  /// returns a fresh entry that refers to the agent by `index`.
   Entry delta(std::size_t index, const AgentState& now, const AgentState& then, std::uint32_t age,
               const Predictor& predictor) {
     const auto miss = [&](std::int32_t place, std::int32_t place_then, std::int16_t speed, std::int16_t speed_then) {
@@ -77,19 +79,20 @@ class DeltaMaker {
     }
     if (code.count >= Bits::kMaxCount || now.jumps != then.jumps) return Entry::fresh(index, now);
 
-    if (++deltas_ % kSampling == 0 && op != Op::kStill) {
+    ++deltas_;
+    if (deltas_ % kSampleInterval == 0 && op != Op::kStill) {
       ++velocity_widths_[std::bit_width(zigzag(vx))];
       ++position_widths_[std::bit_width(zigzag(x))];
     }
     return {code.value, checksum_of(now), static_cast<std::uint8_t>(code.count), op, static_cast<std::uint8_t>(age)};
   }
 
-  /// The header with the orders that would have been best for the deltas made so far.
+  /// The header, with each order moved one step toward the best for the deltas made so far.
   [[nodiscard]] Header tuned() const;
 
  private:
-  /// Counting every agent would cost more than encoding it, and choose no better.
-  static constexpr unsigned kSampling = 8;
+  /// One delta in this many is counted. Counting them all would cost more than encoding them, and choose no better.
+  static constexpr unsigned kSampleInterval = 8;
 
   using Histogram = std::array<std::uint32_t, 33>;
 
@@ -100,7 +103,7 @@ class DeltaMaker {
   }
 
   Header header_;
-  unsigned deltas_ = kSampling - 1;
+  unsigned deltas_ = kSampleInterval - 1;
   Histogram velocity_widths_{};
   Histogram position_widths_{};
 };

@@ -61,7 +61,7 @@ class PartReader {
     return true;
   }
 
-  /// Those of the next `count` seats, or none if the frame had no such seats.
+  /// The baseline states of the next `count` seats. Empty if the baseline frame lacks any of those seats.
   std::span<const AgentState> baselines_of(std::size_t count) {
     if (baseline_.forgotten) result_ = ReadResult::kTooLate;
     if (seat_ + count > std::min<std::size_t>(baseline_.seats.size(), kMaxSeats)) return {};
@@ -70,11 +70,14 @@ class PartReader {
 
   bool read_still(std::size_t count) {
     const std::span<const AgentState> run = baselines_of(count);
-    return !run.empty() &&
-           std::ranges::all_of(run, [this](const AgentState& then) { return then.id != 0 && add(then); });
+    for (const AgentState& then : run) {
+      if (then.id == 0) return false;
+      if (!add(then)) return false;
+    }
+    return !run.empty();
   }
 
-  /// The common case. It works on copies, which the compiler can keep in registers.
+  /// The common case. It works on local copies of the members, which the compiler can keep in registers.
   bool read_moved(std::size_t count) {
     const std::span<const AgentState> run = baselines_of(count);
     updates_.resize(updates_.size() + run.size());

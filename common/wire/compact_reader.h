@@ -8,32 +8,32 @@
 
 namespace drover {
 
-/// What a snapshot says of one seat.
+/// A snapshot's update to one seat.
 struct SeatUpdate {
   AgentState agent;  ///< With id 0 for a removal.
   std::uint32_t seat = 0;
-  bool died = false;  ///< Of a removal: otherwise it has only left the view.
+  bool died = false;  ///< For a removal: whether the agent died, or only left the view.
 };
 
 namespace compact {
 
-/// What the client was told of each seat in some earlier frame.
+/// The states that the client received, by seat, in one earlier frame.
 struct Baseline {
   std::span<const AgentState> seats;
   Predictor predictor;
-  bool forgotten = false;  ///< Newer frames have taken its place.
+  bool forgotten = false;  ///< The client has dropped this frame to make room for newer frames.
 };
 
-/// By age; the first is not used.
+/// Indexed by age in frames. Element 0 is unused.
 using Baselines = std::array<Baseline, 1U << kAgeBits>;
 
 enum class ReadResult : std::uint8_t {
   kOk,
-  kTooLate,  ///< It needs a forgotten baseline. That is no fault: the part counts as lost.
+  kTooLate,  ///< The part needs a forgotten baseline. This is not an error: the part counts as lost.
   kMalformed,
 };
 
-/// Fills `updates`, by rising seat. They are to be used only if the result is `kOk`.
+/// Fills `updates`, by rising seat. The updates are valid only if the result is `kOk`.
 ReadResult read_part(std::string_view bytes, Origin origin, const Baselines& baselines, std::size_t kinds,
                      std::vector<SeatUpdate>& updates);
 

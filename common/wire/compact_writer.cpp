@@ -5,7 +5,7 @@ namespace {
 
 constexpr Bits op(Op code) { return {1U << static_cast<unsigned>(code), static_cast<unsigned>(code) + 1}; }
 
-/// Judged by how often the first few entries break a run.
+/// The Exp-Golomb order for the lengths of runs of kMoved, estimated from the runs among the first few entries.
 unsigned run_order_for(std::span<const Entry> entries) {
   constexpr std::size_t kSample = 96;
   entries = entries.first(std::min(entries.size(), kSample));
@@ -15,8 +15,8 @@ unsigned run_order_for(std::span<const Entry> entries) {
 
 class PartWriter {
  public:
-  PartWriter(const SnapshotContent& content, std::span<char> buffer, std::size_t most_bytes)
-      : content_(content), bits_(buffer), last_start_(8 * most_bytes - kLongestEntryAndEnd) {}
+  PartWriter(const SnapshotContent& content, std::span<char> buffer, std::size_t max_bytes)
+      : content_(content), bits_(buffer), last_start_(8 * max_bytes - kMaxEntryAndEndBits) {}
 
   std::size_t write(std::size_t seat) {
     const Header& header = content_.header;
@@ -44,14 +44,14 @@ class PartWriter {
   [[nodiscard]] std::size_t bytes() const { return bits_.bytes().size(); }
 
  private:
-  /// In bits: a skip, the largest fresh agent, the end and the checksum.
-  static constexpr std::size_t kLongestEntryAndEnd = 256;
+  /// Room for a skip, the largest fresh entry, the end and the checksum.
+  static constexpr std::size_t kMaxEntryAndEndBits = 256;
 
   void write_count(Op code, std::size_t count, unsigned order) {
     bits_.write(op(code).then(Bits::golomb(static_cast<std::uint32_t>(count - 1), order)));
   }
 
-  /// Writes the first entry, or the whole run that it starts. Returns how many that was.
+  /// Writes the first entry, or the whole run that it starts. Returns the number of entries written.
   std::size_t write_first(std::span<const Entry> entries) {
     const Entry& entry = entries.front();
     if (entry.op == Op::kMoved || entry.op == Op::kStill) return write_run(entries);
@@ -105,9 +105,9 @@ class PartWriter {
 
 }  // namespace
 
-std::size_t write_part(const SnapshotContent& content, std::size_t first, std::size_t most_bytes, std::string& out) {
-  out.resize(most_bytes + BitWriter::kSlack);
-  PartWriter writer(content, out, most_bytes);
+std::size_t write_part(const SnapshotContent& content, std::size_t first, std::size_t max_bytes, std::string& out) {
+  out.resize(max_bytes + BitWriter::kSlack);
+  PartWriter writer(content, out, max_bytes);
   const std::size_t next = writer.write(first);
   out.resize(writer.bytes());
   return next;

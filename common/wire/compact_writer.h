@@ -7,16 +7,16 @@
 
 namespace drover::compact {
 
-/// All that one frame is to say.
+/// Everything that one client's snapshot is to carry, before it is split into parts.
 struct SnapshotContent {
   Header header;
   Origin origin;
   std::span<const Entry> entries;      ///< By seat.
-  std::span<const AgentState> agents;  ///< Where fresh entries find theirs.
+  std::span<const AgentState> agents;  ///< A fresh entry's `code` is an index into these.
 };
 
-/// Writes one part into `out`: as many entries from the seat `first` on as fit in `most_bytes`. Returns the next seat
-/// of which there is something to say, or the number of entries if there is none.
-std::size_t write_part(const SnapshotContent& content, std::size_t first, std::size_t most_bytes, std::string& out);
+/// Writes one part into `out`, with as many entries from seat `first` on as fit in `max_bytes`. Returns the seat at
+/// which the next part should start, or the number of entries if none is left to write.
+std::size_t write_part(const SnapshotContent& content, std::size_t first, std::size_t max_bytes, std::string& out);
 
 }  // namespace drover::compact

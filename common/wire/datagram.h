@@ -1,4 +1,16 @@
-// Sealed datagrams: a lane id, a counter, and a message under ChaCha20-Poly1305.
+// Encrypts and authenticates datagrams, and rejects replayed ones.
+//
+// A datagram is a lane id, a counter, and a message under ChaCha20-Poly1305. The lane id tells the server which
+// session's key to use. The id and the counter travel in the clear, but are authenticated. Each direction of a lane has
+// its own key, and the counter is the nonce.
+//
+// Datagrams may arrive out of order, so the receiver keeps a sliding window: one bit for each of the `kWindow` counters
+// up to the highest that it has accepted. It refuses a counter whose bit is set or that is older than the window.
+//
+// Invariants:
+// - A Sealer never uses a nonce twice. It stops when its counter runs out.
+// - An Opener accepts each counter at most once.
+// - The window moves only after a datagram is authenticated, so a forged counter cannot push real datagrams out.
 #pragma once
 
 #include <bitset>
@@ -11,10 +23,10 @@
 namespace drover {
 
 inline constexpr std::size_t kKeyBytes = 32;
-/// The lane id, the counter and the tag.
+/// What sealing adds to a message: the lane id, the counter and the authentication tag.
 inline constexpr std::size_t kSealBytes = 4 + 4 + 16;
 
-/// From the operating system: fit for keys and secrets.
+/// Cryptographically secure bytes from the operating system, fit for keys and secrets.
 std::string random_bytes(std::size_t count);
 
 template <typename Number>
@@ -24,7 +36,7 @@ Number random_number() {
   return number;
 }
 
-/// Which lane a datagram claims to belong to, if it has a possible size.
+/// The lane id that a datagram claims, not yet authenticated. Nothing if the datagram is too short or too long.
 std::optional<std::uint32_t> lane_of(std::string_view datagram);
 
 /// One direction's sending end. Keys are `kKeyBytes` long.
@@ -32,7 +44,7 @@ class Sealer {
  public:
   Sealer(std::uint32_t lane, std::string key, std::uint32_t first_counter = 0);
 
-  /// The counter is the nonce, so it never wraps: once it is used up, this lane is finished.
+  /// The counter is the nonce, so it must not wrap. Once it runs out, the lane can send no more.
   [[nodiscard]] bool exhausted() const { return counter_ == ~0U; }
   /// Nothing if exhausted, or if the message is too large for a datagram.
   std::optional<std::string> seal(std::string_view message);
@@ -51,7 +63,7 @@ class Opener {
 
   explicit Opener(std::string key);
 
-  /// The message, unless the datagram is forged, damaged or has been seen before. A refused one changes nothing.
+  /// Returns the message, or nothing if the datagram is forged, damaged or replayed. A refusal changes no state.
   std::optional<std::string> open(std::string_view datagram);
 
  private:

@@ -1,4 +1,4 @@
-// The world at one moment, as clients may see it. Replication reads only these, and never the world itself.
+// The world at one moment, as clients may see it. Replication reads only frames, and never the world itself.
 #pragma once
 
 #include <span>
@@ -9,16 +9,16 @@
 
 namespace drover {
 
-/// The states and values of a frame's agents. The columns are by slot, and empty in a world that has none.
+/// The states and values of a frame's agents. The columns are by slot, and are empty if no kind has states or values.
 struct FrameDetails {
   struct Agent {
-    std::uint32_t revision = 0;  ///< Changes whenever its state or values do; 0 if it has neither.
+    std::uint32_t revision = 0;  ///< Changes whenever the agent's state or values do; 0 if it has neither.
     std::uint8_t state = 0;
     std::uint8_t value_count = 0;
   };
 
   std::vector<Agent> agents;
-  std::vector<float> values;  ///< `stride` for each slot.
+  std::vector<float> values;  ///< `stride` values for each slot.
   std::size_t stride = 0;
   std::vector<float> world_values;
 
@@ -30,7 +30,7 @@ struct FrameDetails {
 struct Frame {
   struct Player {
     std::uint32_t id = 0;
-    Vec2 position;  ///< Exact, for its own client to reconcile with.
+    Vec2 position;  ///< Not quantised, since the player's client reconciles its prediction with it.
   };
 
   std::uint64_t tick = 0;

@@ -7,21 +7,22 @@ namespace {
 
 using WirePoints = google::protobuf::RepeatedPtrField<v1::Vec2>;
 
-/// Far past anything that a server sends, and far short of overflow.
-constexpr float kSane = 1e5F;
+/// A bound on sizes and coordinates: far above any that a server sends, and far below where arithmetic overflows.
+constexpr float kMaxMagnitude = 1e5F;
 
-bool is_sane(float size) { return size >= 0 && size <= kSane; }
-bool is_sane(Vec2 point) { return is_sane(std::abs(point.x)) && is_sane(std::abs(point.y)); }
+bool is_in_bounds(float size) { return size >= 0 && size <= kMaxMagnitude; }
+bool is_in_bounds(Vec2 point) { return is_in_bounds(std::abs(point.x)) && is_in_bounds(std::abs(point.y)); }
 
 void write_points(std::span<const Vec2> points, WirePoints& out) {
   for (const Vec2 point : points) to_wire(point, *out.Add());
 }
 
-/// Empty if any is not sane.
+/// Returns no points if any point is out of bounds.
 std::vector<Vec2> read_points(const WirePoints& wire) {
   std::vector<Vec2> points;
   for (const v1::Vec2& point : wire) {
-    if (!is_sane(points.emplace_back(from_wire(point)))) return {};
+    points.push_back(from_wire(point));
+    if (!is_in_bounds(points.back())) return {};
   }
   return points;
 }
@@ -51,7 +52,7 @@ std::optional<Obstacle> read_obstacle(const v1::Obstacle& wire) {
   const v1::Circle& circle = wire.circle();
   const v1::Track& track = circle.track();
   const Vec2 center = from_wire(circle.center());
-  if (!is_sane(center) || !is_sane(circle.radius()) || !is_sane(std::abs(track.speed())) ||
+  if (!is_in_bounds(center) || !is_in_bounds(circle.radius()) || !is_in_bounds(std::abs(track.speed())) ||
       !std::isfinite(track.start()))
     return std::nullopt;
   return Obstacle{.points = {center},
@@ -71,10 +72,10 @@ void write_tiles(const TileMap& tiles, v1::Tiles& out) {
   }
 }
 
-/// Null if there are none, or they are impossible.
+/// Returns null if the message has no tiles, or they are invalid.
 std::shared_ptr<const TileMap> read_tiles(const v1::Tiles& wire) {
   const std::uint32_t width = wire.width();
-  if (std::max(width, wire.height()) > TileMap::kMaxSideCells || !is_sane(wire.cell_size()) ||
+  if (std::max(width, wire.height()) > TileMap::kMaxSideCells || !is_in_bounds(wire.cell_size()) ||
       wire.cell_size() < 0.001F)
     return nullptr;
   auto tiles = std::make_shared<TileMap>(width, wire.height(), wire.cell_size());
@@ -130,7 +131,7 @@ std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire) {
   if (wire.empty()) return std::nullopt;
   std::vector<KindInfo> kinds;
   for (const v1::Kind& kind : wire) {
-    if (!is_sane(kind.radius()) || !is_sane(kind.max_speed())) return std::nullopt;
+    if (!is_in_bounds(kind.radius()) || !is_in_bounds(kind.max_speed())) return std::nullopt;
     const auto figure =
         v1::Figure_IsValid(kind.figure()) ? static_cast<KindInfo::Figure>(kind.figure()) : KindInfo::Figure::kUnknown;
     kinds.push_back({kind.name(),
@@ -190,8 +191,8 @@ std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {
   WorldInfo world{
       .tick_rate = welcome.tick_rate(), .snapshot_rate = welcome.snapshot_rate(), .view_radius = welcome.view_radius()};
   const Vec2 size = from_wire(welcome.arena().size());
-  if (world.tick_rate == 0 || world.snapshot_rate == 0 || !is_sane(world.view_radius) || !is_sane(size) ||
-      std::min(size.x, size.y) < 1 || !is_sane(from_wire(welcome.position()))) {
+  if (world.tick_rate == 0 || world.snapshot_rate == 0 || !is_in_bounds(world.view_radius) || !is_in_bounds(size) ||
+      std::min(size.x, size.y) < 1 || !is_in_bounds(from_wire(welcome.position()))) {
     return std::nullopt;
   }
   std::optional<std::vector<KindInfo>> kinds = from_wire(welcome.kinds());

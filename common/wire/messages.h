@@ -1,4 +1,4 @@
-// Between the project's own types and protobuf's.
+// Converts between the project's own types and their protobuf messages.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace drover {
 
-/// False if the bytes are not such a message. It logs nothing, as a peer could otherwise flood the log.
+/// Returns false if the bytes are not a valid message. Logs nothing, as a peer could otherwise flood the log.
 [[nodiscard]] bool parse(std::string_view bytes, google::protobuf::MessageLite& message);
 
 inline Vec2 from_wire(const v1::Vec2& point) { return {point.x(), point.y()}; }
@@ -22,17 +22,17 @@ inline void to_wire(Vec2 point, v1::Vec2& out) {
 using WireObstacles = google::protobuf::RepeatedPtrField<v1::Obstacle>;
 
 void to_wire(std::span<const Obstacle> obstacles, WireObstacles& out);
-/// Nothing if one is impossible.
+/// Returns nothing if any obstacle is invalid.
 std::optional<std::vector<Obstacle>> from_wire(const WireObstacles& wire);
 
 using WireKinds = google::protobuf::RepeatedPtrField<v1::Kind>;
 
 void to_wire(std::span<const KindInfo> kinds, WireKinds& out);
-/// Nothing if there are none, or one is impossible.
+/// Returns nothing if there are no kinds, or any kind is invalid.
 std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire);
 
 void to_wire(const WorldInfo& world, v1::Welcome& out);
-/// Nothing if the message describes no possible world.
+/// Returns nothing if the message does not describe a valid world.
 std::optional<WorldInfo> from_wire(const v1::Welcome& welcome);
 
 }  // namespace drover

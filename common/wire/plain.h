@@ -11,7 +11,7 @@ namespace drover {
 
 void write_plain(std::span<const AgentState> agents, v1::AgentColumns& columns);
 
-/// False unless the columns are of one length, finite, by rising id, and of kinds below `kinds`.
+/// Returns false unless the columns have equal lengths, finite numbers, rising ids, and kinds below `kinds`.
 [[nodiscard]] bool read_plain(const v1::AgentColumns& columns, std::size_t kinds, std::vector<AgentState>& agents);
 
 }  // namespace drover

@@ -31,7 +31,7 @@ inline Duration from_seconds(double seconds) {
   return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));
 }
 
-/// A time as Snapshot.time_ms has it.
+/// A time in the form of Snapshot.time_ms.
 inline std::uint32_t to_wire_ms(Time time) {
   return static_cast<std::uint32_t>(time.time_since_epoch() / std::chrono::milliseconds(1));
 }

@@ -1,4 +1,4 @@
-// Bytes on their way between a server's sockets and its protocol logic, neither of which knows the other.
+// The values that pass between a server's sockets and its protocol logic, so that neither depends on the other.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@ namespace drover {
 /// Never reused.
 using ConnectionId = std::uint64_t;
 
-/// Where a datagram came from, as the operating system gave it. Only its equality means anything here.
+/// A datagram's socket address, as the operating system gave it. Protocol logic only compares addresses.
 struct Address {
   std::array<std::uint8_t, 28> bytes{};
 
@@ -28,12 +28,12 @@ struct Datagram {
 struct SocketEvent {
   enum class What : std::uint8_t {
     kOpened,         ///< `bytes` describes the peer, and `time` is when it connected.
-    kOpenedForJson,  ///< The same, for a peer whose messages the sockets translate to and from JSON.
+    kOpenedForJson,  ///< Like kOpened, for a peer whose messages the sockets translate to and from JSON.
     kMessage,
     kUnreadableMessage,  ///< `bytes` says why.
     kOversizedMessage,   ///< Reading has stopped, and goes on only if the peer is trusted.
     kOversizedEvenIfTrusted,
-    kBacklog,  ///< The peer is not reading what must arrive.
+    kBacklog,  ///< The peer is not reading its reliable messages, and too many are queued.
     kClosed,   ///< `bytes` says why.
   };
 
@@ -54,7 +54,7 @@ struct SocketMessage {
     kSnapshot,      ///< Takes the place of any snapshot that is still waiting.
     kSnapshotPart,  ///< Belongs with the snapshot before it.
     kTrust,         ///< Carries nothing. The peer is an admin, and may send large messages from now on.
-    kLast,          ///< The connection is closed after it. It may be empty.
+    kLast,          ///< The connection is closed after this message, which may be empty.
   };
 
   ConnectionId connection = 0;

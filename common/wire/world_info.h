@@ -18,7 +18,7 @@ struct ValueInfo {
 
 struct ActionInfo {
   std::string name;
-  float rate = 0;  ///< A second, at most.
+  float rate = 0;  ///< The most times a second that one player may do the action.
 };
 
 struct KindInfo {
@@ -40,7 +40,7 @@ struct WorldInfo {
   float view_radius = 0;
   std::vector<KindInfo> kinds;  ///< Players first.
   Arena arena;
-  std::vector<ValueInfo> values;  ///< The world's own.
+  std::vector<ValueInfo> values;  ///< The values that belong to the world, and not to an agent.
   std::vector<ActionInfo> actions;
 
   [[nodiscard]] const KindInfo& player() const { return kinds.front(); }

@@ -10,11 +10,11 @@ namespace drover {
 
 struct Timer {
   int function = 0;          ///< A reference into Lua's registry.
-  std::uint64_t period = 0;  ///< Ticks; 0 if it runs once.
+  std::uint64_t period = 0;  ///< In ticks; 0 if the timer runs once.
   std::uint64_t due = 0;
 };
 
-/// What the functions of the table work on.
+/// The state that the functions of the `drover` table work on.
 struct Context {
   World& world;
   SpatialQuery spatial_query;
@@ -23,13 +23,13 @@ struct Context {
   std::uint64_t draws = 0;
 
   std::map<std::int64_t, Timer> timers;                       ///< By id.
-  std::set<std::pair<std::uint64_t, std::int64_t>> schedule;  ///< Their ticks and ids.
+  std::set<std::pair<std::uint64_t, std::int64_t>> schedule;  ///< Each timer's due tick and id, soonest first.
   std::int64_t last_timer = 0;
 
   void cancel(lua_State* lua, std::int64_t timer);
 };
 
-/// Within `Sandbox::run`, after `open_library`. The context must outlive the state's use.
+/// Call this within `Sandbox::run`, after `open_library`. `context` must stay alive while the script can run.
 void open_api(lua_State* lua, Context& context);
 
 }  // namespace drover

@@ -12,7 +12,7 @@
 namespace drover {
 namespace {
 
-/// Opens a standard library, and removes all of it but the words of `allowed`.
+/// Opens a standard library, and removes every name that is not in `allowed`, where each name stands between spaces.
 void open_only(lua_State* lua, const char* name, lua_CFunction open, std::string_view allowed) {
   luaL_requiref(lua, name, open, 1);
   for (lua_pushnil(lua); lua_next(lua, -2) != 0;) {
@@ -28,7 +28,7 @@ void open_only(lua_State* lua, const char* name, lua_CFunction open, std::string
 struct Key {
   int type = LUA_TNIL;
   lua_Number number = 0;
-  lua_Integer whole = 0;  ///< Tells apart the integers that are too large for `number` to.
+  lua_Integer whole = 0;  ///< Orders the integers that are too large for `number` to tell apart.
   bool is_whole = false;
   std::string text;
 
@@ -86,7 +86,7 @@ int ordered_next(lua_State* lua) {
   return 2;
 }
 
-/// Its upvalues are the table, the list of its keys, and how many have been given.
+/// The iterator that `pairs` returns. Its upvalues are the table, its sorted keys, and the count of keys visited.
 int step_pairs(lua_State* lua) {
   for (lua_Integer i = lua_tointeger(lua, lua_upvalueindex(3)) + 1;
        lua_rawgeti(lua, lua_upvalueindex(2), i) != LUA_TNIL; ++i) {
@@ -119,7 +119,7 @@ int to_text(lua_State* lua) {
   return 1;
 }
 
-/// Calls the function that it stands in for, which is its upvalue.
+/// Calls the original library function, which `guard` stored as this closure's upvalue.
 int forward(lua_State* lua) {
   lua_pushvalue(lua, lua_upvalueindex(1));
   lua_insert(lua, 1);
@@ -127,10 +127,10 @@ int forward(lua_State* lua) {
   return lua_gettop(lua);
 }
 
-/// A finaliser would run with the instruction hook off.
+/// Refuses finalisers, which would run with the instruction hook off, and weak tables.
 int set_metatable(lua_State* lua) {
+  if (!lua_istable(lua, 2)) return forward(lua);
   for (const char* name : {"__gc", "__mode"}) {
-    if (!lua_istable(lua, 2)) break;
     lua_pushstring(lua, name);
     if (lua_rawget(lua, 2) != LUA_TNIL) luaL_error(lua, "a metatable cannot have %s", name);
     lua_pop(lua, 1);
@@ -145,7 +145,7 @@ int repeat(lua_State* lua) {
   return forward(lua);
 }
 
-/// Matching a pattern can take for ever, so this finds only plain text.
+/// Matching a pattern can take unbounded time, so this version of string.find searches only for plain text.
 int find(lua_State* lua) {
   std::size_t size = 0;
   const char* wanted = luaL_checklstring(lua, 2, &size);
@@ -168,7 +168,7 @@ int format(lua_State* lua) {
   return forward(lua);
 }
 
-/// Puts `guarded` in the place of a function of the table on top.
+/// Replaces the function `name` of the table on top of the stack by `guarded`, with the original as its upvalue.
 void guard(lua_State* lua, const char* name, lua_CFunction guarded) {
   lua_getfield(lua, -1, name);
   lua_pushcclosure(lua, guarded, 1);
@@ -220,7 +220,7 @@ void open_library(lua_State* lua, std::int64_t seed) {
   if (luaL_loadbufferx(lua, prelude().data(), prelude().size(), "=drover", "t") != LUA_OK) lua_error(lua);
   lua_call(lua, 0, 1);
   lua_pushliteral(lua, "vec");
-  lua_setfield(lua, -2, "__metatable");  // or a script could give it a finaliser
+  lua_setfield(lua, -2, "__metatable");  // hides the metatable, or a script could add a finaliser
   lua_setfield(lua, LUA_REGISTRYINDEX, kPointType);
   lua_settop(lua, 0);
 }

@@ -1,4 +1,5 @@
-// The part of Lua's standard library that a script gets: nothing that reaches outside, runs unbounded or varies by run.
+// The part of Lua's standard library that a script gets. Nothing in it reaches outside the sandbox, runs unbounded, or
+// differs from run to run.
 #pragma once
 
 #include <string_view>
@@ -13,10 +14,10 @@ std::string_view prelude();
 /// The registry's key for the metatable of points.
 inline constexpr const char* kPointType = "drover.vec";
 
-/// Within `Sandbox::run`.
+/// Call this within `Sandbox::run`. `seed` seeds math.random.
 void open_library(lua_State* lua, std::int64_t seed);
 
-/// Pushes the value at `index` as text that holds no address.
+/// Pushes the value at `index` as text. Unlike Lua's `tostring`, it never shows an address, which would vary by run.
 void push_text_of(lua_State* lua, int index);
 
 }  // namespace drover

@@ -15,7 +15,7 @@ std::string text_at(lua_State* lua, int index, const std::string& key) {
   std::size_t size = 0;
   const char* bytes = lua_tolstring(lua, index, &size);
   Sandbox::of(lua).charge(static_cast<std::int64_t>(size));
-  std::string text = boost::locale::conv::utf_to_utf<char>(bytes, bytes + size);  // which skips what is not
+  std::string text = boost::locale::conv::utf_to_utf<char>(bytes, bytes + size);  // skips invalid sequences
   require(text.size() == size, key, "is not valid UTF-8");
   return text;
 }

@@ -1,4 +1,4 @@
-// Between Lua's values and the project's. These are for use within `Sandbox::run`.
+// Converts between Lua's values and the project's. Call these functions only within `Sandbox::run`.
 #pragma once
 
 #include "common/data/data.h"
@@ -10,15 +10,15 @@ namespace drover {
 /// Throws DefinitionError about `key` for a function, a cycle, or text that is not UTF-8.
 Data data_at(lua_State* lua, int index, const std::string& key);
 
-/// A table becomes one with those keys.
+/// Pushes `data` as the matching Lua value.
 void push(lua_State* lua, const Data& data);
-/// As a `drover.vec`.
+/// Pushes `point` as a `drover.vec`.
 void push(lua_State* lua, Vec2 point);
 
-/// A whole number is an integer, so that it prints as 3 and not 3.0.
+/// A number for a script. A whole number becomes an integer, so that it prints as 3 and not 3.0.
 Data script_number(float number);
 
-/// Set a field of the table on top.
+/// These set a field of the table on top of the stack.
 void set_field(lua_State* lua, const char* key, const Data& data);
 void set_field(lua_State* lua, const char* key, Vec2 point);
 

@@ -1,5 +1,5 @@
--- The part of a script's library that is written in Lua. The loops of the C versions run past the instruction budget,
--- and their sort picks its pivots by the clock.
+-- The part of a script's library that is written in Lua. Loops in the C versions would escape the instruction budget,
+-- and the C sort picks its pivots by the clock.
 local concat, format, sqrt, type, select, error, tostring = table.concat, string.format, math.sqrt, type, select, error, tostring
 local setmetatable, pack, unpack = setmetatable, table.pack, table.unpack
 
@@ -70,7 +70,7 @@ function table.sort(list, before)
   for i = 1, count do list[i] = from[i] end
 end
 
--- Addresses differ from run to run, so the C version never sees a table or a function.
+-- Addresses differ from run to run, so tables and functions become text before the C version sees them.
 function string.format(pattern, ...)
   local arguments = pack(...)
   for i = 1, arguments.n do

@@ -15,21 +15,21 @@ constexpr std::array<std::string_view, 14> kHandlers{
     "on_start", "on_tick",  "on_join",    "on_leave",  "on_action", "on_contact",     "on_enter",
     "on_exit",  "on_spawn", "on_despawn", "on_arrive", "on_stuck",  "on_unreachable", "on_state"};
 
-/// The longest chain of events that each come of handling the one before.
-constexpr int kLongestChain = 16;
-/// The handlers of one tick may together spend this many calls' budgets. What is left waits for the next.
+/// The longest allowed chain of events in which each is caused by handling the one before.
+constexpr int kMaxChainDepth = 16;
+/// The handlers of one tick may together spend the budgets of this many calls. The remaining events wait a tick.
 constexpr std::int64_t kBudgetsPerTick = 4;
-constexpr std::size_t kMaxWaiting = 200'000;
-/// A handler that overruns so often in a row rests for a while, or it would make every tick late.
+constexpr std::size_t kMaxQueuedEvents = 200'000;
+/// A handler that overruns its budget this many times in a row is suspended, or it would make every tick late.
 constexpr int kMaxOverruns = 3;
-constexpr std::uint64_t kRestSeconds = 5;
+constexpr std::uint64_t kSuspensionSeconds = 5;
 
 using Argument = std::variant<Data, Vec2>;
 
 Argument id(AgentId agent) { return Data{std::int64_t{agent}}; }
 Argument text(std::string_view words) { return Data{std::string(words)}; }
 
-/// Without metamethods, which a script may have given its globals.
+/// Pushes the global `name`, and returns whether it is set. Bypasses any metamethods that a script gave its globals.
 bool push_handler(lua_State* lua, std::string_view name) {
   lua_pushglobaltable(lua);
   lua_pushlstring(lua, name.data(), name.size());
@@ -64,10 +64,10 @@ class Rules::Runner {
 
   void begin_tick() { tick_limit_ = sandbox_.spent() + kBudgetsPerTick * budget_; }
 
-  /// Returns whether there is such a handler.
+  /// Calls the handler `name`. Returns false if the script has no such handler, or the handler is suspended.
   bool call(std::string_view name, std::initializer_list<Argument> arguments) {
-    Standing& standing = standings_[name];
-    if (world_.tick() < standing.rests_until) return false;
+    HandlerStatus& status = handlers_[name];
+    if (world_.tick() < status.suspended_until) return false;
     bool exists = false;
     const bool overran = run([&](lua_State* lua) {
       exists = push_handler(lua, name);
@@ -75,22 +75,22 @@ class Rules::Runner {
       for (const Argument& argument : arguments) std::visit([lua](const auto& value) { push(lua, value); }, argument);
       lua_call(lua, static_cast<int>(arguments.size()), 0);
     });
-    standing.overruns = overran ? standing.overruns + 1 : 0;
-    if (standing.overruns >= kMaxOverruns) {
-      standing.rests_until = world_.tick() + kRestSeconds * world_.definition().world.tick_rate;
+    status.overruns = overran ? status.overruns + 1 : 0;
+    if (status.overruns >= kMaxOverruns) {
+      status.suspended_until = world_.tick() + kSuspensionSeconds * world_.definition().world.tick_rate;
       report(sandbox_.file() + ": " + std::string(name) + " keeps overrunning, and is not called for 5 seconds");
     }
     return exists;
   }
 
   void poll() {
-    collect(0);
-    while (!waiting_.empty() && sandbox_.spent() < tick_limit_) {
-      const Waiting next = std::move(waiting_.front());
-      waiting_.pop_front();
-      chain_ = next.chain;
+    enqueue_new_events(0);
+    while (!queue_.empty() && sandbox_.spent() < tick_limit_) {
+      const QueuedEvent next = std::move(queue_.front());
+      queue_.pop_front();
+      depth_ = next.depth;
       std::visit([this](const auto& event) { handle(event); }, next.event);
-      collect(next.chain + 1);
+      enqueue_new_events(next.depth + 1);
     }
   }
 
@@ -99,7 +99,10 @@ class Rules::Runner {
            sandbox_.spent() < tick_limit_) {
       const std::int64_t timer_id = context.schedule.extract(context.schedule.begin()).value().second;
       Timer& timer = context.timers.at(timer_id);
-      if (timer.period > 0) context.schedule.emplace(timer.due = world_.tick() + timer.period, timer_id);
+      if (timer.period > 0) {
+        timer.due = world_.tick() + timer.period;
+        context.schedule.emplace(timer.due, timer_id);
+      }
       const bool overran = run([&](lua_State* lua) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, timer.function);
         if (timer.period == 0) context.cancel(lua, timer_id);
@@ -110,33 +113,33 @@ class Rules::Runner {
   }
 
   void clear_events() {
-    collect(0);
+    enqueue_new_events(0);
     world_.clear_events();
-    collected_ = 0;
+    enqueued_ = 0;
   }
 
   Context context;
   std::uint64_t errors = 0;
 
  private:
-  struct Waiting {
+  struct QueuedEvent {
     Event event;
-    int chain = 0;
+    int depth = 0;
   };
 
-  struct Standing {
+  struct HandlerStatus {
     int overruns = 0;
-    std::uint64_t rests_until = 0;
+    std::uint64_t suspended_until = 0;
   };
 
-  /// Returns whether it overran.
+  /// Runs `work` in the sandbox and reports any failure. Returns whether the work overran its budget.
   bool run(const std::function<void(lua_State*)>& work) {
     const std::optional<Sandbox::Failure> failure = sandbox_.run(budget_, work);
     if (failure) report(failure->message);
     return failure && failure->overran;
   }
 
-  /// An error that repeats is told the first time, the tenth, the hundredth and so on.
+  /// Counts an error. A repeated message is output the first time, the tenth, the hundredth and so on.
   void report(const std::string& message) {
     constexpr std::size_t kMaxRemembered = 1000;
     ++errors;
@@ -159,27 +162,27 @@ class Rules::Runner {
     }
   }
 
-  void collect(int chain) {
-    const std::span<const Event> fresh = world_.events().subspan(std::exchange(collected_, world_.events().size()));
+  void enqueue_new_events(int depth) {
+    const std::span<const Event> fresh = world_.events().subspan(std::exchange(enqueued_, world_.events().size()));
     if (fresh.empty()) return;
-    if (chain > kLongestChain)
+    if (depth > kMaxChainDepth)
       return report(sandbox_.file() + ": events have caused events more than 16 deep, and the last are not handled");
-    if (waiting_.size() > kMaxWaiting)
+    if (queue_.size() > kMaxQueuedEvents)
       return report(sandbox_.file() + ": events come faster than they are handled, and some are dropped");
-    for (const Event& event : fresh) waiting_.push_back({event, chain});
+    for (const Event& event : fresh) queue_.push_back({event, depth});
   }
 
-  /// A handler is not troubled with an agent that has died since.
-  [[nodiscard]] bool lives(AgentId agent) const { return world_.find(agent).has_value(); }
+  /// An agent may die while its event is queued. Its handler is then not called.
+  [[nodiscard]] bool is_alive(AgentId agent) const { return world_.find(agent).has_value(); }
 
   void handle(const Spawned& event) {
     if (event.kind == kPlayerKind) {
-      if (lives(event.first)) call("on_join", {id(event.first), text(world_.name_of(event.first))});
+      if (is_alive(event.first)) call("on_join", {id(event.first), text(world_.name_of(event.first))});
       return;
     }
-    const bool handled = !lives(event.first) || call("on_spawn", {id(event.first), text(world_.kind(event.kind).name)});
-    if (handled && event.count > 1)
-      waiting_.push_front({Spawned{event.first + 1, event.count - 1, event.kind}, chain_});
+    const bool handled =
+        !is_alive(event.first) || call("on_spawn", {id(event.first), text(world_.kind(event.kind).name)});
+    if (handled && event.count > 1) queue_.push_front({Spawned{event.first + 1, event.count - 1, event.kind}, depth_});
   }
 
   void handle(const Despawned& event) {
@@ -191,31 +194,31 @@ class Rules::Runner {
   }
 
   void handle(const Contact& event) {
-    if (lives(event.player) && lives(event.agent)) call("on_contact", {id(event.player), id(event.agent)});
+    if (is_alive(event.player) && is_alive(event.agent)) call("on_contact", {id(event.player), id(event.agent)});
   }
 
   void handle(const ZoneCrossed& event) {
-    if (lives(event.agent))
+    if (is_alive(event.agent))
       call(event.entered ? "on_enter" : "on_exit", {id(event.agent), text(world_.definition().zones[event.zone].name)});
   }
 
   void handle(const StateChanged& event) {
-    if (lives(event.agent)) call("on_state", {id(event.agent), text(event.from), text(event.to)});
+    if (is_alive(event.agent)) call("on_state", {id(event.agent), text(event.from), text(event.to)});
   }
 
   void handle(const Arrived& event) {
-    if (lives(event.agent)) call("on_arrive", {id(event.agent), event.position});
+    if (is_alive(event.agent)) call("on_arrive", {id(event.agent), event.position});
   }
 
   void handle(const Stuck& event) {
-    if (lives(event.agent)) call("on_stuck", {id(event.agent), event.position});
+    if (is_alive(event.agent)) call("on_stuck", {id(event.agent), event.position});
   }
 
   void handle(const Unreachable& event) {
-    if (lives(event.agent)) call("on_unreachable", {id(event.agent), event.destination});
+    if (is_alive(event.agent)) call("on_unreachable", {id(event.agent), event.destination});
   }
 
-  // An action comes by `Rules::act`, with what its player saw.
+  // Actions reach the script through `Rules::act`, together with what the player saw.
   void handle(const Acted& /*event*/) {}
   void handle(const ObstaclesChanged& /*event*/) {}
   void handle(const KindsChanged& /*event*/) {}
@@ -224,10 +227,10 @@ class Rules::Runner {
   std::int64_t budget_;
   Sandbox sandbox_;
   std::int64_t tick_limit_ = 0;
-  std::size_t collected_ = 0;
-  std::deque<Waiting> waiting_;
-  int chain_ = 0;  ///< Of the event that is being handled.
-  std::map<std::string_view, Standing> standings_;
+  std::size_t enqueued_ = 0;
+  std::deque<QueuedEvent> queue_;
+  int depth_ = 0;  ///< The chain depth of the event that is being handled.
+  std::map<std::string_view, HandlerStatus> handlers_;
   std::map<std::string, std::uint64_t> repeats_;
 };
 

@@ -1,4 +1,16 @@
-// A game's rules, as a Lua script: events in, commands out.
+// Runs a game's rules, a Lua script that handles the world's events and gives it commands.
+//
+// A handler's commands take effect at once, and may raise more events. Those events are never handled inside the
+// handler that caused them. After each handler, the world's new events are copied to the back of a queue, and `poll`
+// takes events from the front. Each queued event has a chain depth: 0 if it came from the world, or one more than the
+// depth of the event whose handler caused it.
+//
+// Invariants:
+// - Events are handled in the order in which they were raised, each at most once.
+// - Handling always ends. An event deeper than `kMaxChainDepth` is dropped, as are new events while the queue is full,
+//   and both are reported as errors.
+// - Once a tick's handlers have spent `kBudgetsPerTick` budgets, the queued events and due timers wait for the next
+//   tick.
 #pragma once
 
 #include <memory>
@@ -8,39 +20,39 @@
 
 namespace drover {
 
-/// A script that does not compile, or fails before its handlers are in place. It starts with the file and the line.
+/// The script does not compile, or its top level fails. The message starts with the file and the line.
 class RulesError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-/// What a script has to say, beside its commands.
+/// Text that a script has produced for the players or the log.
 struct ScriptOutput {
   enum class To : std::uint8_t { kPlayers, kLog, kWarning, kError };
 
   To to = To::kLog;
   std::string text;           ///< One line.
-  AgentId player = kNoAgent;  ///< Nobody stands for all.
+  AgentId player = kNoAgent;  ///< The player to tell, or kNoAgent for all players.
 };
 
 class Rules {
  public:
-  /// Runs the script's top level, which cannot yet change the world. `file` is what messages call it.
+  /// Runs the script's top level, which cannot yet change the world. `file` names the script in messages.
   Rules(World& world, const std::string& file, std::string_view text);
   Rules(const Rules&) = delete;
   Rules& operator=(const Rules&) = delete;
   ~Rules();
 
-  // None of these throws: a handler that fails becomes a remark.
+  // None of the following throws: a handler's failure becomes a ScriptOutput.
 
   void start();
-  /// Hands the script the world's events that it has not had, and those that it causes.
+  /// Calls the handlers of the world's new events, and of any events that those handlers cause.
   void poll();
-  /// After a step: attends, and then runs the timers that are due and `on_tick`.
+  /// Call this after each step. It polls, and then runs the timers that are due and `on_tick`.
   void finish_tick();
-  /// During the handler, queries answer from `as_seen`.
+  /// Calls `on_action`. During that call, the script's queries are answered from `as_seen`.
   void act(const Acted& acted, const SpatialQuery& as_seen);
-  /// Use this in place of the world's own, which would lose the script its place.
+  /// Use this in place of `World::clear_events`, which would discard events that the script has not been given.
   void clear_events();
 
   std::vector<ScriptOutput> take_script_output();

@@ -13,7 +13,7 @@ namespace {
 constexpr int kInstructionsPerHook = 100;
 /// Copying this many bytes counts as an instruction.
 constexpr std::size_t kBytesPerInstruction = 64;
-/// The budget is in instructions, so that it is the same everywhere. This only backs it up against dear ones.
+/// Sets the limit on processor time, which only matters if instructions are far more costly than usual.
 constexpr double kSecondsPerInstruction = 5e-7;
 
 double thread_cpu_seconds() {
@@ -24,9 +24,9 @@ double thread_cpu_seconds() {
 
 /// The innermost line of `chunk` that is running, or 0.
 int current_line(lua_State* lua, const std::string& chunk) {
-  constexpr int kDeepestLook = 16;
+  constexpr int kMaxStackLevels = 16;
   lua_Debug frame{};
-  for (int level = 0; level < kDeepestLook && lua_getstack(lua, level, &frame) != 0; ++level) {
+  for (int level = 0; level < kMaxStackLevels && lua_getstack(lua, level, &frame) != 0; ++level) {
     lua_getinfo(lua, "Sl", &frame);
     if (frame.currentline > 0 && frame.source == chunk) return frame.currentline;
   }
@@ -40,8 +40,8 @@ int call_work(lua_State* lua) {
   return 0;
 }
 
-/// "name:12: text" without its place, and the line that that gave.
-std::pair<std::string, int> split_place(const std::string& message, const std::string& name) {
+/// Splits "name:12: text" into "text" and 12. The line is 0 if the message does not start with `name`.
+std::pair<std::string, int> split_location(const std::string& message, const std::string& name) {
   const std::size_t end = message.find(": ", name.size());
   if (!message.starts_with(name + ":") || end == std::string::npos) return {message, 0};
   return {message.substr(end + 2), static_cast<int>(std::strtol(&message[name.size() + 1], nullptr, 10))};
@@ -49,10 +49,10 @@ std::pair<std::string, int> split_place(const std::string& message, const std::s
 
 }  // namespace
 
-Sandbox::Sandbox(std::string file, std::size_t most_bytes)
+Sandbox::Sandbox(std::string file, std::size_t max_bytes)
     : file_(std::move(file)),
       chunk_(std::string("=").append(std::filesystem::path(file_).filename().string(), 0, LUA_IDSIZE / 2)),
-      most_bytes_(most_bytes),
+      max_bytes_(max_bytes),
       lua_(lua_newstate(allocate, this)) {
   if (lua_ == nullptr) throw std::bad_alloc();
 }
@@ -68,7 +68,8 @@ Sandbox& Sandbox::of(lua_State* lua) {
 void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size_t size) {
   constexpr std::size_t kStringHeader = 64;
   Sandbox& sandbox = *static_cast<Sandbox*>(self);
-  const bool is_string = block == nullptr && old_size == LUA_TSTRING;  // a new block's old size is its type
+  // For a new block, Lua passes its type as `old_size`.
+  const bool is_string = block == nullptr && old_size == LUA_TSTRING;
   if (block == nullptr) old_size = 0;
   if (size == 0) {
     sandbox.bytes_ -= old_size;
@@ -77,10 +78,10 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   }
   if (size > old_size) {
     const bool too_long = is_string && size > kMaxStringBytes + kStringHeader;
-    if (too_long || size - old_size > sandbox.most_bytes_ - sandbox.bytes_) {
+    if (too_long || size - old_size > sandbox.max_bytes_ - sandbox.bytes_) {
       sandbox.refused_string_ = too_long;
-      if (block == nullptr) sandbox.note_line();  // a block that is moving may be the very stack that this reads
-      // Lua answers a refusal by collecting all its garbage.
+      if (block == nullptr) sandbox.note_line();  // a block being resized may be the stack that `note_line` reads
+      // Lua responds to a refusal with a full garbage collection, so charge for that.
       sandbox.spent_ += static_cast<std::int64_t>(sandbox.bytes_ / kBytesPerInstruction / 4);
       return nullptr;
     }
@@ -91,7 +92,7 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
   return moved;
 }
 
-/// The processor's clock is asked only once the wall's has run on, since it is slow to read.
+/// The thread's CPU clock is slow to read, so it is consulted only once the run has taken 50 ms of real time.
 bool Sandbox::is_out_of_time() {
   if (cpu_deadline_s_) return thread_cpu_seconds() > *cpu_deadline_s_;
   if (std::chrono::steady_clock::now() - began_ > std::chrono::milliseconds(50))
@@ -103,7 +104,7 @@ void Sandbox::charge(std::int64_t instructions) {
   spent_ += instructions;
   if (!overran_ && spent_ <= limit_ && !is_out_of_time()) return;
   overran_ = true;
-  // From now on every instruction fails, so a `pcall` that catches this gets no further.
+  // Make every later instruction fail too, so that a `pcall` that catches this error gets no further.
   lua_sethook(lua_, lua_gethook(lua_), LUA_MASKCOUNT, 1);
   lua_pushfstring(lua_, "ran past its budget of %I instructions; is there an endless loop?",
                   static_cast<lua_Integer>(budget_));
@@ -121,7 +122,7 @@ void Sandbox::note_line() {
 
 std::string Sandbox::explain_memory_error() const {
   if (refused_string_) return "made a string longer than the limit of " + std::to_string(kMaxStringBytes) + " bytes";
-  return "needs more than its " + std::to_string(most_bytes_ >> 20U) + " MiB of memory; raise world.rules_memory";
+  return "needs more than its " + std::to_string(max_bytes_ >> 20U) + " MiB of memory; raise world.rules_memory";
 }
 
 void Sandbox::compile(std::string_view text) {
@@ -135,7 +136,7 @@ std::optional<Sandbox::Failure> Sandbox::run(std::int64_t budget, const std::fun
   line_ = 0;
   began_ = std::chrono::steady_clock::now();
   cpu_deadline_s_.reset();
-  spent_ += kInstructionsPerHook / 2;  // on average, that many go uncounted at the end
+  spent_ += kInstructionsPerHook / 2;  // on average, the hook misses this many at the end of a run
   const lua_Hook hook = [](lua_State* lua, lua_Debug* /*frame*/) {
     of(lua).note_line();
     of(lua).charge(kInstructionsPerHook);
@@ -154,12 +155,12 @@ std::optional<Sandbox::Failure> Sandbox::run(std::int64_t budget, const std::fun
                            ? lua_tostring(lua_, -1)
                            : std::string("raised a ") + luaL_typename(lua_, -1) + " as an error";
   if (status == LUA_ERRMEM) raised = explain_memory_error();
-  auto [text, line] = split_place(split_place(raised, "drover").first, chunk_.substr(1));
+  auto [text, line] = split_location(split_location(raised, "drover").first, chunk_.substr(1));
   if (line == 0) line = line_;
   std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
-  constexpr std::size_t kLongestMessage = 500;
+  constexpr std::size_t kMaxMessageBytes = 500;
   return Failure{
-      file_ + (line > 0 ? std::string(":").append(std::to_string(line)) : "") + ": " + text.substr(0, kLongestMessage),
+      file_ + (line > 0 ? std::string(":").append(std::to_string(line)) : "") + ": " + text.substr(0, kMaxMessageBytes),
       overran_};
 }
 

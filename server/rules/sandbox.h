@@ -1,4 +1,16 @@
-// A Lua state that cannot reach outside itself, or take more memory or time than it is given.
+// A Lua state with limits on its memory and time. library.h chooses the functions that it can call.
+//
+// Time is budgeted in Lua instructions, so that a script overruns at the same point on every machine. Each `run` has
+// its own budget, and three things are charged to it: instructions, which a hook counts by the hundred; memory that is
+// allocated; and work done in C, which library functions report through `charge`. A generous limit on processor time
+// catches any costly work that these miss.
+//
+// Memory is limited in the allocator, which refuses to exceed the total or to make a string longer than
+// `kMaxStringBytes`.
+//
+// Invariants:
+// - Once a run has overrun, every later instruction of that run raises an error, so `pcall` cannot keep it going.
+// - Every use of the state is inside a protected call, so a Lua error becomes a Failure, and the state stays usable.
 #pragma once
 
 #include <chrono>
@@ -14,7 +26,7 @@ namespace drover {
 
 class Sandbox {
  public:
-  /// This bounds what one instruction or library call can cost.
+  /// Bounding a string's length bounds what one instruction or library call can cost.
   static constexpr std::size_t kMaxStringBytes = 65536;
 
   struct Failure {
@@ -22,22 +34,23 @@ class Sandbox {
     bool overran = false;
   };
 
-  /// `file` is what messages call the script.
-  Sandbox(std::string file, std::size_t most_bytes);
+  /// `file` names the script in messages.
+  Sandbox(std::string file, std::size_t max_bytes);
   Sandbox(const Sandbox&) = delete;
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();
 
   static Sandbox& of(lua_State* lua);
 
-  /// All use of the state goes through here, since nearly any call can raise an error.
+  /// Runs `work` with a budget of `budget` instructions. All use of the state must go through this function, since
+  /// nearly any Lua call can raise an error.
   std::optional<Failure> run(std::int64_t budget, const std::function<void(lua_State*)>& work);
-  /// Within `run`: pushes the script as a function. It takes no bytecode.
+  /// Within `run`: compiles the script and pushes it as a function. Refuses bytecode.
   void compile(std::string_view text);
-  /// Within `run`: counts work that is done in C as so many instructions, and raises an error if that is too much.
+  /// Within `run`: charges work done in C to the budget, and raises a Lua error if the budget is spent.
   void charge(std::int64_t instructions);
 
-  /// Instructions, in all runs.
+  /// The instructions charged in all runs so far.
   [[nodiscard]] std::int64_t spent() const { return spent_; }
   [[nodiscard]] const std::string& file() const { return file_; }
 
@@ -49,8 +62,8 @@ class Sandbox {
   [[nodiscard]] std::string explain_memory_error() const;
 
   std::string file_;
-  std::string chunk_;  ///< What Lua calls it: short enough not to be cut.
-  std::size_t most_bytes_;
+  std::string chunk_;  ///< The script's name inside Lua, short enough that Lua does not truncate it.
+  std::size_t max_bytes_;
   std::size_t bytes_ = 0;
   bool refused_string_ = false;
   lua_State* lua_ = nullptr;
@@ -59,7 +72,7 @@ class Sandbox {
   std::int64_t limit_ = 0;
   std::int64_t budget_ = 0;
   bool overran_ = false;
-  int line_ = 0;  ///< Where the script was last seen, for the one error that has no place of its own.
+  int line_ = 0;  ///< The script's last known line, for errors whose messages give no line.
   std::chrono::steady_clock::time_point began_;
   std::optional<double> cpu_deadline_s_;
 };

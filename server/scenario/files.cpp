@@ -25,7 +25,8 @@ Files Files::from(Bundle bundle) {
   return files;
 }
 
-/// Links are followed first. Whatever is outside gets one answer, so that nobody can learn what exists there.
+/// Symbolic links are resolved before the check. Every path outside the folder gets the same error, so that a client
+/// cannot learn which files exist there.
 bool Files::may_read(const fs::path& file) const {
   std::error_code error;
   if (reach_ != Reach::kFolder) return reach_ == Reach::kAnywhere && fs::exists(file, error);
@@ -40,10 +41,11 @@ bool Files::may_read(const fs::path& file) const {
 const std::string* Files::find(const fs::path& file, std::size_t limit) {
   const std::string key = file.lexically_normal().generic_string();
   if (const auto known = bundle_.find(key); known != bundle_.end()) return &known->second;
-  if (may_read(file)) return &(bundle_[key] = read_file(file, limit));
+  if (may_read(file)) return &bundle_.emplace(key, read_file(file, limit)).first->second;
   const std::span<const BuiltIn> examples = built_in_files();
   const auto example = std::ranges::find(examples, file.filename().string(), &BuiltIn::name);
-  return example != examples.end() ? &(bundle_[key] = example->text) : nullptr;
+  if (example == examples.end()) return nullptr;
+  return &bundle_.emplace(key, example->text).first->second;
 }
 
 const std::string& Files::read(const fs::path& file, std::size_t limit) {

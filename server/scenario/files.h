@@ -1,4 +1,4 @@
-// Where a scenario gets the files that it names, and a copy of each one that it got.
+// Reads the files that a scenario names, from where the scenario is allowed to read, and keeps a copy of each.
 #pragma once
 
 #include <filesystem>
@@ -13,17 +13,17 @@ class Files {
   /// Bytes by path.
   using Bundle = std::map<std::string, std::string>;
 
-  /// Reads whatever it is asked for.
+  /// May read any file.
   Files() = default;
-  /// For a scenario that came over the network: reads only within `folder`, or with an empty one, nothing.
+  /// For a scenario that came over the network: may read only within `folder`. If `folder` is empty, reads no file.
   static Files confined_to(const std::filesystem::path& folder);
-  /// For a scenario from a recording: leaves the disk alone.
+  /// For a scenario from a recording: reads from `bundle`, and never from the disk.
   static Files from(Bundle bundle);
 
-  /// The file's bytes, or those of the built-in file of its name. Null if there is neither.
-  /// Throws ScenarioError if it is out of bounds, cannot be read, or has more than `limit` bytes.
+  /// The file's bytes, or else those of the built-in file of the same name. Null if there is neither. Throws
+  /// ScenarioError if the file is outside the allowed folder, cannot be read, or has more than `limit` bytes.
   const std::string* find(const std::filesystem::path& file, std::size_t limit);
-  /// The same, but it must be there.
+  /// Like `find`, but throws ScenarioError if there is no such file.
   const std::string& read(const std::filesystem::path& file, std::size_t limit);
 
   [[nodiscard]] const Bundle& bundle() const { return bundle_; }

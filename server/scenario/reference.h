@@ -1,4 +1,4 @@
-// The tables of keys in the manual, written from the declarations themselves.
+// Generates the manual's tables of keys from the settings' declarations.
 #pragma once
 
 #include <map>

@@ -19,29 +19,29 @@ class ScenarioError : public std::runtime_error {
 };
 
 struct Scenario {
-  std::string name;  ///< What messages call it: its path, or a built-in's name.
+  std::string name;  ///< The name in messages: the file's path, or a built-in's name.
   std::string text;  ///< UTF-8.
   bool is_file = false;
   Definition definition;
-  std::string script;                 ///< The text of its rules, if it has any.
-  Files::Bundle files;                ///< All that it names, as they were read.
-  std::vector<std::string> warnings;  ///< What is allowed, and may not be what was meant.
+  std::string script;                 ///< The text of the rules script, if the scenario has one.
+  Files::Bundle files;                ///< Every file that the scenario names, as it was read.
+  std::vector<std::string> warnings;  ///< Settings that are allowed, but may be mistakes.
 };
 
-/// These throw ScenarioError. A map and a script are looked for beside `name`.
+/// The functions that load a scenario throw ScenarioError. They look for its map and script beside `name`.
 Scenario parse_scenario(std::string name, std::string text, Files files = {});
 /// Reads the file of that name, or if there is none, the built-in scenario.
 Scenario load_scenario(const std::string& file_or_built_in);
 
 /// For a name that came over the network: a TOML file within `folder`, which may be empty, or else a built-in.
 Scenario load_scenario_within(const std::filesystem::path& folder, const std::string& name);
-/// The names that that would accept.
+/// The names that `load_scenario_within` accepts for `folder`.
 std::vector<std::string> scenarios_within(const std::filesystem::path& folder);
 
-/// What messages call its script.
+/// The name of the scenario's script in messages.
 std::string script_name(const Scenario& scenario);
 
-/// As World's constructor, but a fault is a ScenarioError with its file and line.
+/// Like World's constructor, but throws a ScenarioError that gives the file and the line.
 World make_world(const Scenario& scenario, Execution execution = {});
 
 }  // namespace drover

@@ -30,10 +30,10 @@ std::string from_latin1(std::string_view bytes) {
 }
 
 std::string decode(std::string bytes) {
-  // Without a byte-order mark, UTF-16 shows in the zero half of its first letter.
+  // Without a byte-order mark, UTF-16 is recognised by the zero byte in its first character.
   if (bytes.starts_with("\xfe\xff") || (bytes.size() > 1 && bytes[0] == 0)) return from_utf16(bytes, true);
   if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == 0)) return from_utf16(bytes, false);
-  const bool valid = utf_to_utf<char>(bytes).size() == bytes.size();  // the conversion skips what is not
+  const bool valid = utf_to_utf<char>(bytes).size() == bytes.size();  // the conversion skips invalid sequences
   return valid ? std::move(bytes) : from_latin1(bytes);
 }
 

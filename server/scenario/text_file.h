@@ -1,4 +1,4 @@
-// Text files, however an editor has saved them.
+// Reads text files in the encodings and line endings that editors commonly save.
 #pragma once
 
 #include <filesystem>
@@ -6,10 +6,10 @@
 
 namespace drover {
 
-/// The file's bytes. Throws ScenarioError if it cannot be read or has more than `limit` of them.
+/// The file's bytes. Throws ScenarioError if the file cannot be read or has more than `limit` bytes.
 std::string read_file(const std::filesystem::path& file, std::size_t limit);
 
-/// A file that another names, perhaps with the backslashes of Windows.
+/// Resolves a path that a file in `folder` gives. The path may use Windows backslashes.
 std::filesystem::path path_from(const std::filesystem::path& folder, std::string_view name);
 
 /// UTF-8 with no byte-order mark and LF line ends, from UTF-8, UTF-16 or Latin-1 with any line ends.

@@ -18,7 +18,8 @@ void check_key_depth(std::string_view text) {
   for (const char letter : text) {
     if (letter == '\n') ++line;
     if (letter == '\n' || letter == ',') dots = 0;
-    if (letter == '.' && has_key && ++dots > kMaxParts) {
+    if (letter == '.' && has_key) ++dots;
+    if (dots > kMaxParts) {
       throw LineError(line, "a dotted key has more than the limit of " + std::to_string(kMaxParts) + " parts");
     }
     if (letter != ' ') has_key = letter != '.';
@@ -105,8 +106,11 @@ Data parse_toml(std::string_view text) { return to_data(parse(text)); }
 std::uint32_t line_of(std::string_view text, std::string_view key) {
   const toml::table root = parse(text);
   std::uint32_t line = 1;
-  for (const toml::node* node = &root; node != nullptr; node = key.empty() ? nullptr : step_into(*node, key)) {
+  const toml::node* node = &root;
+  while (node != nullptr) {
     line = std::max(node->source().begin.line, 1U);
+    if (key.empty()) break;
+    node = step_into(*node, key);
   }
   return line;
 }

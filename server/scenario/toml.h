@@ -1,4 +1,4 @@
-// Between TOML text and data.
+// Converts between TOML text and Data.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,8 @@ class LineError : public std::runtime_error {
 /// Throws LineError.
 Data parse_toml(std::string_view text);
 
-/// In text that parses: the line of a key such as `kinds.wolf.behaviors[0].radius`, or of as much of it as there is.
+/// The line of a key such as `kinds.wolf.behaviors[0].radius`. If the key is absent, the line of its nearest parent.
+/// `text` must be valid TOML.
 std::uint32_t line_of(std::string_view text, std::string_view key);
 
 /// Laid out as a person would write a scenario.

@@ -18,11 +18,12 @@
 // NOLINTEND(bugprone-macro-parentheses)
 #include DROVER_TOML_MACROS
 
-// Bad input breaks some of the parser's assumptions, and is then reported as an error if they are not acted on.
+// Bad input breaks some of the parser's assumptions. If the compiler is not told to rely on them, the parser goes on to
+// report an error.
 #undef TOML_ASSERT_ASSUME
 #define TOML_ASSERT_ASSUME(expression) static_assert(true)
 
-// Its test for white space takes it that no accented, Greek or Cyrillic letter ever stands outside quotes.
+// The parser's test for white space treats an accented, Greek or Cyrillic letter outside quotes as unreachable.
 #include <cstdint>
 #pragma push_macro("TOML_UNREACHABLE")
 #undef TOML_UNREACHABLE

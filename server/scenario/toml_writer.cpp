@@ -22,8 +22,10 @@ std::string toml_string(std::string_view text) {
       out += letter;
     }
   }
-  // The reader takes a no-break space for a slip, unless it is escaped.
-  for (std::size_t at = 0; (at = out.find("\xc2\xa0", at)) != std::string::npos;) out.replace(at, 2, "\\u00a0");
+  // The reader turns a no-break space into an ordinary space, unless it is escaped.
+  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+  for (std::size_t at = out.find(kNoBreakSpace); at != std::string::npos; at = out.find(kNoBreakSpace, at))
+    out.replace(at, kNoBreakSpace.size(), "\\u00a0");
   return out + '"';
 }
 

@@ -21,7 +21,7 @@ std::uint32_t color_of(const v1::BehaviorPart& part) { return behavior_color(!pa
 
 bool is_all_round(const v1::FieldOfView& view) { return view.angle() > kFullTurn - 1e-3F; }
 
-/// One with none in sight would only tint the screen.
+/// Whether the view's boundary may be on the screen. Drawing a view with no visible edge would only tint the screen.
 bool has_edge(const v1::FieldOfView& view, const Camera& camera) {
   return !is_all_round(view) || view.radius() < length(camera.bounds().size()) / 2;
 }
@@ -89,7 +89,11 @@ float ExplanationOverlay::reach_of_watch(float turn) const {
   if (is_open(blocked)) return blocked;
   for (int i = 0; i < kHalvings; ++i) {
     const float middle = (open + blocked) / 2;
-    (is_open(middle) ? open : blocked) = middle;
+    if (is_open(middle)) {
+      open = middle;
+    } else {
+      blocked = middle;
+    }
   }
   return open;
 }
@@ -148,14 +152,14 @@ void ExplanationOverlay::add_reasons(std::span<const AgentView> seen) const {
   const auto entries = std::ssize(sketch.legend);
   if (layers.velocities) add_velocities();
   if (layers.forces) add_forces();
-  // The arrows are drawn last so as to lie on top, but have the first claim on room and on the reader.
+  // The arrows are drawn last so that they lie on top, but their labels and legend entries should come first.
   // NOLINTBEGIN(modernize-use-ranges): clang 14 cannot
   std::rotate(sketch.labels.begin(), sketch.labels.begin() + labels, sketch.labels.end());
   std::rotate(sketch.legend.begin(), sketch.legend.begin() + entries, sketch.legend.end());
   // NOLINTEND(modernize-use-ranges)
 }
 
-/// One that several behaviours see has an arc of each one's colour.
+/// Rings the neighbours. A neighbour that several behaviours see gets an arc in each behaviour's colour.
 void ExplanationOverlay::add_neighbors(std::span<const AgentView> seen) const {
   std::vector<std::vector<std::uint32_t>> colors(seen.size());
   for (const v1::BehaviorPart& part : explanation.behaviors()) {
@@ -201,7 +205,7 @@ void ExplanationOverlay::add_mark(const v1::Mark& mark, std::uint32_t color) con
       mesh.line(from_wire(mark.points(i - 1)), from_wire(mark.points(i)), pixels(2), Rgba::of(color, 0.55F));
     return sketch.legend.push_back({Symbol::kLine, color, mark.name()});
   }
-  // The wander circle is carried by the agent, which is drawn up to half a poll from where it was explained.
+  // The wander circle moves with the agent, which may be drawn a little way from where it was explained.
   const bool carried = mark.name().starts_with("wander");
   const Vec2 point =
       from_wire(mark.points(0)) + (carried ? agent.position - from_wire(explanation.agent().position()) : Vec2{});
@@ -217,7 +221,8 @@ void ExplanationOverlay::add_mark(const v1::Mark& mark, std::uint32_t color) con
   call_out(point, mark.name(), color);
 }
 
-/// They are half-planes of velocities, so they share the velocities' scale, within the circle of `max_speed`.
+/// Constraints are half-planes of velocities, so they are drawn at the velocities' scale, within the circle of
+/// `max_speed`.
 void ExplanationOverlay::add_constraints() const {
   if (explanation.constraints().empty()) return;
   constexpr int kPieces = 16;

@@ -10,13 +10,13 @@ namespace drover {
 inline constexpr std::uint32_t kVelocityColor = 0xf4f7fb;
 inline constexpr std::uint32_t kNetForceColor = 0xffe14d;
 
-/// By its place in its list, so that it keeps its colour when others are switched off.
+/// A behaviour's colour comes from its index in its list, so the colour stays when other behaviours are switched off.
 std::uint32_t behavior_color(bool in_state, std::uint32_t index);
 
-/// An arrow's length in pixels: in proportion up to `usual`, and compressed beyond so that it stays on the screen.
+/// A force arrow's length in pixels: proportional up to `usual`, and compressed beyond so that it stays on the screen.
 float force_pixels(float newtons, float usual);
 
-/// Everyone that a behaviour takes into account, by rising id.
+/// The agents that any behaviour takes into account, by rising id.
 std::vector<std::uint32_t> seen_ids(const v1::Explanation& explanation);
 
 struct ExplanationLayers {
@@ -27,10 +27,10 @@ struct ExplanationLayers {
   bool constraints = true;
 };
 
-/// Lasts for one frame.
+/// Holds references, and so lasts for only one frame.
 struct ExplanationOverlay {
   const v1::Explanation& explanation;
-  const AgentView& agent;  ///< As it is drawn.
+  const AgentView& agent;  ///< The explained agent, as it is drawn.
   const WorldInfo& world;
   const Camera& camera;
   ExplanationLayers layers;
@@ -39,21 +39,21 @@ struct ExplanationOverlay {
   Sketch& sketch;
 
   void add_fields_of_view() const;
-  /// Darkens all that lies outside them.
+  /// Darkens all that lies outside the agent's fields of view.
   void add_shade() const;
-  /// All the rest, which goes over the agents. `seen` is by rising id.
+  /// Adds what is drawn over the agents: neighbours' rings, constraints, marks and arrows. `seen` is by rising id.
   void add_reasons(std::span<const AgentView> seen) const;
 
  private:
   [[nodiscard]] float pixels(float count) const { return count * camera.metres_per_pixel(); }
   [[nodiscard]] const KindInfo& kind() const { return world.kinds[agent.kind]; }
-  /// How far its transitions see at `turn` radians off its heading. Unlike its behaviours, they cannot see through
-  /// walls.
+  /// How far the agent's transitions see at `turn` radians off its heading. Unlike behaviours, transitions cannot see
+  /// through walls.
   [[nodiscard]] float reach_of_watch(float turn) const;
-  /// The ends of slices of a turn, rising from -pi to pi, within each of which its sight has one reach.
+  /// Angles off the agent's heading, rising from -pi to pi. Between two of them, its sight is drawn with one range.
   [[nodiscard]] std::vector<float> slices() const;
   [[nodiscard]] bool shows(const v1::BehaviorPart& part) const;
-  /// Where the tip of a velocity's arrow is, from the agent.
+  /// The offset from the agent to the tip of a velocity's arrow.
   [[nodiscard]] Vec2 to_offset(Vec2 velocity) const;
 
   void call_out(Vec2 place, std::string text, std::uint32_t color) const {

@@ -55,7 +55,7 @@ void Inspector::update(const ClientSession::Epoch& epoch, std::span<const AgentV
   } else {
     trails.clear();
   }
-  if (is_replay()) return;  // there is no world behind it to ask
+  if (is_replay()) return;  // a replay has no simulation to query
 
   tuning.poll();
   if (selection.id() != 0) poll_explanation();

@@ -14,8 +14,8 @@ namespace drover {
 enum class CameraMode : std::uint8_t {
   kPlayer,  ///< For a spectator, the same as free.
   kFree,
-  kFollow,   ///< The selected agent.
-  kVantage,  ///< That, turned so that its velocity points up, with what it cannot see dimmed.
+  kFollow,   ///< Follows the selected agent.
+  kVantage,  ///< Like kFollow, but the agent's velocity points up, and what it cannot see is dimmed.
 };
 
 struct Layers {
@@ -27,27 +27,27 @@ struct Layers {
   bool states = false;
 };
 
-/// The panels read and change its members directly.
+/// The panels read and change these members directly.
 struct Inspector {
   explicit Inspector(Notices& board) : notices(board), requests(board), tuning(requests, board) {}
   Inspector(const Inspector&) = delete;
   Inspector& operator=(const Inspector&) = delete;
   ~Inspector() = default;
 
-  /// A world has begun, in which ids mean other agents.
+  /// Call this when a world begins, since the old ids then mean other agents.
   void on_new_world();
   void on_disconnected();
-  /// Follows the picture, and asks for whatever is being looked at. While the inspector is closed, that is nothing.
+  /// Tracks the drawn agents, and polls the server for whatever is being shown. A closed inspector polls for nothing.
   void update(const ClientSession::Epoch& epoch, std::span<const AgentView> agents, double tick, const Camera& camera);
 
   void obey(Shortcut shortcut, std::span<const AgentView> agents);
-  /// Puts down the tool, or else the vantage, or else the selection. False if there was none of them.
+  /// Leaves the tool, or else the vantage, or else the selection. Returns false if there was nothing to leave.
   bool back_out();
-  /// Uses the chosen tool. False if that is to select, and nobody is there.
+  /// Uses the chosen tool. Returns false if the tool is Select and no agent is under the pointer.
   bool click(Vec2 place, const AgentView* under, const ClientSession::Epoch& epoch);
 
   void select(std::uint32_t agent);
-  /// Selects and follows one of a kind, wherever it is: the next after the one that is selected.
+  /// Selects and follows an agent of `kind`, in view or not: the next by id after the selected agent.
   void find_one(const std::string& kind);
   void set_camera(CameraMode mode, std::span<const AgentView> agents);
   void set_time_scale(float scale);
@@ -75,7 +75,7 @@ struct Inspector {
 
   bool open = false;
   CameraMode camera_mode = CameraMode::kPlayer;
-  std::string shown_field;          ///< Empty for the sum of all.
+  std::string shown_field;          ///< The vector field to show; empty for the sum of all.
   std::optional<Place> pointed_at;  ///< The behaviour whose row the pointer is on.
   bool shows_tick_times = false;
 

@@ -1,4 +1,4 @@
-// An admin's commands on their way to the server, and who waits for each reply.
+// Queues an admin's commands for the server, and calls each command's handler when its reply comes.
 #pragma once
 
 #include <deque>
@@ -24,17 +24,18 @@ class Requests {
   explicit Requests(Notices& notices) : notices_(notices) {}
 
   void send(Request request) { waiting_.push_back({.request = std::move(request)}); }
-  /// For a poll or a dragged slider. A topic has one request out at a time and at least `gap` between two, and of
-  /// those that wait only the last is sent. So a slow server is never buried, and always hears the final word.
+  /// For a poll or a dragged slider. Each topic has at most one request unanswered, and at least `gap` between
+  /// requests. A new request replaces any of its topic that is still waiting. So a slow server is never flooded, and
+  /// always gets the final value.
   void send_latest(const std::string& topic, Duration gap, Request request);
 
   /// `transmit` returns the id that the reply will have.
   void flush(Time now, const std::function<std::uint32_t(v1::Command)>& transmit);
   void on_reply(const v1::Reply& reply);
-  /// The connection has gone, and no reply will come.
+  /// Drops every request. Call this when the connection is lost, since no reply will come.
   void clear();
 
-  /// Whether a request is waiting or unanswered whose topic starts so.
+  /// Whether any waiting or unanswered request has a topic that starts with `prefix`.
   [[nodiscard]] bool is_busy(std::string_view prefix) const;
 
  private:
@@ -47,7 +48,7 @@ class Requests {
   Notices& notices_;
   std::deque<Entry> waiting_;
   std::map<std::uint32_t, Entry> unanswered_;
-  std::map<std::string, Time> resting_;  ///< Topics, and when their gaps end.
+  std::map<std::string, Time> resting_;  ///< For each topic, the earliest time for its next request.
 };
 
 }  // namespace drover

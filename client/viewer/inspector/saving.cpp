@@ -12,7 +12,7 @@ Saving::Saving(v1::ScenarioText scenario, const std::string& name) : scenario_(s
   std::string stem = fs::path(name).stem();
   if (stem.empty()) stem = "scenario";
   if (!stem.ends_with("-tuned")) stem += "-tuned";
-  // Beside the original it finds the same map and script, but the server may be on another machine.
+  // Saved beside the original, the copy finds the same map and script. But the server may be on another machine.
   std::error_code ignored;
   const fs::path original = scenario_.path();
   path = (fs::is_regular_file(original, ignored) ? original.parent_path() : fs::path()) / (stem + ".toml");
@@ -24,7 +24,7 @@ fs::path Saving::file() const {
   std::string typed = path.substr(first, path.find_last_not_of(" \t") + 1 - first);
   const char* home = std::getenv("HOME");  // NOLINT(concurrency-mt-unsafe): nothing sets variables
   if (typed.starts_with("~/") && home != nullptr) typed.replace(0, 1, home);
-  // Through any link, since only a file's own name can be replaced atomically.
+  // Resolve symbolic links, since only a regular file can be replaced atomically.
   std::error_code error;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(typed, error), error);
   return error ? fs::path(typed) : resolved;

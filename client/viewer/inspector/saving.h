@@ -12,16 +12,16 @@ class Saving {
  public:
   Saving(v1::ScenarioText scenario, const std::string& name);
 
-  /// Writes the whole file or nothing, and says which. A file that is there is replaced only by a second call, which
-  /// is the user's answer to `asks_to_overwrite`.
+  /// Writes the whole file or nothing, and returns whether it wrote. If the file exists, the first call only sets
+  /// `asks_to_overwrite`, and a second call replaces the file.
   bool save();
 
   [[nodiscard]] bool asks_to_overwrite() const { return !asked_.empty() && asked_ == path; }
   /// Why the last try failed.
   [[nodiscard]] const std::string& problem() const { return problem_; }
-  /// Where `path` leads.
+  /// `path` made absolute, with `~` and symbolic links resolved.
   [[nodiscard]] std::filesystem::path file() const;
-  /// Those that the scenario names and that do not lie beside that file.
+  /// The files that the scenario names and that do not lie beside `file()`.
   [[nodiscard]] std::vector<std::string> missing_files() const;
 
   std::string path;  ///< As the user has typed it.

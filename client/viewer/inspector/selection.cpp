@@ -6,7 +6,8 @@
 namespace drover {
 namespace {
 
-/// If the sum has been cut to `max_force` then that, since the parts may be far larger.
+/// The force that should set the arrows' scale: the largest of the net force and the behaviours' forces. If the sum was
+/// cut to `max_force`, only the net force counts, since the parts may be far larger.
 float telling_force(const v1::Explanation& explanation) {
   float force = length(from_wire(explanation.force()));
   if (force < 0.999F * length(from_wire(explanation.wanted_force()))) return force;
@@ -31,7 +32,7 @@ const AgentView* pick(std::span<const AgentView> agents, const WorldInfo& world,
 }
 
 std::uint32_t next_agent(std::span<const AgentView> agents, std::uint32_t id, bool forward) {
-  // Unsigned differences wrap, which is the going round. The agent itself comes last.
+  // Unsigned differences wrap, which takes the search round from the last id to the first. `id` itself comes last.
   const auto steps_to = [&](std::uint32_t other) { return (forward ? other - id : id - other) - 1; };
   std::uint32_t next = 0;
   for (const AgentView& agent : agents) {

@@ -10,10 +10,10 @@
 
 namespace drover {
 
-/// The agent nearest to `place`, if that is on it or a few pixels off. Otherwise null.
+/// The agent nearest to `place`, among those that `place` is on or within a few pixels of. Null if there is none.
 const AgentView* pick(std::span<const AgentView> agents, const WorldInfo& world, const Camera& camera, Vec2 place);
 
-/// The NPC with the next id after `id`, or before it, going round at the end. 0 if there are none.
+/// The NPC with the next id after `id`, or before it, wrapping round at the end. 0 if there are no NPCs.
 std::uint32_t next_agent(std::span<const AgentView> agents, std::uint32_t id, bool forward);
 
 class AgentSelection {
@@ -22,16 +22,16 @@ class AgentSelection {
   [[nodiscard]] std::uint32_t id() const { return id_; }
   void select(std::uint32_t id);
 
-  /// One of any other agent is ignored.
+  /// Stores an explanation. An explanation of any agent but the selected one is ignored.
   void add(std::uint64_t tick, const v1::Explanation& explanation);
-  /// The picture runs behind the server, so this turns to the explanation of the `tick` that is being drawn.
+  /// Drawing runs behind the server, so this picks the stored explanation nearest to the `tick` that is being drawn.
   void show(double tick, std::span<const AgentView> agents, const WorldInfo& world);
 
-  /// Null until one has come.
+  /// Null until an explanation has arrived.
   [[nodiscard]] const v1::Explanation* explanation() const {
     return explanations_.empty() ? nullptr : &explanations_.front().second;
   }
-  /// As it is drawn, or if it is out of view, as it was explained.
+  /// The selected agent as it is drawn, or if it is out of view, as it was explained.
   [[nodiscard]] const std::optional<AgentView>& agent() const { return agent_; }
   [[nodiscard]] bool is_in_view() const { return in_view_; }
   /// Newtons: the recent peak of the forces that take effect, which sets the scale of their arrows.

@@ -10,7 +10,7 @@ namespace drover {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-/// Where an endless slider's numbers stop.
+/// The position of the largest finite value, on a slider whose right end means infinity.
 constexpr float kLastFinite = 0.94F;
 
 double rounded(double number, int figures) { return parse_number(fmt::format("{:.{}g}", number, figures)).value_or(0); }
@@ -98,9 +98,13 @@ std::optional<google::protobuf::Struct> starting_settings(const v1::BehaviorDesc
     if (!setting.required()) continue;
     if (setting.choices().empty()) return std::nullopt;
     const bool player = std::ranges::find(setting.choices(), "player") != setting.choices().end();
+    const Value choice = text_value(player ? "player" : setting.choices(0));
     Value& field = fields[setting.key()];
-    (setting.type() == v1::SETTING_TYPE_NAMES ? *field.mutable_list_value()->add_values() : field) =
-        text_value(player ? "player" : setting.choices(0));
+    if (setting.type() == v1::SETTING_TYPE_NAMES) {
+      *field.mutable_list_value()->add_values() = choice;
+    } else {
+      field = choice;
+    }
   }
   return settings;
 }

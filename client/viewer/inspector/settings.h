@@ -1,4 +1,4 @@
-// From a setting's declaration to what its widget needs.
+// Converts settings' values to and from the numbers, text and slider positions that widgets show.
 #pragma once
 
 #include <optional>
@@ -20,9 +20,9 @@ Value number_value(double number);
 /// To the nearest thousandth, so that a saved scenario stays readable.
 Value list_value(std::span<const float> numbers);
 
-/// Nothing if it is not a number.
+/// Nothing if the value is not a number.
 std::optional<double> number_in(const Value& value);
-/// As a person would type it, with "unlimited" or "inf" for infinity.
+/// Parses a number as a person would type it, with "unlimited" or "inf" for infinity.
 std::optional<double> parse_number(std::string_view text);
 /// To about three figures, with no exponent for everyday sizes.
 std::string number_text(double number);
@@ -31,12 +31,13 @@ std::string value_text(const Value& value);
 /// Null if there is none.
 const v1::Setting* find_setting(const Settings& settings, std::string_view key);
 
-/// A first value for each key that a type of behaviour requires. Nothing if the world has none to offer.
+/// An initial value for each key that a type of behaviour requires. Nothing if a required key has no choices in this
+/// world.
 std::optional<google::protobuf::Struct> starting_settings(const v1::BehaviorDescription& type);
 
-/// Between a number and a position on its slider, from 0 to 1. Declared ranges span up to twelve orders of magnitude,
-/// so the scale is logarithmic above the default's order, and stops at a hundred times that unless the value is past
-/// it.
+/// Maps a number to a position on its slider, from 0 to 1, and back. Declared ranges span up to twelve orders of
+/// magnitude, so the scale is logarithmic from about the default value upward. The slider ends at a hundred times the
+/// default, or further if the current value needs it.
 class SliderScale {
  public:
   SliderScale(const v1::Setting& setting, double value);
@@ -48,9 +49,9 @@ class SliderScale {
  private:
   double min_;
   double top_;
-  double knee_ = 0;  ///< Below this it is nearly linear; 0 if it is linear all along.
+  double knee_ = 0;  ///< The scale is nearly linear below this value; 0 if the whole scale is linear.
   bool whole_;
-  bool endless_;  ///< Whether its last stretch means infinity.
+  bool endless_;  ///< Whether the slider's right end means infinity.
 };
 
 }  // namespace drover

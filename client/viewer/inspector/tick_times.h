@@ -13,7 +13,7 @@ class TickTimes {
  public:
   static constexpr std::size_t kSamples = 120;
 
-  /// One in which no tick has run adds nothing.
+  /// Adds a sample from the change in the totals. If no tick has run since the last totals, adds nothing.
   void add(const v1::Timings& totals) {
     std::vector<std::string> names;
     for (const v1::SystemTime& system : totals.systems()) names.push_back(system.name());
@@ -31,7 +31,7 @@ class TickTimes {
   }
 
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
-  /// Oldest first; each has the milliseconds a tick of every system.
+  /// Oldest first. Each sample has every system's milliseconds a tick, in the order of `names()`.
   [[nodiscard]] const std::deque<std::vector<float>>& samples() const { return samples_; }
 
  private:

@@ -47,10 +47,10 @@ Requests::Request Tuning::describe() {
   command.mutable_describe();
   return {std::move(command),
           [this](const v1::Reply& reply) {
-            // One that was made before an edit would throw its slider back for a moment.
+            // A description that was made before a pending edit would throw that edit's slider back for a moment.
             if (!requests_.is_busy(kEditTopics)) description_ = reply.description();
           },
-          [](const v1::Reply& /*refusal*/) {}};  // a replay has none, and the user did not ask
+          [](const v1::Reply& /*refusal*/) {}};  // a replay has no description, and the user did not ask
 }
 
 void Tuning::poll() { requests_.send_latest("poll description", 2s, describe()); }

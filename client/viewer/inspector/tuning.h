@@ -1,4 +1,4 @@
-// The server's settings as it last described them, and the user's changes to them.
+// The settings as the server last described them, and the user's changes to them.
 #pragma once
 
 #include "client/viewer/inspector/requests.h"
@@ -20,20 +20,21 @@ class Tuning {
   Tuning(Requests& requests, Notices& notices) : requests_(requests), notices_(notices) {}
 
   [[nodiscard]] const v1::Description& description() const { return description_; }
-  /// Null if it has not been described.
+  /// Null if the server has not described that kind.
   [[nodiscard]] const v1::KindDescription* find_kind(std::string_view name) const;
 
-  /// Keeps the description fresh, since other admins and scripts change things too. Call it each frame that it shows.
+  /// Keeps the description fresh, since other admins and scripts also change settings. Call this in each frame that
+  /// shows the description.
   void poll();
-  /// Asks for it now.
+  /// Asks for the description now.
   void refresh();
 
-  /// The description shows the new value at once, and goes back if the server refuses it.
+  /// Changes a setting. The description shows the new value at once, and reverts if the server refuses the change.
   void set(const Place& place, const std::string& key, const Value& value);
   void add_behavior(const Place& list, const google::protobuf::Struct& settings);
   void remove_behavior(const Place& place);
   void clone_kind(const std::string& name, const std::string& like, std::function<void()> on_done);
-  /// Any other command that changes what would be saved.
+  /// Sends any other command that changes the scenario, and so leaves unsaved changes.
   void change(v1::Command command, std::function<void()> on_done = {});
 
   [[nodiscard]] bool has_unsaved_changes() const { return unsaved_; }

@@ -42,7 +42,7 @@ void add_vector_field(const SampledField& field, const Camera& camera, Sketch& s
     if (length(vector) > 0) strengths.push_back(length(vector));
   });
   if (strengths.empty()) return sketch.legend.push_back({Symbol::kNone, kVectorColor, "no vector field here"});
-  // A source is singular, so the strongest tenth do not set the scale.
+  // The field is unbounded near a source, so the strongest tenth of the samples do not set the scale.
   const auto strong = strengths.begin() + std::ssize(strengths) * 9 / 10;
   std::ranges::nth_element(strengths, strong);
   for_each_sample(field.samples, [&](Vec2 place, Vec2 vector) {

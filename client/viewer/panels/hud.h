@@ -8,7 +8,7 @@ namespace drover {
 
 void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkGraph& network);
 
-/// In place of all that, while there is no session.
+/// Drawn in place of the HUD while there is no session.
 void draw_problem(const std::string& problem);
 
 }  // namespace drover

@@ -1,4 +1,4 @@
-// How the connection has lately been doing.
+// Graphs of the connection's recent round trip, delay, snapshot rate and bandwidth.
 #pragma once
 
 #include <array>

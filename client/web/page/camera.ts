@@ -3,17 +3,17 @@
 import type { Box, Vec2, World } from "../sdk/index.js";
 import { clamp, ZERO } from "../sdk/vec2.js";
 
-/** Metres across a square of the screen's area, unless the world or the view is smaller. */
+/** The side in metres of a square as large as the screen, unless the world or the view is smaller. */
 const USUAL_SPAN = 70;
-/** A phone shows less of the world, and does not just show it smaller. */
-const LEAST_USUAL_PIXELS_PER_METER = 10;
+/** Makes a phone show less of the world, instead of showing the same area smaller. */
+const MIN_USUAL_PIXELS_PER_METER = 10;
 
 export class Camera {
   center = ZERO;
   private screen: Vec2 = { x: 1, y: 1 };
   private span = USUAL_SPAN;
-  private leastSpan = 1;
-  private mostSpan = USUAL_SPAN;
+  private minSpan = 1;
+  private maxSpan = USUAL_SPAN;
 
   get pixelsPerMeter(): number {
     return Math.sqrt(this.screen.x * this.screen.y) / this.span;
@@ -23,7 +23,7 @@ export class Camera {
     return { min: this.toWorld(ZERO), max: this.toWorld(this.screen) };
   }
 
-  /** Of the circle that covers the screen. */
+  /** The radius of the circle that covers the screen, in metres. */
   get radius(): number {
     return Math.hypot(this.screen.x, this.screen.y) / 2 / this.pixelsPerMeter;
   }
@@ -34,16 +34,16 @@ export class Camera {
 
   /** Starts at a zoom that suits a new world. */
   fit({ arena: { size }, viewRadius, player, playerId }: World): void {
-    const usual = Math.min(USUAL_SPAN, Math.sqrt(this.screen.x * this.screen.y) / LEAST_USUAL_PIXELS_PER_METER);
+    const usual = Math.min(USUAL_SPAN, Math.sqrt(this.screen.x * this.screen.y) / MIN_USUAL_PIXELS_PER_METER);
     const worldSpan = 1.25 * Math.sqrt(size.x * size.y);
     this.span = Math.min(playerId === 0 ? 2 * usual : usual, 1.6 * viewRadius, worldSpan);
-    this.leastSpan = Math.min(this.span, 20 * player.radius);
-    this.mostSpan = Math.max(this.span, 3.5 * Math.min(viewRadius, Math.max(size.x, size.y)));
+    this.minSpan = Math.min(this.span, 20 * player.radius);
+    this.maxSpan = Math.max(this.span, 3.5 * Math.min(viewRadius, Math.max(size.x, size.y)));
   }
 
-  /** In, for a factor over 1. */
+  /** A factor over 1 zooms in. */
   zoom(factor: number): void {
-    this.span = clamp(this.span / factor, this.leastSpan, this.mostSpan);
+    this.span = clamp(this.span / factor, this.minSpan, this.maxSpan);
   }
 
   toWorld({ x, y }: Vec2): Vec2 {

@@ -1,4 +1,4 @@
-// Keys, mouse and touch, as what the person is asking for. It knows nothing of the world; points are CSS pixels.
+// Turns keys, mouse and touch into gestures. It knows nothing of the world; points are CSS pixels.
 
 import { add, distance, scale, subtract, truncate, type Vec2, ZERO } from "../sdk/vec2.js";
 
@@ -9,7 +9,7 @@ export interface Gestures {
   /** The left button is 0, and the right 1. */
   click(at: Vec2, button: number): void;
   tap(at: Vec2): void;
-  /** An action's key or button has gone down. `held` says for how long it stays so. */
+  /** An action's key or button has gone down. `Controls.held` lists the action until it is released. */
   trigger(action: number): void;
 }
 
@@ -35,7 +35,7 @@ const ZOOMS: Partial<Record<string, number>> = { "+": 1.25, "=": 1.25, "-": 0.8 
 export class Controls {
   /** Where the mouse last was, if there is one. */
   mouse: Vec2 | undefined;
-  /** Those of its buttons that are down. */
+  /** The mouse buttons that are down. */
   buttons: number[] = [];
 
   private readonly keys = new Set<string>();
@@ -60,7 +60,7 @@ export class Controls {
     }
   }
 
-  /** From the keys; at most 1 long. */
+  /** The direction that the held keys give, of length at most 1. */
   get direction(): Vec2 {
     const pressed = DIRECTIONS.filter(([codes]) => codes.some((code) => this.keys.has(code)));
     return truncate(
@@ -80,11 +80,11 @@ export class Controls {
     return [...this.triggers.values()];
   }
 
-  /** Has a button on the page work an action for as long as it is pressed. */
+  /** Makes a button on the page trigger an action for as long as the button is pressed. */
   bind(button: HTMLButtonElement, action: number): void {
     const source = `Button${action}`;
     button.addEventListener("pointerdown", () => {
-      this.mouse = undefined; // it is on the button, and aims at nothing
+      this.mouse = undefined; // the mouse is on the button, and aims at nothing
       this.press(source, action);
     });
     button.addEventListener("contextmenu", (event) => event.preventDefault());

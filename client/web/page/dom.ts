@@ -12,7 +12,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, text = "
   return element;
 }
 
-/** Leaves alone a text that is right already, which a screen reader would otherwise say again. */
+/** Skips the write if the text is unchanged, since a screen reader would announce it again. */
 export function setText(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }

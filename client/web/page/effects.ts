@@ -6,11 +6,11 @@ interface Mark {
   readonly beganMs: number;
   readonly lastsMs: number;
   readonly color: string;
-  /** Adds its outline to the current path. `age` runs from 0 to 1. */
+  /** Adds the mark's outline to the current path. `age` runs from 0 to 1. */
   trace(context: CanvasRenderingContext2D, age: number): void;
 }
 
-const MOST_MARKS = 64;
+const MAX_MARKS = 64;
 
 export class Effects {
   private marks: Mark[] = [];
@@ -43,6 +43,6 @@ export class Effects {
   }
 
   private add(lastsMs: number, color: string, trace: Mark["trace"]): void {
-    this.marks = [...this.marks.slice(1 - MOST_MARKS), { beganMs: performance.now(), lastsMs, color, trace }];
+    this.marks = [...this.marks.slice(1 - MAX_MARKS), { beganMs: performance.now(), lastsMs, color, trace }];
   }
 }

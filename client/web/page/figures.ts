@@ -5,7 +5,7 @@ import { cssColor } from "./dom.js";
 
 export type Outline = readonly (readonly [ahead: number, right: number])[];
 
-const LEAST_PIXELS = 2.5;
+const MIN_PIXELS = 2.5;
 /** No figure reaches further from its centre, in radii. */
 export const REACH = 1.7;
 
@@ -27,7 +27,7 @@ function onCircle(angle: number): [number, number] {
 export const outlineOf = ({ figure }: Kind): Outline => OUTLINES[figure] ?? ARROW;
 
 /** The radius at which a kind is drawn: its own, unless that would be too small to see. */
-export const drawnRadius = (kind: Kind, pixel: number): number => Math.max(kind.radius, LEAST_PIXELS * pixel);
+export const drawnRadius = (kind: Kind, pixel: number): number => Math.max(kind.radius, MIN_PIXELS * pixel);
 
 export function drawAgents(
   context: CanvasRenderingContext2D,

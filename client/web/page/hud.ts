@@ -2,14 +2,14 @@
 
 import type { Agent, Client, Statistics, Value, World } from "../sdk/index.js";
 import { byId, cssColor, make, setText } from "./dom.js";
-import type { Pilot } from "./pilot.js";
+import type { PlayerController } from "./player_controller.js";
 import { shareOf } from "./scene.js";
 
 const MESSAGE_MS = 7000;
-/** A quick action's button would only flicker. */
-const LEAST_REST_SHOWN_MS = 250;
-const MOST_MESSAGES = 4;
-const MOST_PLAYERS_LISTED = 8;
+/** A shorter cooldown is not shown, since the action's button would only flicker. */
+const MIN_COOLDOWN_SHOWN_MS = 250;
+const MAX_MESSAGES = 4;
+const MAX_PLAYERS_LISTED = 8;
 
 const panel = (id: string): HTMLElement => byId(id, HTMLElement);
 const numbers = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
@@ -18,7 +18,7 @@ export class Hud {
   private metered: { of: Readonly<Statistics>; bytes: number; atMs: number } | undefined;
   private kilobytesPerS = 0;
 
-  constructor(private readonly pilot: Pilot) {
+  constructor(private readonly controller: PlayerController) {
     byId("legend", HTMLDetailsElement).open = matchMedia("(min-width: 700px) and (min-height: 500px)").matches;
   }
 
@@ -28,10 +28,10 @@ export class Hud {
     const buttons = actions.map(({ name }, index) => {
       const button = make("button", name);
       if (index < 9) button.prepend(make("kbd", String(index + 1)));
-      // Its key serves the keyboard, and with the focus it would take Space for itself.
+      // The action has its own key, and a focused button would take Space for itself.
       button.tabIndex = -1;
       button.addEventListener("mousedown", (event) => event.preventDefault());
-      this.pilot.controls.bind(button, index);
+      this.controller.controls.bind(button, index);
       return button;
     });
     panel("actions").replaceChildren(...buttons);
@@ -43,7 +43,7 @@ export class Hud {
     const messages = panel("messages");
     const line = messages.appendChild(make("p", text));
     line.dir = "auto";
-    if (messages.childElementCount > MOST_MESSAGES) messages.firstElementChild?.remove();
+    if (messages.childElementCount > MAX_MESSAGES) messages.firstElementChild?.remove();
     setTimeout(() => line.remove(), MESSAGE_MS);
   }
 
@@ -51,9 +51,9 @@ export class Hud {
     const { world, statistics } = client;
     setText(panel("state"), stateOf(client));
     setText(panel("traffic"), client.state === "playing" && statistics ? this.traffic(statistics) : "");
-    panel("hint").classList.toggle("learnt", this.pilot.hasMoved);
+    panel("hint").classList.toggle("learnt", this.controller.hasMoved);
     for (const [action, button] of [...panel("actions").children].entries()) {
-      button.classList.toggle("resting", this.pilot.restMs(action) > LEAST_REST_SHOWN_MS);
+      button.classList.toggle("resting", this.controller.cooldownMs(action) > MIN_COOLDOWN_SHOWN_MS);
     }
     if (!world) return;
     showValues(world, statistics?.catches ?? 0);
@@ -109,7 +109,7 @@ function showValues(world: World, catches: number): void {
   const own = { id: world.playerId, kind: 0 };
   const state = world.stateOf(own);
   const rows = [...world.valuesOf(own), ...world.values].map(valueRow);
-  // With no values of its own, a game's only score is how often one is caught.
+  // In a game that declares no values, the only score is how often the player is caught.
   if (world.playerId !== 0 && rows.length === 0) rows.push(row("caught", numbers.format(catches)));
   if (state !== undefined) rows.push(row("state", state));
   panel("values").replaceChildren(...rows);
@@ -127,7 +127,7 @@ function showCrowd(world: World, crowd: readonly (readonly Agent[])[]): void {
 }
 
 function showPlayers({ names }: World): void {
-  const listed = [...names].slice(0, MOST_PLAYERS_LISTED).map(([id, name]) => name || `player ${id}`);
+  const listed = [...names].slice(0, MAX_PLAYERS_LISTED).map(([id, name]) => name || `player ${id}`);
   if (names.size > listed.length) listed.push(`and ${numbers.format(names.size - listed.length)} more`);
   panel("players").replaceChildren(...listed.map((name) => make("li", name)));
 }

@@ -9,7 +9,7 @@ export interface Identity {
   readonly spectator: boolean;
 }
 
-const LONGEST_NAME_BYTES = 64;
+const MAX_NAME_BYTES = 64;
 const NAMELESS = "guest";
 
 const HEADLINES: Partial<Record<GoodbyeReason, string>> = {
@@ -31,7 +31,7 @@ export class Lobby {
     byId("again", HTMLButtonElement).addEventListener("click", () => this.enter());
     byId("form", HTMLFormElement).addEventListener("submit", (event) => this.onSubmit(event));
     this.name.addEventListener("input", () => this.checkName());
-    // The focus would go back to the button that opened it, and Space would open it again.
+    // The focus would go back to the button that opened the dialog, and Space would open the dialog again.
     this.dialog.addEventListener("close", () => this.badge.blur());
     this.dialog.addEventListener("pointerdown", ({ target, offsetX, offsetY }) => {
       const { clientWidth, clientHeight } = this.dialog;
@@ -46,7 +46,7 @@ export class Lobby {
     this.join({ ...this.identity, name });
   }
 
-  /** Says how things stand, if the client is not playing. */
+  /** Shows the connection's state and problem, if the client is not playing. */
   report({ state, problem, world }: Client): void {
     const closed = state === "closed";
     const lost = closed ? "Disconnected" : "Reconnecting…";
@@ -72,41 +72,41 @@ export class Lobby {
   }
 
   private checkName(): void {
-    const fits = new TextEncoder().encode(this.name.value.trim()).length <= LONGEST_NAME_BYTES;
-    this.name.setCustomValidity(fits ? "" : `A name can have at most ${LONGEST_NAME_BYTES} bytes.`);
+    const fits = new TextEncoder().encode(this.name.value.trim()).length <= MAX_NAME_BYTES;
+    this.name.setCustomValidity(fits ? "" : `A name can have at most ${MAX_NAME_BYTES} bytes.`);
   }
 
   private onSubmit(event: SubmitEvent): void {
     event.preventDefault();
     const spectator = event.submitter?.id === "watch";
     this.identity = { name: this.name.value.trim(), token: this.token.value.trim(), spectator };
-    kept("localStorage", "name", this.identity.name);
-    kept("sessionStorage", "token", this.identity.token);
+    stored("localStorage", "name", this.identity.name);
+    stored("sessionStorage", "token", this.identity.token);
     history.replaceState(null, "", location.pathname + (spectator ? "?spectate" : ""));
     this.dialog.close();
     this.enter();
   }
 }
 
-/** From `?name=Ada&spectate#token=...`, or else from last time. A fragment reaches no server's log. */
+/** From `?name=Ada&spectate#token=...`, or else from storage. The token is in the fragment, which servers never see. */
 function firstIdentity(): Identity {
   const query = new URLSearchParams(location.search);
   const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? undefined;
   // So that a copied address does not give the token away.
   if (token !== undefined) history.replaceState(null, "", location.pathname + location.search);
   return {
-    name: query.get("name") ?? kept("localStorage", "name"),
-    token: kept("sessionStorage", "token", token),
+    name: query.get("name") ?? stored("localStorage", "name"),
+    token: stored("sessionStorage", "token", token),
     spectator: query.has("spectate"),
   };
 }
 
 /** Stores the value if one is given, and returns what is stored. */
-function kept(storage: "localStorage" | "sessionStorage", key: string, value?: string): string {
+function stored(storage: "localStorage" | "sessionStorage", key: string, value?: string): string {
   try {
     if (value !== undefined) window[storage].setItem(`drover.${key}`, value);
     return window[storage].getItem(`drover.${key}`) ?? "";
   } catch {
-    return value ?? ""; // the browser is set to keep nothing
+    return value ?? ""; // the browser has storage turned off
   }
 }

@@ -6,25 +6,26 @@ import { byId, cssColor } from "./dom.js";
 import { Effects } from "./effects.js";
 import { Hud } from "./hud.js";
 import { type Identity, Lobby } from "./lobby.js";
-import { Pilot } from "./pilot.js";
+import { PlayerController } from "./player_controller.js";
 import { Scene } from "./scene.js";
 
 const HUD_INTERVAL_MS = 100;
-const LONGEST_FRAME_MS = 100;
+const MAX_FRAME_MS = 100;
 
 const canvas = byId("world", HTMLCanvasElement);
 const camera = new Camera();
 const effects = new Effects();
 const scene = new Scene(canvas, camera, effects);
-const pilot = new Pilot(canvas, camera, effects);
-const hud = new Hud(pilot);
+const controller = new PlayerController(canvas, camera, effects);
+const hud = new Hud(controller);
 const lobby = new Lobby(join);
 let drawnMs = 0;
 let refreshedMs = 0;
 
 function join(identity: Identity): void {
-  pilot.client?.close();
-  const client = (pilot.client = new Client(new URL(".", location.href), identity));
+  controller.client?.close();
+  const client = new Client(new URL(".", location.href), identity);
+  controller.client = client;
   const ripple = (agent: Pick<Agent, "kind" | "x" | "y">): void => {
     const kind = client.world?.kinds[agent.kind];
     if (kind) effects.ripple(agent, kind.radius, cssColor(kind.color));
@@ -51,12 +52,12 @@ function byKind(world: World, agents: readonly Agent[]): Agent[][] {
 
 function frame(nowMs: number): void {
   requestAnimationFrame(frame);
-  const { client, controls } = pilot;
+  const { client, controls } = controller;
   if (!client) return;
   const agents = client.agents();
   const { world } = client;
   const crowd = world ? byKind(world, agents) : [];
-  pilot.update(agents, Math.min(nowMs - drawnMs, LONGEST_FRAME_MS) / 1000);
+  controller.update(agents, Math.min(nowMs - drawnMs, MAX_FRAME_MS) / 1000);
   drawnMs = nowMs;
   if (world) scene.draw(world, crowd);
   if (world?.playerId && controls.stick) scene.drawStick(controls.stick);
@@ -66,7 +67,7 @@ function frame(nowMs: number): void {
 }
 
 // Without a Leave, the server would keep the player standing there in case it came back.
-addEventListener("pagehide", () => pilot.client?.close());
+addEventListener("pagehide", () => controller.client?.close());
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted) lobby.enter();
 });

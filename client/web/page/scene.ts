@@ -7,14 +7,14 @@ import { STICK_RADIUS } from "./controls.js";
 import type { Effects } from "./effects.js";
 import { drawAgents, drawnRadius } from "./figures.js";
 import { drawGround } from "./ground.js";
-import { LARGEST_RADIUS, Swarm } from "./swarm.js";
+import { MAX_RADIUS_PIXELS, SpriteBatch } from "./sprite_batch.js";
 
-const BEYOND = "#10141b";
-const MOST_NAMES = 100;
-/** Fewer small agents than this are quick enough to draw one by one, and look finer so. */
-const LEAST_SWARM = 1000;
+const BACKGROUND = "#10141b";
+const MAX_NAMES = 100;
+/** Fewer small agents than this are quick enough to draw one by one, and look better that way. */
+const MIN_BATCH_AGENTS = 1000;
 /** Agents smaller than this radius get no bar. */
-const LEAST_PIXELS_FOR_BAR = 3;
+const MIN_PIXELS_FOR_BAR = 3;
 
 /** How full a value with both bounds is, from 0 to 1. */
 export function shareOf({ value, min, max }: Value): number | undefined {
@@ -23,7 +23,7 @@ export function shareOf({ value, min, max }: Value): number | undefined {
 
 export class Scene {
   private readonly context: CanvasRenderingContext2D;
-  private readonly swarm: Swarm;
+  private readonly batch: SpriteBatch;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -33,7 +33,7 @@ export class Scene {
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("this browser cannot draw on a canvas");
     this.context = context;
-    this.swarm = new Swarm(camera);
+    this.batch = new SpriteBatch(camera);
     this.fitWindow();
   }
 
@@ -44,18 +44,18 @@ export class Scene {
     const { bounds, pixelsPerMeter } = camera;
     const pixel = 1 / pixelsPerMeter;
     context.setTransform(density, 0, 0, density, 0, 0);
-    context.fillStyle = BEYOND;
+    context.fillStyle = BACKGROUND;
     context.fillRect(0, 0, canvas.width, canvas.height);
 
     this.inWorld(() => {
       drawGround(context, world.arena, bounds, pixel);
       this.shadeUnseen(world.viewRadius);
     });
-    const inSwarm = this.drawSwarm(world, crowd);
+    const batched = this.drawBatch(world, crowd);
     this.inWorld(() => {
       // Players are kind 0 and go last, so that no crowd hides them.
       for (let kind = crowd.length - 1; kind >= 0; kind--) {
-        if (!inSwarm.has(kind)) drawAgents(context, crowd[kind] ?? [], world.kindOf({ kind }), bounds, pixel);
+        if (!batched.has(kind)) drawAgents(context, crowd[kind] ?? [], world.kindOf({ kind }), bounds, pixel);
       }
       this.effects.draw(context, pixel);
     });
@@ -70,7 +70,7 @@ export class Scene {
     this.context.fill(circle(add(origin, scale(tilt, STICK_RADIUS)), STICK_RADIUS / 2.5));
   }
 
-  /** Returns the canvas's pixels to a CSS pixel. More than two would cost much and show little. */
+  /** Resizes the canvas, and returns its pixels to a CSS pixel. More than two would cost much and show little. */
   private fitWindow(): number {
     const { canvas } = this;
     const density = Math.min(devicePixelRatio, 2);
@@ -90,16 +90,16 @@ export class Scene {
     context.restore();
   }
 
-  /** Draws the kinds of NPC that are small on the screen, if there is a swarm of them, and returns which. */
-  private drawSwarm(world: World, crowd: readonly (readonly Agent[])[]): Set<number> {
+  /** Draws the kinds of NPC that are small on the screen as one image, if there are many. Returns the kinds drawn. */
+  private drawBatch(world: World, crowd: readonly (readonly Agent[])[]): Set<number> {
     const { pixelsPerMeter } = this.camera;
     const small = world.kinds
       .map((kind, index) => ({ kind, index, radius: drawnRadius(kind, 1 / pixelsPerMeter) * pixelsPerMeter }))
-      .filter(({ index, radius }) => index > 0 && radius <= LARGEST_RADIUS);
-    if (small.reduce((sum, { index }) => sum + (crowd[index]?.length ?? 0), 0) < LEAST_SWARM) return new Set();
-    this.swarm.clear(this.canvas.clientWidth, this.canvas.clientHeight);
-    for (const { kind, index, radius } of small) this.swarm.add(crowd[index] ?? [], kind, radius);
-    this.swarm.draw(this.context);
+      .filter(({ index, radius }) => index > 0 && radius <= MAX_RADIUS_PIXELS);
+    if (small.reduce((sum, { index }) => sum + (crowd[index]?.length ?? 0), 0) < MIN_BATCH_AGENTS) return new Set();
+    this.batch.clear(this.canvas.clientWidth, this.canvas.clientHeight);
+    for (const { kind, index, radius } of small) this.batch.add(crowd[index] ?? [], kind, radius);
+    this.batch.draw(this.context);
     return new Set(small.map(({ index }) => index));
   }
 
@@ -109,17 +109,17 @@ export class Scene {
     if (radius <= viewRadius) return;
     const unseen = circle(center, viewRadius);
     unseen.rect(center.x - radius, center.y - radius, 2 * radius, 2 * radius);
-    this.context.fillStyle = `${BEYOND}99`;
+    this.context.fillStyle = `${BACKGROUND}99`;
     this.context.fill(unseen, "evenodd");
   }
 
-  /** Under each agent, its first value that has both bounds, unless that is full. */
+  /** Draws a bar under each agent for its first value that has both bounds, unless that value is full. */
   private drawBars(world: World, kind: number, agents: readonly Agent[]): void {
     const { context, camera } = this;
     const { radius: meters, values } = world.kindOf({ kind });
     const index = values.findIndex(({ min, max }) => min !== undefined && max !== undefined);
     const radius = meters * camera.pixelsPerMeter;
-    if (index < 0 || radius < LEAST_PIXELS_FOR_BAR) return;
+    if (index < 0 || radius < MIN_PIXELS_FOR_BAR) return;
     for (const agent of agents) {
       const value = world.valuesOf(agent)[index];
       const share = (value && shareOf(value)) ?? 1;
@@ -140,11 +140,11 @@ export class Scene {
     context.lineJoin = "round";
     for (const player of players) {
       const own = player.id === world.playerId;
-      if (!own && players.length > MOST_NAMES) continue;
+      if (!own && players.length > MAX_NAMES) continue;
       const { x, y } = camera.toScreen(player);
       const name = world.names.get(player.id) ?? "";
       context.lineWidth = 3;
-      context.strokeStyle = BEYOND;
+      context.strokeStyle = BACKGROUND;
       context.strokeText(name, x, y - ring - 6);
       context.fillStyle = own ? "#fff" : "#c3ccdb";
       context.fillText(name, x, y - ring - 6);

@@ -1,4 +1,5 @@
-// The ground, and the server's rule for moving a player over it.
+// The world's edges and obstacles, and the server's rule for moving a player among them. The overview of the swept
+// slide is in common/geometry/arena.cpp.
 
 import { type Box, boundsOf, type Capsule, clearance, firstTouch, overlaps, shifted } from "./capsule.js";
 import type * as wire from "./generated/drover/v1/world_pb.js";
@@ -8,8 +9,8 @@ import { add, clamp, dot, length, modulo, remainder, scale, subtract, truncate, 
 
 /** How deep a body may sink into a wall, in metres. It lets a body use a gap of exactly its own width. */
 export const SKIN = 0.001;
-/** A move ends after meeting this many walls: the body is then in a corner. */
-const MOST_TURNS = 6;
+/** A move ends after this many hits, since the body must then be in a corner. */
+const MAX_TURNS = 6;
 
 export class Arena {
   readonly size: Vec2;
@@ -53,7 +54,7 @@ export class Arena {
   private sweep(position: Vec2, radius: number, move: Vec2): Vec2 {
     const walls = this.capsulesIn(boundsOf([position], length(move) + radius + SKIN));
     let lastNormal = ZERO;
-    for (let turn = 0; turn < MOST_TURNS; turn++) {
+    for (let turn = 0; turn < MAX_TURNS; turn++) {
       let share = 1;
       let wall: Capsule | undefined;
       for (const capsule of walls) {
@@ -62,7 +63,8 @@ export class Arena {
       }
       if (!wall) return add(position, move);
 
-      // Stop at the full radius, short of the skin. The normal is taken at the touch, so the rest clears this wall.
+      // Stop at the full radius, short of the skin. The normal is taken where the hit was found, so the remainder of
+      // the move does not hit the same wall again.
       const { normal } = clearance(wall, add(position, scale(move, share)));
       share = Math.min(share, firstTouch(wall, position, radius, move));
       position = add(position, scale(move, share));

@@ -2,7 +2,7 @@
 
 import { ProtocolError } from "./protocol.js";
 
-const LONGEST_CODE = 27;
+const MAX_CODE_BITS = 27;
 
 export const signed = (value: number): number => (value >>> 1) ^ -(value & 1);
 
@@ -24,7 +24,7 @@ export class BitReader {
     return value >>> 0;
   }
 
-  /** Reads zeros up to and including a one, and says how many. It gives up at `most`. */
+  /** Reads zeros up to and including a one, and returns how many zeros there were. Stops after `most` zeros. */
   zeros(most: number): number {
     let count = 0;
     while (count < most && this.bit() === 0) count++;
@@ -32,8 +32,8 @@ export class BitReader {
   }
 
   golomb(order: number): number {
-    const bits = order + this.zeros(LONGEST_CODE + 1 - order);
-    if (bits > LONGEST_CODE) throw new ProtocolError("a compact snapshot has a code that is too long");
+    const bits = order + this.zeros(MAX_CODE_BITS + 1 - order);
+    if (bits > MAX_CODE_BITS) throw new ProtocolError("a compact snapshot has a code that is too long");
     return this.unsigned(bits) + (1 << bits) - (1 << order);
   }
 }

@@ -2,7 +2,7 @@
 
 import { add, clamp, cross, dot, length, scale, subtract, type Vec2 } from "./vec2.js";
 
-/** All points within `radius` of a segment. A wall has no radius, and a circle no length. */
+/** All points within `radius` of a segment. A wall has a radius of 0, and a circle has `a` equal to `b`. */
 export interface Capsule {
   readonly a: Vec2;
   readonly b: Vec2;
@@ -44,7 +44,7 @@ export function clearance({ a, b, radius }: Capsule, point: Vec2): { distance: n
   return { distance: distance - radius, normal: distance > 0 ? scale(away, 1 / distance) : { x: 1, y: 0 } };
 }
 
-/** The share of `move` that a disc makes before it touches the capsule. It is over 1 if the disc makes it all. */
+/** The fraction of `move` that a disc covers before it touches the capsule. Over 1 if the disc never touches. */
 export function firstTouch(capsule: Capsule, center: Vec2, radius: number, move: Vec2): number {
   const gap = clearance(capsule, center);
   if (gap.distance <= radius) return dot(gap.normal, move) < 0 ? 0 : Infinity;

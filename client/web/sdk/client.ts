@@ -1,4 +1,4 @@
-// A session with a socket and a clock round it, which comes back when it is dropped.
+// A session with a socket and a clock, which reconnects when it is dropped.
 
 import { Emitter } from "./emitter.js";
 import type { Reply } from "./generated/drover/v1/reply_pb.js";
@@ -17,27 +17,29 @@ export interface ClientOptions extends Omit<SessionOptions, "token"> {
   reconnect?: boolean;
 }
 
-/** Only "closed" is for good. */
+/** Only "closed" is final. */
 export type ClientState = "connecting" | "playing" | "reconnecting" | "closed";
 
 export interface Problem {
   /** For a person. Show it as plain text. */
   readonly detail: string;
-  /** If the server said goodbye. */
+  /** Set if the server sent a Goodbye. */
   readonly reason?: GoodbyeReason;
 }
 
 export interface ClientEvents extends SessionEvents {
-  /** The state has changed, or another try has failed. */
+  /** The state has changed, or another attempt to connect has failed. */
   state: ClientState;
 }
 
-const LONGEST_SILENCE_S = 10;
-const LEAST_BACK_OFF_S = 0.25;
-const MOST_BACK_OFF_S = 2;
+const MAX_SILENCE_S = 10;
+const MIN_BACK_OFF_S = 0.25;
+const MAX_BACK_OFF_S = 2;
 const UPDATE_INTERVAL_MS = 16;
 
-/** Coming straight back would only defy an admin, fail again, or oust whoever took over. */
+/**
+ * The client does not reconnect after these: that would undo a kick, fail again, or oust the session that took over.
+ */
 const FINAL_REASONS: readonly (GoodbyeReason | undefined)[] = [
   GoodbyeReason.WRONG_VERSION,
   GoodbyeReason.BAD_MESSAGE,
@@ -53,11 +55,11 @@ const clockS = (): number => performance.now() / 1000;
 export class Client extends Emitter<ClientEvents> {
   readonly url: string;
   state: ClientState = "connecting";
-  /** Why the last connection ended, until the next is welcomed. */
+  /** Why the last connection ended. Cleared when a new connection is welcomed. */
   problem: Problem | undefined;
 
   private socket: Socket | undefined;
-  /** The newest that has been welcomed. It outlives its connection, so that there is still something to draw. */
+  /** The newest session that was welcomed. It outlives its connection, so that there is still something to draw. */
   private session: Session | undefined;
   private heardS = 0;
   private backOffS = 0;
@@ -85,7 +87,7 @@ export class Client extends Emitter<ClientEvents> {
     return this.session?.position;
   }
 
-  /** Of the newest connection that was welcomed. */
+  /** The statistics of the newest connection that was welcomed. */
   get statistics(): Readonly<Statistics> | undefined {
     return this.session?.statistics;
   }
@@ -120,7 +122,7 @@ export class Client extends Emitter<ClientEvents> {
     this.current()?.moveTo(place);
   }
 
-  /** Moves a spectator's camera. A radius of 0 leaves it as it is. */
+  /** Moves a spectator's camera. A radius of 0 leaves the radius unchanged. */
   lookAt(center: Vec2, radius = 0): void {
     this.current()?.lookAt(center, radius);
   }
@@ -155,7 +157,7 @@ export class Client extends Emitter<ClientEvents> {
     if (this.state !== "closed") this.disconnect(undefined, false);
   }
 
-  /** The session, brought up to now so that a new wish is not applied to time that has already passed. */
+  /** The session, updated to the present so that a new move is not applied to time that has already passed. */
   private current(): Session | undefined {
     this.update();
     return this.state === "playing" ? this.session : undefined;
@@ -163,7 +165,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private update(): void {
     if (!this.socket) return;
-    if (clockS() - this.heardS > LONGEST_SILENCE_S) this.drop({ detail: "the server is not answering" });
+    if (clockS() - this.heardS > MAX_SILENCE_S) this.drop({ detail: "the server is not answering" });
     else if (this.state === "playing") this.session?.update(clockS());
   }
 
@@ -181,7 +183,7 @@ export class Client extends Emitter<ClientEvents> {
   private open(options: SessionOptions): void {
     let session: Session | undefined;
     this.heardS = clockS();
-    const socket = (this.socket = openSocket(this.url, {
+    const socket = openSocket(this.url, {
       opened: () => {
         session = new Session(options, {
           send: (bytes) => socket.send(bytes),
@@ -193,12 +195,13 @@ export class Client extends Emitter<ClientEvents> {
       },
       received: (bytes) => session && this.receive(session, bytes),
       closed: (cause) => {
-        // A server that said it was shutting down has given the better reason for not answering.
+        // If the server said that it was shutting down, that explains the failure better than the socket does.
         const known = this.problem?.reason === GoodbyeReason.SHUTTING_DOWN ? this.problem : undefined;
         const what = session ? "the connection was lost" : `cannot connect to ${this.url}`;
         this.drop(known ?? { detail: cause ? `${what}: ${cause}` : what });
       },
-    }));
+    });
+    this.socket = socket;
   }
 
   private receive(session: Session, bytes: Uint8Array): void {
@@ -217,7 +220,8 @@ export class Client extends Emitter<ClientEvents> {
     this.session = session;
     this.problem = undefined;
     this.backOffS = 0;
-    this.emit("state", (this.state = "playing"));
+    this.state = "playing";
+    this.emit("state", this.state);
   }
 
   private drop(problem: Problem): void {
@@ -230,12 +234,13 @@ export class Client extends Emitter<ClientEvents> {
     this.problem = problem;
     clearTimeout(this.retry);
     if (again) {
-      this.backOffS = clamp(2 * this.backOffS, LEAST_BACK_OFF_S, MOST_BACK_OFF_S);
-      // At random, so that a restarted server's clients do not all come back in one tick.
+      this.backOffS = clamp(2 * this.backOffS, MIN_BACK_OFF_S, MAX_BACK_OFF_S);
+      // The delay is randomised, so that a restarted server's clients do not all come back in one tick.
       this.retry = setTimeout(() => void this.connect(), 1000 * this.backOffS * (0.75 + Math.random() / 2));
     } else {
       clearInterval(this.ticker);
     }
-    this.emit("state", (this.state = again ? "reconnecting" : "closed"));
+    this.state = again ? "reconnecting" : "closed";
+    this.emit("state", this.state);
   }
 }

@@ -4,7 +4,7 @@ import { BitReader, signed } from "./bit_reader.js";
 import type { Snapshot } from "./generated/drover/v1/snapshot_pb.js";
 import { HEADING_STEPS, ProtocolError, SEATS, STEPS_PER_METER } from "./protocol.js";
 
-/** In the wire's steps. */
+/** An agent's quantised state, in the steps that the wire uses. */
 export interface AgentState {
   readonly id: number;
   readonly kind: number;
@@ -54,9 +54,9 @@ enum Op {
   Unknown,
 }
 
-const OLDEST_BASELINE = 24;
+const MAX_BASELINE_AGE = 24;
 
-/** Throws a ProtocolError if it is malformed. */
+/** Throws a ProtocolError if the part is malformed. */
 export function decodePart(snapshot: Snapshot, context: PartContext): Part {
   return new PartReader(snapshot, context).read();
 }
@@ -89,7 +89,8 @@ class PartReader {
   }
 
   read(): Part {
-    while (this.readEntry(this.bits.zeros(Op.Unknown)));
+    let more = true;
+    while (more) more = this.readEntry(this.bits.zeros(Op.Unknown));
     if (this.bits.unsigned(16) !== this.sum) throw new ProtocolError("a compact snapshot fails its checksum");
     return this.part;
   }
@@ -112,7 +113,7 @@ class PartReader {
   }
 
   private setAge(age: number): void {
-    if (age < 1 || age > OLDEST_BASELINE) throw new ProtocolError(`a compact snapshot has the age ${age}`);
+    if (age < 1 || age > MAX_BASELINE_AGE) throw new ProtocolError(`a compact snapshot has the age ${age}`);
     this.age = age;
     this.baselines = this.context.frameAged(age);
     const ticks = Math.min(Number(this.snapshot.tick) - (this.baselines?.tick ?? 0), 65536);

@@ -2,7 +2,7 @@
 
 import type { AgentState } from "./compact.js";
 import { HEADING_STEPS, STEPS_PER_METER, STEPS_PER_METER_PER_S } from "./protocol.js";
-import type { Frame, Known, Replica } from "./replica.js";
+import type { Frame, SeatState, Replica } from "./replica.js";
 import { clamp, remainder } from "./vec2.js";
 
 /** In metres, metres a second and radians. */
@@ -19,9 +19,9 @@ export interface Agent {
 }
 
 /** When snapshots stop, the world runs on for this long and then waits. */
-const LONGEST_SILENCE_S = 0.25;
-/** An agent that the byte budget keeps deferring runs on for this long. */
-const LONGEST_COAST_S = 1;
+const MAX_SILENCE_S = 0.25;
+/** An agent that the byte budget keeps deferring is extrapolated for this long. */
+const MAX_EXTRAPOLATION_S = 1;
 const TURN = 2 * Math.PI;
 
 export function toAgent(state: AgentState): Agent {
@@ -36,23 +36,23 @@ export function toAgent(state: AgentState): Agent {
   };
 }
 
-/** The world's tick at a time on the server's clock, with a fraction. `timeRate` is its seconds in a real one. */
+/** The world's tick at a time on the server's clock, with a fraction. `timeRate` is world seconds in a real second. */
 export function tickAt({ frames, tickRate }: Replica, timeS: number, timeRate: number): number {
   const next = firstAfter(frames, timeS);
   const before = frames[next - 1];
   const after = frames[next];
   if (!before) return after?.tick ?? 0;
-  if (!after) return before.tick + Math.min(timeS - before.timeS, LONGEST_SILENCE_S) * timeRate * tickRate;
+  if (!after) return before.tick + Math.min(timeS - before.timeS, MAX_SILENCE_S) * timeRate * tickRate;
   return before.tick + ((after.tick - before.tick) * (timeS - before.timeS)) / (after.timeS - before.timeS);
 }
 
 export function agentsAt(replica: Replica, timeS: number, timeRate: number): Agent[] {
-  const { frames, present, bygone, tickRate } = replica;
+  const { frames, latest, evicted, tickRate } = replica;
   const next = Math.max(firstAfter(frames, timeS), 1);
   const tick = tickAt(replica, timeS, timeRate);
   const agents: Agent[] = [];
-  present.forEach((_, seat) => {
-    const before = search(frames, seat, next - 1, -1) ?? bygone[seat];
+  latest.forEach((_, seat) => {
+    const before = search(frames, seat, next - 1, -1) ?? evicted[seat];
     if (!before?.state) return;
     const after = search(frames, seat, next, 1);
     const agent = toAgent(before.state);
@@ -60,7 +60,7 @@ export function agentsAt(replica: Replica, timeS: number, timeRate: number): Age
       blend(agent, after.state, clamp((timeS - before.frame.timeS) / (after.frame.timeS - before.frame.timeS), 0, 1));
     } else {
       // By ticks and not by the clock, so that nothing drifts in a paused world.
-      const seconds = clamp((tick - before.frame.tick) / tickRate, 0, LONGEST_COAST_S);
+      const seconds = clamp((tick - before.frame.tick) / tickRate, 0, MAX_EXTRAPOLATION_S);
       agent.x += agent.vx * seconds;
       agent.y += agent.vy * seconds;
     }
@@ -79,7 +79,7 @@ function firstAfter(frames: readonly Frame[], timeS: number): number {
 }
 
 /** The first frame that mentions a seat, going one way from `start`. */
-function search(frames: readonly Frame[], seat: number, start: number, step: number): Known | undefined {
+function search(frames: readonly Frame[], seat: number, start: number, step: number): SeatState | undefined {
   for (let i = start; i >= 0 && i < frames.length; i += step) {
     const frame = frames[i];
     const state = frame?.seats[seat];
@@ -89,7 +89,7 @@ function search(frames: readonly Frame[], seat: number, start: number, step: num
 }
 
 function blend(agent: Agent, to: AgentState, share: number): void {
-  if (!(share > 0)) return; // it is NaN between two frames of the same millisecond
+  if (!(share > 0)) return; // `share` is NaN between two frames of the same millisecond
   agent.x += (to.x / STEPS_PER_METER - agent.x) * share;
   agent.y += (to.y / STEPS_PER_METER - agent.y) * share;
   agent.vx += (to.vx / STEPS_PER_METER_PER_S - agent.vx) * share;

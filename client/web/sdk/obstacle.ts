@@ -7,15 +7,15 @@ import { add, distance, modulo, scale, subtract, type Vec2, ZERO } from "./vec2.
 export interface Obstacle {
   /** A polygon is solid, and a wall is an open line of no thickness. */
   readonly shape: "circle" | "polygon" | "wall";
-  /** A circle has one: its centre. */
+  /** A circle has one point: its centre. */
   readonly points: readonly Vec2[];
   readonly radius: number;
   readonly bounds: Box;
-  /** Of a circle that moves. */
+  /** Set for a circle that moves. */
   readonly track?: wire.Track;
 }
 
-/** Leaves out any whose shape is newer than this SDK. */
+/** Leaves out any obstacle whose shape is newer than this SDK. */
 export function readObstacles(obstacles: readonly wire.Obstacle[]): Obstacle[] {
   return obstacles.flatMap(({ shape }): Obstacle[] => {
     if (shape.case === undefined) return [];

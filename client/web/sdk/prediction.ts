@@ -1,4 +1,5 @@
-// The client's own player, moved at once by the server's rule and corrected when the server disagrees.
+// Client-side prediction of the client's own player, and its reconciliation with the server. The overview is in
+// client/sdk/prediction.h.
 
 import { type Arena, SKIN } from "./arena.js";
 import { aheadBy } from "./protocol.js";
@@ -12,28 +13,28 @@ interface Ground {
 interface PendingInput {
   readonly sequence: number;
   readonly wanted: Vec2;
-  /** Metres that the time since the last input was worth. */
-  readonly stride: number;
-  /** Where the server should put the player for it. */
+  /** The most metres that the player could move in this input's time. */
+  readonly allowance: number;
+  /** Where the server should put the player after this input. */
   expected: Vec2;
 }
 
-/** A hair under full speed, so that a clock that runs slightly fast never drains the server's allowance. */
-const PACE = 0.999;
-/** After a longer hitch the player has simply lost time: the server would not grant it all. */
-const LONGEST_STEP_S = 0.2;
+/** The player moves just under full speed, so that a slightly fast clock never drains the server's allowance. */
+const SPEED_FRACTION = 0.999;
+/** A longer frame moves the player only this far in time, since the server would not grant the whole move. */
+const MAX_STEP_S = 0.2;
 const FADE_S = 0.1;
-/** A correction of more than this much running is shown as the jump that it is. */
+/** A correction longer than the player can run in this time is shown as a jump, and not smoothed. */
 const JUMP_S = 1;
-const MOST_PENDING = 1024;
+const MAX_PENDING = 1024;
 
 export class Prediction {
-  /** After the last input, and after the last acknowledged one. */
+  /** The position after the newest input, and after the last acknowledged input. */
   private committed: Vec2;
   private granted: Vec2;
-  /** Wished since the last input. */
+  /** The movement asked for since the newest input. */
   private move = ZERO;
-  private stride = 0;
+  private allowance = 0;
   private error = ZERO;
   private readonly pending: PendingInput[] = [];
 
@@ -49,32 +50,35 @@ export class Prediction {
     return this.walk(this.committed, add(this.committed, this.move), Infinity);
   }
 
-  /** The same with corrections smoothed, for drawing. */
+  /** `position` with corrections smoothed, for drawing. */
   get shownPosition(): Vec2 {
     return add(this.position, this.error);
   }
 
-  /** Lets `seconds` pass, moving by as much of `wish` as speed allows. `timeRate` is the world's seconds in one. */
+  /** Lets `seconds` pass, moving by as much of `wish` as speed allows. `timeRate` is world seconds in a real second. */
   advance(wish: Vec2, seconds: number, timeRate: number): void {
-    const stride = this.ground.player.maxSpeed * PACE * clamp(seconds * timeRate, 0, LONGEST_STEP_S);
-    this.move = add(this.move, truncate(wish, stride));
-    this.stride += stride;
+    const allowance = this.ground.player.maxSpeed * SPEED_FRACTION * clamp(seconds * timeRate, 0, MAX_STEP_S);
+    this.move = add(this.move, truncate(wish, allowance));
+    this.allowance += allowance;
     this.error = scale(this.error, Math.exp(-seconds / FADE_S));
   }
 
-  /** Turns the move so far into an input. That is the wish and not its outcome, so the server makes the same sweep. */
+  /** Turns the movement so far into an input: the position before sliding, so that the server makes the same sweep. */
   commit(sequence: number): Vec2 {
     const { x, y } = add(this.committed, this.move);
     const wanted = { x: Math.fround(x), y: Math.fround(y) };
     this.committed = this.walk(this.committed, wanted, Infinity);
-    if (this.pending.length === MOST_PENDING) this.pending.shift();
-    this.pending.push({ sequence, wanted, stride: this.stride, expected: this.committed });
+    if (this.pending.length === MAX_PENDING) this.pending.shift();
+    this.pending.push({ sequence, wanted, allowance: this.allowance, expected: this.committed });
     this.move = ZERO;
-    this.stride = 0;
+    this.allowance = 0;
     return wanted;
   }
 
-  /** The server has applied the inputs up to `sequence`, and the player was then at `granted`. Was that a surprise? */
+  /**
+   * Takes the server's report that the player was at `granted` after input `sequence`. Returns whether the prediction
+   * had to be corrected.
+   */
   reconcile(sequence: number, granted: Vec2): boolean {
     const { arena, player } = this.ground;
     const done = this.pending.filter((input) => aheadBy(sequence, input.sequence) >= 0).length;
@@ -84,7 +88,8 @@ export class Prediction {
     const shown = this.shownPosition;
     this.committed = this.granted = granted;
     for (const input of this.pending) {
-      this.committed = input.expected = this.walk(this.committed, input.wanted, input.stride);
+      input.expected = this.walk(this.committed, input.wanted, input.allowance);
+      this.committed = input.expected;
     }
     this.error = arena.offset(this.position, shown);
     if (length(this.error) > player.maxSpeed * JUMP_S) this.error = ZERO;

@@ -11,7 +11,7 @@ export const HEADING_STEPS = 128;
 
 export const SEATS = 32768;
 export const FRAMES_KEPT = 32;
-export const MOST_PARTS = 64;
+export const MAX_PARTS = 64;
 
 /** How far `a` is ahead of `b`, for 32-bit counters that wrap. */
 export const aheadBy = (a: number, b: number): number => (a - b) | 0;

@@ -1,8 +1,9 @@
-// The client's copy of the agents in its view: recent frames, and the latest that is known of each seat.
+// The client's copy of the agents in its view: recent frames, and the latest state of each seat. The overview is in
+// client/sdk/replica.h.
 
 import { type AgentState, type Baselines, decodePart, MissingBaseline, type Part } from "./compact.js";
 import type { Snapshot } from "./generated/drover/v1/snapshot_pb.js";
-import { aheadBy, FRAMES_KEPT, MOST_PARTS, ProtocolError } from "./protocol.js";
+import { aheadBy, FRAMES_KEPT, MAX_PARTS, ProtocolError } from "./protocol.js";
 
 export interface Frame extends Baselines {
   /** The wire's number, counted on past 2^32. */
@@ -10,18 +11,18 @@ export interface Frame extends Baselines {
   /** On the server's clock. */
   readonly timeS: number;
   readonly seats: (AgentState | null | undefined)[];
-  /** A bit for each that has been applied. */
+  /** A bit for each part that has been applied. */
   parts: bigint;
 }
 
-export interface Known {
+export interface SeatState {
   readonly state: AgentState | null;
   readonly frame: Pick<Frame, "number" | "tick" | "timeS">;
 }
 
-export interface Departure {
+export interface Removal {
   readonly state: AgentState;
-  /** Otherwise it has only left the view. */
+  /** False if the agent only left the view. */
   readonly died: boolean;
 }
 
@@ -31,9 +32,9 @@ export class Replica {
   /** Oldest first. */
   readonly frames: Frame[] = [];
   /** By seat. */
-  readonly present: (Known | undefined)[] = [];
-  /** By seat: the last word of the frames that are no longer kept. The byte budget can defer an agent for longer. */
-  readonly bygone: (Known | undefined)[] = [];
+  readonly latest: (SeatState | undefined)[] = [];
+  /** By seat: the last state from frames that are no longer kept. A deferred agent may be in no kept frame. */
+  readonly evicted: (SeatState | undefined)[] = [];
 
   constructor(readonly tickRate: number) {}
 
@@ -41,9 +42,9 @@ export class Replica {
     return this.frames[this.frames.length - 1];
   }
 
-  /** Returns the agents that the part removed, or nothing if it was dropped. If it throws, nothing has changed. */
-  apply(snapshot: Snapshot, timeS: number, kindCount: number): Departure[] | undefined {
-    if (snapshot.part >= MOST_PARTS) throw new ProtocolError(`a snapshot has the part number ${snapshot.part}`);
+  /** Returns the agents that the part removed, or nothing if the part was dropped. Changes nothing if it throws. */
+  apply(snapshot: Snapshot, timeS: number, kindCount: number): Removal[] | undefined {
+    if (snapshot.part >= MAX_PARTS) throw new ProtocolError(`a snapshot has the part number ${snapshot.part}`);
     const newest = this.newest?.number ?? snapshot.frame;
     const number = newest + aheadBy(snapshot.frame, newest);
     const bit = 1n << BigInt(snapshot.part);
@@ -80,28 +81,30 @@ export class Replica {
     const stale = this.frames.filter(({ number }) => frame.number - number >= FRAMES_KEPT).length;
     for (const old of this.frames.splice(0, stale)) {
       const stamp = stampOf(old);
-      old.seats.forEach((state, seat) => (this.bygone[seat] = { state: state ?? null, frame: stamp }));
+      old.seats.forEach((state, seat) => {
+        this.evicted[seat] = { state: state ?? null, frame: stamp };
+      });
     }
     return frame;
   }
 
-  private store(part: Part, frame: Frame): Departure[] {
-    const departures: Departure[] = [];
+  private store(part: Part, frame: Frame): Removal[] {
+    const removals: Removal[] = [];
     const stamp = stampOf(frame);
     const set = (seat: number, state: AgentState | null, died: boolean): void => {
       frame.seats[seat] = state;
-      const old = this.present[seat];
+      const old = this.latest[seat];
       if (old && old.frame.number > frame.number) return;
-      if (old?.state && old.state.id !== state?.id) departures.push({ state: old.state, died });
-      this.present[seat] = { state, frame: stamp };
+      if (old?.state && old.state.id !== state?.id) removals.push({ state: old.state, died });
+      this.latest[seat] = { state, frame: stamp };
     };
     for (const { seat, state } of part.states) set(seat, state, false);
     for (const { seat, died } of part.removals) set(seat, null, died);
-    return departures;
+    return removals;
   }
 }
 
-/** Not the frame itself, which a seat that is never mentioned again would keep alive. */
-function stampOf({ number, tick, timeS }: Frame): Known["frame"] {
+/** A copy of the frame's times. Holding the frame itself would keep it alive for a seat that is never updated. */
+function stampOf({ number, tick, timeS }: Frame): SeatState["frame"] {
   return { number, tick, timeS };
 }

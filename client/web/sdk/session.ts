@@ -34,13 +34,13 @@ export interface SessionEvents {
   welcome: { world: World; resumed: boolean };
   /** The first part of a new frame has been applied. */
   snapshot: Snapshot;
-  /** An agent has left the view, or died, and was last seen thus. */
+  /** An agent has left the view, or died. `agent` is its last known state. */
   removed: { agent: Agent; died: boolean };
   /** The client's own player has been caught. */
   contact: Contact;
   /** For a person. Show it as plain text. */
   message: string;
-  /** Every event, those two included. */
+  /** Every event, including those also emitted as `contact` and `message`. */
   event: Event;
   reply: Reply;
 }
@@ -100,7 +100,7 @@ export class Session {
   private nextPingS = 0;
   private roundTripsS: number[] = [];
 
-  /** Says Hello. */
+  /** Sends the Hello. */
   constructor(
     { name, token, adminToken, spectator, resumeSecret }: SessionOptions,
     private readonly port: SessionPort,
@@ -126,7 +126,7 @@ export class Session {
     const { body } = parse(bytes);
     if (body.case === "welcome") this.onWelcome(body.value, nowS);
     else if (body.case === "goodbye") this.goodbye = body.value;
-    else if (this.epoch) this.onNews(this.epoch, body, nowS);
+    else if (this.epoch) this.onWorldMessage(this.epoch, body, nowS);
   }
 
   /** Moves the player, and sends what is due. Call it at least once a frame. */
@@ -171,7 +171,7 @@ export class Session {
     this.wish = { destination: checked(place, "a place") };
   }
 
-  /** Moves a spectator's camera. A radius of 0 leaves it as it is. */
+  /** Moves a spectator's camera. A radius of 0 leaves the radius unchanged. */
   lookAt(center: Vec2, radius = 0): void {
     if (!(radius >= 0)) throw new RangeError(`a camera's radius must be 0 or more, and is ${radius}`);
     this.camera = { center: checked(center, "a camera's centre"), radius };
@@ -217,7 +217,7 @@ export class Session {
     this.port.emit("welcome", { world, resumed: welcome.resumed });
   }
 
-  private onNews(epoch: Epoch, body: ServerMessage["body"], nowS: number): void {
+  private onWorldMessage(epoch: Epoch, body: ServerMessage["body"], nowS: number): void {
     const { world } = epoch;
     if (body.case === "snapshot") this.onSnapshot(epoch, body.value, nowS);
     else if (body.case === "event") this.onEvent(world, body.value);
@@ -233,7 +233,7 @@ export class Session {
   private onSnapshot({ world, replica, timeline, prediction }: Epoch, snapshot: Snapshot, nowS: number): void {
     if (snapshot.epoch !== world.epoch || snapshot.kindCount > world.kinds.length) return;
     const newest = replica.newest;
-    const departures = replica.apply(snapshot, timeline.toServerTime(snapshot.timeMs), world.kinds.length) ?? [];
+    const removals = replica.apply(snapshot, timeline.toServerTime(snapshot.timeMs), world.kinds.length) ?? [];
     this.owesAck = true;
     if (replica.newest !== newest) {
       this.statistics.snapshots++;
@@ -242,7 +242,7 @@ export class Session {
       if (world.playerId !== 0 && prediction.reconcile(snapshot.inputSequence, { x, y })) this.statistics.corrections++;
       this.port.emit("snapshot", snapshot);
     }
-    for (const { state, died } of departures) this.port.emit("removed", { agent: toAgent(state), died });
+    for (const { state, died } of removals) this.port.emit("removed", { agent: toAgent(state), died });
   }
 
   private onEvent(world: World, event: Event): void {
@@ -273,7 +273,8 @@ export class Session {
 
   private sendInput({ world, replica, prediction }: Epoch): void {
     const { epoch, playerId } = world;
-    const sequence = (this.sequence = (this.sequence + 1) >>> 0);
+    const sequence = (this.sequence + 1) >>> 0;
+    this.sequence = sequence;
     const position = playerId === 0 ? this.camera.center : prediction.commit(sequence);
     const viewRadius = Math.min(this.camera.radius, world.viewRadius);
     const ack = this.owesAck ? replica.acknowledgement() : undefined;

@@ -6,7 +6,7 @@ import { PLAY_PATH, SUBPROTOCOL } from "./protocol.js";
 export interface SocketHandlers {
   opened(): void;
   received(bytes: Uint8Array): void;
-  /** `cause` is empty if there is none to be had, as in a browser. */
+  /** `cause` is empty if the platform gives none, as in a browser. */
   closed(cause: string): void;
 }
 

@@ -5,7 +5,7 @@ import type { Tiles } from "./generated/drover/v1/world_pb.js";
 import { ProtocolError } from "./protocol.js";
 import { clamp } from "./vec2.js";
 
-const LONGEST_SIDE = 4096;
+const MAX_SIDE_CELLS = 4096;
 
 export class TileMap {
   static readonly BLOCKED = 0;
@@ -18,13 +18,17 @@ export class TileMap {
   readonly costs: Uint8Array;
 
   constructor({ width, height, cellSize, runs }: Tiles) {
-    if (Math.max(width, height) > LONGEST_SIDE || !(cellSize > 0)) throw new ProtocolError("the map is impossible");
+    if (Math.max(width, height) > MAX_SIDE_CELLS || !(cellSize > 0)) throw new ProtocolError("the map is impossible");
     this.width = width;
     this.height = height;
     this.cellSize = cellSize;
     this.costs = new Uint8Array(width * height);
     let cell = 0;
-    for (let i = 0; i < runs.length; i += 2) this.costs.fill(runs[i + 1] ?? 0, cell, (cell += runs[i] ?? 0));
+    for (let i = 0; i < runs.length; i += 2) {
+      const end = cell + (runs[i] ?? 0);
+      this.costs.fill(runs[i + 1] ?? 0, cell, end);
+      cell = end;
+    }
     if (cell !== this.costs.length) throw new ProtocolError("the map's runs do not add up to its size");
   }
 

@@ -19,10 +19,10 @@ export const truncate = (v: Vec2, most: number): Vec2 => (length(v) > most ? sca
 export const clamp = (value: number, least: number, most: number): number => Math.min(Math.max(value, least), most);
 /** Unlike `%`, never negative. */
 export const modulo = (value: number, period: number): number => value - period * Math.floor(value / period);
-/** The least in size of the numbers that differ from `value` by whole periods. */
+/** `value` less the nearest multiple of `period`. */
 export const remainder = (value: number, period: number): number => value - period * Math.round(value / period);
 
-/** A copy of a caller's vector. The server would end the session over one that is not finite. */
+/** A copy of a caller's vector. Throws if it is not finite, since the server would end the session over that. */
 export function checked(v: Vec2, name: string): Vec2 {
   if (Number.isFinite(Math.fround(v.x)) && Number.isFinite(Math.fround(v.y))) return { x: v.x, y: v.y };
   throw new RangeError(`${name} must have a finite x and y, and has ${v.x} and ${v.y}`);

@@ -1,4 +1,4 @@
-// What a client has been told of its world, beside the agents' motion. Each Welcome brings a new one.
+// What a client has been told of its world, beside the agents' motion. Each Welcome brings a new World.
 
 import { create } from "@bufbuild/protobuf";
 import { Arena } from "./arena.js";
@@ -29,10 +29,10 @@ export class World {
   readonly snapshotRate: number;
   readonly arena: Arena;
   readonly actions: readonly ActionInfo[];
-  /** Of the players that are connected, by id. Show them as plain text. */
+  /** The connected players' names, by id. Show them as plain text. */
   readonly names = new Map<number, string>();
   kinds: readonly Kind[];
-  /** For a spectator, the most that it may ask for. */
+  /** For a spectator, the largest radius that it may ask for. */
   viewRadius: number;
   pace: Pace = create(PaceSchema, { timeScale: 1 });
 
@@ -60,12 +60,12 @@ export class World {
     return this.kindOf({ kind: 0 });
   }
 
-  /** The world's seconds in a real one. */
+  /** World seconds in a real second; 0 while the world is paused. */
   get timeRate(): number {
     return this.pace.paused ? 0 : this.pace.timeScale;
   }
 
-  /** The world's own. Empty until they have come. */
+  /** The values that belong to the world, and not to an agent. Empty until they have arrived. */
   get values(): Value[] {
     return named(this.declared, this.numbers);
   }
@@ -76,7 +76,7 @@ export class World {
     return found;
   }
 
-  /** Nothing if its kind has no states, or its state has yet to come. */
+  /** Nothing if the agent's kind has no states, or the agent's state has not arrived yet. */
   stateOf(agent: Identity): string | undefined {
     const details = this.details.get(agent.id);
     return details && this.kindOf(agent).states[details.state];

@@ -1,4 +1,4 @@
-// Map files: Tiled's or Moving AI's in, and walls, terrain and named places out.
+// Loads a Tiled or Moving AI map file as walls, terrain and named places.
 #pragma once
 
 #include <filesystem>
@@ -10,7 +10,7 @@
 
 namespace drover {
 
-/// Limits a map file, and all its data once unpacked.
+/// The limit on a map file's size, and on the size of its tile data once unpacked.
 inline constexpr std::size_t kMaxMapBytes = std::size_t{256} << 20U;
 
 struct Level {
@@ -30,7 +30,7 @@ struct LevelOptions {
   std::string collision_layer;  ///< If set, only this layer is solid.
 };
 
-/// Tells the format by the content. Throws ScenarioError, which names the file and the cause.
+/// Detects the format from the file's content. Throws ScenarioError, which names the file and the cause.
 Level load_level(const std::filesystem::path& file, const LevelOptions& options, Files& files);
 Level load_level(const std::filesystem::path& file, const LevelOptions& options = {});
 

@@ -16,7 +16,7 @@ Vec2 point_of(const TiledNode& node) {
   return {static_cast<float>(node.number("x")), static_cast<float>(node.number("y"))};
 }
 
-/// To within what hand-placed objects are usually out by.
+/// Whether a coordinate is a whole number of cells, within the usual error of an object placed by hand.
 bool is_on_grid(float cells) { return std::abs(cells - std::round(cells)) < 0.005F; }
 
 }  // namespace
@@ -61,8 +61,9 @@ Obstacle LevelBuilder::to_shape(const Outline& outline) const {
           .points = std::move(points)};
 }
 
-/// A small file could otherwise lay thousands of objects that each cover the whole of a large map.
-void LevelBuilder::spend(const Box& bounds) {
+/// Counts the cells under `bounds` against a limit. Otherwise a small file could take very long to load, by having
+/// thousands of objects that each cover a large map.
+void LevelBuilder::count_painted_cells(const Box& bounds) {
   const Box map{{}, level_.tiles.size()};
   const Vec2 cells = (map.clamp(bounds.max) - map.clamp(bounds.min)) / level_.tiles.cell_size();
   cells_painted_ += double{cells.x} * cells.y;
@@ -75,7 +76,7 @@ void LevelBuilder::add_solid(const Outline& outline) {
   if (shape.shape == Obstacle::Shape::kWall && shape.points.size() < 2) return;
   TileMap& tiles = level_.tiles;
   const Box bounds = shape.bounds();
-  spend(bounds);
+  count_painted_cells(bounds);
   const float cell = tiles.cell_size();
   const bool whole_cells = shape.shape == Obstacle::Shape::kPolygon &&
                            std::abs(signed_area(shape.points)) > 0.995F * bounds.size().x * bounds.size().y &&
@@ -112,7 +113,7 @@ void LevelBuilder::add_cost_tile(Vec2 corner, double cost) {
 void LevelBuilder::add_cost(const Outline& outline, double cost) {
   const Obstacle shape = to_shape(outline);
   const TileMap& tiles = level_.tiles;
-  spend(shape.bounds());
+  count_painted_cells(shape.bounds());
   tiles.for_each_cell(shape.bounds(), [&](int x, int y) {
     if (shape.covers(lerp(tiles.corner(x, y), tiles.corner(x + 1, y + 1), 0.5F))) set_cost(x, y, cost);
   });

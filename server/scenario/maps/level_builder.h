@@ -1,4 +1,4 @@
-// Lays Tiled's outlines into a level, as whole cells where they fit the grid and otherwise as shapes.
+// Adds Tiled's outlines to a level: as blocked cells where they fit the grid, and otherwise as obstacles.
 #pragma once
 
 #include "server/scenario/maps/level.h"
@@ -7,12 +7,13 @@
 namespace drover {
 
 struct Outline {
-  std::vector<Vec2> points;  ///< Just one for a point.
+  std::vector<Vec2> points;  ///< A point object has just one.
   bool closed = false;
-  bool drawn = false;  ///< Made of points that someone placed, and so fit to be a path.
+  bool drawn = false;  ///< A polygon or polyline, which can also serve as a path.
   bool round = false;
 
-  /// Of an object that is not a tile: in pixels, turned, and placed by its own x and y.
+  /// The outline of an object that is not a tile, in its layer's pixels, with the object's position and rotation
+  /// applied.
   static Outline of_object(const TiledNode& object);
   static Outline of_box(const Box& box) {
     return {{box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}}, true};
@@ -35,11 +36,11 @@ class LevelBuilder {
   LevelBuilder(TileMap tiles, Vec2 tile_pixels, Vec2 origin)
       : level_{.tiles = std::move(tiles)}, tile_pixels_(tile_pixels), origin_(origin) {}
 
-  /// Outlines are in pixels. These throw MapError.
+  /// Outlines are in pixels. The `add_` functions throw MapError.
   void add_solid(const Outline& outline);
   void add_cost(const Outline& outline, double cost);
   void add_place(const std::string& name, const Outline& outline);
-  /// A quicker way for a box that is one tile large.
+  /// Faster forms of `add_solid` and `add_cost`, for a box the size of one tile.
   void add_solid_tile(Vec2 corner);
   void add_cost_tile(Vec2 corner, double cost);
 
@@ -51,7 +52,7 @@ class LevelBuilder {
   }
   [[nodiscard]] Obstacle to_shape(const Outline& outline) const;
   void set_cost(int x, int y, double cost);
-  void spend(const Box& bounds);
+  void count_painted_cells(const Box& bounds);
 
   Level level_;
   Vec2 tile_pixels_;

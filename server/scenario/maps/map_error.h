@@ -1,4 +1,4 @@
-// A fault in a map, before the file's name has been put to it.
+// An error in a map. `load_level` adds the file's name to the message.
 #pragma once
 
 #include <stdexcept>

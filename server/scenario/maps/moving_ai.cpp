@@ -42,7 +42,7 @@ class Lines {
   std::size_t number_ = 0;
 };
 
-/// -1 if it is not a whole number.
+/// Returns -1 if `word` is not a whole number.
 int to_count(const std::string& word) {
   int value = -1;
   return std::from_chars(word.data(), word.data() + word.size(), value).ptr == word.data() + word.size() ? value : -1;

@@ -30,10 +30,10 @@ Bytes from_base64(std::string_view text) {
   return bytes;
 }
 
-/// zlib or gzip, whichever it is.
-Bytes inflated(Bytes packed, std::size_t most) {
+/// Decompresses zlib or gzip data, of at most `max_bytes` bytes once unpacked.
+Bytes inflated(Bytes packed, std::size_t max_bytes) {
   constexpr int kEitherHeader = 32;
-  Bytes bytes(most + 1);
+  Bytes bytes(max_bytes + 1);
   z_stream stream{.next_in = packed.data(),
                   .avail_in = static_cast<uInt>(packed.size()),
                   .next_out = bytes.data(),
@@ -41,18 +41,18 @@ Bytes inflated(Bytes packed, std::size_t most) {
   const bool ended =
       inflateInit2(&stream, MAX_WBITS + kEitherHeader) == Z_OK && inflate(&stream, Z_FINISH) == Z_STREAM_END;
   inflateEnd(&stream);
-  if (stream.total_out > most) throw MapError(kTooMuch);
+  if (stream.total_out > max_bytes) throw MapError(kTooMuch);
   if (!ended) throw MapError("has compressed data that is damaged or cut short");
   bytes.resize(stream.total_out);
   return bytes;
 }
 
-Bytes unpacked(Bytes packed, std::string_view compression, std::size_t most) {
+Bytes unpacked(Bytes packed, std::string_view compression, std::size_t max_bytes) {
   if (compression.empty()) return packed;
-  if (compression == "zlib" || compression == "gzip") return inflated(std::move(packed), most);
+  if (compression == "zlib" || compression == "gzip") return inflated(std::move(packed), max_bytes);
   if (compression != "zstd")
     throw MapError("has the compression " + in_quotes(compression) + "; use zlib, gzip or zstd");
-  Bytes bytes(most);
+  Bytes bytes(max_bytes);
   const std::size_t size = ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size());
   if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) throw MapError(kTooMuch);
   if (ZSTD_isError(size) != 0) throw MapError("has compressed data that is damaged or cut short");

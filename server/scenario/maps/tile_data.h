@@ -7,8 +7,8 @@
 
 namespace drover {
 
-/// `holder` is the layer itself or one of its chunks. It must have exactly `count` tiles, and no more than that is ever
-/// unpacked. Throws MapError, whose text follows the layer's name.
+/// `holder` is the layer itself or one of its chunks, and must have exactly `count` tiles. Decompression stops at that
+/// size. Throws MapError, with a message that is meant to follow the layer's name.
 std::vector<std::uint32_t> read_tile_data(const TiledNode& layer, const TiledNode& holder, std::size_t count);
 
 }  // namespace drover

@@ -22,7 +22,7 @@ Vec2 to_vec2(double x, double y) { return {static_cast<float>(x), static_cast<fl
 struct Layer {
   TiledNode node;
   Vec2 offset;
-  bool solid = false;  ///< All that is on it collides.
+  bool solid = false;  ///< Everything on the layer collides.
   std::optional<double> cost;
 
   [[nodiscard]] std::string title() const { return "layer " + in_quotes(node.text("name")); }
@@ -31,8 +31,8 @@ struct Layer {
 void flatten(const Layer& parent, const std::string& named, std::vector<Layer>& layers,
              std::vector<std::string_view>& names) {
   for (const TiledNode node : parent.node.list("layers")) {
-    const bool marked = says_it_collides(node).value_or(parent.solid || means_collision(node.text("name")) ||
-                                                        means_collision(node.text("class")));
+    const bool marked = collides_property(node).value_or(parent.solid || means_collision(node.text("name")) ||
+                                                         means_collision(node.text("class")));
     const std::optional<double> cost = node.number_property("cost");
     const Layer layer{node, parent.offset + to_vec2(node.number("offsetx"), node.number("offsety")),
                       named.empty() ? marked : parent.solid || same_word(node.text("name"), named),
@@ -43,7 +43,7 @@ void flatten(const Layer& parent, const std::string& named, std::vector<Layer>& 
   }
 }
 
-/// In cells. An infinite map is as large as its chunks.
+/// The map's bounds in cells. An infinite map is as large as its chunks.
 Box extent_of(const TiledNode& map, std::span<const Layer> layers) {
   Box extent;
   for (const Layer& layer : layers) {
@@ -130,7 +130,7 @@ class TiledReader {
       sources_.insert(layer.solid ? "tile " + layer.title() : "the properties or shapes of tiles on " + layer.title());
   }
 
-  /// Returns whether any of it is solid.
+  /// Returns whether any part of the tile is solid.
   bool place_tile(const Layer& layer, TileNumber number, Vec2 corner) {
     const Tile& tile = tilesets_.find(number, missing_);
     if (const std::optional<double> cost = tile.cost ? tile.cost : layer.cost) builder_.add_cost_tile(corner, *cost);
@@ -198,7 +198,7 @@ class TiledReader {
     if (const std::optional<double> cost = own_cost ? own_cost : layer.cost) builder_.add_cost(outline, *cost);
 
     const bool marked = means_collision(object.class_name()) || (tile != nullptr && collides(*tile));
-    const bool solid = (layer.solid || !only_named_layer_) && says_it_collides(object).value_or(layer.solid || marked);
+    const bool solid = (layer.solid || !only_named_layer_) && collides_property(object).value_or(layer.solid || marked);
     if (!solid) return;
     sources_.insert("objects on " + layer.title());
     if (tile == nullptr || tile->shapes.empty()) return builder_.add_solid(outline);
@@ -213,7 +213,7 @@ class TiledReader {
   Tilesets tilesets_;
   std::map<std::filesystem::path, Tilesets> template_tilesets_;
   LevelBuilder builder_;
-  std::optional<std::filesystem::path> missing_;  ///< A tileset that some placed tile is from.
+  std::optional<std::filesystem::path> missing_;  ///< A missing tileset from which the map uses a tile.
   std::set<std::string> sources_;
   std::size_t unpacked_bytes_ = 0;
 };

@@ -16,7 +16,7 @@ namespace {
 
 namespace json = boost::json;
 
-constexpr std::size_t kDeepest = 64;
+constexpr std::size_t kMaxDepth = 64;
 
 [[noreturn]] void refuse_syntax(std::string_view text, std::size_t offset, const std::string& what) {
   const std::string_view before = text.substr(0, offset);
@@ -38,7 +38,7 @@ json::array points_of(std::string text) {
   return points;
 }
 
-/// The tiles of a `data` or `chunk` element, as text. One element for each tile becomes CSV.
+/// The tiles of a `data` or `chunk` element, as text. A list of `tile` elements is converted to CSV.
 std::string tiles_of(const pugi::xml_node& node) {
   std::string text = node.child_value();
   for (const pugi::xml_node& tile : node.children("tile"))
@@ -61,7 +61,7 @@ void add_data(const pugi::xml_node& data, json::object& layer) {
 }
 
 json::object recast(const pugi::xml_node& node, std::size_t depth) {
-  if (depth > kDeepest) throw MapError("nests deeper than the limit of " + std::to_string(kDeepest));
+  if (depth > kMaxDepth) throw MapError("nests deeper than the limit of " + std::to_string(kMaxDepth));
   json::object object = attributes_of(node);
   const std::string_view parent = node.name();
   for (const pugi::xml_node& child : node.children()) {
@@ -116,7 +116,7 @@ json::value parse_tiled_document(const std::string& text) {
     return recast(document.document_element(), 0);
   }
   json::parse_options options;
-  options.max_depth = 2 * kDeepest;
+  options.max_depth = 2 * kMaxDepth;
   options.allow_comments = options.allow_trailing_commas = true;
   json::parser parser({}, options);
   boost::system::error_code error;

@@ -1,4 +1,5 @@
-// Tiled's maps, tilesets and templates. XML ones are recast in the shape of its JSON, so that one reader serves both.
+// Parses Tiled's maps, tilesets and templates. XML is converted to the shape of Tiled's JSON, so that one reader serves
+// both formats.
 #pragma once
 
 #include <boost/json/value.hpp>
@@ -11,13 +12,13 @@ namespace drover {
 /// Throws MapError.
 boost::json::value parse_tiled_document(const std::string& text);
 
-/// Forgiving access to an object of such a document: what is absent is empty, and numbers may be written as text.
+/// Lenient access to one object of a document: a missing key reads as empty, and numbers may be written as text.
 class TiledNode {
  public:
   TiledNode() = default;
   TiledNode(const boost::json::value& value) : object_(value.if_object()) {}
 
-  /// This node, with `base` supplying whatever it does not say itself, as a template does for an object.
+  /// This node, with `base` supplying any keys that it lacks, as a template does for an object.
   [[nodiscard]] TiledNode over(const TiledNode& base) const {
     TiledNode both = *this;
     both.base_ = base.object_;
@@ -28,7 +29,7 @@ class TiledNode {
   [[nodiscard]] TiledNode child(std::string_view key) const;
   [[nodiscard]] std::span<const boost::json::value> list(std::string_view key) const;
   [[nodiscard]] std::string_view text(std::string_view key) const;
-  /// These throw MapError for anything but a number of modest size.
+  /// `number` and `whole` throw MapError unless the value is a number of at most 2^32 in size.
   [[nodiscard]] double number(std::string_view key, double fallback = 0) const;
   [[nodiscard]] std::int64_t whole(std::string_view key) const { return static_cast<std::int64_t>(number(key)); }
   [[nodiscard]] bool flag(std::string_view key) const;

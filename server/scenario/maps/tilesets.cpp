@@ -26,14 +26,14 @@ void describe(const TiledNode& node, Tile& tile) {
   tile.size = pair_of(node, "imagewidth", "imageheight", tile.size);
   tile.size = pair_of(node, "width", "height", pair_of(node.child("image"), "width", "height", tile.size));
   if (same_word(node.class_name(), "collision")) tile.collides = true;
-  if (const auto collides = says_it_collides(node)) tile.collides = collides;
+  if (const auto collides = collides_property(node)) tile.collides = collides;
   if (const auto cost = node.number_property("cost")) tile.cost = cost;
   if (node.find("objectgroup") != nullptr) tile.shapes = node.child("objectgroup").list("objects");
 }
 
 }  // namespace
 
-std::optional<bool> says_it_collides(const TiledNode& node) {
+std::optional<bool> collides_property(const TiledNode& node) {
   for (const std::string_view name : {"collides", "collide", "collision", "collidable"}) {
     if (const std::optional<bool> value = node.flag_property(name)) return value;
   }
@@ -42,7 +42,8 @@ std::optional<bool> says_it_collides(const TiledNode& node) {
 
 const boost::json::value* TiledFiles::open(const std::filesystem::path& file) {
   auto& document = documents_[file.lexically_normal()];
-  if (const std::string* bytes = document ? nullptr : files_.find(file, kMaxMapBytes)) {
+  if (document) return &*document;
+  if (const std::string* bytes = files_.find(file, kMaxMapBytes)) {
     try {
       document = parse_tiled_document(to_plain_utf8(*bytes));
     } catch (const MapError& error) {

@@ -1,4 +1,4 @@
-// What a Tiled map's tiles mean, and the other files that it refers to.
+// The properties of a Tiled map's tiles, and the tileset and template files that the map refers to.
 #pragma once
 
 #include <filesystem>
@@ -28,7 +28,7 @@ struct TileNumber {
 struct Tile {
   Vec2 size;  ///< In pixels, as is the offset.
   Vec2 offset;
-  bool fills_cell = false;  ///< It is drawn as large as a cell, whatever its size.
+  bool fills_cell = false;  ///< The tile is drawn as large as a cell, whatever its own size.
   Vec2 anchor{0, 1};        ///< The point of the unit square by which a tile object is placed.
   std::optional<bool> collides;
   std::optional<double> cost;
@@ -40,7 +40,7 @@ class TiledFiles {
  public:
   explicit TiledFiles(Files& files) : files_(files) {}
 
-  /// Null if there is no such file. Throws MapError if there is and it cannot be used.
+  /// Returns null if there is no such file. Throws MapError if the file exists but cannot be parsed.
   const boost::json::value* open(const std::filesystem::path& file);
 
  private:
@@ -53,7 +53,7 @@ class Tilesets {
   /// `entries` are a map's or a template's references to tilesets, or the tilesets themselves.
   Tilesets(std::span<const boost::json::value> entries, const std::filesystem::path& folder, TiledFiles& files);
 
-  /// For a tile of a missing tileset, this answers as for a plain tile and notes the tileset's file in `missing`.
+  /// If the tile's tileset is missing, returns a tile with no properties and stores the tileset's path in `missing`.
   const Tile& find(TileNumber number, std::optional<std::filesystem::path>& missing) const;
 
  private:
@@ -68,7 +68,7 @@ class Tilesets {
   std::map<std::uint32_t, Tileset> by_first_id_{{0, {}}};
 };
 
-/// The properties by which people say that something is solid.
-std::optional<bool> says_it_collides(const TiledNode& node);
+/// The value of the node's `collides` property, under any of its usual names. Nothing if the node has none.
+std::optional<bool> collides_property(const TiledNode& node);
 
 }  // namespace drover

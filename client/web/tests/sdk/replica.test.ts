@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Snapshot } from "../../sdk/generated/drover/v1/snapshot_pb.js";
 import { agentsAt } from "../../sdk/interpolation.js";
-import { type Departure, Replica } from "../../sdk/replica.js";
+import { type Removal, Replica } from "../../sdk/replica.js";
 import { Timeline } from "../../sdk/timeline.js";
 import { assertNear, AT_REST, end, frameOf, fresh, HEADER, op, snapshot, u } from "../support/wire.js";
 
-const apply = (replica: Replica, message: Snapshot): Departure[] | undefined =>
+const apply = (replica: Replica, message: Snapshot): Removal[] | undefined =>
   replica.apply(message, message.timeMs / 1000, 1);
 
 function replicaOf(...messages: Snapshot[]): Replica {
@@ -24,7 +24,7 @@ test("a removal is told once, and a late part cannot undo it", () => {
   assert.deepEqual(apply(replica, death(3)), [{ state: AT_REST, died: true }]);
   assert.deepEqual(apply(replica, death(4)), []);
   assert.deepEqual(apply(replica, frameOf(2, AT_REST)), []);
-  assert.equal(replica.present[0]?.state, null);
+  assert.equal(replica.latest[0]?.state, null);
 });
 
 test("repeats, old frames and parts whose baseline has gone are dropped", () => {
@@ -42,7 +42,7 @@ test("a malformed part changes nothing", () => {
   const replica = replicaOf(frameOf(1, AT_REST));
   assert.throws(() => apply(replica, snapshot(2, HEADER + fresh(WALKER) + end())));
   assert.equal(replica.newest?.number, 1);
-  assert.deepEqual(replica.present[0]?.state, AT_REST);
+  assert.deepEqual(replica.latest[0]?.state, AT_REST);
 });
 
 test("an acknowledgement names each part, across the wrap of the frame counter", () => {

@@ -1,5 +1,5 @@
 // Draws thousands of small agents as one image. A canvas spends microseconds on each shape that it fills, however
-// small, and stamping the few pixels of one by hand takes a small part of that.
+// small, and copying a figure's few pixels into an image is much faster.
 
 import type { Agent, Kind } from "../sdk/index.js";
 import type { Camera } from "./camera.js";
@@ -8,18 +8,18 @@ import { type Outline, outlineOf, REACH } from "./figures.js";
 /** For each pixel that a figure touches: its offset in the image from the stamp's corner, times 256, plus its alpha. */
 type Stamp = Int32Array;
 
-/** Of the radii that it takes, in pixels. */
-export const LARGEST_RADIUS = 8;
-/** Round the screen, so that no stamp needs clipping. */
-const MARGIN = 2 * Math.ceil(REACH * LARGEST_RADIUS + 1);
+/** The largest radius that a batch can draw, in pixels. */
+export const MAX_RADIUS_PIXELS = 8;
+/** Extra pixels round the screen, so that no stamp needs clipping. */
+const MARGIN = 2 * Math.ceil(REACH * MAX_RADIUS_PIXELS + 1);
 const HEADINGS = 32;
 /** Where a pixel's coverage is sampled, along each of its sides. */
 const SAMPLES = [1 / 6, 3 / 6, 5 / 6];
 
-export class Swarm {
+export class SpriteBatch {
   private readonly canvas = document.createElement("canvas");
   private image = new ImageData(1, 1);
-  /** By figure and radius, and then by heading and half pixel. Each is made when it is first needed. */
+  /** By figure and radius, and then by heading and half pixel. Each stamp is made when it is first needed. */
   private readonly stamps = new Map<string, (Stamp | undefined)[]>();
 
   constructor(private readonly camera: Camera) {}
@@ -46,7 +46,7 @@ export class Swarm {
     const bgr = ((kind.color & 0xff) << 16) | (kind.color & 0xff00) | (kind.color >> 16);
 
     for (const agent of agents) {
-      // Of the stamp's corner, in half pixels.
+      // The stamp's corner, in half pixels.
       const x = Math.round(2 * ((agent.x - bounds.min.x) * pixelsPerMeter + MARGIN - half));
       const y = Math.round(2 * ((agent.y - bounds.min.y) * pixelsPerMeter + MARGIN - half));
       if (x < 0 || y < 0 || x >= 2 * (width - MARGIN) || y >= 2 * (height - MARGIN)) continue;

@@ -1,4 +1,4 @@
-// Turns what the person asks for into moves and actions, or for a spectator, into the camera's.
+// Turns the person's gestures into the player's moves and actions, or for a spectator, into moves of the camera.
 
 import type { Agent, Client, Vec2, World } from "../sdk/index.js";
 import { add, clamp, distance, length, scale, ZERO } from "../sdk/vec2.js";
@@ -8,7 +8,7 @@ import type { Effects } from "./effects.js";
 
 const PAN_PIXELS_PER_S = 700;
 
-export class Pilot implements Gestures {
+export class PlayerController implements Gestures {
   readonly controls: Controls;
   client: Client | undefined;
   /** Whether the person has found out how to move. */
@@ -29,7 +29,7 @@ export class Pilot implements Gestures {
     document.addEventListener("visibilitychange", () => this.client?.moveAt(ZERO));
   }
 
-  /** Once a frame, with the agents that are about to be drawn. */
+  /** Call this once a frame, with the agents that are about to be drawn. */
   update(agents: readonly Agent[], seconds: number): void {
     const { client, controls, camera } = this;
     if (!client?.world) return;
@@ -46,7 +46,7 @@ export class Pilot implements Gestures {
   }
 
   /** How long it is until an action may be done again. */
-  restMs(action: number): number {
+  cooldownMs(action: number): number {
     return Math.max((this.readyMs[action] ?? 0) - performance.now(), 0);
   }
 
@@ -62,7 +62,9 @@ export class Pilot implements Gestures {
     this.hasMoved ||= length(by) > 0;
   }
 
-  /** Each button does the action of its number, or if the world has none, runs to the pointer. */
+  /**
+   * Each mouse button does the action of the same number. If there is no such action, the player runs to the pointer.
+   */
   click(at: Vec2, button: number): void {
     if (this.client?.world?.actions[button]) {
       this.act(button, this.camera.toWorld(at));
@@ -85,7 +87,7 @@ export class Pilot implements Gestures {
     const { direction: keys, stick } = this.controls;
     const direction = stick?.tilt ?? keys;
     const steering = length(direction) > 0;
-    // Only a change, when nothing is pressed, so that a run to a clicked place goes on.
+    // With nothing pressed, stop the player only once, so that a run to a clicked place goes on.
     if (steering || this.steering) client.moveAt(scale(direction, world.player.maxSpeed));
     this.steering = steering;
     this.hasMoved ||= steering;
@@ -94,7 +96,7 @@ export class Pilot implements Gestures {
   private act(index: number, aim: Vec2): void {
     const { client } = this;
     const action = client?.state === "playing" && client.world?.playerId ? client.world.actions[index] : undefined;
-    if (!action || this.restMs(index) > 0) return;
+    if (!action || this.cooldownMs(index) > 0) return;
     this.readyMs[index] = performance.now() + 1000 / action.rate;
     client?.act(action.name, aim);
     this.effects.streak(this.camera.center, aim);
