@@ -39,6 +39,7 @@ endforeach()
 
 add_subdirectory(bench)
 add_subdirectory(soak)
+add_subdirectory(tools)
 
 # Built here too, so that the linter and the compiler's warnings cover them.
 foreach(pair IN ITEMS "server;simulation" "client;client")
