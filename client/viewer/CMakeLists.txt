@@ -10,9 +10,9 @@ find_package(OpenGL REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
 drover_library(viewer
-  SOURCES inspector/world_overlays.cpp mesh.cpp pilot.cpp presenter.cpp presenter_drawing.cpp scene.cpp sketch.cpp
-          viewer.cpp window.cpp compat/imgui_versions.cpp compat/sfml_versions.cpp
-  COLD inspector/explanation_overlay.cpp inspector/inspector.cpp inspector/requests.cpp inspector/saving.cpp
+  SOURCES compat/imgui_versions.cpp compat/sfml_versions.cpp draw_list.cpp inspector/world_overlays.cpp mesh.cpp
+          player_controller.cpp presenter.cpp presenter_drawing.cpp scene.cpp viewer.cpp window.cpp
+  COLD inspector/explanation_overlay.cpp inspector/inspector.cpp inspector/pending_save.cpp inspector/requests.cpp
        inspector/selection.cpp inspector/settings.cpp inspector/tools.cpp inspector/tuning.cpp panels/agent_tab.cpp
        panels/hud.cpp panels/inspector_panel.cpp panels/kind_editor.cpp panels/network_graph.cpp
        panels/setting_widgets.cpp panels/theme.cpp panels/toolbar.cpp panels/widgets.cpp panels/world_tabs.cpp

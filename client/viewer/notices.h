@@ -20,12 +20,12 @@ class Notices {
 
   /// A repeat renews the first, and the oldest gives way when there are many.
   void add(const std::string& text, Tone tone = Tone::kPlain) {
-    constexpr std::size_t kMax = 4;
-    constexpr std::size_t kLongest = 400;
+    constexpr std::size_t kMaxNotices = 4;
+    constexpr std::size_t kMaxTextBytes = 400;
     constexpr float kLettersPerSecond = 20;
-    const std::string shown = text.substr(0, kLongest);
+    const std::string shown = text.substr(0, kMaxTextBytes);
     std::erase_if(notices_, [&](const Notice& notice) { return notice.text == shown; });
-    if (notices_.size() == kMax) notices_.pop_front();
+    if (notices_.size() == kMaxNotices) notices_.pop_front();
     notices_.push_back({shown, tone, 3 + static_cast<float>(shown.size()) / kLettersPerSecond});
   }
 

@@ -5,18 +5,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool sets_the_pace(Shortcut shortcut) {
+bool is_time_shortcut(Shortcut shortcut) {
   return shortcut == Shortcut::kPause || shortcut == Shortcut::kStep || shortcut == Shortcut::kSlower ||
          shortcut == Shortcut::kFaster || shortcut == Shortcut::kRestart;
 }
 
 /// Whether the camera session's agents can be drawn. Its first few snapshots show the middle of the world, because the
 /// server has not yet heard where the camera is.
-bool is_ready(const ClientSession* scout, const ClientSession::Epoch& epoch) {
+bool is_ready(const ClientSession* camera_session, const ClientSession::Epoch& epoch) {
   constexpr std::uint64_t kSettlingSnapshots = 5;
-  return scout != nullptr && scout->epoch() != nullptr && scout->epoch()->number == epoch.number &&
-         scout->epoch()->world.kinds.size() <= epoch.world.kinds.size() &&
-         scout->counters().snapshots >= kSettlingSnapshots;
+  return camera_session != nullptr && camera_session->epoch() != nullptr &&
+         camera_session->epoch()->number == epoch.number &&
+         camera_session->epoch()->world.kinds.size() <= epoch.world.kinds.size() &&
+         camera_session->counters().snapshots >= kSettlingSnapshots;
 }
 
 }  // namespace
@@ -39,12 +40,13 @@ void Presenter::on_event(const v1::Event& event) {
   if (event.has_contact()) caught_by_.push_back(event.contact().kind());
 }
 
-void Presenter::present(ClientSession* session, ClientSession* scout, const Controls& controls, Time now) {
+void Presenter::present(ClientSession* session, ClientSession* camera_session, const Controls& controls, Time now) {
   const auto seconds = static_cast<float>(to_seconds(now - std::exchange(presented_, now).value_or(now)));
   messages_.age(seconds);
   notices_.age(seconds);
   quit_ |= controls.closed;
-  for (const Shortcut shortcut : controls.shortcuts) obey(shortcut, session != nullptr ? session->epoch() : nullptr);
+  for (const Shortcut shortcut : controls.shortcuts)
+    handle_shortcut(shortcut, session != nullptr ? session->epoch() : nullptr);
   camera_.window = controls.window;
   camera_.covered = inspector_.open && hud_.panels ? kInspectorWidth : 0;
   camera_.zoom(controls.zoom_steps);
@@ -52,13 +54,13 @@ void Presenter::present(ClientSession* session, ClientSession* scout, const Cont
 
   const Epoch& epoch = *session->epoch();
   if (std::exchange(world_changed_, false)) scene_.set_world(epoch.world);
-  gather_agents(*session, scout, now);
-  obey_pointer(controls, *session, now, seconds);
+  gather_agents(*session, camera_session, now);
+  handle_pointer(controls, *session, now, seconds);
   inspector_.update(epoch, agents_, tick_, camera_);
   inspector_.requests.flush(now, [session](v1::Command command) { return session->command(std::move(command)); });
 
   aim_camera(epoch, seconds);
-  if (ClientSession* spectator = has_body_ ? scout : session)
+  if (ClientSession* spectator = has_body_ ? camera_session : session)
     spectator->look_at(camera_.center, length(camera_.window) * camera_.metres_per_pixel() / 2);
   draw(epoch, controls, now);
   // The panels set these again in each frame in which they still apply.
@@ -66,7 +68,7 @@ void Presenter::present(ClientSession* session, ClientSession* scout, const Cont
   inspector_.shows_tick_times = false;
 }
 
-void Presenter::obey(Shortcut shortcut, const Epoch* epoch) {
+void Presenter::handle_shortcut(Shortcut shortcut, const Epoch* epoch) {
   switch (shortcut) {
     case Shortcut::kBack: return back_out();
     case Shortcut::kHelp: hud_.help = !hud_.help; return;
@@ -75,7 +77,7 @@ void Presenter::obey(Shortcut shortcut, const Epoch* epoch) {
     default: break;
   }
   if (epoch == nullptr) return;
-  if (sets_the_pace(shortcut) && epoch->admin) return inspector_.obey(shortcut, agents_);
+  if (is_time_shortcut(shortcut) && epoch->admin) return inspector_.handle_shortcut(shortcut, agents_);
   if (!epoch->admin) {
     return notices_.add(
         "That needs the server's admin token. Start the viewer with --admin-token-file FILE, or with "
@@ -83,7 +85,7 @@ void Presenter::obey(Shortcut shortcut, const Epoch* epoch) {
   }
   inspector_.open = shortcut != Shortcut::kInspector || !inspector_.open;
   if (!inspector_.open) inspector_.camera_mode = CameraMode::kPlayer;
-  inspector_.obey(shortcut, agents_);
+  inspector_.handle_shortcut(shortcut, agents_);
 }
 
 void Presenter::back_out() {
@@ -98,9 +100,9 @@ void Presenter::back_out() {
   if (!quit_) notices_.add("Your changes are not saved. Ctrl+S saves them, and Esc again leaves.");
 }
 
-void Presenter::gather_agents(const ClientSession& session, const ClientSession* scout, Time now) {
+void Presenter::gather_agents(const ClientSession& session, const ClientSession* camera_session, Time now) {
   const Epoch& own = *session.epoch();
-  const ClientSession& source = wants_scout() && is_ready(scout, own) ? *scout : session;
+  const ClientSession& source = wants_camera_session() && is_ready(camera_session, own) ? *camera_session : session;
   source.agents_to_draw(now, agents_);
   world_details_ = &source.epoch()->world_details;
   if (&source != &session) {
@@ -110,7 +112,7 @@ void Presenter::gather_agents(const ClientSession& session, const ClientSession*
   tick_ = source.epoch()->drawn_tick(now);
 }
 
-void Presenter::obey_pointer(Controls controls, ClientSession& session, Time now, float seconds) {
+void Presenter::handle_pointer(Controls controls, ClientSession& session, Time now, float seconds) {
   const Epoch& epoch = *session.epoch();
   const Vec2 place = camera_.to_world(controls.pointer);
   CameraMode& mode = inspector_.camera_mode;
@@ -132,7 +134,7 @@ void Presenter::obey_pointer(Controls controls, ClientSession& session, Time now
     if (controls.direction != Vec2{}) mode = CameraMode::kFree;
     camera_.center += std::exchange(controls.direction, {}) * (camera_.height * seconds);
   }
-  if (has_body_ && pilot_.obey(controls, place, session, now))
+  if (has_body_ && player_controller_.apply_controls(controls, place, session, now))
     scene_.start_ripple({place, 12 * camera_.metres_per_pixel(), 0xfff2c0, 0.15, epoch.prediction.shown_position()},
                         now);
 }
@@ -142,9 +144,9 @@ void Presenter::aim_camera(const Epoch& epoch, float seconds) {
   Vec2 up{0, -1};
   if (inspector_.follows_selection() && agent) {
     camera_.follow(agent->position, seconds);
-    constexpr float kCreep = 0.2F;  // m/s; a slower velocity has no steady direction
+    constexpr float kMinSteadySpeed = 0.2F;  // m/s; a slower velocity has no steady direction
     if (inspector_.camera_mode == CameraMode::kVantage)
-      up = length(agent->velocity) > kCreep ? normalize(agent->velocity) : agent->heading;
+      up = length(agent->velocity) > kMinSteadySpeed ? normalize(agent->velocity) : agent->heading;
   } else if (has_body_ && inspector_.camera_mode == CameraMode::kPlayer) {
     camera_.follow(epoch.prediction.shown_position(), seconds);
   }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/viewer/inspector/inspector.h"
-#include "client/viewer/pilot.h"
+#include "client/viewer/player_controller.h"
 #include "client/viewer/scene.h"
 
 namespace drover {
@@ -19,15 +19,15 @@ class Presenter final : public SessionListener {
   static constexpr float kInspectorWidth = 350;  ///< Pixels.
 
   /// `session` is null unless the client is playing. `camera_session` is a second, spectating session, or null.
-  void present(ClientSession* session, ClientSession* scout, const Controls& controls, Time now);
+  void present(ClientSession* session, ClientSession* camera_session, const Controls& controls, Time now);
 
   /// A player is sent only the agents near its body. So when the camera leaves the body, the viewer needs a second
   /// session that spectates at the camera.
-  [[nodiscard]] bool wants_scout() const { return has_body_ && inspector_.camera_mode != CameraMode::kPlayer; }
+  [[nodiscard]] bool wants_camera_session() const { return has_body_ && inspector_.camera_mode != CameraMode::kPlayer; }
   [[nodiscard]] bool wants_to_quit() const { return quit_; }
 
   [[nodiscard]] const Camera& camera() const { return camera_; }
-  [[nodiscard]] const Sketch& sketch() const { return sketch_; }
+  [[nodiscard]] const DrawList& draw_list() const { return draw_list_; }
   [[nodiscard]] std::span<const AgentView> agents() const { return agents_; }
   /// The tick at which the agents are drawn, with a fraction.
   [[nodiscard]] double tick() const { return tick_; }
@@ -48,10 +48,10 @@ class Presenter final : public SessionListener {
  private:
   using Epoch = ClientSession::Epoch;
 
-  void obey(Shortcut shortcut, const Epoch* epoch);
+  void handle_shortcut(Shortcut shortcut, const Epoch* epoch);
   void back_out();
-  void obey_pointer(Controls controls, ClientSession& session, Time now, float seconds);
-  void gather_agents(const ClientSession& session, const ClientSession* scout, Time now);
+  void handle_pointer(Controls controls, ClientSession& session, Time now, float seconds);
+  void gather_agents(const ClientSession& session, const ClientSession* camera_session, Time now);
   void aim_camera(const Epoch& epoch, float seconds);
 
   void draw(const Epoch& epoch, const Controls& controls, Time now);
@@ -63,11 +63,11 @@ class Presenter final : public SessionListener {
   Notices messages_;
   Notices notices_;
   Inspector inspector_{notices_};
-  Pilot pilot_;
+  PlayerController player_controller_;
   HudChoices hud_;
   Camera camera_;
   Scene scene_;
-  Sketch sketch_;
+  DrawList draw_list_;
   std::vector<AgentView> agents_;
   double tick_ = 0;
   const WorldDetails* world_details_ = nullptr;

@@ -15,21 +15,21 @@ std::vector<AgentView> agents_among(std::span<const AgentView> agents, std::span
   return found;
 }
 
-void add_paths(const v1::Description& description, const Camera& camera, Sketch& sketch) {
+void add_paths(const v1::Description& description, const Camera& camera, DrawList& draw_list) {
   constexpr std::uint32_t kColor = 0x9fb3d1;
   for (const v1::PathDescription& path : description.paths()) {
     const int count = path.points_size();
     for (int i = 0; i < (path.loop() ? count : count - 1); ++i) {
-      sketch.mesh.dashes(from_wire(path.points(i)), from_wire(path.points((i + 1) % count)),
-                         1.5F * camera.metres_per_pixel(), Rgba::of(kColor, 0.6F));
+      draw_list.mesh.dashes(from_wire(path.points(i)), from_wire(path.points((i + 1) % count)),
+                            1.5F * camera.metres_per_pixel(), Rgba::of(kColor, 0.6F));
     }
-    if (count > 0) sketch.label({from_wire(path.points(0)), {-1, -1}, path.name(), kColor});
+    if (count > 0) draw_list.label({from_wire(path.points(0)), {-1, -1}, path.name(), kColor});
   }
 }
 
 /// The force that accelerates the kind by 1 m/s². As the least scale for force arrows, it keeps an agent in balance
 /// from having its rounding errors drawn large.
-float least_usual_force(const Tuning& tuning, const KindInfo& kind) {
+float min_force_scale(const Tuning& tuning, const KindInfo& kind) {
   const v1::KindDescription* described = tuning.find_kind(kind.name);
   const v1::Setting* mass = described != nullptr ? find_setting(described->settings(), "mass") : nullptr;
   return mass != nullptr ? static_cast<float>(mass->value().number_value()) : 1;
@@ -50,30 +50,30 @@ void Presenter::draw(const Epoch& epoch, const Controls& controls, Time now) {
                         now);
   }
 
-  sketch_.clear();
-  scene_.add_terrain(world.arena, camera_, sketch_.mesh);
+  draw_list_.clear();
+  scene_.add_terrain(world.arena, camera_, draw_list_.mesh);
   if (inspector_.open) draw_world_overlays(world);
   draw_agents(world);
   if (const auto player = std::ranges::find(agents_, epoch.player_id, &AgentView::id); player != agents_.end())
-    add_own_player(world, *player, camera_, sketch_.mesh);
-  add_bars(world, *world_details_, agents_, camera_, sketch_.mesh);
-  scene_.add_ripples(camera_, now, sketch_.mesh);
+    add_own_player(world, *player, camera_, draw_list_.mesh);
+  add_bars(world, *world_details_, agents_, camera_, draw_list_.mesh);
+  scene_.add_ripples(camera_, now, draw_list_.mesh);
   if (inspector_.open && controls.pointing) draw_pointer(world, camera_.to_world(controls.pointer));
   draw_names(epoch);
 }
 
 void Presenter::draw_world_overlays(const WorldInfo& world) {
   const Layers& layers = inspector_.layers;
-  if (layers.vector_fields) add_vector_field(inspector_.vector_field, camera_, sketch_);
-  if (layers.flow_field) add_flow_field(inspector_.flow_field, camera_, sketch_);
-  if (layers.paths) add_paths(inspector_.tuning.description(), camera_, sketch_);
-  if (layers.trails) inspector_.trails.add(agents_, world, camera_, sketch_);
+  if (layers.vector_fields) add_vector_field(inspector_.vector_field, camera_, draw_list_);
+  if (layers.flow_field) add_flow_field(inspector_.flow_field, camera_, draw_list_);
+  if (layers.paths) add_paths(inspector_.tuning.description(), camera_, draw_list_);
+  if (layers.trails) inspector_.trails.add(agents_, world, camera_, draw_list_);
 }
 
 void Presenter::draw_agents(const WorldInfo& world) {
   const AgentSelection& selection = inspector_.selection;
   const std::optional<AgentView>& agent = selection.agent();
-  Mesh& mesh = sketch_.mesh;
+  Mesh& mesh = draw_list_.mesh;
   if (!inspector_.open || !agent) return add_agents(world, agents_, camera_, 1, mesh);
 
   const KindInfo& kind = world.kinds[agent->kind];
@@ -84,16 +84,16 @@ void Presenter::draw_agents(const WorldInfo& world) {
                                      camera_,
                                      inspector_.layers.explanation,
                                      inspector_.pointed_at,
-                                     std::max(selection.usual_force(), least_usual_force(inspector_.tuning, kind)),
-                                     sketch_};
+                                     std::max(selection.force_scale(), min_force_scale(inspector_.tuning, kind)),
+                                     draw_list_};
     const std::vector<AgentView> seen = agents_among(agents_, seen_ids(*explanation));
     const bool vantage = inspector_.camera_mode == CameraMode::kVantage;
     overlay.add_fields_of_view();
     add_agents(world, agents_, camera_, vantage ? 0.5F : 0.75F, mesh);
     if (vantage) overlay.add_shade();
     add_agents(world, seen, camera_, 1, mesh);
-    overlay.add_reasons(seen);
-    if (vantage) sketch_.legend.push_back({LegendEntry::Symbol::kArea, 0x3a4252, "out of its sight"});
+    overlay.add_annotations(seen);
+    if (vantage) draw_list_.legend.push_back({LegendEntry::Symbol::kArea, 0x3a4252, "out of its sight"});
   } else {
     add_agents(world, agents_, camera_, 1, mesh);
   }
@@ -102,15 +102,15 @@ void Presenter::draw_agents(const WorldInfo& world) {
 }
 
 void Presenter::draw_pointer(const WorldInfo& world, Vec2 place) {
-  inspector_.tools.add_preview(place, world, camera_, sketch_.mesh);
+  inspector_.tools.add_preview(place, world, camera_, draw_list_.mesh);
   if (inspector_.tools.chosen != Tools::Tool::kSelect) return;
   const AgentView* under = pick(agents_, world, camera_, place);
   if (under == nullptr || under->id == inspector_.selection.id()) return;
   const KindInfo& kind = world.kinds[under->kind];
   const float radius = halo_radius(kind, camera_);
   const Vec2 up = -right_of(camera_.right);
-  sketch_.mesh.ring(under->position, radius, 1.5F * camera_.metres_per_pixel(), Rgba::of(0xffffff, 0.6F), 48);
-  sketch_.label({under->position + up * radius, up, fmt::format("{} {}", kind.name, under->id), kVelocityColor});
+  draw_list_.mesh.ring(under->position, radius, 1.5F * camera_.metres_per_pixel(), Rgba::of(0xffffff, 0.6F), 48);
+  draw_list_.label({under->position + up * radius, up, fmt::format("{} {}", kind.name, under->id), kVelocityColor});
 }
 
 /// Labels players with their names, and other agents with their states if that layer is on.
@@ -119,17 +119,17 @@ void Presenter::draw_names(const Epoch& epoch) {
   const Box visible = camera_.bounds();
   const Vec2 up = -right_of(camera_.right);
   for (const AgentView& agent : agents_) {
-    if (sketch_.labels.size() == Sketch::kMaxLabels) return;
+    if (draw_list_.labels.size() == DrawList::kMaxLabels) return;
     if ((agent.kind != 0 && !states) || !visible.contains(agent.position)) continue;
     const KindInfo& kind = epoch.world.kinds[agent.kind];
     const Vec2 above = agent.position + up * halo_radius(kind, camera_);
     if (agent.kind == 0) {
       const auto name = epoch.world_details.names().find(agent.id);
       if (name != epoch.world_details.names().end() && !name->second.empty())
-        sketch_.label({above, up, name->second, kind.color});
+        draw_list_.label({above, up, name->second, kind.color});
     } else if (const WorldDetails::Details* details = world_details_->details_of(agent.id);
                details != nullptr && details->state < kind.states.size()) {
-      sketch_.label({above, up, kind.states[details->state], behavior_color(false, details->state)});
+      draw_list_.label({above, up, kind.states[details->state], behavior_color(false, details->state)});
     }
   }
 }

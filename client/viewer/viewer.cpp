@@ -30,7 +30,7 @@ std::string describe(const Client& client, const Endpoint& server) {
                      client.state() == Client::State::kClosed ? "" : "; trying again");
 }
 
-ClientOptions as_scout(ClientOptions options) {
+ClientOptions camera_client_options(ClientOptions options) {
   options.session.spectator = true;
   options.session.resumable = false;
   options.session.names = false;
@@ -48,13 +48,13 @@ class Viewer {
       const Time now = Clock::now();
       const Controls controls = window_.begin_frame(static_cast<float>(to_seconds(now - std::exchange(last, now))));
       update_clients(now);
-      presenter_.present(session_of(client_), scout_ ? session_of(*scout_) : nullptr, controls, now);
+      presenter_.present(session_of(client_), camera_client_ ? session_of(*camera_client_) : nullptr, controls, now);
       draw_panels(now);
-      window_.end_frame(presenter_.sketch().mesh, presenter_.camera());
+      window_.end_frame(presenter_.draw_list().mesh, presenter_.camera());
       announce_state();
       wait_until(now + from_seconds(1 / options_.frame_rate));
     }
-    scout_.reset();
+    camera_client_.reset();
     client_.leave();
     network_.drain(std::chrono::seconds(1));
   }
@@ -62,10 +62,10 @@ class Viewer {
  private:
   void update_clients(Time now) {
     client_.update(now);
-    const bool wanted = presenter_.wants_scout() && session_of(client_) != nullptr;
-    if (wanted && !scout_) scout_.emplace(network_, as_scout(options_.client));
-    if (!wanted) scout_.reset();
-    if (scout_) scout_->update(now);
+    const bool wanted = presenter_.wants_camera_session() && session_of(client_) != nullptr;
+    if (wanted && !camera_client_) camera_client_.emplace(network_, camera_client_options(options_.client));
+    if (!wanted) camera_client_.reset();
+    if (camera_client_) camera_client_->update(now);
   }
 
   void draw_panels(Time now) {
@@ -103,7 +103,7 @@ class Viewer {
   InspectorPanel inspector_panel_;
   Network network_;
   Client client_;
-  std::optional<Client> scout_;
+  std::optional<Client> camera_client_;
   std::string state_;
 };
 

@@ -31,7 +31,7 @@ void viewer_frame(benchmark::State& state, bool inspecting) {
   state.counters["on_screen"] = static_cast<double>(std::ranges::count_if(
       viewer.presenter.agents(), [&](const AgentView& agent) { return screen.contains(agent.position); }));
   state.counters["deferred"] = static_cast<double>(viewer.session().counters().deferred - deferred);
-  state.counters["vertices"] = static_cast<double>(viewer.presenter.sketch().mesh.vertices().size());
+  state.counters["vertices"] = static_cast<double>(viewer.presenter.draw_list().mesh.vertices().size());
 }
 BENCHMARK_CAPTURE(viewer_frame, watching, false)->Iterations(300)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(viewer_frame, inspecting, true)->Iterations(300)->Unit(benchmark::kMillisecond);

@@ -11,11 +11,11 @@ namespace {
 using Symbol = LegendEntry::Symbol;
 
 constexpr std::uint32_t kNeutral = 0xb4bfd1;
-constexpr std::uint32_t kWatchColor = 0xfff0b8;
+constexpr std::uint32_t kTransitionViewColor = 0xfff0b8;
 constexpr std::uint32_t kForbidden = 0xff5d5d;
 constexpr std::uint32_t kAvoided = 0x7dffb0;
 constexpr float kFullSpeedPixels = 130;
-constexpr float kUsualForcePixels = 120;
+constexpr float kForceScalePixels = 120;
 
 std::uint32_t color_of(const v1::BehaviorPart& part) { return behavior_color(!part.state().empty(), part.index()); }
 
@@ -45,7 +45,7 @@ std::uint32_t behavior_color(bool in_state, std::uint32_t index) {
 
 float force_pixels(float newtons, float usual) {
   const float share = newtons / std::max(usual, 1e-3F);
-  return kUsualForcePixels * (share <= 1 ? share : std::min(1 + 0.35F * std::log(share), 2.F));
+  return kForceScalePixels * (share <= 1 ? share : std::min(1 + 0.35F * std::log(share), 2.F));
 }
 
 std::vector<std::uint32_t> seen_ids(const v1::Explanation& explanation) {
@@ -70,16 +70,17 @@ void ExplanationOverlay::add_view(const v1::FieldOfView& view, std::uint32_t col
   const float heading = angle_of(agent.heading);
   if (!has_edge(view, camera)) return;
   const Rgba edge = Rgba::of(color, 0.5F);
-  sketch.mesh.band(agent.position, 0, view.radius(), heading - half, heading + half,
-                   Rgba::of(color, only ? 0.12F : 0.04F));
-  sketch.mesh.band(agent.position, view.radius() - pixels(1.2F), view.radius(), heading - half, heading + half, edge);
+  draw_list.mesh.band(agent.position, 0, view.radius(), heading - half, heading + half,
+                      Rgba::of(color, only ? 0.12F : 0.04F));
+  draw_list.mesh.band(agent.position, view.radius() - pixels(1.2F), view.radius(), heading - half, heading + half,
+                      edge);
   if (is_all_round(view)) return;
   for (const float side : {heading - half, heading + half})
-    sketch.mesh.line(agent.position, agent.position + direction_of(side) * view.radius(), pixels(1),
-                     Rgba::of(color, 0.3F));
+    draw_list.mesh.line(agent.position, agent.position + direction_of(side) * view.radius(), pixels(1),
+                        Rgba::of(color, 0.3F));
 }
 
-float ExplanationOverlay::reach_of_watch(float turn) const {
+float ExplanationOverlay::transition_sight_range(float turn) const {
   constexpr int kHalvings = 9;
   if (std::abs(turn) > explanation.view().angle() / 2) return 0;
   const Vec2 way = rotate(direction_of(turn), agent.heading);
@@ -110,19 +111,19 @@ std::vector<float> ExplanationOverlay::slices() const {
   return turns;
 }
 
-void ExplanationOverlay::add_watch() const {
+void ExplanationOverlay::add_transition_view() const {
   const std::vector<float> turns = slices();
   const float heading = angle_of(agent.heading);
   for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
-    sketch.mesh.band(agent.position, 0, reach_of_watch((turns[i] + turns[i + 1]) / 2), heading + turns[i],
-                     heading + turns[i + 1], Rgba::of(kWatchColor, 0.13F));
+    draw_list.mesh.band(agent.position, 0, transition_sight_range((turns[i] + turns[i + 1]) / 2), heading + turns[i],
+                        heading + turns[i + 1], Rgba::of(kTransitionViewColor, 0.13F));
   }
-  sketch.legend.push_back({Symbol::kArea, kWatchColor, "watched for a change of state"});
+  draw_list.legend.push_back({Symbol::kArea, kTransitionViewColor, "watched for a change of state"});
 }
 
 void ExplanationOverlay::add_fields_of_view() const {
   if (!layers.sight) return;
-  if (explanation.has_view() && !only) add_watch();
+  if (explanation.has_view() && !only) add_transition_view();
   for (const v1::BehaviorPart& part : explanation.behaviors()) {
     if (part.has_view() && shows(part)) add_view(part.view(), color_of(part));
   }
@@ -134,28 +135,28 @@ void ExplanationOverlay::add_shade() const {
   const float beyond = length(camera.bounds().including(agent.position).size());
   for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
     const float turn = (turns[i] + turns[i + 1]) / 2;
-    float reach = std::max(reach_of_watch(turn), 2 * kind().radius);
+    float reach = std::max(transition_sight_range(turn), 2 * kind().radius);
     for (const v1::BehaviorPart& part : explanation.behaviors()) {
       if (std::abs(turn) <= part.view().angle() / 2) reach = std::max(reach, part.view().radius());
     }
     if (reach < beyond)
-      sketch.mesh.band(agent.position, reach, beyond, heading + turns[i], heading + turns[i + 1],
-                       Rgba::of(0x030407, 0.66F));
+      draw_list.mesh.band(agent.position, reach, beyond, heading + turns[i], heading + turns[i + 1],
+                          Rgba::of(0x030407, 0.66F));
   }
 }
 
-void ExplanationOverlay::add_reasons(std::span<const AgentView> seen) const {
+void ExplanationOverlay::add_annotations(std::span<const AgentView> seen) const {
   if (layers.sight) add_neighbors(seen);
   if (layers.constraints && !only) add_constraints();
   if (layers.marks) add_marks();
-  const auto labels = std::ssize(sketch.labels);
-  const auto entries = std::ssize(sketch.legend);
+  const auto labels = std::ssize(draw_list.labels);
+  const auto entries = std::ssize(draw_list.legend);
   if (layers.velocities) add_velocities();
   if (layers.forces) add_forces();
   // The arrows are drawn last so that they lie on top, but their labels and legend entries should come first.
   // NOLINTBEGIN(modernize-use-ranges): clang 14 cannot
-  std::rotate(sketch.labels.begin(), sketch.labels.begin() + labels, sketch.labels.end());
-  std::rotate(sketch.legend.begin(), sketch.legend.begin() + entries, sketch.legend.end());
+  std::rotate(draw_list.labels.begin(), draw_list.labels.begin() + labels, draw_list.labels.end());
+  std::rotate(draw_list.legend.begin(), draw_list.legend.begin() + entries, draw_list.legend.end());
   // NOLINTEND(modernize-use-ranges)
 }
 
@@ -174,19 +175,19 @@ void ExplanationOverlay::add_neighbors(std::span<const AgentView> seen) const {
     const float arc = kFullTurn / static_cast<float>(std::max<std::size_t>(colors[i].size(), 1));
     float from = 0;
     for (const std::uint32_t color : colors[i]) {
-      sketch.mesh.band(seen[i].position, radius, radius + pixels(1.4F), from, from + arc, Rgba::of(color, 0.8F), 24);
+      draw_list.mesh.band(seen[i].position, radius, radius + pixels(1.4F), from, from + arc, Rgba::of(color, 0.8F), 24);
       from += arc;
     }
   }
   const bool bounded = std::ranges::any_of(explanation.behaviors(), [&](const v1::BehaviorPart& part) {
     return part.has_view() && has_edge(part.view(), camera);
   });
-  if (bounded) sketch.legend.push_back({Symbol::kArea, kNeutral, "field of view"});
-  if (bounded || !seen.empty()) sketch.legend.push_back({Symbol::kRing, kNeutral, "neighbour that it sees"});
+  if (bounded) draw_list.legend.push_back({Symbol::kArea, kNeutral, "field of view"});
+  if (bounded || !seen.empty()) draw_list.legend.push_back({Symbol::kRing, kNeutral, "neighbour that it sees"});
 }
 
 void ExplanationOverlay::add_marks() const {
-  const std::size_t labels = sketch.labels.size();
+  const std::size_t labels = draw_list.labels.size();
   for (const v1::BehaviorPart& part : explanation.behaviors()) {
     if (!shows(part)) continue;
     for (const v1::Mark& mark : part.marks()) add_mark(mark, color_of(part));
@@ -194,16 +195,17 @@ void ExplanationOverlay::add_marks() const {
   if (!only) {
     for (const v1::Mark& mark : explanation.marks()) add_mark(mark, kNeutral);
   }
-  if (sketch.labels.size() > labels) sketch.legend.push_back({Symbol::kDiamond, kNeutral, "point it has worked out"});
+  if (draw_list.labels.size() > labels)
+    draw_list.legend.push_back({Symbol::kDiamond, kNeutral, "point it has worked out"});
 }
 
 void ExplanationOverlay::add_mark(const v1::Mark& mark, std::uint32_t color) const {
   if (mark.points().empty()) return;
-  Mesh& mesh = sketch.mesh;
+  Mesh& mesh = draw_list.mesh;
   if (mark.points_size() > 1) {
     for (int i = 1; i < mark.points_size(); ++i)
       mesh.line(from_wire(mark.points(i - 1)), from_wire(mark.points(i)), pixels(2), Rgba::of(color, 0.55F));
-    return sketch.legend.push_back({Symbol::kLine, color, mark.name()});
+    return draw_list.legend.push_back({Symbol::kLine, color, mark.name()});
   }
   // The wander circle moves with the agent, which may be drawn a little way from where it was explained.
   const bool carried = mark.name().starts_with("wander");
@@ -212,7 +214,7 @@ void ExplanationOverlay::add_mark(const v1::Mark& mark, std::uint32_t color) con
 
   if (mark.radius() > 0) {
     mesh.ring(point, mark.radius(), pixels(1.5F), Rgba::of(color, 0.85F));
-    return sketch.legend.push_back({Symbol::kRing, color, mark.name()});
+    return draw_list.legend.push_back({Symbol::kRing, color, mark.name()});
   }
   mesh.dashes(agent.position, point, pixels(1), Rgba::of(color, 0.6F));
   constexpr std::array<Vec2, 6> kDiamond{{{1, 0}, {0, 1}, {-1, 0}, {1, 0}, {-1, 0}, {0, -1}}};
@@ -226,7 +228,7 @@ void ExplanationOverlay::add_mark(const v1::Mark& mark, std::uint32_t color) con
 void ExplanationOverlay::add_constraints() const {
   if (explanation.constraints().empty()) return;
   constexpr int kPieces = 16;
-  Mesh& mesh = sketch.mesh;
+  Mesh& mesh = draw_list.mesh;
   const float radius = pixels(kFullSpeedPixels);
   mesh.ring(agent.position, radius, pixels(1), Rgba::of(kForbidden, 0.35F));
   for (const v1::Constraint& constraint : explanation.constraints()) {
@@ -240,16 +242,16 @@ void ExplanationOverlay::add_constraints() const {
     for (int i = 1; i < kPieces; ++i) mesh.triangle(rim(0), rim(i), rim(i + 1), Rgba::of(kForbidden, 0.08F));
     mesh.line(rim(0), rim(kPieces), pixels(1.2F), Rgba::of(kForbidden, 0.7F));
   }
-  sketch.legend.push_back({Symbol::kArea, kForbidden, "velocities that would collide"});
+  draw_list.legend.push_back({Symbol::kArea, kForbidden, "velocities that would collide"});
 }
 
 void ExplanationOverlay::add_velocities() const {
   const auto add = [&](const std::string& name, const v1::Vec2& wire, std::uint32_t color, Symbol symbol) {
-    sketch.legend.push_back({symbol, color, name});
+    draw_list.legend.push_back({symbol, color, name});
     const Vec2 offset = to_offset(from_wire(wire));
     if (length(offset) < pixels(3)) return;
     const auto draw = symbol == Symbol::kArrow ? &Mesh::arrow : &Mesh::dashed_arrow;
-    (sketch.mesh.*draw)(agent.position, agent.position + offset, pixels(2), Rgba::of(color));
+    (draw_list.mesh.*draw)(agent.position, agent.position + offset, pixels(2), Rgba::of(color));
     call_out(agent.position + offset, fmt::format("{} {:.1f} m/s", name, length(from_wire(wire))), color);
   };
   add("velocity", explanation.agent().velocity(), kVelocityColor, Symbol::kArrow);
@@ -268,19 +270,19 @@ void ExplanationOverlay::add_velocities() const {
 void ExplanationOverlay::add_forces() const {
   if (explanation.behaviors().empty()) return;
   const auto add = [&](const std::string& name, const v1::Vec2& wire, std::uint32_t color, Symbol symbol) {
-    sketch.legend.push_back({symbol, color, name});
+    draw_list.legend.push_back({symbol, color, name});
     const Vec2 force = from_wire(wire);
-    const float size = force_pixels(length(force), usual_force);
+    const float size = force_pixels(length(force), force_scale);
     if (size < 2) return;
     const Vec2 tip = agent.position + normalize(force) * pixels(size);
-    sketch.mesh.arrow(agent.position, tip, pixels(symbol == Symbol::kBoldArrow ? 4.5F : 2.5F), Rgba::of(color));
+    draw_list.mesh.arrow(agent.position, tip, pixels(symbol == Symbol::kBoldArrow ? 4.5F : 2.5F), Rgba::of(color));
     call_out(tip, fmt::format("{} {:.1f} N", name, length(force)), color);
   };
   add("net force", explanation.force(), kNetForceColor, Symbol::kBoldArrow);
   for (const v1::BehaviorPart& part : explanation.behaviors()) {
     if (shows(part)) add(part.type(), part.force(), color_of(part), Symbol::kArrow);
   }
-  sketch.legend.push_back({Symbol::kNone, kNeutral, fmt::format("to scale up to {:.1f} N", usual_force)});
+  draw_list.legend.push_back({Symbol::kNone, kNeutral, fmt::format("to scale up to {:.1f} N", force_scale)});
 }
 
 }  // namespace drover

@@ -1,9 +1,9 @@
 // Draws why an agent moves: what it sees, what it has worked out, and the forces that result.
 #pragma once
 
+#include "client/viewer/draw_list.h"
 #include "client/viewer/inspector/selection.h"
 #include "client/viewer/inspector/tuning.h"
-#include "client/viewer/sketch.h"
 
 namespace drover {
 
@@ -34,22 +34,22 @@ struct ExplanationOverlay {
   const WorldInfo& world;
   const Camera& camera;
   ExplanationLayers layers;
-  std::optional<Place> only;  ///< The one behaviour to show, if any.
-  float usual_force = 0;
-  Sketch& sketch;
+  std::optional<SettingsPath> only;  ///< The one behaviour to show, if any.
+  float force_scale = 0;
+  DrawList& draw_list;
 
   void add_fields_of_view() const;
   /// Darkens all that lies outside the agent's fields of view.
   void add_shade() const;
   /// Adds what is drawn over the agents: neighbours' rings, constraints, marks and arrows. `seen` is by rising id.
-  void add_reasons(std::span<const AgentView> seen) const;
+  void add_annotations(std::span<const AgentView> seen) const;
 
  private:
   [[nodiscard]] float pixels(float count) const { return count * camera.metres_per_pixel(); }
   [[nodiscard]] const KindInfo& kind() const { return world.kinds[agent.kind]; }
   /// How far the agent's transitions see at `turn` radians off its heading. Unlike behaviours, transitions cannot see
   /// through walls.
-  [[nodiscard]] float reach_of_watch(float turn) const;
+  [[nodiscard]] float transition_sight_range(float turn) const;
   /// Angles off the agent's heading, rising from -pi to pi. Between two of them, its sight is drawn with one range.
   [[nodiscard]] std::vector<float> slices() const;
   [[nodiscard]] bool shows(const v1::BehaviorPart& part) const;
@@ -57,9 +57,9 @@ struct ExplanationOverlay {
   [[nodiscard]] Vec2 to_offset(Vec2 velocity) const;
 
   void call_out(Vec2 place, std::string text, std::uint32_t color) const {
-    sketch.label({place, place - agent.position, std::move(text), color, true});
+    draw_list.label({place, place - agent.position, std::move(text), color, true});
   }
-  void add_watch() const;
+  void add_transition_view() const;
   void add_view(const v1::FieldOfView& view, std::uint32_t color) const;
   void add_neighbors(std::span<const AgentView> seen) const;
   void add_marks() const;

@@ -100,7 +100,7 @@ void Inspector::poll_fields(const SampleGrid& grid) {
   }
 }
 
-void Inspector::obey(Shortcut shortcut, std::span<const AgentView> agents) {
+void Inspector::handle_shortcut(Shortcut shortcut, std::span<const AgentView> agents) {
   v1::Command command;
   switch (shortcut) {
     case Shortcut::kNextAgent:
@@ -115,7 +115,7 @@ void Inspector::obey(Shortcut shortcut, std::span<const AgentView> agents) {
     case Shortcut::kSave:
       command.mutable_get_scenario();
       return requests.send({std::move(command), [this](const v1::Reply& reply) {
-                              saving.emplace(reply.scenario(), tuning.description().scenario());
+                              pending_save.emplace(reply.scenario(), tuning.description().scenario());
                             }});
     case Shortcut::kCamera: set_camera(follows_selection() ? CameraMode::kPlayer : CameraMode::kFollow, agents); break;
     case Shortcut::kVantage:
@@ -124,11 +124,11 @@ void Inspector::obey(Shortcut shortcut, std::span<const AgentView> agents) {
     case Shortcut::kTrails: layers.trails = !layers.trails; break;
     case Shortcut::kVectorFields: layers.vector_fields = !layers.vector_fields; break;
     case Shortcut::kFlowField: layers.flow_field = !layers.flow_field; break;
-    default: obey_pace(shortcut);
+    default: handle_time_shortcut(shortcut);
   }
 }
 
-void Inspector::obey_pace(Shortcut shortcut) {
+void Inspector::handle_time_shortcut(Shortcut shortcut) {
   v1::Command command;
   if (shortcut == Shortcut::kSlower || shortcut == Shortcut::kFaster)
     return set_time_scale(next_time_scale(pace.time_scale(), shortcut == Shortcut::kFaster));
@@ -216,12 +216,12 @@ void Inspector::load(const std::string& scenario) {
                  }});
 }
 
-void Inspector::finish_saving() {
-  if (!saving || !saving->save()) return;
-  notices.add("Saved " + saving->file().string(), Notices::Tone::kGood);
-  for (const std::string& name : saving->missing_files()) notices.add("To load it, put " + name + " beside it");
+void Inspector::finish_save() {
+  if (!pending_save || !pending_save->save()) return;
+  notices.add("Saved " + pending_save->file().string(), Notices::Tone::kGood);
+  for (const std::string& name : pending_save->missing_files()) notices.add("To load it, put " + name + " beside it");
   tuning.forget_changes();
-  saving.reset();
+  pending_save.reset();
 }
 
 }  // namespace drover

@@ -4,7 +4,7 @@
 #include "client/sdk/client_session.h"
 #include "client/viewer/controls.h"
 #include "client/viewer/inspector/explanation_overlay.h"
-#include "client/viewer/inspector/saving.h"
+#include "client/viewer/inspector/pending_save.h"
 #include "client/viewer/inspector/tick_times.h"
 #include "client/viewer/inspector/tools.h"
 #include "client/viewer/inspector/world_overlays.h"
@@ -29,7 +29,8 @@ struct Layers {
 
 /// The panels read and change these members directly.
 struct Inspector {
-  explicit Inspector(Notices& board) : notices(board), requests(board), tuning(requests, board) {}
+  explicit Inspector(Notices& notice_list)
+      : notices(notice_list), requests(notice_list), tuning(requests, notice_list) {}
   Inspector(const Inspector&) = delete;
   Inspector& operator=(const Inspector&) = delete;
   ~Inspector() = default;
@@ -40,7 +41,7 @@ struct Inspector {
   /// Tracks the drawn agents, and polls the server for whatever is being shown. A closed inspector polls for nothing.
   void update(const ClientSession::Epoch& epoch, std::span<const AgentView> agents, double tick, const Camera& camera);
 
-  void obey(Shortcut shortcut, std::span<const AgentView> agents);
+  void handle_shortcut(Shortcut shortcut, std::span<const AgentView> agents);
   /// Leaves the tool, or else the vantage, or else the selection. Returns false if there was nothing to leave.
   bool back_out();
   /// Uses the chosen tool. Returns false if the tool is Select and no agent is under the pointer.
@@ -53,7 +54,7 @@ struct Inspector {
   void set_time_scale(float scale);
   void seek(double seconds);
   void load(const std::string& scenario);
-  void finish_saving();
+  void finish_save();
 
   [[nodiscard]] bool is_replay() const { return pace.recording_seconds() > 0; }
   [[nodiscard]] bool follows_selection() const {
@@ -70,17 +71,17 @@ struct Inspector {
   SampledField vector_field;
   SampledField flow_field;
   TickTimes tick_times;
-  std::optional<Saving> saving;
+  std::optional<PendingSave> pending_save;
   v1::Pace pace;
 
   bool open = false;
   CameraMode camera_mode = CameraMode::kPlayer;
-  std::string shown_field;          ///< The vector field to show; empty for the sum of all.
-  std::optional<Place> pointed_at;  ///< The behaviour whose row the pointer is on.
+  std::string shown_field;                 ///< The vector field to show; empty for the sum of all.
+  std::optional<SettingsPath> pointed_at;  ///< The behaviour whose row the pointer is on.
   bool shows_tick_times = false;
 
  private:
-  void obey_pace(Shortcut shortcut);
+  void handle_time_shortcut(Shortcut shortcut);
   void poll_explanation();
   void poll_fields(const SampleGrid& grid);
 

@@ -8,9 +8,9 @@ void Requests::send_latest(const std::string& topic, Duration gap, Request reque
 }
 
 void Requests::flush(Time now, const std::function<std::uint32_t(v1::Command)>& transmit) {
-  std::erase_if(resting_, [now](const auto& rest) { return rest.second <= now; });
+  std::erase_if(next_send_, [now](const auto& rest) { return rest.second <= now; });
   const auto is_held = [this](const std::string& topic) {
-    return resting_.contains(topic) ||
+    return next_send_.contains(topic) ||
            std::ranges::any_of(unanswered_, [&](const auto& sent) { return sent.second.topic == topic; });
   };
   for (Entry& entry : std::exchange(waiting_, {})) {
@@ -18,7 +18,7 @@ void Requests::flush(Time now, const std::function<std::uint32_t(v1::Command)>& 
       waiting_.push_back(std::move(entry));
       continue;
     }
-    if (!entry.topic.empty()) resting_[entry.topic] = now + entry.gap;
+    if (!entry.topic.empty()) next_send_[entry.topic] = now + entry.gap;
     const std::uint32_t id = transmit(std::move(entry.request.command));
     unanswered_[id] = std::move(entry);
   }

@@ -48,7 +48,7 @@ class Requests {
   Notices& notices_;
   std::deque<Entry> waiting_;
   std::map<std::uint32_t, Entry> unanswered_;
-  std::map<std::string, Time> resting_;  ///< For each topic, the earliest time for its next request.
+  std::map<std::string, Time> next_send_;  ///< For each topic, the earliest time for its next request.
 };
 
 }  // namespace drover

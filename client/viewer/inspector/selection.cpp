@@ -8,7 +8,7 @@ namespace {
 
 /// The force that should set the arrows' scale: the largest of the net force and the behaviours' forces. If the sum was
 /// cut to `max_force`, only the net force counts, since the parts may be far larger.
-float telling_force(const v1::Explanation& explanation) {
+float effective_force(const v1::Explanation& explanation) {
   float force = length(from_wire(explanation.force()));
   if (force < 0.999F * length(from_wire(explanation.wanted_force()))) return force;
   for (const v1::BehaviorPart& part : explanation.behaviors()) force = std::max(force, length(from_wire(part.force())));
@@ -54,8 +54,8 @@ void AgentSelection::add(std::uint64_t tick, const v1::Explanation& explanation)
   while (!explanations_.empty() && explanations_.back().first >= tick) explanations_.pop_back();
   if (explanations_.size() == kMaxKept) explanations_.pop_front();
   if (!explanations_.empty())
-    usual_force_ *= std::exp2(-static_cast<float>(tick - explanations_.back().first) / kHalfLifeTicks);
-  usual_force_ = std::max(usual_force_, telling_force(explanation));
+    force_scale_ *= std::exp2(-static_cast<float>(tick - explanations_.back().first) / kHalfLifeTicks);
+  force_scale_ = std::max(force_scale_, effective_force(explanation));
   explanations_.emplace_back(tick, explanation);
 }
 

@@ -35,14 +35,14 @@ class AgentSelection {
   [[nodiscard]] const std::optional<AgentView>& agent() const { return agent_; }
   [[nodiscard]] bool is_in_view() const { return in_view_; }
   /// Newtons: the recent peak of the forces that take effect, which sets the scale of their arrows.
-  [[nodiscard]] float usual_force() const { return usual_force_; }
+  [[nodiscard]] float force_scale() const { return force_scale_; }
 
  private:
   std::uint32_t id_ = 0;
   std::deque<std::pair<std::uint64_t, v1::Explanation>> explanations_;  ///< By rising tick.
   std::optional<AgentView> agent_;
   bool in_view_ = false;
-  float usual_force_ = 0;
+  float force_scale_ = 0;
 };
 
 }  // namespace drover

@@ -113,10 +113,10 @@ SliderScale::SliderScale(const v1::Setting& setting, double value)
     : min_(setting.min()),
       top_(setting.max()),
       whole_(setting.type() == v1::SETTING_TYPE_WHOLE_NUMBER),
-      endless_(setting.max() == kInfinity) {
-  if (top_ <= 1 || (setting.unit() == "degrees" && !endless_)) return;
+      ends_in_infinity_(setting.max() == kInfinity) {
+  if (top_ <= 1 || (setting.unit() == "degrees" && !ends_in_infinity_)) return;
   double usual = number_in(setting.default_value()).value_or(0);
-  if (!(usual > 0) || usual == kInfinity) usual = std::max(10 * min_, endless_ ? 5. : 1.);
+  if (!(usual > 0) || usual == kInfinity) usual = std::max(10 * min_, ends_in_infinity_ ? 5. : 1.);
   double reach = 100 * usual;
   while (std::isfinite(value) && reach < std::abs(value)) reach *= 10;
   top_ = std::min(top_, reach);
@@ -129,12 +129,12 @@ float SliderScale::position_of(double value) const {
   const double above = std::clamp(value, min_, top_) - min_;
   const double share =
       knee_ > 0 ? std::log1p(above / knee_) / std::log1p((top_ - min_) / knee_) : above / (top_ - min_);
-  return static_cast<float>(share) * (endless_ ? kLastFinite : 1);
+  return static_cast<float>(share) * (ends_in_infinity_ ? kLastFinite : 1);
 }
 
 double SliderScale::value_at(float position) const {
-  if (endless_ && position > std::midpoint(kLastFinite, 1.F)) return kInfinity;
-  const double share = std::clamp(position / (endless_ ? kLastFinite : 1), 0.F, 1.F);
+  if (ends_in_infinity_ && position > std::midpoint(kLastFinite, 1.F)) return kInfinity;
+  const double share = std::clamp(position / (ends_in_infinity_ ? kLastFinite : 1), 0.F, 1.F);
   const double value =
       min_ + (knee_ > 0 ? knee_ * std::expm1(share * std::log1p((top_ - min_) / knee_)) : share * (top_ - min_));
   const bool by_ones = whole_ || (knee_ == 0 && top_ - min_ > 100);

@@ -51,7 +51,7 @@ class SliderScale {
   double top_;
   double knee_ = 0;  ///< The scale is nearly linear below this value; 0 if the whole scale is linear.
   bool whole_;
-  bool endless_;  ///< Whether the slider's right end means infinity.
+  bool ends_in_infinity_;  ///< Whether the slider's right end means infinity.
 };
 
 }  // namespace drover

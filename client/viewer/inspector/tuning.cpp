@@ -15,7 +15,7 @@ auto find_named(List& list, std::string_view name) -> decltype(&*list.begin()) {
   return found != list.end() ? &*found : nullptr;
 }
 
-v1::Command command_to_set(const Place& place, const std::string& key, const Value& value) {
+v1::Command command_to_set(const SettingsPath& place, const std::string& key, const Value& value) {
   v1::Command command;
   google::protobuf::Struct* table = nullptr;
   if (place.behavior) {
@@ -56,7 +56,7 @@ Requests::Request Tuning::describe() {
 void Tuning::poll() { requests_.send_latest("poll description", 2s, describe()); }
 void Tuning::refresh() { requests_.send_latest("describe", 100ms, describe()); }
 
-Settings* Tuning::settings_at(const Place& place) {
+Settings* Tuning::settings_at(const SettingsPath& place) {
   const auto within = [&place](auto* owner) -> Settings* {
     if (owner == nullptr) return nullptr;
     if (!place.behavior) return owner->mutable_settings();
@@ -68,7 +68,7 @@ Settings* Tuning::settings_at(const Place& place) {
                                                 : within(find_named(*kind->mutable_states(), place.state));
 }
 
-void Tuning::set(const Place& place, const std::string& key, const Value& value) {
+void Tuning::set(const SettingsPath& place, const std::string& key, const Value& value) {
   if (Settings* settings = settings_at(place)) {
     for (v1::Setting& setting : *settings) {
       if (setting.key() == key)
@@ -88,7 +88,7 @@ void Tuning::set(const Place& place, const std::string& key, const Value& value)
   requests_.send_latest(topic, 50ms, {command_to_set(place, key, value), done, refused});
 }
 
-void Tuning::add_behavior(const Place& list, const google::protobuf::Struct& settings) {
+void Tuning::add_behavior(const SettingsPath& list, const google::protobuf::Struct& settings) {
   v1::Command command;
   v1::AddBehavior& add = *command.mutable_add_behavior();
   add.set_kind(list.kind);
@@ -97,7 +97,7 @@ void Tuning::add_behavior(const Place& list, const google::protobuf::Struct& set
   change(std::move(command));
 }
 
-void Tuning::remove_behavior(const Place& place) {
+void Tuning::remove_behavior(const SettingsPath& place) {
   v1::Command command;
   v1::RemoveBehavior& remove = *command.mutable_remove_behavior();
   remove.set_kind(place.kind);

@@ -7,12 +7,12 @@
 namespace drover {
 
 /// Where some settings live: on a kind, on one of its states, or on a behaviour of either.
-struct Place {
+struct SettingsPath {
   std::string kind;
   std::string state;
   std::optional<std::uint32_t> behavior;
 
-  friend bool operator==(const Place&, const Place&) = default;
+  friend bool operator==(const SettingsPath&, const SettingsPath&) = default;
 };
 
 class Tuning {
@@ -30,9 +30,9 @@ class Tuning {
   void refresh();
 
   /// Changes a setting. The description shows the new value at once, and reverts if the server refuses the change.
-  void set(const Place& place, const std::string& key, const Value& value);
-  void add_behavior(const Place& list, const google::protobuf::Struct& settings);
-  void remove_behavior(const Place& place);
+  void set(const SettingsPath& place, const std::string& key, const Value& value);
+  void add_behavior(const SettingsPath& list, const google::protobuf::Struct& settings);
+  void remove_behavior(const SettingsPath& place);
   void clone_kind(const std::string& name, const std::string& like, std::function<void()> on_done);
   /// Sends any other command that changes the scenario, and so leaves unsaved changes.
   void change(v1::Command command, std::function<void()> on_done = {});
@@ -42,7 +42,7 @@ class Tuning {
 
  private:
   Requests::Request describe();
-  Settings* settings_at(const Place& place);
+  Settings* settings_at(const SettingsPath& place);
 
   Requests& requests_;
   Notices& notices_;

@@ -36,31 +36,31 @@ SampleGrid SampleGrid::of(const Camera& camera, Vec2 world_size) {
   return grid;
 }
 
-void add_vector_field(const SampledField& field, const Camera& camera, Sketch& sketch) {
+void add_vector_field(const SampledField& field, const Camera& camera, DrawList& draw_list) {
   std::vector<float> strengths;
   for_each_sample(field.samples, [&](Vec2 /*place*/, Vec2 vector) {
     if (length(vector) > 0) strengths.push_back(length(vector));
   });
-  if (strengths.empty()) return sketch.legend.push_back({Symbol::kNone, kVectorColor, "no vector field here"});
+  if (strengths.empty()) return draw_list.legend.push_back({Symbol::kNone, kVectorColor, "no vector field here"});
   // The field is unbounded near a source, so the strongest tenth of the samples do not set the scale.
   const auto strong = strengths.begin() + std::ssize(strengths) * 9 / 10;
   std::ranges::nth_element(strengths, strong);
   for_each_sample(field.samples, [&](Vec2 place, Vec2 vector) {
     const float share = std::min(length(vector) / *strong, 1.F);
     const Vec2 half = normalize(vector) * (field.spacing * (0.12F + 0.3F * share));
-    sketch.mesh.arrow(place - half, place + half, 1.4F * camera.metres_per_pixel(),
-                      Rgba::of(kVectorColor, 0.25F + 0.5F * share));
+    draw_list.mesh.arrow(place - half, place + half, 1.4F * camera.metres_per_pixel(),
+                         Rgba::of(kVectorColor, 0.25F + 0.5F * share));
   });
-  sketch.legend.push_back({Symbol::kArrow, kVectorColor, fmt::format("vector field, up to {:.3g} m/s", *strong)});
+  draw_list.legend.push_back({Symbol::kArrow, kVectorColor, fmt::format("vector field, up to {:.3g} m/s", *strong)});
 }
 
-void add_flow_field(const SampledField& field, const Camera& camera, Sketch& sketch) {
+void add_flow_field(const SampledField& field, const Camera& camera, DrawList& draw_list) {
   for_each_sample(field.samples, [&](Vec2 place, Vec2 vector) {
     const Vec2 half = normalize(vector) * (field.spacing * 0.3F);
-    sketch.mesh.arrow(place - half, place + half, 1.4F * camera.metres_per_pixel(), Rgba::of(kFlowColor, 0.55F));
+    draw_list.mesh.arrow(place - half, place + half, 1.4F * camera.metres_per_pixel(), Rgba::of(kFlowColor, 0.55F));
   });
-  sketch.legend.push_back(field.samples.x().empty() ? LegendEntry{Symbol::kNone, kFlowColor, "no flow field here"}
-                                                    : LegendEntry{Symbol::kArrow, kFlowColor, "flow field"});
+  draw_list.legend.push_back(field.samples.x().empty() ? LegendEntry{Symbol::kNone, kFlowColor, "no flow field here"}
+                                                       : LegendEntry{Symbol::kArrow, kFlowColor, "flow field"});
 }
 
 void Trails::observe(std::span<const AgentView> agents, const Box& visible, double world_s, std::uint32_t favored) {
@@ -81,7 +81,7 @@ void Trails::observe(std::span<const AgentView> agents, const Box& visible, doub
 }
 
 void Trails::add(std::span<const AgentView> agents, const WorldInfo& world, const Camera& camera,
-                 Sketch& sketch) const {
+                 DrawList& draw_list) const {
   const float pixel = camera.metres_per_pixel();
   for (const AgentView& agent : agents) {
     const auto found = trails_.find(agent.id);
@@ -94,11 +94,11 @@ void Trails::add(std::span<const AgentView> agents, const WorldInfo& world, cons
       if (length_squared(point - last) < square(3 * pixel)) continue;
       const Vec2 side = right_of(normalize(point - last)) * (0.8F * pixel);
       if (!is_jump(last, point, kind))
-        sketch.mesh.quad(last - side, point - side, point + side, last + side, Rgba::of(kind.color, opacity));
+        draw_list.mesh.quad(last - side, point - side, point + side, last + side, Rgba::of(kind.color, opacity));
       last = point;
     }
   }
-  sketch.legend.push_back({Symbol::kLine, 0xb4bfd1, fmt::format("trail, last {:.0f} s", kPoints * kSecondsApart)});
+  draw_list.legend.push_back({Symbol::kLine, 0xb4bfd1, fmt::format("trail, last {:.0f} s", kPoints * kSecondsApart)});
 }
 
 }  // namespace drover

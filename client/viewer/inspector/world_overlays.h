@@ -6,7 +6,7 @@
 
 #include "client/sdk/replica.h"
 #include "client/viewer/camera.h"
-#include "client/viewer/sketch.h"
+#include "client/viewer/draw_list.h"
 #include "common/wire/world_info.h"
 #include "drover/v1/reply.pb.h"
 
@@ -26,8 +26,8 @@ struct SampledField {
 };
 
 /// Arrows whose length and brightness follow the field's strength.
-void add_vector_field(const SampledField& field, const Camera& camera, Sketch& sketch);
-void add_flow_field(const SampledField& field, const Camera& camera, Sketch& sketch);
+void add_vector_field(const SampledField& field, const Camera& camera, DrawList& draw_list);
+void add_flow_field(const SampledField& field, const Camera& camera, DrawList& draw_list);
 
 /// Where the agents on the screen have lately been.
 class Trails {
@@ -38,7 +38,7 @@ class Trails {
 
   /// `world_s` is the world's own time, so a pause keeps the trails. The agent `favored` always gets one.
   void observe(std::span<const AgentView> agents, const Box& visible, double world_s, std::uint32_t favored);
-  void add(std::span<const AgentView> agents, const WorldInfo& world, const Camera& camera, Sketch& sketch) const;
+  void add(std::span<const AgentView> agents, const WorldInfo& world, const Camera& camera, DrawList& draw_list) const;
   void clear() { trails_.clear(); }
 
  private:

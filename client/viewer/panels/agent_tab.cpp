@@ -9,7 +9,7 @@ namespace {
 
 void draw_stepping(Presenter& presenter) {
   const auto offer = [&](const char* label, const char* help, Shortcut shortcut) {
-    if (button(label, help)) presenter.inspector().obey(shortcut, presenter.agents());
+    if (button(label, help)) presenter.inspector().handle_shortcut(shortcut, presenter.agents());
   };
   offer("Previous", "Shift+Tab", Shortcut::kPreviousAgent);
   ImGui::SameLine();
@@ -19,7 +19,7 @@ void draw_stepping(Presenter& presenter) {
   offer("Remove", "Despawns this agent (Delete)", Shortcut::kRemoveAgent);
 }
 
-void draw_invitation(const WorldInfo& world, Presenter& presenter) {
+void draw_empty_selection(const WorldInfo& world, Presenter& presenter) {
   paragraph("Click an agent to see why it moves, or press Tab to step through them.", kTextColor);
   draw_stepping(presenter);
   if (presenter.inspector().is_replay()) return;
@@ -43,7 +43,7 @@ void draw_motion(const AgentView& agent, const v1::Explanation* explanation) {
   vector("net force", from_wire(explanation->force()), "N");
 }
 
-/// From the explanation, or in a replay from what every client is told.
+/// Uses the explanation, or in a replay, the details that every client is sent.
 void draw_state_and_values(const KindInfo& kind, const v1::Explanation* explanation,
                            const WorldDetails::Details* details) {
   if (kind.states.empty() && kind.values.empty()) return;
@@ -80,7 +80,7 @@ void draw_steering(Inspector& inspector, const v1::Explanation& explanation) {
 void draw_agent_tab(const WorldInfo& world, Presenter& presenter) {
   Inspector& inspector = presenter.inspector();
   const std::optional<AgentView> agent = inspector.selection.agent();
-  if (!agent) return draw_invitation(world, presenter);
+  if (!agent) return draw_empty_selection(world, presenter);
   const KindInfo& kind = world.kinds[agent->kind];
   push_font(large_font());
   kind_icon(kind);
@@ -88,7 +88,7 @@ void draw_agent_tab(const WorldInfo& world, Presenter& presenter) {
   ImGui::PopFont();
   draw_stepping(presenter);
 
-  // Only now, since those buttons may have changed the selection.
+  // Read after drawing the buttons, which may have changed the selection.
   const v1::Explanation* explanation = inspector.selection.explanation();
   heading("Motion");
   draw_motion(*agent, explanation);

@@ -13,11 +13,11 @@ using Epoch = ClientSession::Epoch;
 constexpr float kGap = 6;
 constexpr float kColumnWidth = 140;
 
-void draw_labels(const Sketch& sketch, const Camera& camera) {
+void draw_labels(const DrawList& draw_list, const Camera& camera) {
   constexpr Vec2 kPadding{4, 1};
   std::vector<Label> labels;
   std::vector<Vec2> sizes;
-  for (const Label& label : sketch.labels) {
+  for (const Label& label : draw_list.labels) {
     if (!camera.uncovered().contains(camera.to_pixel(label.at))) continue;
     std::string& words = labels.emplace_back(label).text;
     words.resize(std::min({words.size(), words.find('\n'), kMaxNameBytes}));
@@ -120,7 +120,7 @@ void draw_own_player(const Epoch& epoch) {
     reading(keys_of_action(i), epoch.world.actions[i].name, {}, 0, kWidth);
 }
 
-/// One panel each, from the top of `area` down or from its bottom up.
+/// Draws one panel for each notice, from the top of `area` down or from its bottom up.
 void draw_notices(const char* name, const Notices& notices, Box area, bool from_top) {
   constexpr std::array kColors{kTextColor, kGoodColor, kBadColor};
   int row = 0;
@@ -128,11 +128,16 @@ void draw_notices(const char* name, const Notices& notices, Box area, bool from_
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, std::clamp(2 * notice.seconds_left, 0.01F, 1.F));
     const float height = panel(fmt::format("{}{}", name, row++).c_str(), area, {0.5F, from_top ? 0.F : 1.F}, [&] {
       ImGui::PushTextWrapPos(std::min(area.size().x, 560.F));
-      (from_top ? large_text : text)(notice.text, kColors.at(static_cast<std::size_t>(notice.tone)));
+      const auto write = from_top ? large_text : text;
+      write(notice.text, kColors.at(static_cast<std::size_t>(notice.tone)));
       ImGui::PopTextWrapPos();
     });
     ImGui::PopStyleVar();
-    (from_top ? area.min.y : area.max.y) += (height + kGap) * (from_top ? 1.F : -1.F);
+    if (from_top) {
+      area.min.y += height + kGap;
+    } else {
+      area.max.y -= height + kGap;
+    }
   }
 }
 
@@ -176,7 +181,7 @@ void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkG
   const Epoch& epoch = *session.epoch();
   const Box whole = presenter.camera().uncovered().grown(-kMargin);
   Box area = whole;
-  draw_labels(presenter.sketch(), presenter.camera());
+  draw_labels(presenter.draw_list(), presenter.camera());
   if (presenter.hud().panels) {
     area.min.y += has_toolbar(presenter.inspector()) ? toolbar_height(presenter.inspector()) + kGap : 0;
     Box right = whole.size().x > kToolbarWidth + kColumnWidth + 3 * kMargin ? whole : area;
@@ -184,10 +189,10 @@ void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkG
     draw_other_players(epoch, presenter, right);
     area.max.y -= kGap + panel("status", whole, {0, 1},
                                [&] { text(status_line(session, network, presenter.inspector()), kFaintColor); });
-    if (!presenter.sketch().legend.empty())
-      panel("legend", area, {0, 1}, [&] { draw_legend(presenter.sketch().legend); });
+    if (!presenter.draw_list().legend.empty())
+      panel("legend", area, {0, 1}, [&] { draw_legend(presenter.draw_list().legend); });
     right = area;
-    if (epoch.player_id != 0 && !presenter.wants_scout() &&
+    if (epoch.player_id != 0 && !presenter.wants_camera_session() &&
         (!epoch.world.actions.empty() || !epoch.world.player().values.empty()))
       right.max.y -= kGap + panel("own", right, {1, 1}, [&] { draw_own_player(epoch); });
     if (presenter.hud().network) panel("network", right, {1, 1}, [&] { network.draw(session); });

@@ -18,7 +18,7 @@ bool ratio_slider(const char* name, const std::string& shown, float& value, floa
   return moved;
 }
 
-bool heeds_goals(const v1::KindDescription& kind) {
+bool targets_goal(const v1::KindDescription& kind) {
   const auto any_in = [](const auto& owner) {
     return std::ranges::any_of(owner.behaviors(), [](const v1::BehaviorDescription& behavior) {
       const v1::Setting* target = find_setting(behavior.settings(), "target");
@@ -35,7 +35,7 @@ void draw_goal_options(const WorldInfo& world, Inspector& inspector) {
   const bool for_one = agent && !tools.whole_kind;
   if (!for_one) draw_kind_menu(world, tools);
   const v1::KindDescription* kind = inspector.tuning.find_kind(for_one ? world.kinds[agent->kind].name : tools.kind);
-  if (kind == nullptr || heeds_goals(*kind)) return paragraph("Click where to go.");
+  if (kind == nullptr || targets_goal(*kind)) return paragraph("Click where to go.");
   paragraph(fmt::format("No behaviour of {} has the goal as its target.", kind->name()), kWarningColor);
   if (!button("Add navigate to the goal", "")) return;
   google::protobuf::Struct settings;
@@ -69,39 +69,39 @@ void draw_tools(const WorldInfo& world, Inspector& inspector) {
   }
 }
 
-void draw_save_form(Inspector& inspector, Saving& saving) {
+void draw_save_form(Inspector& inspector, PendingSave& pending_save) {
   large_text("Save the tuned scenario");
   std::array<char, 4096> buffer{};
-  saving.path.copy(buffer.data(), buffer.size() - 1);
+  pending_save.path.copy(buffer.data(), buffer.size() - 1);
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);
   const bool entered = ImGui::InputText("##path", buffer.data(), buffer.size(), ImGuiInputTextFlags_EnterReturnsTrue);
-  saving.path = buffer.data();
-  const bool asks = saving.asks_to_overwrite();
-  if (!saving.problem().empty()) {
-    paragraph(saving.problem(), kBadColor);
+  pending_save.path = buffer.data();
+  const bool asks = pending_save.asks_to_overwrite();
+  if (!pending_save.problem().empty()) {
+    paragraph(pending_save.problem(), kBadColor);
   } else {
     paragraph(asks ? "That file is already there. Replace it?" : "A file on this machine.",
               asks ? kWarningColor : kFaintColor);
   }
-  // Enter never answers that question, since a held key repeats.
+  // Enter never confirms replacing a file, since a held key repeats.
   const bool confirmed = button(asks ? "Replace###save" : "Save###save", "", 90, true) || (entered && !asks);
   ImGui::SameLine();
   if (button("Cancel", "", 90) || is_key_pressed(ImGuiKey_Escape)) {
-    inspector.saving.reset();
+    inspector.pending_save.reset();
   } else if (confirmed) {
-    inspector.finish_saving();
+    inspector.finish_save();
   }
 }
 
 void draw_save_dialog(Inspector& inspector, const Box& area) {
-  if (inspector.saving && !ImGui::IsPopupOpen("save")) ImGui::OpenPopup("save");
+  if (inspector.pending_save && !ImGui::IsPopupOpen("save")) ImGui::OpenPopup("save");
   if (!ImGui::IsPopupOpen("save")) return;
   ImGui::SetNextWindowPos({area.center().x, area.size().y / 3}, ImGuiCond_Always, {0.5F, 0});
   ImGui::SetNextWindowSize({480, 0});
   if (!ImGui::BeginPopupModal("save", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;
-  if (inspector.saving) draw_save_form(inspector, *inspector.saving);
-  if (!inspector.saving) ImGui::CloseCurrentPopup();
+  if (inspector.pending_save) draw_save_form(inspector, *inspector.pending_save);
+  if (!inspector.pending_save) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
@@ -125,7 +125,7 @@ void InspectorPanel::draw(const ClientSession::Epoch& epoch, Presenter& presente
 void InspectorPanel::draw_tabs(const WorldInfo& world, Presenter& presenter) {
   constexpr std::array kNames{"Agent", "Overlays", "Kinds", "World", "Timing"};
   Inspector& inspector = presenter.inspector();
-  // The other tabs go well with a change of agent, but these say nothing of one.
+  // Selecting an agent leaves the World and Timing tabs, which show nothing about an agent.
   const std::uint32_t selected = inspector.selection.id();
   if (std::exchange(selected_, selected) != selected && selected != 0 && tab_ >= Tab::kWorld) tab_ = Tab::kAgent;
   const std::span names = std::span(kNames).first(inspector.is_replay() ? 2 : kNames.size());

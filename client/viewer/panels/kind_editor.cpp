@@ -8,23 +8,24 @@
 namespace drover {
 namespace {
 
-void draw_settings(Tuning& tuning, const Place& place, const Settings& settings, std::uint32_t color) {
+void draw_settings(Tuning& tuning, const SettingsPath& place, const Settings& settings, std::uint32_t color) {
   for (const v1::Setting& setting : settings) {
-    if (place.behavior && (setting.key() == "weight" || setting.key() == "enabled")) continue;  // those are on its row
+    // The behaviour's row shows these two.
+    if (place.behavior && (setting.key() == "weight" || setting.key() == "enabled")) continue;
     const bool tinted = place.behavior || setting.type() == v1::SETTING_TYPE_COLOR;
     if (const std::optional<Value> value = edit_setting(setting, tinted ? color : kAccentColor))
       tuning.set(place, setting.key(), *value);
   }
 }
 
-/// Its type, and what it attends to, which tells two of one type apart.
+/// A behaviour's type and its target, which tells two behaviours of one type apart.
 std::string title_of(const v1::BehaviorDescription& behavior) {
   const v1::Setting* target = find_setting(behavior.settings(), "target");
   const bool named = target != nullptr && !target->value().string_value().empty();
   return named ? behavior.type() + " " + target->value().string_value() : behavior.type();
 }
 
-std::string force_text(const v1::Explanation* explanation, const Place& place) {
+std::string force_text(const v1::Explanation* explanation, const SettingsPath& place) {
   if (explanation == nullptr) return "";
   for (const v1::BehaviorPart& part : explanation->behaviors()) {
     if (part.state() == place.state && part.index() == place.behavior)
@@ -33,12 +34,14 @@ std::string force_text(const v1::Explanation* explanation, const Place& place) {
   return "";
 }
 
-/// A line that opens and closes. Returns whether it is open.
+/// Draws a row that expands and collapses. Returns whether the row is expanded.
 bool draw_fold(const std::string& title, const std::string& note, float width, bool lit) {
   bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID("fold"));
   const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
-  if (ImGui::InvisibleButton("fold", {std::max(width, 1.F), ImGui::GetFrameHeight()}))
-    ImGui::GetStateStorage()->SetBool(ImGui::GetID("fold"), open = !open);
+  if (ImGui::InvisibleButton("fold", {std::max(width, 1.F), ImGui::GetFrameHeight()})) {
+    open = !open;
+    ImGui::GetStateStorage()->SetBool(ImGui::GetID("fold"), open);
+  }
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const Vec2 center = corner + Vec2{4, ImGui::GetFrameHeight() / 2};
   const Vec2 arm = open ? Vec2{0, 3} : Vec2{3, 0};
@@ -53,7 +56,7 @@ bool draw_fold(const std::string& title, const std::string& note, float width, b
   return open;
 }
 
-void draw_behavior(Tuning& tuning, const Place& place, const v1::BehaviorDescription& behavior,
+void draw_behavior(Tuning& tuning, const SettingsPath& place, const v1::BehaviorDescription& behavior,
                    const std::string& force) {
   constexpr float kWeightWidth = 112;
   const v1::Setting* weight = find_setting(behavior.settings(), "weight");
@@ -76,7 +79,7 @@ void draw_behavior(Tuning& tuning, const Place& place, const v1::BehaviorDescrip
   ImGui::Spacing();
 }
 
-void draw_add_menu(Tuning& tuning, const Place& list) {
+void draw_add_menu(Tuning& tuning, const SettingsPath& list) {
   menu("Add a behaviour", "", [&] {
     for (const v1::BehaviorDescription& type : tuning.description().behavior_types()) {
       const std::optional<google::protobuf::Struct> settings = starting_settings(type);
@@ -110,13 +113,13 @@ void draw_clone(Inspector& inspector, std::string& name) {
 
 }  // namespace
 
-void draw_behaviors(Inspector& inspector, const Place& list,
+void draw_behaviors(Inspector& inspector, const SettingsPath& list,
                     const google::protobuf::RepeatedPtrField<v1::BehaviorDescription>& behaviors,
                     const v1::Explanation* explanation) {
   ImGui::PushID(list.kind.c_str());
   ImGui::PushID(list.state.c_str());
   for (int i = 0; i < behaviors.size(); ++i) {
-    const Place place{list.kind, list.state, i};
+    const SettingsPath place{list.kind, list.state, i};
     ImGui::PushID(i);
     ImGui::BeginGroup();
     draw_behavior(inspector.tuning, place, behaviors[i], force_text(explanation, place));

@@ -11,7 +11,7 @@ namespace {
 
 using Edit = std::optional<Value>;
 
-/// The server's help is Markdown.
+/// Strips the Markdown from the server's help text.
 std::string plain(std::string help) {
   for (std::size_t link = help.find("]("); link != std::string::npos; link = help.find("](", link))
     help.erase(link, std::min(help.find(')', link), help.size() - 1) + 1 - link);
@@ -38,7 +38,7 @@ void lead_with_key(const v1::Setting& setting) {
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
-/// What has been typed, once Enter is pressed.
+/// Draws a text field, and returns its text in the frame in which Enter is pressed.
 std::optional<std::string> typed_text(const std::string& start) {
   std::array<char, 256> buffer{};
   start.copy(buffer.data(), buffer.size() - 1);
@@ -57,7 +57,7 @@ Edit edit_exactly(const v1::Setting& setting) {
   ImGui::SetNextItemWidth(120);
   const std::optional<double> now = number_in(setting.value());
   if (const std::optional<std::string> typed = typed_text(now ? fmt::format("{:.7g}", *now) : "")) {
-    // What is no number goes as it is, for the server to refuse in its own words.
+    // Text that is not a number is sent unchanged, so that the server refuses it with its own message.
     const std::optional<double> number = parse_number(*typed);
     edit = number ? number_value(*number) : text_value(*typed);
   }

@@ -6,7 +6,7 @@
 
 namespace drover {
 
-/// Returns the new value if the user has changed it; a null one restores the default.
+/// Returns the new value if the user has changed the setting. A null Value restores the default.
 std::optional<Value> edit_setting(const v1::Setting& setting, std::uint32_t color = kAccentColor, float width = 0);
 
 }  // namespace drover

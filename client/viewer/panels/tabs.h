@@ -12,8 +12,8 @@ void draw_overlays_tab(Inspector& inspector);
 void draw_world_tab(Inspector& inspector);
 void draw_timing_tab(const WorldInfo& world, const TickTimes& times);
 
-/// A row for each behaviour of a kind, or of one of its states. With an explanation, each shows its force.
-void draw_behaviors(Inspector& inspector, const Place& list,
+/// A row for each behaviour of a kind, or of one of its states. With an explanation, each row shows its force.
+void draw_behaviors(Inspector& inspector, const SettingsPath& list,
                     const google::protobuf::RepeatedPtrField<v1::BehaviorDescription>& behaviors,
                     const v1::Explanation* explanation);
 /// Chooses the kind that the tools and the editor work on.

@@ -16,7 +16,7 @@ std::string clock_text(double seconds) {
 
 void draw_pace(Inspector& inspector, double tick) {
   const auto offer = [&](const char* label, const char* help, float width, Shortcut shortcut, bool lit = false) {
-    if (button(label, help, width, lit)) inspector.obey(shortcut, {});
+    if (button(label, help, width, lit)) inspector.handle_shortcut(shortcut, {});
   };
   const bool paused = inspector.pace.paused();
   offer(paused ? "Resume###pause" : "Pause###pause", "P", 66, Shortcut::kPause, paused);

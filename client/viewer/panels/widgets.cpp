@@ -24,7 +24,7 @@ void fill_share(const Box& box, float share, std::uint32_t color) {
   if (share > 0) fill({box.min, {box.min.x + std::max(box.size().x * share, 3.F), box.max.y}}, to_color(color, 0.5F));
 }
 
-/// The name has the first claim on the room.
+/// Writes the name at the left and the value at the right. If both do not fit, the value is clipped.
 void write_across(const Box& box, std::string_view name, std::string_view value, std::uint32_t name_color) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float y = std::floor(box.center().y - ImGui::GetFontSize() / 2);

@@ -29,27 +29,27 @@ void text(std::string_view line, std::uint32_t color = kTextColor);
 void large_text(std::string_view line, std::uint32_t color = kTextColor);
 void paragraph(std::string_view lines, std::uint32_t color = kFaintColor);
 void heading(std::string_view title);
-/// A name at the left and its value at the right, over a bar if there is a `share`. A `width` of 0 takes all there is.
+/// A name at the left and its value at the right, over a bar if there is a `share`. A `width` of 0 fills the row.
 void reading(std::string_view name, std::string_view value, std::optional<float> share = {},
              std::uint32_t color = kAccentColor, float width = 0);
 /// A declared value, as a reading.
 void value_reading(const ValueInfo& info, float value, float width = 0);
-/// For the last item.
+/// Gives the last item a tooltip.
 void tooltip(std::string_view lines);
 
 /// A picture as tall as a line of text, which `draw` makes round the centre that it is given.
 void icon(float width, const std::function<void(Vec2, Mesh&)>& draw);
 void kind_icon(const KindInfo& kind);
 
-// These return whether the user has changed them.
+// The widgets below return whether the user has pressed or changed them.
 
 bool button(const char* label, std::string_view help, float width = 0, bool lit = false);
 bool selectable(const std::string& label, bool selected, bool stays_open = false);
-/// Without a label if that starts with "##".
+/// Draws no label if `label` starts with "##".
 bool toggle(const char* label, bool& on, std::uint32_t color = kAccentColor);
 /// A row of buttons that fills `width`, of which one is lit.
 bool segments(std::span<const char* const> labels, int& chosen, float width, std::span<const char* const> help = {});
-/// The same, for pages.
+/// Like `segments`, drawn as tabs.
 bool tabs(std::span<const char* const> labels, int& chosen);
 /// A reading whose bar can be dragged. `position` is from 0 to 1.
 bool slider(std::string_view name, std::string_view value, float& position, std::uint32_t color = kAccentColor,
@@ -57,7 +57,7 @@ bool slider(std::string_view name, std::string_view value, float& position, std:
 
 /// A box that shows `name` and `value`, and opens a list that `content` fills.
 void menu(std::string_view name, std::string_view value, const std::function<void()>& content, float width = 0);
-/// Call it inside every popup.
+/// Call this inside every popup, so that Esc closes the popup.
 void close_on_escape();
 
 }  // namespace drover

@@ -15,13 +15,14 @@ void draw_obstacle(Tuning& tuning, int index, const std::string& name) {
   text(name.empty() ? fmt::format("obstacle {}", index) : name);
   ImGui::SameLine(ImGui::GetContentRegionMax().x - (name.empty() ? kButtonWidth : 3 * kButtonWidth + 4));
   v1::Command command;
-  for (const bool open : {true, false}) {
-    if (name.empty()) break;
-    if (button(open ? "Open" : "Close", "", kButtonWidth)) {
-      command.mutable_set_door()->set_name(name);
-      command.mutable_set_door()->set_open(open);
+  if (!name.empty()) {
+    for (const bool open : {true, false}) {
+      if (button(open ? "Open" : "Close", "", kButtonWidth)) {
+        command.mutable_set_door()->set_name(name);
+        command.mutable_set_door()->set_open(open);
+      }
+      ImGui::SameLine(0, 2);
     }
-    ImGui::SameLine(0, 2);
   }
   if (button("Remove", "", kButtonWidth)) command.mutable_remove_obstacle()->set_index(index);
   if (command.what_case() != v1::Command::WHAT_NOT_SET) tuning.change(std::move(command));
@@ -106,7 +107,7 @@ void draw_world_tab(Inspector& inspector) {
       if (selectable(name, name == description.scenario())) inspector.load(name);
     }
   });
-  if (button("Save as TOML…", "Ctrl+S", 0, unsaved)) inspector.obey(Shortcut::kSave, {});
+  if (button("Save as TOML…", "Ctrl+S", 0, unsaved)) inspector.handle_shortcut(Shortcut::kSave, {});
   if (unsaved) {
     ImGui::SameLine();
     text("There are unsaved changes", kWarningColor);

@@ -207,11 +207,11 @@ TEST(ExplanationOverlay, TheShadeCoversJustWhatNoBehaviourSees) {
   const AgentView agent{1, 1, {50, 50}, {}, {0, 1}};
   const Camera camera{.center = {50, 50}, .height = 72, .window = {1280, 720}};
   const WorldInfo world = small_world();
-  Sketch sketch;
-  ExplanationOverlay{explanation, agent, world, camera, {}, {}, 1, sketch}.add_shade();
-  for (const Vec2 seen : {Vec2{51, 69}, Vec2{54.5F, 50.3F}}) EXPECT_FALSE(covers(sketch.mesh, seen)) << seen;
+  DrawList draw_list;
+  ExplanationOverlay{explanation, agent, world, camera, {}, {}, 1, draw_list}.add_shade();
+  for (const Vec2 seen : {Vec2{51, 69}, Vec2{54.5F, 50.3F}}) EXPECT_FALSE(covers(draw_list.mesh, seen)) << seen;
   for (const Vec2 unseen : {Vec2{51, 71}, Vec2{56, 50.3F}, Vec2{50.3F, 45.5F}, Vec2{-10, 15}})
-    EXPECT_TRUE(covers(sketch.mesh, unseen)) << unseen;
+    EXPECT_TRUE(covers(draw_list.mesh, unseen)) << unseen;
 }
 
 TEST(ExplanationOverlay, AWallCastsAShadowInWhatTransitionsWatch) {
@@ -222,11 +222,11 @@ TEST(ExplanationOverlay, AWallCastsAShadowInWhatTransitionsWatch) {
   const Camera camera{.center = {50, 50}, .height = 72, .window = {1280, 720}};
   WorldInfo world = small_world();
   world.arena = Arena({100, 100}, Edges::kWall, {{.shape = Obstacle::Shape::kWall, .points = {{60, 45}, {60, 55}}}});
-  Sketch sketch;
-  ExplanationOverlay{explanation, agent, world, camera, {}, {}, 1, sketch}.add_shade();
-  EXPECT_FALSE(covers(sketch.mesh, {59, 51}));
-  EXPECT_TRUE(covers(sketch.mesh, {61, 51}));
-  EXPECT_FALSE(covers(sketch.mesh, {61, 60}));
+  DrawList draw_list;
+  ExplanationOverlay{explanation, agent, world, camera, {}, {}, 1, draw_list}.add_shade();
+  EXPECT_FALSE(covers(draw_list.mesh, {59, 51}));
+  EXPECT_TRUE(covers(draw_list.mesh, {61, 51}));
+  EXPECT_FALSE(covers(draw_list.mesh, {61, 60}));
 }
 
 TEST(ExplanationOverlay, ForcesAreToScaleUpToTheUsualAndStayOnTheScreenBeyond) {
@@ -254,11 +254,11 @@ TEST(Trails, FollowAnAgentButNotThroughATeleport) {
     agents[0].position = {x, 10};
     trails.observe(agents, {{}, {100, 100}}, seconds += 0.2, 0);
   }
-  Sketch sketch;
-  trails.add(agents, small_world(), {.height = 72, .window = {1280, 720}}, sketch);
-  EXPECT_TRUE(covers(sketch.mesh, {10.4F, 10.01F}));
-  EXPECT_TRUE(covers(sketch.mesh, {60.4F, 10.01F}));
-  EXPECT_FALSE(covers(sketch.mesh, {30, 10.01F}));
+  DrawList draw_list;
+  trails.add(agents, small_world(), {.height = 72, .window = {1280, 720}}, draw_list);
+  EXPECT_TRUE(covers(draw_list.mesh, {10.4F, 10.01F}));
+  EXPECT_TRUE(covers(draw_list.mesh, {60.4F, 10.01F}));
+  EXPECT_FALSE(covers(draw_list.mesh, {30, 10.01F}));
 }
 
 TEST(TickTimes, AreTheDifferencesOfTheTotals) {
@@ -273,54 +273,54 @@ TEST(TickTimes, AreTheDifferencesOfTheTotals) {
   EXPECT_THAT(times.samples(), ElementsAre(ElementsAre(testing::FloatEq(2))));
 }
 
-Saving saving_to(const std::string& path) {
+PendingSave saving_to(const std::string& path) {
   v1::ScenarioText scenario;
   scenario.set_toml("new");
   scenario.add_files("keep.tmx");
-  Saving saving(scenario, "keep");
-  EXPECT_EQ(std::exchange(saving.path, path), "keep-tuned.toml");
-  return saving;
+  PendingSave pending_save(scenario, "keep");
+  EXPECT_EQ(std::exchange(pending_save.path, path), "keep-tuned.toml");
+  return pending_save;
 }
 
-TEST(Saving, AsksBeforeItOverwritesAndAsksAgainForAnotherFile) {
+TEST(PendingSave, AsksBeforeItOverwritesAndAsksAgainForAnotherFile) {
   const TemporaryFolder folder;
   const std::string first = folder.write("first.toml", "old");
   const std::string second = folder.write("second.toml", "old");
-  Saving saving = saving_to(first);
-  EXPECT_FALSE(saving.save());
-  EXPECT_TRUE(saving.asks_to_overwrite());
-  saving.path = second;
-  EXPECT_FALSE(saving.save());
+  PendingSave pending_save = saving_to(first);
+  EXPECT_FALSE(pending_save.save());
+  EXPECT_TRUE(pending_save.asks_to_overwrite());
+  pending_save.path = second;
+  EXPECT_FALSE(pending_save.save());
   EXPECT_EQ(read_text(second), "old");
-  EXPECT_TRUE(saving.save());
+  EXPECT_TRUE(pending_save.save());
   EXPECT_EQ(read_text(first), "old");
   EXPECT_EQ(read_text(second), "new");
-  EXPECT_THAT(saving.missing_files(), ElementsAre("keep.tmx"));
+  EXPECT_THAT(pending_save.missing_files(), ElementsAre("keep.tmx"));
 }
 
-TEST(Saving, ReplacesAFileWholeEvenThroughALink) {
+TEST(PendingSave, ReplacesAFileWholeEvenThroughALink) {
   const TemporaryFolder folder;
   const std::string file = folder.write("real.toml", "old");
   std::filesystem::create_hard_link(file, folder.path("open in an editor"));
   std::filesystem::create_symlink(file, folder.path("link.toml"));
-  Saving saving = saving_to(" " + folder.path("link.toml") + " ");
-  EXPECT_FALSE(saving.save());
-  EXPECT_TRUE(saving.save());
+  PendingSave pending_save = saving_to(" " + folder.path("link.toml") + " ");
+  EXPECT_FALSE(pending_save.save());
+  EXPECT_TRUE(pending_save.save());
   EXPECT_EQ(read_text(file), "new");
   EXPECT_EQ(read_text(folder.path("open in an editor")), "old");
   EXPECT_TRUE(std::filesystem::is_symlink(folder.path("link.toml")));
 }
 
-TEST(Saving, SaysWhyItCannot) {
+TEST(PendingSave, SaysWhyItCannot) {
   const TemporaryFolder folder;
   ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
   for (const auto& [path, why] :
        {std::pair(folder.path("no/such.toml"), "No such file or directory"),
         std::pair(folder.path(""), "is not a file"), std::pair(folder.path("pipe"), "is not a file"),
         std::pair(std::string(" "), "give the file a name")}) {
-    Saving saving = saving_to(path);
-    EXPECT_FALSE(saving.save());
-    EXPECT_THAT(saving.problem(), HasSubstr(why));
+    PendingSave pending_save = saving_to(path);
+    EXPECT_FALSE(pending_save.save());
+    EXPECT_THAT(pending_save.problem(), HasSubstr(why));
   }
 }
 

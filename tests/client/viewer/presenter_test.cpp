@@ -88,7 +88,7 @@ TEST_F(Inspecting, AsksNothingWhileItIsClosed) {
   viewer.sent.clear();
   viewer.run(120);
   EXPECT_THAT(viewer.sent, testing::Each(testing::Property(&v1::ClientMessage::has_command, false)));
-  EXPECT_FALSE(viewer.presenter.wants_scout());
+  EXPECT_FALSE(viewer.presenter.wants_camera_session());
 }
 
 TEST_F(Inspecting, TheVantageTurnsTheAgentsVelocityUpTheScreen) {
@@ -99,19 +99,19 @@ TEST_F(Inspecting, TheVantageTurnsTheAgentsVelocityUpTheScreen) {
 }
 
 TEST_F(Inspecting, PlayersAreLabelledWithTheirNames) {
-  EXPECT_THAT(viewer.presenter.sketch().labels, Contains(Field(&Label::text, "Ada")));
+  EXPECT_THAT(viewer.presenter.draw_list().labels, Contains(Field(&Label::text, "Ada")));
 }
 
 TEST_F(Inspecting, DrawsTheServersForcesWithTheirSizes) {
   viewer.run(60);
   click(position_of(1));
-  EXPECT_THAT(viewer.presenter.sketch().labels, Contains(Field(&Label::text, "velocity 1.0 m/s")));
+  EXPECT_THAT(viewer.presenter.draw_list().labels, Contains(Field(&Label::text, "velocity 1.0 m/s")));
   press(Shortcut::kPause);
   inspector.tuning.set({"wolf", "", 0}, "target", list_value(std::array{55.F, 0.F}));
   viewer.run(30);
   // It now wants 1 m/s the other way within 0.1 s, and max_force is 10 N.
-  EXPECT_THAT(viewer.presenter.sketch().labels, Contains(Field(&Label::text, "seek 20.0 N")));
-  EXPECT_THAT(viewer.presenter.sketch().labels, Contains(Field(&Label::text, "net force 10.0 N")));
+  EXPECT_THAT(viewer.presenter.draw_list().labels, Contains(Field(&Label::text, "seek 20.0 N")));
+  EXPECT_THAT(viewer.presenter.draw_list().labels, Contains(Field(&Label::text, "net force 10.0 N")));
 }
 
 TEST_F(Inspecting, APausedPictureHoldsStillEvenWhenSnapshotsStop) {
@@ -143,7 +143,8 @@ TEST_F(Inspecting, ADraggedValueNeverJumpsBack) {
 }
 
 TEST_F(Inspecting, EveryBehaviourCanBeAddedAndEverySliderReachesBothEnds) {
-  const auto try_sliders = [&](const Place& place, const Settings settings) {  // NOLINT(performance-*): it is replaced
+  const auto try_sliders = [&](const SettingsPath& place,
+                               const Settings settings) {  // NOLINT(performance-*): it is replaced
     for (const v1::Setting& setting : settings) {
       if (setting.type() != v1::SETTING_TYPE_NUMBER) continue;
       const SliderScale scale(setting, 1);
@@ -220,7 +221,7 @@ TEST_F(Inspecting, FindsAKindOutOfViewAndLetsGoWhenItHasGone) {
 
 TEST_F(Inspecting, ShowsTheVectorFields) {
   press(Shortcut::kVectorFields);
-  EXPECT_THAT(viewer.presenter.sketch().legend, Contains(Field(&LegendEntry::text, "vector field, up to 1 m/s")));
+  EXPECT_THAT(viewer.presenter.draw_list().legend, Contains(Field(&LegendEntry::text, "vector field, up to 1 m/s")));
 }
 
 TEST(Playing, AHeldButtonRepeatsItsActionAtTheDeclaredRate) {

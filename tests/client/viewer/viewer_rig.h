@@ -18,11 +18,11 @@ class ViewerRig {
 
   /// The server's half of a frame: one tick.
   void serve() {
-    if (presenter.wants_scout() && !scout_.session) {
+    if (presenter.wants_camera_session() && !camera_client_.session) {
       options_.spectator = true;
-      open(scout_, nullptr);
+      open(camera_client_, nullptr);
     }
-    for (Line* line : {&own_, &scout_}) {
+    for (Line* line : {&own_, &camera_client_}) {
       if (!line->session) continue;
       for (Packet& packet : line->session->take_outgoing()) {
         if (!parse(packet.bytes, sent.emplace_back())) throw std::logic_error("the viewer sent no message");
@@ -34,15 +34,15 @@ class ViewerRig {
 
   /// The viewer's half.
   void present(const Controls& controls = {}) {
-    for (Line* line : {&own_, &scout_}) {
+    for (Line* line : {&own_, &camera_client_}) {
       if (!line->session) continue;
       for (const SocketMessage& message : rig.sent.messages) {
         if (message.connection == line->id) line->session->on_message(message.bytes, rig.now());
       }
       line->session->update(rig.now());
     }
-    presenter.present(own_.session->epoch() != nullptr ? own_.session.get() : nullptr, scout_.session.get(), controls,
-                      rig.now());
+    presenter.present(own_.session->epoch() != nullptr ? own_.session.get() : nullptr, camera_client_.session.get(),
+                      controls, rig.now());
   }
 
   void run(int frames, const Controls& controls = {}) {
@@ -72,7 +72,7 @@ class ViewerRig {
 
   SessionOptions options_;
   Line own_{1001};  ///< Past the rig's own peers.
-  Line scout_{1002};
+  Line camera_client_{1002};
 };
 
 }  // namespace drover

@@ -25,7 +25,7 @@ struct LegendEntry {
   std::string text;
 };
 
-struct Sketch {
+struct DrawList {
   /// More labels than this would be unreadable.
   static constexpr std::size_t kMaxLabels = 96;
 

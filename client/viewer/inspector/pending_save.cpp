@@ -1,4 +1,4 @@
-#include "client/viewer/inspector/saving.h"
+#include "client/viewer/inspector/pending_save.h"
 
 #include <cstdlib>
 
@@ -8,7 +8,7 @@ namespace drover {
 
 namespace fs = std::filesystem;
 
-Saving::Saving(v1::ScenarioText scenario, const std::string& name) : scenario_(std::move(scenario)) {
+PendingSave::PendingSave(v1::ScenarioText scenario, const std::string& name) : scenario_(std::move(scenario)) {
   std::string stem = fs::path(name).stem();
   if (stem.empty()) stem = "scenario";
   if (!stem.ends_with("-tuned")) stem += "-tuned";
@@ -18,7 +18,7 @@ Saving::Saving(v1::ScenarioText scenario, const std::string& name) : scenario_(s
   path = (fs::is_regular_file(original, ignored) ? original.parent_path() : fs::path()) / (stem + ".toml");
 }
 
-fs::path Saving::file() const {
+fs::path PendingSave::file() const {
   const std::size_t first = path.find_first_not_of(" \t");
   if (first == std::string::npos) return {};
   std::string typed = path.substr(first, path.find_last_not_of(" \t") + 1 - first);
@@ -30,7 +30,7 @@ fs::path Saving::file() const {
   return error ? fs::path(typed) : resolved;
 }
 
-bool Saving::save() {
+bool PendingSave::save() {
   problem_.clear();
   try {
     const fs::path target = file();
@@ -51,7 +51,7 @@ bool Saving::save() {
   }
 }
 
-std::vector<std::string> Saving::missing_files() const {
+std::vector<std::string> PendingSave::missing_files() const {
   std::vector<std::string> missing;
   std::error_code ignored;
   for (const std::string& name : scenario_.files()) {

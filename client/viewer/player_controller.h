@@ -6,11 +6,11 @@
 
 namespace drover {
 
-class Pilot {
+class PlayerController {
  public:
   /// The left button does the world's first action, and the right button its second. A button with no action runs the
   /// player to `aim`. A held action repeats at its declared rate. Returns whether any action was done.
-  bool obey(const Controls& controls, Vec2 aim, ClientSession& session, Time now);
+  bool apply_controls(const Controls& controls, Vec2 aim, ClientSession& session, Time now);
 
  private:
   std::array<Time, kActionKeys> ready_{};

@@ -1,4 +1,4 @@
-#include "client/viewer/sketch.h"
+#include "client/viewer/draw_list.h"
 
 #include "common/geometry/trigonometry.h"
 

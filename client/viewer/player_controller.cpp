@@ -1,8 +1,8 @@
-#include "client/viewer/pilot.h"
+#include "client/viewer/player_controller.h"
 
 namespace drover {
 
-bool Pilot::obey(const Controls& controls, Vec2 aim, ClientSession& session, Time now) {
+bool PlayerController::apply_controls(const Controls& controls, Vec2 aim, ClientSession& session, Time now) {
   const WorldInfo& world = session.epoch()->world;
   const std::size_t actions = std::min(world.actions.size(), kActionKeys);
   const bool keys = controls.direction != Vec2{};

@@ -8,9 +8,9 @@
 namespace drover {
 
 /// A save that the user has begun and not yet finished.
-class Saving {
+class PendingSave {
  public:
-  Saving(v1::ScenarioText scenario, const std::string& name);
+  PendingSave(v1::ScenarioText scenario, const std::string& name);
 
   /// Writes the whole file or nothing, and returns whether it wrote. If the file exists, the first call only sets
   /// `asks_to_overwrite`, and a second call replaces the file.
