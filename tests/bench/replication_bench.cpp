@@ -11,12 +11,12 @@ namespace {
 /// All that the server does for 100 clients of the Stream workload, on one thread: making the frame, interest,
 /// encoding, sealing, and taking in acknowledgements and inputs. Only the world's own step is left out.
 void serving(benchmark::State& state) {
-  Rig rig(stream_workload(10'000));
+  Rig rig(stream_workload(10'000), {.threads = 1});
   std::vector<Peer*> peers(100);
   for (std::size_t i = 0; i < peers.size(); ++i) {
     peers[i] = &rig.connect({.input_rate = 20}, {.latency_ms = 50, .loss_percent = 2});
     peers[i]->session.move_at(direction_of(static_cast<float>(i)) * 8);
-    peers[i]->checks = false;
+    peers[i]->checks_snapshots = false;
   }
   const auto total = [&](std::uint64_t SessionCounters::* counter) {
     double sum = 0;

@@ -11,7 +11,6 @@
 namespace drover {
 namespace {
 
-using namespace std::chrono_literals;
 using testing::_;
 using testing::FieldsAre;
 using testing::HasSubstr;
@@ -20,12 +19,7 @@ using Opcode = RawClient::Opcode;
 
 constexpr const char* kSecret = "0123456789abcdef0123456789abcdef";
 constexpr std::size_t kAdminLimit = 4 << 20;
-
-HttpReply post(const RunningServer& server, const std::string& token,
-               const std::string& json = R"({"id":7,"pause":{}})") {
-  return http_call(
-      {.port = server.port(), .method = "POST", .path = "/v1/commands", .json = json, .bearer = token, .timeout = 60s});
-}
+constexpr const char* kPause = R"({"id":7,"pause":{}})";
 
 v1::ClientMessage hello_with(const std::string& token, const std::string& admin_token = "") {
   v1::ClientMessage message = hello_message();
@@ -38,13 +32,13 @@ std::string first_line(const std::string& text) { return text.substr(0, text.fin
 
 TEST(Admins, CommandOverHttpOnlyWithTheTokenWhichIsNeverLogged) {
   RunningServer server(kEmptyScenario, {"--log-level", "debug"}, {"DROVER_ADMIN_TOKEN=open sesame"});
-  for (const char* wrong : {"", "open", "open sesame!"}) EXPECT_EQ(post(server, wrong).status, 401);
+  for (const char* wrong : {"", "open", "open sesame!"}) EXPECT_EQ(server.post(wrong, kPause).status, 401);
   EXPECT_EQ(server.metric("drover_unauthorized_commands_total"), 3);
-  EXPECT_EQ(json_number(post(server, "open sesame").body, "id"), 7);
-  EXPECT_THAT(post(server, "open sesame", R"({"step":{"tiks":1}})"), FieldsAre(400, HasSubstr("tiks")));
-  EXPECT_EQ(http_get("127.0.0.1", server.port(), "/v1/commands").status, 405);
-  EXPECT_TRUE(RawClient(server.port()).knock(hello_with("", "open sesame")).welcome().admin());
-  EXPECT_EQ(RawClient(server.port()).knock(hello_with("", "sesame")).goodbye().reason(),
+  EXPECT_EQ(json_number(server.post("open sesame", kPause).body, "id"), 7);
+  EXPECT_THAT(server.post("open sesame", R"({"step":{"tiks":1}})"), FieldsAre(400, HasSubstr("tiks")));
+  EXPECT_EQ(server.get("/v1/commands").status, 405);
+  EXPECT_TRUE(RawClient(server.port()).handshake(hello_with("", "open sesame")).welcome().admin());
+  EXPECT_EQ(RawClient(server.port()).handshake(hello_with("", "sesame")).goodbye().reason(),
             v1::GOODBYE_REASON_UNAUTHORIZED);
   server.process().signal(SIGINT);
   server.process().wait();
@@ -60,7 +54,7 @@ TEST(Admins, WithNoTokenGivenFindOneInAPrivateFileThatGoesWithTheServer) {
   EXPECT_THAT(file, testing::StartsWith(folder.path("")));
   EXPECT_EQ(fs::status(file).permissions(), fs::perms::owner_read | fs::perms::owner_write);
   const std::string token = first_line(read_text(file));
-  EXPECT_EQ(json_number(post(server, token).body, "id"), 7);
+  EXPECT_EQ(json_number(server.post(token, kPause).body, "id"), 7);
   EXPECT_THAT(log, Not(HasSubstr(token)));
   server.process().signal(SIGTERM);
   server.process().wait();
@@ -71,16 +65,16 @@ TEST(Admins, ATokenFileMayBeSavedByAnyEditorAndWinsOverTheVariable) {
   const TemporaryFolder folder;
   const RunningServer server(kEmptyScenario, {"--admin-token-file", folder.write("token", "\xef\xbb\xbfright\r\n")},
                              {"DROVER_ADMIN_TOKEN=wrong"});
-  EXPECT_EQ(post(server, "wrong").status, 401);
-  EXPECT_EQ(json_number(post(server, "right").body, "id"), 7);
+  EXPECT_EQ(server.post("wrong", kPause).status, 401);
+  EXPECT_EQ(json_number(server.post("right", kPause).body, "id"), 7);
 }
 
 TEST(Limits, AnAdminsMessageMayBe4MiBEvenRightAfterHello) {
   const RunningServer server(kEmptyScenario, {"--admin-token", "token"});
-  std::string json = R"({"id":7,"pause":{}})";
+  std::string json = kPause;
   json.resize(kAdminLimit, ' ');
-  EXPECT_EQ(json_number(post(server, "token", json).body, "id"), 7);
-  EXPECT_THAT(post(server, "token", json + " "), FieldsAre(413, HasSubstr("limit of 4194304 bytes")));
+  EXPECT_EQ(json_number(server.post("token", json).body, "id"), 7);
+  EXPECT_THAT(server.post("token", json + " "), FieldsAre(413, HasSubstr("limit of 4194304 bytes")));
 
   v1::ClientMessage largest;
   largest.mutable_ping()->set_stamp(5);
@@ -126,16 +120,17 @@ TEST(Access, WithASecretOnlyTokensMintedFromItGetIn) {
     return run(options, environment).out;
   };
   const auto answer_to = [&](const std::string& token) {
-    return RawClient(server.port()).knock(hello_with(first_line(token)));
+    return RawClient(server.port()).handshake(hello_with(first_line(token)));
   };
   EXPECT_THAT(answer_to("").goodbye().detail(), HasSubstr("needs a token"));
   EXPECT_THAT(answer_to(mint({"--token-secret", std::string(32, 'x')})).goodbye().detail(), HasSubstr("not signed"));
   EXPECT_THAT(answer_to(mint({"--token-audience", "us"})).goodbye().detail(), HasSubstr("audience"));
   EXPECT_EQ(answer_to(mint({})).welcome().player_id(), 1);
-  EXPECT_EQ(post(server, first_line(mint({}))).status, 401);
+  EXPECT_EQ(server.post(first_line(mint({})), kPause).status, 401);
 
   const std::string tokens = folder.write("tokens", mint({"--subject", "bot", "--count", "3"}));
-  EXPECT_THAT(run({"drover-bots", "--connect", server.address(), "--tokens", tokens, "--bots", "3", "--duration", "2"}),
+  EXPECT_THAT(run_bots_until_they_report({"--connect", server.address(), "--tokens", tokens, "--bots", "3"},
+                                         "3 of 3 bots connected"),
               FieldsAre(0, HasSubstr("3 of 3 bots connected"), _));
   EXPECT_THAT(run({"drover-bots", "--connect", server.address(), "--tokens", tokens, "--bots", "4"}),
               FieldsAre(2, "", HasSubstr("too few for 4 bots")));
@@ -144,17 +139,19 @@ TEST(Access, WithASecretOnlyTokensMintedFromItGetIn) {
 
 class Tls : public testing::Test {
  protected:
-  /// Returns the certificate's path. The key's has ".key" after that.
+  /// Returns the certificate's path. The key's path is the same with ".key" added.
   [[nodiscard]] std::string make_certificate(const std::string& name, const std::string& hosts) const {
     const std::string path = folder.path(name);
     run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-subj",
          "/CN=" + name, "-addext", "subjectAltName=" + hosts, "-out", path, "-keyout", path + ".key"});
     return folder.path(name);
   }
-  static Finished play(const std::string& address, const Words& options = {}) {
-    Words command{"drover-bots", "--connect", address, "--bots", "2", "--duration", "2"};
-    command.insert(command.end(), options.begin(), options.end());
-    return run(command);
+  /// Runs two bots until their summary has `outcome`, expects that it does, and returns their exit status.
+  static int play(const std::string& address, const std::string& outcome, Words options = {}) {
+    options.insert(options.end(), {"--connect", address, "--bots", "2"});
+    const Finished bots = run_bots_until_they_report(options, outcome);
+    EXPECT_THAT(bots.out, HasSubstr(outcome));
+    return bots.status;
   }
 
   TemporaryFolder folder;
@@ -165,28 +162,27 @@ TEST_F(Tls, CarriesPlayCommandsAndTheHealthCheckAndRefusesPlainText) {
   const RunningServer server(kEmptyScenario,
                              {"--tls-cert", certificate, "--tls-key", certificate + ".key", "--admin-token", "t"});
   const std::string port = std::to_string(server.port());
-  EXPECT_THAT(play("wss://localhost:" + port, {"--tls-ca", certificate}), FieldsAre(0, HasSubstr("ticks a second"), _));
-  EXPECT_EQ(play(server.address(), {"--tls-ca", certificate, "--transport", "ws"}).status, 0);
-  EXPECT_EQ(run({"drover-server", "health", "--port", port}).status, 0);
+  EXPECT_EQ(play("wss://localhost:" + port, "ticks a second", {"--tls-ca", certificate}), 0);
+  EXPECT_EQ(play(server.address(), "2 of 2 bots connected", {"--tls-ca", certificate, "--transport", "ws"}), 0);
+  EXPECT_TRUE(eventually([&] { return run({"drover-server", "health", "--port", port}).status == 0; }));
   const HttpReply reply = http_call({.port = server.port(),
                                      .method = "POST",
                                      .path = "/v1/commands",
-                                     .json = R"({"id":7,"pause":{}})" + std::string(100'000, ' '),
+                                     .json = kPause + std::string(100'000, ' '),
                                      .bearer = "t",
                                      .tls = make_client_tls(certificate),
-                                     .timeout = 60s});
+                                     .timeout = kPatience});
   EXPECT_EQ(json_number(reply.body, "id"), 7);
-  EXPECT_THAT(play(server.address()), FieldsAre(1, HasSubstr("this port speaks TLS"), _));
+  EXPECT_EQ(play(server.address(), "this port speaks TLS"), 1);
 }
 
 TEST_F(Tls, AClientRefusesAStrangersCertificateTheWrongNameAndAPlainServer) {
   const std::string certificate = make_certificate("own", "DNS:elsewhere.example");
   const RunningServer server(kEmptyScenario, {"--tls-cert", certificate, "--tls-key", certificate + ".key"});
-  EXPECT_THAT(play("wss://" + server.address()), FieldsAre(1, HasSubstr("not trusted: self-signed"), _));
-  EXPECT_THAT(play(server.address(), {"--tls-ca", certificate}), FieldsAre(1, HasSubstr("IP address mismatch"), _));
-  EXPECT_THAT(play("localhost:" + std::to_string(server.port()), {"--tls-ca", certificate}),
-              FieldsAre(1, HasSubstr("hostname mismatch"), _));
-  EXPECT_THAT(play("wss://" + RunningServer(kEmptyScenario).address()), FieldsAre(1, HasSubstr("could not join"), _));
+  EXPECT_EQ(play("wss://" + server.address(), "not trusted: self-signed"), 1);
+  EXPECT_EQ(play(server.address(), "IP address mismatch", {"--tls-ca", certificate}), 1);
+  EXPECT_EQ(play("localhost:" + std::to_string(server.port()), "hostname mismatch", {"--tls-ca", certificate}), 1);
+  EXPECT_EQ(play("wss://" + RunningServer(kEmptyScenario).address(), "could not join"), 1);
   EXPECT_THAT(run({"drover-server", "--port", "0", "--tls-cert", certificate, "--tls-key",
                    make_certificate("other", "DNS:a") + ".key"}),
               FieldsAre(2, "", HasSubstr("is not the private key of")));
@@ -201,7 +197,7 @@ TEST(Access, OnlyListedOriginsMayOpenTheSocket) {
 }
 
 TEST(Access, IdleSocketsGiveWayToPlayersAndOneAddressCanBeCapped) {
-  const RunningServer server(kEmptyScenario, {"--max-handshakes", "4", "--hello-timeout", "3600"});
+  const RunningServer server(kEmptyScenario, {"--max-handshakes", "4"});
   RawClient early(server.port());
   early.join();
   std::list<RawClient> idle;
@@ -211,13 +207,12 @@ TEST(Access, IdleSocketsGiveWayToPlayersAndOneAddressCanBeCapped) {
   early.send(input_message(1, {50, 50}));
   EXPECT_TRUE(eventually([&] { return early.next_snapshot().input_sequence() == 1; }));
 
-  const RunningServer capped(kEmptyScenario, {"--max-per-address", "1", "--hello-timeout", "3600"});
+  const RunningServer capped(kEmptyScenario, {"--max-per-address", "1"});
   EXPECT_TRUE(eventually([&] {
     const RawClient first(capped.port());
-    return http_get("127.0.0.1", capped.port(), "/healthz").body ==
-           "past the limit of 1 connections from one address\n";
+    return capped.get("/healthz").body == "past the limit of 1 connections from one address\n";
   }));
-  EXPECT_TRUE(eventually([&] { return http_get("127.0.0.1", capped.port(), "/healthz").status == 200; }));
+  EXPECT_TRUE(eventually([&] { return capped.get("/healthz").status == 200; }));
 }
 
 TEST(JsonSocket, PlaysInTextFramesAndIsToldOfAFieldThatItGotWrong) {

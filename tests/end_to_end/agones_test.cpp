@@ -40,11 +40,11 @@ class Sidecar final : public HttpHandler {
     const std::scoped_lock lock(mutex_);
     return std::ranges::count(calls_, call);
   }
-  bool gets(const std::string& call, std::ptrdiff_t times = 1) {
+  bool eventually_gets(const std::string& call, std::ptrdiff_t times = 1) {
     return eventually([&] { return count(call) >= times; });
   }
-  /// Lets the server go through its round of calls a few times.
-  bool waits() { return gets(kHealth, count(kHealth) + 3); }
+  /// Waits until the server has gone through its round of calls a few more times.
+  bool sees_more_rounds() { return eventually_gets(kHealth, count(kHealth) + 3); }
 
   std::optional<HttpResponse> on_head(const HttpRequest& /*request*/) override { return std::nullopt; }
   std::optional<HttpResponse> on_body(HttpRequest request) override {
@@ -70,22 +70,22 @@ TEST(Agones, FollowsAGameFromALateSidecarToSigterm) {
   RunningServer server(kEmptyScenario, {"--agones-linger", "0"}, sidecar.environment());
   ASSERT_TRUE(server.process().eventually_logs("Agones sidecar failed"));
   sidecar.start();
-  ASSERT_TRUE(sidecar.gets(kReady));
+  ASSERT_TRUE(sidecar.eventually_gets(kReady));
   sidecar.allocate();
-  ASSERT_TRUE(sidecar.waits());
+  ASSERT_TRUE(sidecar.sees_more_rounds());
   {
     v1::ClientMessage hello = hello_message();
     hello.mutable_hello()->add_encodings(v1::ENCODING_COMPACT);
     hello.mutable_hello()->set_udp(true);
     RawClient player(server.port());
-    EXPECT_EQ(player.knock(hello).welcome().udp().port(), 7002);
-    EXPECT_TRUE(sidecar.gets(R"(PATCH /v1beta1/counters/players {"count":"1"})"));
+    EXPECT_EQ(player.handshake(hello).welcome().udp().port(), 7002);
+    EXPECT_TRUE(sidecar.eventually_gets(R"(PATCH /v1beta1/counters/players {"count":"1"})"));
     EXPECT_EQ(sidecar.count(kShutdown), 0);
   }
-  EXPECT_TRUE(sidecar.gets(R"(PATCH /v1beta1/counters/players {"count":"0"})", 2));
-  EXPECT_TRUE(sidecar.gets(kShutdown));
-  ASSERT_TRUE(sidecar.waits());
-  EXPECT_EQ(RawClient(server.port()).knock(hello_message()).goodbye().reason(), v1::GOODBYE_REASON_SHUTTING_DOWN);
+  EXPECT_TRUE(sidecar.eventually_gets(R"(PATCH /v1beta1/counters/players {"count":"0"})", 2));
+  EXPECT_TRUE(sidecar.eventually_gets(kShutdown));
+  ASSERT_TRUE(sidecar.sees_more_rounds());
+  EXPECT_EQ(RawClient(server.port()).handshake(hello_message()).goodbye().reason(), v1::GOODBYE_REASON_SHUTTING_DOWN);
   EXPECT_EQ(sidecar.count(kReady), 1);
   EXPECT_EQ(sidecar.count(kShutdown), 1);
   server.process().signal(SIGTERM);
@@ -96,10 +96,10 @@ TEST(Agones, AnEmptyServerIsShutDownOnlyOnceItHasBeenAllocated) {
   Sidecar sidecar;
   sidecar.start();
   RunningServer server(kEmptyScenario, {"--agones-wait", "0"}, sidecar.environment());
-  ASSERT_TRUE(sidecar.waits());
+  ASSERT_TRUE(sidecar.sees_more_rounds());
   EXPECT_EQ(sidecar.count(kShutdown), 0);
   sidecar.allocate();
-  EXPECT_TRUE(sidecar.gets(kShutdown));
+  EXPECT_TRUE(sidecar.eventually_gets(kShutdown));
   EXPECT_TRUE(server.process().eventually_logs("nobody came"));
 }
 
@@ -108,7 +108,7 @@ TEST(Agones, AServerThatIsAlreadyAllocatedIsNotOfferedAgain) {
   sidecar.allocate();
   sidecar.start();
   const RunningServer server(kEmptyScenario, {}, sidecar.environment());
-  ASSERT_TRUE(sidecar.waits());
+  ASSERT_TRUE(sidecar.sees_more_rounds());
   EXPECT_EQ(sidecar.count(kReady), 0);
 }
 

@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "client/sdk/client.h"
-#include "common/program/http_get.h"
 #include "tests/support/process.h"
 #include "tests/support/workloads.h"
 
@@ -26,7 +25,8 @@ bool is_on_udp(const Client& client) {
 TEST(Client, PlaysByUdpOverBothIpVersions) {
   const RunningServer server(stream_workload(500), {"--bind", "all"});
   for (const char* host : {"127.0.0.1", "localhost", "::1"}) {
-    if (http_get(host, server.port(), "/healthz").status == 0) GTEST_SKIP() << "this machine has no " << host;
+    if (http_get(host, server.port(), "/healthz", kPatience).status == 0)
+      GTEST_SKIP() << "this machine has no " << host;
     Network network;
     Client client(network, {.server = {host, server.port()}});
     EXPECT_TRUE(play_until(network, client, [&] {
@@ -67,27 +67,17 @@ TEST(Bots, StayConnectedAndDecodeEverythingOnABadNetwork) {
   const RunningServer server(stream_workload(2000));
   const TemporaryFolder folder;
   for (const Words& way : {Words{"--transport", "udp"}, Words{"--transport", "ws"}, Words{"--encoding", "plain"}}) {
-    const Finished bots = run({"drover-bots",
-                               "--connect",
-                               server.address(),
-                               "--bots",
-                               "30",
-                               "--duration",
-                               "3",
-                               "--latency",
-                               "75",
-                               "--jitter",
-                               "20",
-                               "--loss",
-                               "5",
-                               "--duplicate",
-                               "5",
-                               "--pattern",
-                               "flee",
-                               "--json",
-                               folder.path("out.json"),
-                               way[0],
-                               way[1]});
+    Words options{"--connect", server.address(), "--bots", "30",
+                  "--pattern", "flee",           "--json", folder.path("out.json")};
+    options.insert(options.end(), {"--latency", "75", "--jitter", "20", "--loss", "5", "--duplicate", "5"});
+    options.insert(options.end(), way.begin(), way.end());
+    const Finished bots = run_bots_until(options, [&](const Finished& /*bots*/) {
+      const std::string json = read_text(folder.path("out.json"));
+      const bool has_gone_wrong = json_number(json, "dropped") + json_number(json, "decode_errors") > 0;
+      const bool has_played = json_number(json, "connected") == 30 && json_number(json, "p50") > 0 &&
+                              (way[1] != "udp" || json_number(json, "sessions_on_udp") > 0);
+      return has_played || has_gone_wrong;
+    });
     EXPECT_EQ(bots.status, 0) << bots.out;
     const std::string json = read_text(folder.path("out.json"));
     EXPECT_EQ(json_number(json, "connected"), 30);
@@ -104,8 +94,12 @@ TEST(Bots, ChurnAndFailOnAMissedThreshold) {
   const RunningServer server(stream_workload(500));
   const TemporaryFolder folder;
   const Finished bots =
-      run({"drover-bots", "--connect", server.address(), "--bots", "5", "--duration", "2", "--ramp", "0.5", "--churn",
-           "10", "--pattern", "gather", "--max-bits", "1", "--json", folder.path("out.json")});
+      run_bots_until({"--connect", server.address(), "--bots", "5", "--ramp", "0.5", "--churn", "10", "--pattern",
+                      "gather", "--max-bits", "1", "--json", folder.path("out.json")},
+                     [&](const Finished& /*bots*/) {
+                       const std::string json = read_text(folder.path("out.json"));
+                       return json_number(json, "sessions") > 5 && json_number(json, "agents_per_snapshot") > 0;
+                     });
   EXPECT_THAT(bots, testing::FieldsAre(
                         1, testing::AllOf(HasSubstr("✓ 0 dropped"), testing::ContainsRegex("✗ [0-9.]+ bits")), ""));
   EXPECT_GT(json_number(read_text(folder.path("out.json")), "sessions"), 5);
@@ -122,14 +116,15 @@ actions.shoot.rate = 5
 kinds.post.radius = 1
 spawns = [{ kind = "post", count = 4, area = [0, 0, 30, 8] }])");
   const Process bots(
-      {"drover-bots", "--connect", server.address(), "--bots", "1", "--duration", "60", "--pattern", "fight"});
-  EXPECT_TRUE(eventually([&] { return server.status("agents") == 1; }));
+      {"drover-bots", "--connect", server.address(), "--bots", "1", "--duration", "3600", "--pattern", "fight"});
+  EXPECT_TRUE(eventually([&] { return server.status("agents") == 1; })) << "only the bot is left";
 }
 
 TEST(Bots, GroupTheirErrorsByCause) {
   const RunningServer server(stream_workload(500), {"--max-clients", "3"});
-  EXPECT_THAT(run({"drover-bots", "--connect", server.address(), "--bots", "5", "--duration", "1"}),
-              testing::FieldsAre(1, HasSubstr("2 x could not join: the server is at its limit of 3 clients"), ""));
+  const std::string grouped = "2 x could not join: the server is at its limit of 3 clients";
+  EXPECT_THAT(run_bots_until_they_report({"--connect", server.address(), "--bots", "5"}, grouped),
+              testing::FieldsAre(1, HasSubstr(grouped), ""));
 }
 
 }  // namespace

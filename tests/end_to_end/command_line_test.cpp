@@ -1,3 +1,4 @@
+// The programs' options, and the subcommands that need no network.
 #include <gmock/gmock.h>
 
 #include "tests/support/process.h"

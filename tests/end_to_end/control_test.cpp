@@ -90,7 +90,8 @@ TEST(Recording, SurvivesKill9HoldsNoSecretAndIsNeverOverwrittenUnasked) {
   const TemporaryFolder folder;
   const std::string file = folder.path("game.drec");
   RunningServer server(load_scenario("horde").text, {"--record", file, "--admin-token", kToken});
-  EXPECT_EQ(run({"drover-bots", "--connect", server.address(), "--bots", "2", "--duration", "2"}).status, 0);
+  EXPECT_EQ(run_bots_until_they_report({"--connect", server.address(), "--bots", "2"}, "2 of 2 bots connected").status,
+            0);
   const double tick = server.status("tick");
   const auto verified_ticks = [&] {
     const Finished verdict = run({"drover-server", "replay", file, "--verify"});

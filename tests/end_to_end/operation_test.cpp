@@ -7,7 +7,6 @@
 #include <list>
 #include <sstream>
 
-#include "common/program/http_get.h"
 #include "common/wire/protocol.h"
 #include "tests/support/process.h"
 #include "tests/support/raw_client.h"
@@ -20,16 +19,16 @@ using namespace std::chrono_literals;
 using testing::FieldsAre;
 using testing::HasSubstr;
 
-HttpReply get(const RunningServer& server, const std::string& path) {
-  return http_get("127.0.0.1", server.port(), path, 60s);
-}
+// A test here that reads the clock asserts only a least time, or a count that may grow with the time that has passed.
+// A slow machine can fail neither.
 
 TEST(Metrics, CountClientsBytesAndRefusalsAndHoldNoName) {
   const RunningServer server(stream_workload(300));
-  const Process bots({"drover-bots", "--connect", server.address(), "--bots", "2", "--duration", "60", "--loss", "10"});
+  const Process bots(
+      {"drover-bots", "--connect", server.address(), "--bots", "2", "--duration", "3600", "--loss", "10"});
   RawClient plain(server.port());
   plain.join("Ada");
-  RawClient(server.port()).knock(input_message(1, {}));
+  RawClient(server.port()).handshake(input_message(1, {}));
   for (const auto& [series, value] :
        std::map<std::string, double>{{R"(drover_clients{transport="udp"})", 2},
                                      {R"(drover_clients{transport="websocket"})", 1},
@@ -42,31 +41,23 @@ TEST(Metrics, CountClientsBytesAndRefusalsAndHoldNoName) {
         R"(drover_snapshot_parts_total{fate="lost"})", R"(drover_tick_seconds_bucket{le="+Inf"})"}) {
     EXPECT_TRUE(eventually([&] { return server.metric(series) > 0; })) << series;
   }
-  EXPECT_THAT(get(server, "/metrics").body, testing::Not(HasSubstr("Ada")));
+  EXPECT_THAT(server.get("/metrics").body, testing::Not(HasSubstr("Ada")));
 }
 
 TEST(Operation, TheLoopFollowsALoadedScenariosRateAndStaysHealthyWhilePaused) {
   const RunningServer server(kEmptyScenario, {"--admin-token", "token"});
-  const auto command = [&](const std::string& json) {
-    return http_call({.port = server.port(),
-                      .method = "POST",
-                      .path = "/v1/commands",
-                      .json = json,
-                      .bearer = "token",
-                      .timeout = 60s})
-        .status;
-  };
+  const auto command = [&](const std::string& json) { return server.post("token", json).status; };
   const Time began = Clock::now();
   ASSERT_EQ(command(R"({"load_scenario":{"toml":"world = { size = [9, 9], tick_rate = 4 }"}})"), 200);
   ASSERT_TRUE(eventually([&] { return server.status("tick_rate") == 4 && server.status("tick") >= 6; }));
   EXPECT_GE(Clock::now() - began, 1s);
 
   ASSERT_EQ(command(R"({"pause":{}})"), 200);
-  const double beats = server.metric("drover_tick_seconds_count");
-  ASSERT_TRUE(eventually([&] { return server.metric("drover_tick_seconds_count") > beats + 14; }));
+  const double ticks = server.metric("drover_tick_seconds_count");
+  ASSERT_TRUE(eventually([&] { return server.metric("drover_tick_seconds_count") > ticks + 14; }));
   EXPECT_EQ(server.metric("drover_paused"), 1);
-  EXPECT_EQ(get(server, "/healthz").status, 200);
-  EXPECT_THAT(get(server, "/metrics").body, HasSubstr("\ndrover_system_seconds_total{system="));
+  EXPECT_TRUE(eventually([&] { return server.get("/healthz").status == 200; }));
+  EXPECT_THAT(server.get("/metrics").body, HasSubstr("\ndrover_system_seconds_total{system="));
 }
 
 TEST(Logs, AsJsonAreOneObjectALineWhateverClientsAreCalledAndHoweverManyCome) {
@@ -100,12 +91,12 @@ TEST(Draining, LetsPlayersPlayOnAndNobodyInUntilASecondSignal) {
   RawClient player(server.port());
   player.join();
   ASSERT_TRUE(eventually([&] { return server.status("players") == 1; }));
-  EXPECT_EQ(get(server, "/readyz").status, 200);
+  EXPECT_TRUE(eventually([&] { return server.get("/readyz").status == 200; }));
   server.process().signal(SIGTERM);
   EXPECT_THAT(player.next(v1::ServerMessage::kEvent).event().message().text(), HasSubstr("shutting down"));
-  EXPECT_TRUE(eventually([&] { return get(server, "/readyz").status == 503; }));
-  EXPECT_EQ(get(server, "/healthz").status, 200);
-  EXPECT_EQ(RawClient(server.port()).knock(hello_message()).goodbye().reason(), v1::GOODBYE_REASON_SHUTTING_DOWN);
+  EXPECT_TRUE(eventually([&] { return server.get("/readyz").status == 503; }));
+  EXPECT_TRUE(eventually([&] { return server.get("/healthz").status == 200; }));
+  EXPECT_EQ(RawClient(server.port()).handshake(hello_message()).goodbye().reason(), v1::GOODBYE_REASON_SHUTTING_DOWN);
   player.send(input_message(1, {50, 50}));
   EXPECT_TRUE(eventually([&] { return player.next_snapshot().input_sequence() == 1; }));
 
@@ -114,22 +105,29 @@ TEST(Draining, LetsPlayersPlayOnAndNobodyInUntilASecondSignal) {
   EXPECT_EQ(server.process().wait(), 0);
 }
 
-TEST(Draining, EndsWhenTheLastClientLeavesOrAfterFiveSeconds) {
-  for (const bool leaves : {true, false}) {
-    RunningServer server(kEmptyScenario, leaves ? Words{"--drain", "3600"} : Words{});
-    std::optional<RawClient> player(server.port());
-    player->join();
+TEST(Draining, EndsWhenTheLastClientLeaves) {
+  RunningServer server(kEmptyScenario, {"--drain", "3600"});
+  {
+    RawClient player(server.port());
+    player.join();
     ASSERT_TRUE(eventually([&] { return server.status("players") == 1; }));
-    const Time signalled = Clock::now();
     server.process().signal(SIGTERM);
-    ASSERT_TRUE(server.process().eventually_logs("draining"));
-    if (!leaves) {
-      EXPECT_EQ(player->next_goodbye().reason(), v1::GOODBYE_REASON_SHUTTING_DOWN);
-      EXPECT_GE(Clock::now() - signalled, 5s);
-    }
-    player.reset();
-    EXPECT_EQ(server.process().wait(), 0);
+    ASSERT_TRUE(eventually([&] { return server.metric("drover_draining") == 1; }));
   }
+  EXPECT_EQ(server.process().wait(), 0);
+}
+
+TEST(Draining, EndsWhenItsTimeIsUpWhichByDefaultIsFiveSeconds) {
+  EXPECT_EQ(default_of_server_option("--drain"), "5");
+  RunningServer server(kEmptyScenario, {"--drain", "1"});
+  RawClient player(server.port());
+  player.join();
+  ASSERT_TRUE(eventually([&] { return server.status("players") == 1; }));
+  const Time before_signal = Clock::now();
+  server.process().signal(SIGTERM);
+  EXPECT_EQ(player.next_goodbye().reason(), v1::GOODBYE_REASON_SHUTTING_DOWN);
+  EXPECT_GE(Clock::now() - before_signal, 1s);
+  EXPECT_EQ(server.process().wait(), 0);
 }
 
 TEST(Overload, RefusesJoinsButNotAdminsAndSaysSo) {
@@ -139,15 +137,15 @@ TEST(Overload, RefusesJoinsButNotAdminsAndSaysSo) {
       "behaviors = [{ type = \"separation\" }]\n[[spawns]]\nkind = \"a\"\ncount = 12000\narea = [4, 4, 0.5, 0.5]",
       {"--threads", "1", "--admin-token", "token", "--shed-load", "on"});
   ASSERT_TRUE(server.process().eventually_logs("overloaded"));
-  EXPECT_TRUE(eventually([&] { return get(server, "/readyz").body == "overloaded\n"; }));
+  EXPECT_TRUE(eventually([&] { return server.get("/readyz").body == "overloaded\n"; }));
   v1::ClientMessage hello = hello_message();
-  EXPECT_EQ(RawClient(server.port()).knock(hello).goodbye().reason(), v1::GOODBYE_REASON_OVERLOADED);
+  EXPECT_EQ(RawClient(server.port()).handshake(hello).goodbye().reason(), v1::GOODBYE_REASON_OVERLOADED);
   hello.mutable_hello()->set_admin_token("token");
-  EXPECT_TRUE(RawClient(server.port()).knock(hello).has_welcome());
+  EXPECT_TRUE(RawClient(server.port()).handshake(hello).has_welcome());
 }
 
 TEST(Descriptors, RunningOutNeitherSpinsNorKillsAndPlayGoesOn) {
-  RunningServer server(kEmptyScenario, {"--hello-timeout", "3600"});
+  RunningServer server(kEmptyScenario);
   RawClient player(server.port());
   player.join();
   const rlimit few{.rlim_cur = 24, .rlim_max = 24};
@@ -165,13 +163,16 @@ TEST(Descriptors, RunningOutNeitherSpinsNorKillsAndPlayGoesOn) {
   EXPECT_LE(tries, 1 + 10 * to_seconds(Clock::now() - began));
 }
 
-TEST(Limits, ByDefaultAClientMayLeaveAPingUnansweredFor15Seconds) {
-  RunningServer server(kEmptyScenario);
-  RawClient client(server.port());
-  const Time began = Clock::now();
-  client.join();
+TEST(Limits, AClientThatAnswersNoPingIsDroppedAfterTheIdleTimeoutWhichByDefaultIs15Seconds) {
+  EXPECT_EQ(default_of_server_option("--idle-timeout"), "15");
+  RunningServer server(kEmptyScenario, {"--idle-timeout", "1"});
+  const Time before_connecting = Clock::now();
+  // A client that is held up for the whole timeout is dropped before it joins, so another takes its place.
+  std::optional<RawClient> client;
+  ASSERT_TRUE(eventually([&] { return client.emplace(server.port()).handshake(hello_message()).has_welcome(); }));
   EXPECT_TRUE(server.process().eventually_logs("stopped answering pings"));
-  EXPECT_GE(Clock::now() - began, 15s);
+  EXPECT_GE(Clock::now() - before_connecting, 1s);
+  EXPECT_TRUE(eventually([&] { return server.metric("drover_joins_total") > 0 && server.status("agents") == 0; }));
 }
 
 TEST(Limits, AMapMayBe256MiBAsAFileAndOnceUnpacked) {

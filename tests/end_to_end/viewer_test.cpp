@@ -81,7 +81,7 @@ kind = "wolf"
 at = [30, 39]
 )";
 
-/// From a session of its own, and so by way of the server alone.
+/// Sends a command from a new session, so that the reply shows what the server has and not what the viewer has.
 v1::Reply ask(const RunningServer& server, const v1::Command& command) {
   RawClient admin(server.port());
   admin.upgrade();
@@ -118,7 +118,7 @@ TEST_F(ViewerOnScreen, InspectsPausesStepsTunesAndSaves) {
   ASSERT_TRUE(viewer.eventually_logs("by UDP, as an admin")) << viewer.err();
   focus();
 
-  // Only once the wolf is selected and explained is its slider there, so try until it is.
+  // The wolf's slider appears only once the wolf is selected and explained, so keep clicking until the weight changes.
   ASSERT_TRUE(eventually([&] {
     click(325, 420);
     click(985, kFirstBehaviorY);
@@ -179,7 +179,7 @@ TEST_F(ViewerOnScreen, PausesStepsAndSeeksInAReplay) {
     return pace.paused() && std::abs(pace.played_seconds() / pace.recording_seconds() - share) < 0.05;
   };
 
-  // The bar runs from 22 to 622. A step pauses, however far it has played by now.
+  // The bar runs from 22 to 622. A step pauses, however far the replay has played.
   xdotool({"key", "o"});
   EXPECT_TRUE(eventually([&] {
     click(472, 59);

@@ -1,4 +1,4 @@
-// libFuzzer's way in. DROVER_FUZZ names the target, whose seeds are written to the folder DROVER_CORPUS.
+// libFuzzer's entry points. DROVER_FUZZ names the target, whose seeds are written to the folder DROVER_CORPUS.
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>

@@ -1,3 +1,4 @@
+// The fuzz targets, on their seeds and on each input with which the fuzzer has found a fault.
 #include <gmock/gmock.h>
 
 #include "tests/fuzz/targets.h"

@@ -29,14 +29,17 @@ constexpr const char* kWorld = R"(
   behaviors = [{ type = "pursue", target = "player" }]
   states = { a.transitions = [{ when = "contact", to = "b" }], b = {} })";
 
-/// An input is several messages, with this between them.
-constexpr std::string_view kGap = "\xfe|\xfe";
+/// The fuzzer steers by coverage, which must not vary with the scheduling of threads.
+constexpr int kThreads = 1;
+
+/// An input is several messages, with this separator between them.
+constexpr std::string_view kSeparator = "\xfe|\xfe";
 
 void for_each_piece(std::string_view bytes, const std::function<void(std::string)>& visit) {
   for (int left = 24; left > 0 && !bytes.empty(); --left) {
-    const std::size_t end = std::min(bytes.find(kGap), bytes.size());
+    const std::size_t end = std::min(bytes.find(kSeparator), bytes.size());
     visit(std::string(bytes.substr(0, end)));
-    bytes.remove_prefix(std::min(end + kGap.size(), bytes.size()));
+    bytes.remove_prefix(std::min(end + kSeparator.size(), bytes.size()));
   }
 }
 
@@ -80,17 +83,17 @@ Seeds client_messages() {
   Seeds seeds;
   const std::string hello =
       as_protobuf(R"({"hello":{"protocolVersion":1,"name":"a","encodings":["ENCODING_COMPACT"]}})");
-  for (const std::string& json : json_messages()) seeds.push_back(hello + std::string(kGap) + as_protobuf(json));
+  for (const std::string& json : json_messages()) seeds.push_back(hello + std::string(kSeparator) + as_protobuf(json));
   return seeds;
 }
 
 void run_messages(std::string_view bytes) {
-  Rig rig(kWorld, {});
+  Rig rig(kWorld, {.threads = kThreads});
   rig.game().replication().set_authenticator([](const v1::Hello& /*hello*/) { return Admission{.admin = true}; });
-  rig.extra.events.push_back({1, SocketEvent::What::kOpened, "peer", rig.now()});
+  rig.injected.events.push_back({1, SocketEvent::What::kOpened, "peer", rig.now()});
   for_each_piece(bytes, [&](std::string piece) {
     if (v1::ClientMessage message; parse(piece, message) && !is_cheap(message.command())) return;
-    rig.extra.events.push_back({1, SocketEvent::What::kMessage, std::move(piece), rig.now()});
+    rig.injected.events.push_back({1, SocketEvent::What::kMessage, std::move(piece), rig.now()});
     rig.tick();
   });
   rig.tick();
@@ -98,16 +101,16 @@ void run_messages(std::string_view bytes) {
 
 /// Each piece is sent raw, as a real datagram's header with another body, and properly sealed.
 void run_datagrams(std::string_view bytes) {
-  Rig rig(kWorld, {});
+  Rig rig(kWorld, {.threads = kThreads});
   Peer& peer = rig.connect();
   std::string genuine;
-  rig.run(0.3, [&] { genuine = rig.overheard.empty() ? genuine : rig.overheard.back().bytes; });
+  rig.run(0.3, [&] { genuine = rig.client_datagrams.empty() ? genuine : rig.client_datagrams.back().bytes; });
   UdpLink link(peer.welcome.udp(), 20, rig.now());
   for (int skipped = 0; skipped < 40; ++skipped) std::ignore = link.seal("");
   for_each_piece(bytes, [&](const std::string& piece) {
     for (const std::string& datagram :
          {piece, genuine.substr(0, 8) + piece, link.seal(piece.substr(0, 1000)).value_or("")}) {
-      rig.extra.datagrams.push_back({peer.address, datagram, rig.now()});
+      rig.injected.datagrams.push_back({peer.address, datagram, rig.now()});
       peer.session.on_datagram(datagram, rig.now());
     }
     rig.tick();
@@ -117,11 +120,11 @@ void run_datagrams(std::string_view bytes) {
 Seeds server_messages() {
   Seeds seeds;
   for (const bool compact : {true, false}) {
-    Rig rig(kWorld, {});
+    Rig rig(kWorld, {.threads = kThreads});
     rig.connect({.compact = compact, .udp = false});
     std::string& seed = seeds.emplace_back();
     rig.run(0.5, [&] {
-      for (const SocketMessage& message : rig.sent.messages) seed.append(message.bytes).append(kGap);
+      for (const SocketMessage& message : rig.sent.messages) seed.append(message.bytes).append(kSeparator);
     });
   }
   return seeds;
@@ -159,7 +162,7 @@ void run_scenario(std::string_view bytes) {
 }
 
 void run_script(std::string_view bytes) {
-  if (bytes.find("count") != std::string_view::npos) return;  // of a spawn
+  if (bytes.find("count") != std::string_view::npos) return;  // a large spawn would only slow the search
   try {
     const std::unique_ptr<Match> match = match_from(kWorld, std::string(bytes));
     match->start();
@@ -179,7 +182,7 @@ void run_map(std::string_view bytes) {
   }
 }
 
-/// As a whole file, and as the payload of a block whose checksums are right.
+/// Plays the bytes as a whole file, and then as the payload of a block whose checksums are right.
 void run_recording(std::string_view bytes) {
   std::string sealed = recording_header();
   if (v1::RecordingBlock block; parse(bytes, block)) sealed += to_bytes(block, {BlockInfo::Starts::kWithOpening, 9});

@@ -1,4 +1,4 @@
-drover_library(soak COLD nuisances.cpp soak.cpp PUBLIC drover_test_support)
+drover_library(soak COLD bad_clients.cpp soak.cpp PUBLIC drover_test_support)
 target_link_libraries(drover-tests PRIVATE drover_soak)
 
 add_executable(drover-soak main.cpp)

@@ -1,3 +1,4 @@
+// The long soak, which also judges snapshot rates and memory.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,13 +10,13 @@
 namespace drover {
 namespace {
 
-/// The most in one fifth of the run, counting from 0.
+/// The largest sample in one fifth of the run. The fifths are counted from 0.
 double peak_in_fifth(std::span<const double> samples, std::size_t fifth) {
   const std::size_t size = samples.size() / 5;
   return size == 0 ? 0 : std::ranges::max(samples.subspan(fifth * size, size));
 }
 
-bool judge(const SoakReport& report) {
+bool print_verdicts(const SoakReport& report) {
   constexpr double kMinSnapshotRate = 19;  // of 20
   constexpr double kMaxGrowth = 1.1;
   bool passed = true;
@@ -32,7 +33,7 @@ bool judge(const SoakReport& report) {
   const double rate = json_number(report.bots_json, "snapshots_per_second");
   verdict(report.bots.status == 0 && rate >= kMinSnapshotRate,
           fmt::format("honest bots got {:.2f} snapshots a second", rate));
-  for (const auto& [name, count] : report.evidence)
+  for (const auto& [name, count] : report.peak_metrics)
     verdict(count > 0, fmt::format("the server dealt with clients that {}: {:.0f}", name, count));
   return passed;
 }
@@ -48,7 +49,7 @@ int soak(std::span<const char* const> arguments) {
   fmt::print(stderr, "Soaking for {} s...\n", options.seconds);
   const SoakReport report = run_soak(options);
   fmt::print("{}{}\n", report.bots.out, report.bots.err);
-  return judge(report) ? kExitSuccess : kExitFailure;
+  return print_verdicts(report) ? kExitSuccess : kExitFailure;
 }
 
 }  // namespace

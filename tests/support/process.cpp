@@ -5,13 +5,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <csignal>
 #include <fstream>
 #include <sstream>
 #include <thread>
-
-#include "common/program/http_get.h"
 
 namespace drover {
 namespace {
@@ -25,9 +22,9 @@ std::vector<char*> as_arguments(Words& words) {
 
 Words serve_command(const std::string& scenario, const Words& options) {
   Words command{"drover-server", scenario, "--port", "0"};
+  // Of an option that is given twice, the later wins.
+  command.insert(command.end(), {"--shed-load", "off", "--hello-timeout", "3600", "--idle-timeout", "3600"});
   command.insert(command.end(), options.begin(), options.end());
-  // On a busy machine, or under a sanitizer, it would refuse the test's clients.
-  if (std::ranges::count(options, "--shed-load") == 0) command.insert(command.end(), {"--shed-load", "off"});
   return command;
 }
 
@@ -104,8 +101,7 @@ bool Process::has_ended() {
 }
 
 int Process::wait() {
-  if (!eventually([this] { return has_ended(); }, std::chrono::seconds(120)))
-    throw std::runtime_error("it did not end: " + err());
+  if (!eventually([this] { return has_ended(); })) throw std::runtime_error("the process did not end: " + err());
   return status_.value();
 }
 
@@ -113,16 +109,34 @@ bool Process::eventually_logs(const std::string& text) const {
   return eventually([&] { return err().find(text) != std::string::npos; });
 }
 
-std::size_t Process::resident_bytes() const {
-  std::size_t pages = 0;
-  std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> pages >> pages;
-  return pages * sysconf(_SC_PAGESIZE);
-}
-
 Finished run(Words command, const Words& environment) {
   Process process(std::move(command), environment);
   const int status = process.wait();
   return {status, process.out(), process.err()};
+}
+
+Finished run_bots_until(const Words& options, const std::function<bool(const Finished&)>& got_far_enough) {
+  Finished bots;
+  for (std::chrono::seconds duration{2}; duration < kPatience / 2; duration *= 2) {
+    Words command{"drover-bots", "--duration", std::to_string(duration.count())};
+    command.insert(command.end(), options.begin(), options.end());
+    bots = run(command);
+    if (got_far_enough(bots)) break;
+  }
+  return bots;
+}
+
+Finished run_bots_until_they_report(const Words& options, const std::string& text) {
+  return run_bots_until(options, [&](const Finished& bots) { return bots.out.find(text) != std::string::npos; });
+}
+
+std::string default_of_server_option(const std::string& option) {
+  constexpr std::string_view kLabel = "[default: ";
+  const std::string help = run({"drover-server", "serve", "--help"}).out;
+  const std::size_t label = help.find(kLabel, help.find("  " + option + ' '));
+  if (label == std::string::npos) throw std::runtime_error("no default for " + option + " in " + help);
+  const std::size_t start = label + kLabel.size();
+  return help.substr(start, help.find(']', start) - start);
 }
 
 RunningServer::RunningServer(const std::string& toml, const Words& options, const Words& environment)
@@ -139,12 +153,21 @@ RunningServer::RunningServer(const std::string& toml, const Words& options, cons
       [&] { return http_call({.host = loopback, .port = port_, .path = "/healthz", .tls = tls}).status == 200; });
 }
 
-double RunningServer::status(const std::string& key) const {
-  return json_number(http_get("127.0.0.1", port_, "/v1/status").body, key);
+HttpReply RunningServer::get(const std::string& path) const { return http_get("127.0.0.1", port_, path, kPatience); }
+
+HttpReply RunningServer::post(const std::string& admin_token, const std::string& json) const {
+  return http_call({.port = port_,
+                    .method = "POST",
+                    .path = "/v1/commands",
+                    .json = json,
+                    .bearer = admin_token,
+                    .timeout = kPatience});
 }
 
+double RunningServer::status(const std::string& key) const { return json_number(get("/v1/status").body, key); }
+
 double RunningServer::metric(const std::string& series) const {
-  const std::string text = http_get("127.0.0.1", port_, "/metrics", std::chrono::seconds(30)).body;
+  const std::string text = get("/metrics").body;
   const std::size_t found = text.find('\n' + series + ' ');
   if (found == std::string::npos) throw std::runtime_error("no " + series + " in " + text);
   return std::stod(text.substr(found + series.size() + 2));

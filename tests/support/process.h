@@ -10,6 +10,8 @@
 #include <string>
 #include <vector>
 
+#include "common/program/http_get.h"
+
 namespace drover {
 
 using Words = std::vector<std::string>;
@@ -19,8 +21,11 @@ constexpr const char* kEmptyScenario = "[world]\nsize = [100, 100]";
 std::filesystem::path source_folder();
 std::string read_text(const std::filesystem::path& file);
 
-/// Tries until `holds` or the patience runs out, and says which. Patience is generous, and no measure of speed.
-bool eventually(const std::function<bool()>& holds, std::chrono::seconds patience = std::chrono::seconds(30));
+/// How long a test waits for something that must happen. It only ends a test that has failed, and measures no speed.
+inline constexpr std::chrono::seconds kPatience{120};
+
+/// Calls `holds` until it returns true. Returns false if the patience runs out first.
+bool eventually(const std::function<bool()>& holds, std::chrono::seconds patience = kPatience);
 
 class TemporaryFolder {
  public:
@@ -30,7 +35,7 @@ class TemporaryFolder {
   ~TemporaryFolder();
 
   [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
-  /// Returns its path.
+  /// Returns the file's path.
   [[nodiscard]] std::string write(const std::string& name, const std::string& content) const;
 
  private:
@@ -43,19 +48,18 @@ class Process {
   explicit Process(Words command, const Words& environment = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
-  /// Ends it if it still runs.
+  /// Ends the process if it still runs.
   ~Process();
 
   [[nodiscard]] pid_t id() const { return id_; }
   void signal(int number) const;
-  /// The exit status, or minus the signal that ended it. Throws if it does not end.
+  /// Returns the exit status, or minus the signal that ended the process. Throws if the process does not end.
   int wait();
   [[nodiscard]] bool has_ended();
 
   [[nodiscard]] std::string out() const { return read_text(folder_.path("out")); }
   [[nodiscard]] std::string err() const { return read_text(folder_.path("err")); }
   [[nodiscard]] bool eventually_logs(const std::string& text) const;
-  [[nodiscard]] std::size_t resident_bytes() const;
 
  private:
   TemporaryFolder folder_;
@@ -70,15 +74,28 @@ struct Finished {
 };
 Finished run(Words command, const Words& environment = {});
 
-/// A drover-server on a free port of the loopback.
+/// Runs drover-bots for 2 s, and again for twice as long each time until `got_far_enough`, so that a slow machine gives
+/// the bots the time that they need. The predicate should ask only about progress, or a retry could hide a fault.
+Finished run_bots_until(const Words& options, const std::function<bool(const Finished&)>& got_far_enough);
+/// The same, until the bots' summary has this text.
+Finished run_bots_until_they_report(const Words& options, const std::string& text);
+
+/// The default that `drover-server serve --help` shows for an option, which is the value of the option's own variable.
+std::string default_of_server_option(const std::string& option);
+
+/// A drover-server on a free port of the loopback. Unless the options say otherwise, it sheds no load and times out no
+/// client, since on a busy machine it would do so to the test's own.
 class RunningServer {
  public:
-  /// Returns once it is ticking.
+  /// Returns once the server is ticking.
   explicit RunningServer(const std::string& toml, const Words& options = {}, const Words& environment = {});
 
   [[nodiscard]] std::uint16_t port() const { return port_; }
   [[nodiscard]] std::string address() const { return "127.0.0.1:" + std::to_string(port_); }
   [[nodiscard]] Process& process() { return process_; }
+  [[nodiscard]] HttpReply get(const std::string& path) const;
+  /// Sends a command in JSON to /v1/commands.
+  [[nodiscard]] HttpReply post(const std::string& admin_token, const std::string& json) const;
   /// A number from /v1/status.
   [[nodiscard]] double status(const std::string& key) const;
   /// A sample from /metrics, by its name and labels. Throws if there is none.

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "common/wire/protocol.h"
+#include "tests/support/process.h"
 
 namespace drover {
 
@@ -27,7 +28,7 @@ v1::ClientMessage input_message(std::uint32_t sequence, Vec2 position) {
 }
 
 RawClient::RawClient(std::uint16_t port) : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  const timeval patience{.tv_sec = 30};
+  const timeval patience{.tv_sec = kPatience.count()};
   setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
   setsockopt(socket_, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
   const auto address = std::bit_cast<sockaddr>(
@@ -58,7 +59,11 @@ std::string RawClient::upgrade(const std::string& more_headers) {
       "GET /v1/play HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
       "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n" +
       more_headers + "\r\n");
-  while (!response_.ends_with("\r\n\r\n")) response_ += read(1).at(0);
+  while (!response_.ends_with("\r\n\r\n")) {
+    const std::string more = read(1);
+    if (more.empty()) break;
+    response_ += more;
+  }
   return response_;
 }
 
@@ -77,7 +82,7 @@ v1::Welcome RawClient::join(const std::string& name) {
   return next(v1::ServerMessage::kWelcome).welcome();
 }
 
-v1::ServerMessage RawClient::knock(const v1::ClientMessage& hello) {
+v1::ServerMessage RawClient::handshake(const v1::ClientMessage& hello) {
   upgrade();
   send(hello);
   return receive().value_or(v1::ServerMessage());
@@ -110,7 +115,7 @@ std::optional<v1::ServerMessage> RawClient::receive() const {
 }
 
 v1::ServerMessage RawClient::next(v1::ServerMessage::BodyCase body) const {
-  const Time deadline = Clock::now() + std::chrono::seconds(60);
+  const Time deadline = Clock::now() + kPatience;
   while (const std::optional<v1::ServerMessage> message = receive()) {
     if (message->body_case() == body) return *message;
     if (message->has_goodbye() || Clock::now() > deadline)

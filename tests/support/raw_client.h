@@ -22,17 +22,17 @@ class RawClient {
   ~RawClient();
 
   void write(std::string_view bytes) const;
-  /// All that comes until the server closes.
+  /// Returns all the bytes that come until the server closes.
   [[nodiscard]] std::string read_to_end() const;
 
-  /// Opens the WebSocket, and returns the response's header.
+  /// Opens the WebSocket, and returns the response's header, or as much as came before the server closed.
   std::string upgrade(const std::string& more_headers = "");  // NOLINT(modernize-use-nodiscard): few need it
   void send_frame(std::string_view payload, Opcode opcode = Opcode::kBinary) const;
   void send(const v1::ClientMessage& message) const { send_frame(message.SerializeAsString()); }
   /// Upgrades, says Hello, and returns the answer.
   v1::Welcome join(const std::string& name = "");
-  /// The same with any Hello, and the answer may be a Goodbye.
-  v1::ServerMessage knock(const v1::ClientMessage& hello);
+  /// Upgrades, sends any message as the Hello, and returns the first answer, which may be a Goodbye.
+  v1::ServerMessage handshake(const v1::ClientMessage& hello);
 
   /// The next frame of this kind, or nothing once the connection has closed. Answers pings.
   [[nodiscard]] std::optional<std::string> receive_frame(Opcode wanted) const;
@@ -43,7 +43,7 @@ class RawClient {
   [[nodiscard]] v1::Goodbye next_goodbye() const { return next(v1::ServerMessage::kGoodbye).goodbye(); }
 
  private:
-  /// Shorter if the connection closes.
+  /// Returns fewer bytes if the connection closes.
   [[nodiscard]] std::string read(std::size_t count) const;
 
   int socket_;

@@ -1,17 +1,61 @@
 #include "tests/support/rig.h"
 
 #include <google/protobuf/util/json_util.h>
+
+#include <numbers>
 #include <thread>
-#include "server/control/capture.h"
+
+#include "common/jobs/thread_pool.h"
 #include "server/recording/recorder.h"
 #include "server/scenario/scenario.h"
 
 namespace drover {
+namespace {
+
+Execution execution_on(int threads) {
+  static const std::atomic<bool> kNeverStop = false;
+  return {.parallel_for = threads > 1 ? make_parallel_for(threads, kNeverStop) : ParallelFor()};
+}
+
+// The steps and bounds below are those of docs/protocol.md, written out so that they owe nothing to the encoder.
+
+bool is_nearest_step(std::int32_t steps, float exact, double steps_per_unit) {
+  return std::abs(steps - exact * steps_per_unit) <= 0.500001;
+}
+
+bool has_true_heading(const AgentState& decoded, Vec2 exact, bool is_plain) {
+  constexpr double kDegree = std::numbers::pi / 180;
+  constexpr double kStep = 360. / 128 * kDegree;
+  constexpr double kAlongVelocityBound = 3 * kDegree;
+  const bool is_along_velocity = decoded.heading == 128;
+  const double angle = is_along_velocity ? std::atan2(decoded.vy, decoded.vx) : decoded.heading * kStep;
+  const double error = std::abs(std::remainder(angle - std::atan2(exact.y, exact.x), 360 * kDegree));
+  // A plain snapshot carries the angle and not its form, so the client rounds the heading a second time.
+  if (is_plain) return error <= kAlongVelocityBound + kStep / 2;
+  return error <= (is_along_velocity ? kAlongVelocityBound : kStep / 2 + 0.01 * kDegree);
+}
+
+bool is_true_to(const AgentState& decoded, const Rig::TrueAgent& truth, bool is_plain) {
+  const Body& body = truth.body;
+  return decoded.kind == truth.kind && decoded.jumps == truth.jumps % 4 &&
+         is_nearest_step(decoded.x, body.position.x, 64) && is_nearest_step(decoded.y, body.position.y, 64) &&
+         is_nearest_step(decoded.vx, body.velocity.x, 8) && is_nearest_step(decoded.vy, body.velocity.y, 8) &&
+         has_true_heading(decoded, body.heading, is_plain);
+}
+
+}  // namespace
 
 World world_from(const std::string& toml) { return make_world(parse_scenario("test.toml", toml)); }
 
-std::unique_ptr<Match> match_from(const std::string& toml, const std::string& script) {
-  return std::make_unique<Match>(parse_scenario("test.toml", toml, Files::from({{"game.lua", script}})), Execution{});
+std::unique_ptr<Match> match_from(const std::string& toml, const std::string& script, const Execution& execution) {
+  return std::make_unique<Match>(parse_scenario("test.toml", toml, Files::from({{"game.lua", script}})), execution);
+}
+
+v1::Command command_from(const std::string& json) {
+  v1::Command command;
+  if (!google::protobuf::util::JsonStringToMessage(json, &command).ok())
+    throw std::invalid_argument("not a command: " + json);
+  return command;
 }
 
 Peer::Peer(Rig& rig, ConnectionId id, const SessionOptions& options, const Impairment& impairment,
@@ -22,7 +66,7 @@ Peer::Peer(Rig& rig, ConnectionId id, const SessionOptions& options, const Impai
       path(impairment, rig.seed() * 1000 + static_cast<std::uint32_t>(id)),
       rig_(rig) {}
 
-std::multiset<std::uint32_t> Peer::believed() const {
+std::multiset<std::uint32_t> Peer::ids_in_view() const {
   std::multiset<std::uint32_t> ids;
   for (const Replica::SeatState& known : epoch().replica.seats()) {
     if (known.agent.id != 0) ids.insert(known.agent.id);
@@ -36,39 +80,37 @@ void Peer::set_impairment(const Impairment& impairment) {
 }
 
 void Peer::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time /*now*/) {
-  if (!checks) return;
+  if (!checks_snapshots) return;
   removals.insert(removals.end(), replica.removals().begin(), replica.removals().end());
   for (const SeatUpdate& update : replica.updates()) {
     if (update.agent.id == 0) continue;
     ++updates[update.agent.id];
-    const AgentState truth = rig_.truth(snapshot.frame(), update.agent.id);
-    AgentState got = update.agent;
-    // Plain columns carry the angle, and not which of its two forms it had.
-    if (snapshot.has_agents() && dot(got.facing(), truth.facing()) > 0.999F) got.heading = truth.heading;
-    wrong_states += got == truth ? 0 : 1;
+    const Rig::TrueAgent* truth = rig_.truth(snapshot.frame(), update.agent.id);
+    if (truth == nullptr || !is_true_to(update.agent, *truth, snapshot.has_agents())) ++wrong_states;
   }
 }
 
 Rig::Rig(const std::string& toml, const Options& options)
     : now_(options.start),
       seed_(options.seed),
-      game_(match_from(toml, options.script), options.game, make_recorder(options.recording), options.settings, {},
-            options.first),
+      execution_(execution_on(options.threads)),
+      game_(match_from(toml, options.script, execution_), options.game, make_recorder(options.recording),
+            options.settings, execution_, options.first),
       pacer_(world().definition().world.tick_rate, world().definition().world.snapshots_per_second(), now_),
       next_frame_(static_cast<std::uint32_t>(options.first.frame)) {}
 
 Peer& Rig::connect(const SessionOptions& options, const Impairment& impairment, const std::string& secret) {
   const ConnectionId id = peers_.size() + 1;
-  extra.events.push_back({id, SocketEvent::What::kOpened, "peer", now_});
+  injected.events.push_back({id, SocketEvent::What::kOpened, "peer", now_});
   return *peers_.emplace_back(std::make_unique<Peer>(*this, id, options, impairment, secret));
 }
 
 void Rig::cut(Peer& peer) {
   peer.open = false;
-  extra.events.push_back({peer.connection, SocketEvent::What::kClosed, "cut", now_});
+  injected.events.push_back({peer.connection, SocketEvent::What::kClosed, "cut", now_});
 }
 
-void Rig::carry_up(Peer& peer, Inbound& inbound) {
+void Rig::deliver_to_server(Peer& peer, Inbound& inbound) {
   peer.session.update(now_);
   for (Packet& packet : peer.session.take_outgoing()) {
     if (!packet.by_udp || peer.udp_up)
@@ -81,7 +123,7 @@ void Rig::carry_up(Peer& peer, Inbound& inbound) {
       now_, [&](std::string bytes) { inbound.datagrams.push_back({peer.address, std::move(bytes), now_}); });
 }
 
-void Rig::carry_down(Peer& peer) {
+void Rig::deliver_to_client(Peer& peer) {
   for (const SocketMessage& message : sent.messages) {
     if (message.connection == peer.connection) peer.path.stream_down.push(message.bytes, now_);
   }
@@ -95,35 +137,42 @@ void Rig::carry_down(Peer& peer) {
 }
 
 void Rig::record_truth() {
-  Frame frame;
-  capture(world(), {}, frame);
-  std::ranges::sort(frame.agents, {}, &AgentState::id);
-  truth_[next_frame_++ % truth_.size()] = std::move(frame.agents);
+  std::vector<TrueAgent>& agents = truth_[next_frame_++ % truth_.size()];
+  agents.clear();
+  agents.reserve(world().agent_count());
+  world().for_each_agent([&](const AgentInfo& agent) { agents.push_back({agent.body, agent.kind, agent.jumps}); });
 }
 
-AgentState Rig::truth(std::uint32_t frame, std::uint32_t id) const {
-  const std::vector<AgentState>& agents = truth_[frame % truth_.size()];
-  const auto found = std::ranges::lower_bound(agents, id, {}, &AgentState::id);
-  return found != agents.end() && found->id == id ? *found : AgentState{};
+const Rig::TrueAgent* Rig::truth(std::uint32_t frame, std::uint32_t id) const {
+  const std::vector<TrueAgent>& agents = truth_[frame % truth_.size()];
+  const auto found = std::ranges::lower_bound(agents, id, {}, [](const TrueAgent& agent) { return agent.body.id; });
+  return found != agents.end() && found->body.id == id ? &*found : nullptr;
 }
 
 v1::Reply Rig::command(const std::string& json) {
-  v1::Command command;
-  if (!google::protobuf::util::JsonStringToMessage(json, &command).ok())
-    throw std::invalid_argument("not a command: " + json);
+  const v1::Command command = command_from(json);
   std::optional<v1::Reply> answer;
   game_.submit(command, [&answer](v1::Reply reply) { answer = std::move(reply); });
-  for (game_.poll(now_); !answer; tick()) std::this_thread::yield();  // a load is on another thread
+  game_.poll(now_);
+  while (!answer) {
+    if (command.has_step()) {
+      tick();
+    } else {
+      // A load runs on another thread. Ticking meanwhile would make the test depend on how long the load takes.
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      game_.poll(now_);
+    }
+  }
   return *answer;
 }
 
 void Rig::tick() {
   now_ = pacer_.due();
-  Inbound inbound = std::exchange(extra, {});
+  Inbound inbound = std::exchange(injected, {});
   for (const std::unique_ptr<Peer>& peer : peers_) {
-    if (peer->open) carry_up(*peer, inbound);
+    if (peer->open) deliver_to_server(*peer, inbound);
   }
-  overheard = inbound.datagrams;
+  client_datagrams = inbound.datagrams;
   const auto serving = [this](const auto& work) {
     const Time began = Clock::now();
     work();
@@ -141,7 +190,7 @@ void Rig::tick() {
   pacer_.finish_tick(now_);
   serving([&] { sent = game_.replication().take_outbound(now_); });
   for (const std::unique_ptr<Peer>& peer : peers_) {
-    if (peer->open) carry_down(*peer);
+    if (peer->open) deliver_to_client(*peer);
   }
 }
 

@@ -14,11 +14,14 @@ namespace drover {
 
 World world_from(const std::string& toml);
 /// With a `script`, the scenario should have `rules = "game.lua"`.
-std::unique_ptr<Match> match_from(const std::string& toml, const std::string& script = {});
+std::unique_ptr<Match> match_from(const std::string& toml, const std::string& script = {},
+                                  const Execution& execution = {});
+/// Reads a command in its JSON form. Throws std::invalid_argument.
+v1::Command command_from(const std::string& json);
 
 class Rig;
 
-/// One client, which holds all that it decodes against what the server really had.
+/// One client. It compares each agent that it decodes with that agent in the world, as of the same frame.
 class Peer final : public SessionListener {
  public:
   Peer(Rig& rig, ConnectionId id, const SessionOptions& options, const Impairment& impairment,
@@ -29,8 +32,8 @@ class Peer final : public SessionListener {
 
   [[nodiscard]] const ClientSession::Epoch& epoch() const { return *session.epoch(); }
   [[nodiscard]] std::uint32_t id() const { return epoch().player_id; }
-  /// The ids of the agents that it believes to be in view.
-  [[nodiscard]] std::multiset<std::uint32_t> believed() const;
+  /// The ids in the client's replica. An id that is there twice is a fault.
+  [[nodiscard]] std::multiset<std::uint32_t> ids_in_view() const;
   void set_impairment(const Impairment& impairment);
 
   ConnectionId connection;
@@ -38,14 +41,14 @@ class Peer final : public SessionListener {
   ClientSession session;
   ImpairedPath path;
   bool open = true;
-  bool udp_up = true;
-  bool udp_down = true;
+  bool udp_up = true;    ///< Whether datagrams reach the server.
+  bool udp_down = true;  ///< Whether datagrams reach the client.
   std::size_t largest_datagram_down = kMaxDatagramBytes;
 
-  bool checks = true;
-  std::uint64_t wrong_states = 0;
+  bool checks_snapshots = true;
+  std::uint64_t wrong_states = 0;  ///< Decoded agents that differ from the world's by more than quantisation allows.
   std::vector<Removal> removals;
-  std::map<std::uint32_t, int> updates;  ///< How many of each agent.
+  std::map<std::uint32_t, int> updates;  ///< How many updates have come for each agent, by id.
   v1::Welcome welcome;
   std::vector<v1::Event> events;
   std::vector<v1::Reply> replies;
@@ -69,16 +72,24 @@ class Rig {
     std::string script;
     GameSettings game;
     RecordingOptions recording;
+    int threads = 3;  ///< They share the world's step, the capture and the snapshots, as in the real server.
+  };
+
+  /// An agent as the world had it, before any quantisation.
+  struct TrueAgent {
+    Body body;
+    KindId kind = 0;
+    std::uint8_t jumps = 0;
   };
 
   Rig(const std::string& toml, const Options& options);
   explicit Rig(const std::string& toml) : Rig(toml, {}) {}
 
   Peer& connect(const SessionOptions& options = {}, const Impairment& impairment = {}, const std::string& secret = {});
-  /// The connection ends with no goodbye.
+  /// Ends the connection with no goodbye.
   void cut(Peer& peer);
 
-  /// Takes a command in its JSON form, and ticks until it is answered.
+  /// Takes a command in its JSON form, and waits for the reply. Virtual time passes only for a step.
   v1::Reply command(const std::string& json);
   void tick();
   void run(double seconds, const std::function<void()>& before_tick = {});
@@ -87,31 +98,33 @@ class Rig {
   [[nodiscard]] std::uint32_t seed() const { return seed_; }
   [[nodiscard]] LiveGame& game() { return game_; }
   [[nodiscard]] World& world() { return game_.world(); }
-  /// What a recent frame held of an agent; all zeros if nothing.
-  [[nodiscard]] AgentState truth(std::uint32_t frame, std::uint32_t id) const;
+  /// The agent when a recent frame was published, or null if the world had no such agent then.
+  [[nodiscard]] const TrueAgent* truth(std::uint32_t frame, std::uint32_t id) const;
 
-  /// As a server does that has no time to spare.
+  /// Spreads each frame's snapshots over the ticks until the next frame, as a server does that has no time to spare.
   bool spreads_snapshots = false;
   /// Delivered to the server at the next tick.
-  Inbound extra;
-  /// All that the server sent in the last tick, and the datagrams that clients did.
+  Inbound injected;
+  /// All that the server sent in the last tick.
   Outbound sent;
-  std::vector<Datagram> overheard;
+  /// The datagrams that reached the server in the last tick.
+  std::vector<Datagram> client_datagrams;
   /// Real time that the server has spent on its clients, for benchmarks.
   Duration serving_time{};
 
  private:
-  void carry_up(Peer& peer, Inbound& inbound);
-  void carry_down(Peer& peer);
+  void deliver_to_server(Peer& peer, Inbound& inbound);
+  void deliver_to_client(Peer& peer);
   void record_truth();
 
   Time now_;
   std::uint32_t seed_;
+  Execution execution_;
   LiveGame game_;
   Pacer pacer_;
   std::vector<std::unique_ptr<Peer>> peers_;
   std::uint32_t next_frame_;
-  std::vector<std::vector<AgentState>> truth_{256};  ///< A ring by frame, each by rising id.
+  std::vector<std::vector<TrueAgent>> truth_{256};  ///< A ring by frame number. Each entry is by rising id.
 };
 
 }  // namespace drover

@@ -1,3 +1,4 @@
+// The bots' summary and the verdicts on their thresholds.
 #include "client/bots/report.h"
 
 #include <gmock/gmock.h>

@@ -1,3 +1,4 @@
+// The triangles that the viewer makes of polygons.
 #include "client/viewer/mesh.h"
 
 #include <gtest/gtest.h>

@@ -109,7 +109,7 @@ TEST_F(Inspecting, DrawsTheServersForcesWithTheirSizes) {
   press(Shortcut::kPause);
   inspector.tuning.set({"wolf", "", 0}, "target", list_value(std::array{55.F, 0.F}));
   viewer.run(30);
-  // It now wants 1 m/s the other way within 0.1 s, and max_force is 10 N.
+  // The wolf wants 1 m/s the other way within 0.1 s, and max_force is 10 N.
   EXPECT_THAT(viewer.presenter.draw_list().labels, Contains(Field(&Label::text, "seek 20.0 N")));
   EXPECT_THAT(viewer.presenter.draw_list().labels, Contains(Field(&Label::text, "net force 10.0 N")));
 }

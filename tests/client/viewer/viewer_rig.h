@@ -26,13 +26,13 @@ class ViewerRig {
       if (!line->session) continue;
       for (Packet& packet : line->session->take_outgoing()) {
         if (!parse(packet.bytes, sent.emplace_back())) throw std::logic_error("the viewer sent no message");
-        rig.extra.events.push_back({line->id, SocketEvent::What::kMessage, std::move(packet.bytes), rig.now()});
+        rig.injected.events.push_back({line->id, SocketEvent::What::kMessage, std::move(packet.bytes), rig.now()});
       }
     }
     rig.tick();
   }
 
-  /// The viewer's half.
+  /// The viewer's half of a frame.
   void present(const Controls& controls = {}) {
     for (Line* line : {&own_, &camera_client_}) {
       if (!line->session) continue;
@@ -66,7 +66,7 @@ class ViewerRig {
   };
 
   void open(Line& line, SessionListener* listener) {
-    rig.extra.events.push_back({line.id, SocketEvent::What::kOpened, "viewer", rig.now()});
+    rig.injected.events.push_back({line.id, SocketEvent::What::kOpened, "viewer", rig.now()});
     line.session = std::make_unique<ClientSession>(options_, listener, rig.now());
   }
 

@@ -1,3 +1,4 @@
+// Sliding among walls, lines of sight, and finding clear places.
 #include "common/geometry/arena.h"
 
 #include "common/geometry/polygon.h"

@@ -1,3 +1,4 @@
+// The spatial indexes, against brute force.
 #include <random>
 #include <set>
 

@@ -1,3 +1,4 @@
+// Paths, polygons and trigonometry.
 #include "common/geometry/path.h"
 #include "common/geometry/polygon.h"
 #include "common/geometry/trigonometry.h"

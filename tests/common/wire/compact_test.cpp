@@ -1,3 +1,4 @@
+// The compact encoding of snapshots, and the quantisation under it.
 #include "common/geometry/trigonometry.h"
 #include "common/wire/compact_reader.h"
 #include "common/wire/compact_writer.h"

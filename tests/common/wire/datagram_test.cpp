@@ -1,3 +1,4 @@
+// Sealing and opening datagrams.
 #include "common/wire/datagram.h"
 
 #include <gtest/gtest.h>

@@ -2,7 +2,10 @@
 #include <gmock/gmock.h>
 #include <filesystem>
 
+#include "server/control/capture.h"
+#include "server/control/translate.h"
 #include "server/scenario/toml.h"
+#include "server/sim/definition/writer.h"
 #include "tests/support/matchers.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
@@ -97,7 +100,7 @@ TEST_F(Control, RestartKeepsTheTuningAndTheClients) {
   EXPECT_EQ(rig.world().kind(1).max_speed, 9);
   EXPECT_NE(player.epoch().number, epoch);
   EXPECT_EQ(rig.world().agent_count(), 4);
-  EXPECT_TRUE(player.believed().contains(player.id()));
+  EXPECT_TRUE(player.ids_in_view().contains(player.id()));
 }
 
 TEST_F(Control, LoadsABuiltInOrAText) {
@@ -111,7 +114,7 @@ TEST_F(Control, SpawnsAndDespawns) {
   EXPECT_EQ(ok(R"({"spawn":{"kind":"wolf","count":3,"at":{"x":50,"y":80},"values":{"health":2}}})").agent(), 5);
   EXPECT_THAT(player.epoch().world_details.details_of(7)->values, ElementsAre(2));
   ok(R"({"despawn":{"agents":[7,5,7]}})");
-  EXPECT_THAT(player.believed(), ElementsAre(4, 6));
+  EXPECT_THAT(player.ids_in_view(), ElementsAre(4, 6));
   ok(R"({"despawn":{"kind":"wolf"}})");
   EXPECT_EQ(rig.world().agent_count(), 2);
 }
@@ -155,7 +158,7 @@ TEST_F(Control, DefinesKindsAndClientsLearnOfThem) {
   ok(R"({"define_kind":{"name":"pup","like":"wolf","settings":{"radius":0.2,"colour":"#102030"}}})");
   ok(R"({"spawn":{"kind":"pup","at":[50,85]}})");
   EXPECT_EQ(player.epoch().world.kinds.at(3).color, 0x102030);
-  EXPECT_TRUE(player.believed().contains(5));
+  EXPECT_TRUE(player.ids_in_view().contains(5));
   EXPECT_EQ(rig.world().kind(3).behaviors.size(), 2);
   ok(R"({"define_kind":{"name":"pup","settings":{"radius":null}}})");
   EXPECT_EQ(player.epoch().world.kinds.at(3).radius, 0.5F);
@@ -288,8 +291,50 @@ TEST_F(Control, AnAdminCanSubscribeToAllEventsAndAPlayerCannotCommand) {
   EXPECT_TRUE(player.events.empty());
 }
 
+/// All that a refused command must leave alone, as text, by the name of each part.
+std::map<std::string, std::string> contents_of(const World& world, const std::string& scenario_toml) {
+  v1::Welcome scenery;
+  to_wire(describe(world), scenery);
+  std::map<std::string, std::string> parts{{"the scenario's definition", scenario_toml},
+                                           {"the world's definition", to_toml(to_data(world.definition()))},
+                                           {"the arena and kinds that clients see", scenery.ShortDebugString()},
+                                           {"the hash", std::to_string(world.hash())}};
+  for (std::size_t id = 0; id < world.kind_count(); ++id)
+    parts["the kinds in use"] += to_toml(to_data(world.kind(static_cast<KindId>(id))));
+  for (const Event& event : world.events()) parts["the pending events"] += std::to_string(event.index()) + ' ';
+  return parts;
+}
+
+/// A command in JSON, and words that its refusal must have.
+using Refusals = std::vector<std::pair<const char*, const char*>>;
+
+/// Commands that fail only after a part of them has been found good. They need a wolf with id 5, after the guard.
+Refusals late_refusals() {
+  return {{R"({"despawn":{"agents":[1,2,99]}})", "despawn.agents[2] is 99"},
+          {R"({"set_goal":{"agents":[1,2,4],"goal":{"x":9}}})", "names a player"},
+          {R"({"set_target":{"agents":[1,2,4],"target":3}})", "names a player"},
+          {R"({"set_state":{"agents":[3,5],"state":"walk"}})", "set_state.state"},
+          {R"({"spawn":{"kind":"wolf","count":3,"values":{"health":1,"mana":2}}})", "spawn.values"},
+          {R"({"spawn":{"kind":"guard","count":3,"state":"run"}})", "spawn.state"},
+          {R"({"define_kind":{"name":"player","settings":{"max_speed":3,"view_radius":-1}}})", "player.view_radius"},
+          {R"({"define_kind":{"name":"pup","like":"wolf","settings":{"behaviors":[{"type":"flee","target":"bear"}]}}})",
+           "kinds.pup.behaviors[0].target"},
+          {R"({"define_kind":{"name":"guard","settings":{"radius":2,"states":{"idle":null},"initial_state":"idle"}}})",
+           "kinds.guard.initial_state"},
+          {R"({"add_behavior":{"kind":"wolf","settings":{"type":"flee","target":"bear"}}})", "behaviors[2].target"},
+          {R"({"change_behavior":{"kind":"wolf","settings":{"weight":2,"target":"bear"}}})", "behaviors[0].target"},
+          {R"({"add_obstacle":{"circle":{"center":[10,10],"radius":2},"path":"lost"}})", "add_obstacle.path"},
+          {R"({"add_obstacle":{"polygon":[[0,0],[1,1],[1,0],[0,1]]}})", "add_obstacle.polygon"},
+          {R"({"move_obstacle":{"name":"gate","by":{"x":1e9}}})", "move_obstacle.by"},
+          {R"({"define_path":{"name":"round","settings":{"loop":true,"points":[[1,1]]}}})", "paths.round.points"},
+          {R"({"move_path":{"name":"round","by":{"x":1e9}}})", "move_path.by"},
+          {R"({"remove_path":{"name":"round"}})", "remove_path.name is still in use: kinds.guard"},
+          {R"({"move_field":{"name":"eddy","by":{"x":1e9}}})", "move_field.by"},
+          {R"({"remove_field":{"name":"wind"}})", "remove_field.name is still in use"}};
+}
+
 TEST_F(Control, EachRefusalNamesTheFieldAndChangesNothing) {
-  const std::vector<std::pair<const char*, const char*>> cases{
+  Refusals cases{
       {R"({})", "is empty or unknown"},
       {R"({"step":{"ticks":10000001}})", "step.ticks"},
       {R"({"set_time_scale":{"scale":"NaN"}})", "set_time_scale.scale"},
@@ -318,32 +363,77 @@ TEST_F(Control, EachRefusalNamesTheFieldAndChangesNothing) {
       {R"({"define_kind":{"name":"pup","like":"dog"}})", "define_kind.like"},
       {R"({"define_kind":{"name":"goal"}})", "reserved name"},
       {R"({"add_behavior":{"kind":"wolf","settings":{"type":"flea"}}})", "add_behavior.settings.type"},
-      {R"({"add_behavior":{"kind":"wolf","settings":{"type":"flee","target":"bear"}}})", "behaviors[2].target"},
       {R"({"change_behavior":{"kind":"wolf","settings":{"weight":-1}}})", "behaviors[0].weight"},
       {R"({"change_behavior":{"kind":"guard","state":"run"}})", "change_behavior.state"},
       {R"({"remove_behavior":{"kind":"wolf","index":2}})", "remove_behavior.index"},
-      {R"({"add_obstacle":{"polygon":[[0,0],[1,1],[1,0],[0,1]]}})", "add_obstacle.polygon"},
       {R"({"add_obstacle":{"name":"gate","wall":[[0,0],[1,1]]}})", "add_obstacle.name"},
-      {R"({"move_obstacle":{"name":"gate","by":{"x":1e9}}})", "move_obstacle.by"},
       {R"({"remove_obstacle":{"index":2}})", "remove_obstacle.index"},
       {R"({"set_door":{"name":"door"}})", "set_door.name"},
       {R"({"define_path":{"name":"p","settings":{"points":[[1,1]]}}})", "paths.p.points"},
       {R"({"move_path":{"name":"p","by":{}}})", "move_path.name"},
-      {R"({"remove_path":{"name":"round"}})", "remove_path.name is still in use: kinds.guard"},
       {R"({"define_field":{"name":"f","settings":{"type":"uniform"}}})", R"(fields.f needs the key "vector")"},
       {R"({"move_field":{"name":"wind","by":{}}})", "move_field.name"},
-      {R"({"remove_field":{"name":"wind"}})", "remove_field.name is still in use"},
       {R"({"find_agents":{"radius":3}})", "find_agents.center"},
       {R"({"explain":{"agent":99}})", "explain.agent"},
       {R"({"sample_field":{"spacing":0.1}})", "sample_field.spacing"},
       {R"({"sample_flow":{}})", "sample_flow.spacing"}};
-  const std::uint64_t hash = rig.world().hash();
-  const std::string before = toml();
+  std::ranges::copy(late_refusals(), std::back_inserter(cases));
+  ok(R"({"spawn":{"kind":"wolf","at":[30,10]}})");
+
+  // The game hands on the world's events before it replies, so they are looked for among what an admin is sent.
+  rig.game().replication().set_authenticator([](const v1::Hello& /*hello*/) { return Admission{.admin = true}; });
+  Peer& admin = rig.connect({.spectator = true});
+  rig.run(0.3);
+  admin.session.command(command_from(R"({"subscribe":{"events":true}})"));
+  rig.run(0.3);
+  ASSERT_EQ(admin.replies.at(0).error(), "");
+
+  const auto before = contents_of(rig.world(), toml());
   for (const auto& [json, words] : cases) {
-    EXPECT_THAT(rig.command(json).error(), HasSubstr(words)) << json;
-    EXPECT_EQ(rig.world().hash(), hash) << json;
+    SCOPED_TRACE(json);
+    EXPECT_THAT(rig.command(json).error(), HasSubstr(words));
+    rig.tick();
+    for (const SocketMessage& sent : rig.sent.messages) {
+      v1::ServerMessage message;
+      ASSERT_TRUE(parse(sent.bytes, message));
+      EXPECT_TRUE(message.has_snapshot() || message.has_pong()) << message.ShortDebugString();
+    }
+    ASSERT_EQ(contents_of(rig.world(), toml()), before);
   }
-  EXPECT_EQ(toml(), before);
+}
+
+TEST(Refusal, ThatComesLateLeavesThePendingEventsAndTheFutureAsTheyWere) {
+  const std::unique_ptr<Match> refusing = match_from(kYard);
+  const std::unique_ptr<Match> untouched = match_from(kYard);
+  for (Match* match : {refusing.get(), untouched.get()}) {
+    match->start();
+    match->world().apply(Join{});
+    match->world().apply(Spawn{{.kind = {"wolf"}, .at = Vec2{30, 10}, .goal = Vec2{90, 50}}});
+    match->world().apply(AddBehavior{{.kind = "guard"}, parse_toml("type = 'navigate'\ntarget = 'player'")});
+  }
+  for (const auto& [json, words] : late_refusals()) {
+    SCOPED_TRACE(json);
+    ASSERT_FALSE(refusing->world().events().empty());
+    EXPECT_THAT(refusing->tune(from_wire(command_from(json), nullptr)).refusal.value_or(""), HasSubstr(words));
+    ASSERT_EQ(contents_of(refusing->world(), refusing->toml()), contents_of(untouched->world(), untouched->toml()));
+    refusing->step();
+    untouched->step();
+    ASSERT_EQ(refusing->world().hash(), untouched->world().hash());
+  }
+}
+
+TEST(Refusal, OfADefinitionThatIsSoundButNeedsTooManyNavigationGridsChangesNothing) {
+  const std::string plain = "world.size = [4096, 4096]\nobstacles = [{ wall = [[1, 1], [4095, 4095]] }]\n";
+  std::string crowded = plain;
+  for (int i = 10; i < 30; ++i) {
+    crowded += "kinds.k" + std::to_string(i) + " = { radius = 0." + std::to_string(i) +
+               ", behaviors = [{ type = 'navigate', target = 'goal' }] }\n";
+  }
+  const std::unique_ptr<Match> match = match_from(plain);
+  const auto before = contents_of(match->world(), match->toml());
+  const Retune retune{to_data(parse_scenario("crowded.toml", crowded).definition)};
+  EXPECT_THAT(match->tune(retune).refusal.value_or(""), HasSubstr("limit of 512 million nodes"));
+  EXPECT_EQ(contents_of(match->world(), match->toml()), before);
 }
 
 TEST(ScenarioFolder, IsAllThatAScenarioFromTheNetworkCanRead) {
@@ -373,20 +463,6 @@ TEST(ScenarioFolder, IsAllThatAScenarioFromTheNetworkCanRead) {
 
   Rig folderless("world.size = [5, 5]");
   EXPECT_THAT(send(folderless, "world.map = '" + outside + "'"), HasSubstr("no --scenario-folder"));
-}
-
-TEST(Commands, ReadBackFromTheirKeys) {
-  const std::vector<Command> commands{Join{"é"},
-                                      MovePlayer{3, {0.1F, -7e-20F}},
-                                      Despawn{{.agents = {4, 5}}},
-                                      SetValue{0, "wave", 0},
-                                      SetGoal{{.kind = "wolf"}},
-                                      RemoveObstacle{{.index = 0}},
-                                      Spawn{{.kind = {"wolf"}, .area = Box{{0.1F, 0.2F}, {33.4F, 7.7F}}}},
-                                      DefineKind{"wolf", "", parse_toml("mass = 2")}};
-  for (const Command& command : commands)
-    EXPECT_EQ(keys_of(read_command(type_name(command), keys_of(command))), keys_of(command)) << type_name(command);
-  EXPECT_EQ(std::get<MovePlayer>(read_command("move", keys_of(commands[1]))).wanted, (Vec2{0.1F, -7e-20F}));
 }
 
 }  // namespace

@@ -1,10 +1,12 @@
+// Recording a game, playing the recording back, serving it to clients, and verifying it.
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <bit>
 #include <sstream>
 
-#include "server/control/capture.h"
 #include "server/recording/replay_game.h"
 #include "server/recording/verify.h"
 #include "server/sim/state/revision.h"
@@ -42,9 +44,9 @@ Verification verdict_of(const std::string& bytes) {
   return verify(reader, {});
 }
 
-/// Twelve seconds with a player, a script and an admin, and then two of another world.
-struct Session {
-  Session() {
+/// Twelve seconds with a player, a script and an admin, and then two seconds of another world.
+struct RecordedGame {
+  RecordedGame() {
     const TemporaryFolder folder;
     {
       Rig rig(kScenario, {.script = kScript, .recording = {.file = folder.path("game.drec")}});
@@ -82,13 +84,13 @@ std::string rewritten(const std::string& bytes, const std::function<void(v1::Rec
 }
 
 TEST(Recordings, PlayBackExactlyTheFramesThatClientsHadFromAnySeek) {
-  const Session session;
-  Playhead playhead(reader_of(session.bytes));
+  const RecordedGame recorded;
+  Playhead playhead(reader_of(recorded.bytes));
   EXPECT_NEAR(playhead.length_s(), 14, 0.2);
   for (const std::uint64_t tick : {200, 1, 239, 75, 76, 100, 101, 33}) {
     playhead.seek(static_cast<double>(tick) / 20 + 0.001);
     const Frame& played = playhead.frame();
-    const Frame& truth = session.frames.at(tick);
+    const Frame& truth = recorded.frames.at(tick);
     ASSERT_EQ(played.tick, tick);
     EXPECT_EQ(played.agents, truth.agents);
     EXPECT_EQ(played.details.agents[1].state, truth.details.agents[1].state);
@@ -102,28 +104,22 @@ TEST(Recordings, PlayBackExactlyTheFramesThatClientsHadFromAnySeek) {
 }
 
 TEST(Recordings, VerifyWithoutTheScriptAndNameTheFirstTickThatDiffers) {
-  const Session session;
-  const std::string scriptless = rewritten(session.bytes, [](v1::Record& record) {
+  const RecordedGame recorded;
+  const std::string scriptless = rewritten(recorded.bytes, [](v1::Record& record) {
     if (record.opening().files_size() > 0 && record.opening().files(0).path() == "game.lua")
       record.mutable_opening()->mutable_files(0)->set_content("error()");
   });
   EXPECT_TRUE(verdict_of(scriptless).matches) << verdict_of(scriptless).summary;
 
-  const Verification nudged = verdict_of(rewritten(session.bytes, [](v1::Record& record) {
+  const Verification nudged = verdict_of(rewritten(recorded.bytes, [](v1::Record& record) {
     if (record.has_move() && record.tick() == 50) record.mutable_move()->set_x(0);
   }));
   EXPECT_FALSE(nudged.matches);
   EXPECT_THAT(nudged.summary, testing::StartsWith("tick 51 is the first that differs"));
-
-  const Verification older = verdict_of(rewritten(session.bytes, [](v1::Record& record) {
-    if (record.has_opening()) record.mutable_opening()->set_simulation_revision(0);
-  }));
-  EXPECT_FALSE(older.matches);
-  EXPECT_THAT(older.summary, HasSubstr("revision has changed"));
 }
 
 TEST(Recordings, ThatAreCutShortPlayAndThatAreDamagedSaySo) {
-  const std::string bytes = Session().bytes;
+  const std::string bytes = RecordedGame().bytes;
   Playhead cut(reader_of(bytes.substr(0, bytes.size() - 3)));
   cut.play_to(99);
   EXPECT_GT(cut.seconds(), 11.9);
@@ -135,13 +131,13 @@ TEST(Recordings, ThatAreCutShortPlayAndThatAreDamagedSaySo) {
 }
 
 TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
-  const Session session;
-  ReplayGame replay(reader_of(session.bytes), {.udp = false});
+  const RecordedGame recorded;
+  ReplayGame replay(reader_of(recorded.bytes), {.udp = false});
   Time now{std::chrono::hours(1)};
   ClientSession client({}, nullptr, now);
   Inbound inbound{.events = {{1, SocketEvent::What::kOpened, "peer", now}}};
-  const auto run = [&](int beats) {
-    for (; beats > 0; --beats, now += std::chrono::milliseconds(50)) {
+  const auto run = [&](int ticks) {
+    for (; ticks > 0; --ticks, now += std::chrono::milliseconds(50)) {
       client.update(now);
       for (Packet& packet : client.take_outgoing())
         inbound.events.push_back({1, SocketEvent::What::kMessage, std::move(packet.bytes), now});
@@ -177,26 +173,24 @@ TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
   EXPECT_EQ(client.counters().decode_errors, 0);
 }
 
-std::string note_on_stopping(const RecordingOptions& options) {
+std::string log_until_recording_stops(const RecordingOptions& options) {
   Rig rig(
       "world = { size = [900, 900], tick_rate = 20 }\nkinds.a.behaviors = [{ type = 'jitter' }]\nspawns = [{ kind = "
       "'a', count = 40000 }]",
       {.recording = options});
-  std::string told;
-  eventually(
-      [&] {
-        rig.game().advance(rig.now(), [] { return false; });
-        rig.game().publish(rig.now());
-        for (const GameLogLine& note : rig.game().take_log_lines()) told += note.line;
-        return !rig.game().status().recording;
-      },
-      std::chrono::seconds(120));
-  return told;
+  std::string log;
+  eventually([&] {
+    rig.game().advance(rig.now(), [] { return false; });
+    rig.game().publish(rig.now());
+    for (const GameLogLine& entry : rig.game().take_log_lines()) log += entry.line;
+    return !rig.game().status().recording;
+  });
+  return log;
 }
 
 TEST(Recordings, StopAtTheirLimitWithWhatTheyHaveIntact) {
   const TemporaryFolder folder;
-  EXPECT_THAT(note_on_stopping({.file = folder.path("a"), .limit_mib = 3}), HasSubstr("limit of 3 MiB"));
+  EXPECT_THAT(log_until_recording_stops({.file = folder.path("a"), .limit_mib = 3}), HasSubstr("limit of 3 MiB"));
   EXPECT_LE(std::filesystem::file_size(folder.path("a")), 3U << 20U);
   EXPECT_EQ(Playhead(RecordingReader::open(folder.path("a"))).frame().agents.at(39999).id, 40000);
 }
@@ -205,21 +199,63 @@ TEST(Recordings, StopRatherThanWaitForAStuckDisk) {
   const TemporaryFolder folder;
   ASSERT_EQ(mkfifo(folder.path("pipe").c_str(), 0600), 0);
   const int unread = open(folder.path("pipe").c_str(), O_RDONLY | O_NONBLOCK);
-  EXPECT_THAT(note_on_stopping({.file = folder.path("pipe"), .overwrite = true, .max_waiting_bytes = 1U << 25U}),
-              HasSubstr("cannot keep up"));
+  EXPECT_THAT(
+      log_until_recording_stops({.file = folder.path("pipe"), .overwrite = true, .max_waiting_bytes = 1U << 25U}),
+      HasSubstr("cannot keep up"));
   close(unread);
 }
 
-/// If this world's hashes have changed on purpose, raise kSimulationRevision.
-TEST(Recordings, OfEachFormatStillPlayAndVerify) {
-  const std::string bytes = read_text(source_folder() / "tests/vectors/format-1.drec");
-  Playhead playhead(reader_of(bytes));
-  playhead.seek(99);
+/// Three seconds of the horde, as Drover 0.1.0 recorded them.
+std::string format_1_recording() { return read_text(source_folder() / "tests/vectors/format-1.drec"); }
+
+/// Mixes all that a client could be shown of a frame into `digest`, by FNV-1a over 64-bit words.
+void add_to_digest(const Frame& frame, std::uint64_t& digest) {
+  const auto add = [&digest](auto... numbers) {
+    for (const std::uint64_t word : {static_cast<std::uint64_t>(numbers)...}) digest = (digest ^ word) * 0x100000001b3;
+  };
+  add(frame.tick);
+  for (const float value : frame.details.world_values) add(std::bit_cast<std::uint32_t>(value));
+  for (std::size_t slot = 0; slot < frame.agents.size(); ++slot) {
+    const AgentState& agent = frame.agents[slot];
+    if (agent.id == 0) continue;
+    add(agent.id, agent.kind, agent.x, agent.y, agent.vx, agent.vy, agent.heading, agent.jumps);
+    add(frame.details.agents.at(slot).state);
+    for (const float value : frame.details.values_of(slot)) add(std::bit_cast<std::uint32_t>(value));
+  }
+}
+
+/// Playing runs no simulation, so no new revision is a reason to change these numbers. The digest is that of the frames
+/// which Drover 0.1.0 decodes from the file.
+TEST(Recordings, OfFormat1StillPlayFrameForFrame) {
+  Playhead playhead(reader_of(format_1_recording()));
+  std::uint64_t digest = 0xcbf29ce484222325;
+  int frames = 1;
+  add_to_digest(playhead.frame(), digest);
+  while (playhead.next_frame()) {
+    add_to_digest(playhead.frame(), digest);
+    ++frames;
+  }
+  EXPECT_EQ(frames, 60);
+  EXPECT_EQ(digest, 0xeb2621e39e390cfb);
   EXPECT_EQ(playhead.frame().tick, 178);
   EXPECT_EQ(playhead.world().kinds.at(1).name, "zombie");
   EXPECT_THAT(playhead.frame().details.world_values, testing::ElementsAre(1, 25));
-  const Verification verdict = verdict_of(bytes);
-  EXPECT_THAT(verdict.summary, HasSubstr(kSimulationRevision == 1 ? "verified" : "revision has changed"));
+}
+
+TEST(Recordings, OfAnotherRevisionAreNotVerifiedAndBothRevisionsAreNamed) {
+  const std::string bytes = RecordedGame().bytes;
+  ASSERT_TRUE(verdict_of(bytes).matches);
+  for (const std::uint32_t revision : {kSimulationRevision - 1, kSimulationRevision + 1}) {
+    const Verification verdict = verdict_of(rewritten(bytes, [revision](v1::Record& record) {
+      if (!record.has_opening()) return;
+      record.mutable_opening()->set_simulation_revision(revision);
+      record.mutable_opening()->set_program_version("9.8.7");
+    }));
+    EXPECT_FALSE(verdict.matches);
+    EXPECT_THAT(verdict.summary,
+                HasSubstr("revision has changed: Drover \"9.8.7\" recorded revision " + std::to_string(revision) +
+                          ", and this is " + std::to_string(kSimulationRevision) + "."));
+  }
 }
 
 }  // namespace

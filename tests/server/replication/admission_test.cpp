@@ -85,8 +85,8 @@ TEST_F(Admitting, AKickedPlayerCannotResumeWhetherItWasThereOrAway) {
 std::vector<v1::ServerMessage> answers_to(ConnectionId clients, What opening, const std::string& toml) {
   Rig rig(toml);
   for (ConnectionId id = 1; id <= clients; ++id) {
-    rig.extra.events.push_back({id, opening, "peer", rig.now()});
-    rig.extra.events.push_back({id, What::kMessage, hello_message().SerializeAsString(), rig.now()});
+    rig.injected.events.push_back({id, opening, "peer", rig.now()});
+    rig.injected.events.push_back({id, What::kMessage, hello_message().SerializeAsString(), rig.now()});
   }
   rig.tick();
   std::vector<v1::ServerMessage> answers;

@@ -8,7 +8,7 @@
 namespace drover {
 namespace {
 
-constexpr const char* kBustle = R"(
+constexpr const char* kBusyWorld = R"(
 [world]
 size = [60, 60]
 edges = "wrap"
@@ -34,14 +34,14 @@ class Churn {
 
   void operator()() {
     World& world = rig_.world();
-    const AgentInfo victim = agents_of(world)[random_() % world.agent_count()];
+    const AgentInfo chosen = agents_of(world)[random_() % world.agent_count()];
     const Vec2 way = direction_of(static_cast<float>(random_() % 628) / 100);
     const auto what = random_() % 20;
-    if (what == 0 && victim.kind != kPlayerKind) {
-      world.apply(Despawn{victim.body.id});
-      world.apply(Spawn{{.kind = {world.kind(victim.kind).name}}});
+    if (what == 0 && chosen.kind != kPlayerKind) {
+      world.apply(Despawn{chosen.body.id});
+      world.apply(Spawn{{.kind = {world.kind(chosen.kind).name}}});
     }
-    if (what == 1) world.apply(Impulse{victim.body.id, way * 40});
+    if (what == 1) world.apply(Impulse{chosen.body.id, way * 40});
     if (what == 2) peer_.session.move_at(way * 8);
   }
 
@@ -51,9 +51,9 @@ class Churn {
   std::minstd_rand random_;
 };
 
-/// No agent is believed in twice, or long after the server stopped sending it.
-void expect_no_ghost(const Peer& peer) {
-  const std::multiset<std::uint32_t> ids = peer.believed();
+/// The client's replica holds no agent twice, and none long after the server has stopped sending it.
+void expect_no_stale_agent(const Peer& peer) {
+  const std::multiset<std::uint32_t> ids = peer.ids_in_view();
   ASSERT_EQ(std::ranges::adjacent_find(ids), ids.end());
   const Replica& replica = peer.epoch().replica;
   for (const Replica::SeatState& known : replica.seats())
@@ -64,7 +64,7 @@ void expect_no_ghost(const Peer& peer) {
 void expect_to_settle(Rig& rig, Peer& peer) {
   peer.set_impairment({});
   rig.run(8);
-  const std::multiset<std::uint32_t> ids = peer.believed();
+  const std::multiset<std::uint32_t> ids = peer.ids_in_view();
   const Vec2 center = rig.world().find(peer.id()).value().position;
   for (const std::uint32_t id : ids) EXPECT_LT(distance(rig.world().find(id).value().position, center), 21.02F);
   for (const AgentInfo& agent : agents_of(rig.world())) {
@@ -79,10 +79,10 @@ void expect_to_settle(Rig& rig, Peer& peer) {
 using BadNetwork = testing::TestWithParam<std::uint32_t>;
 INSTANTIATE_TEST_SUITE_P(, BadNetwork, testing::Range(1U, 13U));
 
-TEST_P(BadNetwork, AnHourOfLossRepeatsAndReorderingLeavesNoWrongStateAndNoGhost) {
+TEST_P(BadNetwork, AnHourOfLossRepeatsAndReorderingLeavesNoWrongStateAndNoStaleAgent) {
   // At the longer delays baselines grow too old, and at the shorter ones they are used; both must be right.
   const double latency_ms = std::array{1000, 500, 150}.at(GetParam() % 3);
-  Rig rig(kBustle, {.seed = GetParam()});
+  Rig rig(kBusyWorld, {.seed = GetParam()});
   Peer& peer = rig.connect(
       {.input_rate = 20},
       {.latency_ms = latency_ms, .jitter_ms = latency_ms * 0.8, .loss_percent = 25, .duplicate_percent = 25});
@@ -90,9 +90,9 @@ TEST_P(BadNetwork, AnHourOfLossRepeatsAndReorderingLeavesNoWrongStateAndNoGhost)
   rig.run(15, std::ref(churn));
   int seconds_on_udp = 0;
   for (int second = 1; second <= 3600; ++second) {
-    if (second % 700 == 0) rig.game().replace_match(match_from(kBustle));
+    if (second % 700 == 0) rig.game().replace_match(match_from(kBusyWorld));
     rig.run(1, std::ref(churn));
-    ASSERT_NO_FATAL_FAILURE(expect_no_ghost(peer)) << "at second " << second;
+    ASSERT_NO_FATAL_FAILURE(expect_no_stale_agent(peer)) << "at second " << second;
     seconds_on_udp += peer.session.uses_udp() ? 1 : 0;
   }
   EXPECT_EQ(peer.epoch().number, 6);
@@ -104,7 +104,7 @@ TEST_P(BadNetwork, AnHourOfLossRepeatsAndReorderingLeavesNoWrongStateAndNoGhost)
 TEST(Counters, AllWrapWithoutAHitch) {
   // Frames, epochs, input sequences, and the millisecond and microsecond clocks each pass 2^32 within this run.
   const Time start = Time(std::chrono::milliseconds(1LL << 32U)) - std::chrono::seconds(10);
-  Rig rig(kBustle, {.first = {.epoch = ~0U, .frame = (1ULL << 32U) - 150}, .start = start});
+  Rig rig(kBusyWorld, {.first = {.epoch = ~0U, .frame = (1ULL << 32U) - 150}, .start = start});
   Peer& peer = rig.connect({.input_rate = 20}, {.latency_ms = 50, .jitter_ms = 30, .loss_percent = 5});
   rig.run(2);
   // A client may number its inputs from anywhere within half the range of the last.
@@ -112,7 +112,8 @@ TEST(Counters, AllWrapWithoutAHitch) {
     v1::ClientMessage message;
     message.mutable_input()->set_sequence(sequence);
     message.mutable_input()->mutable_position();
-    rig.extra.events.push_back({peer.connection, SocketEvent::What::kMessage, message.SerializeAsString(), rig.now()});
+    rig.injected.events.push_back(
+        {peer.connection, SocketEvent::What::kMessage, message.SerializeAsString(), rig.now()});
   }
   Churn churn(rig, peer);
   rig.run(15, std::ref(churn));
@@ -122,7 +123,7 @@ TEST(Counters, AllWrapWithoutAHitch) {
   EXPECT_NEAR(peer.epoch().timeline.delay_s(), 0.15, 0.1);
   EXPECT_LT(peer.epoch().prediction.unacknowledged().size(), 10);
 
-  rig.game().replace_match(match_from(kBustle));
+  rig.game().replace_match(match_from(kBusyWorld));
   rig.run(2);
   EXPECT_EQ(peer.epoch().number, 1);
   expect_to_settle(rig, peer);

@@ -33,10 +33,10 @@ TEST(PlainSnapshots, HoldAllThatIsInViewOrTheNearestAndSaySo) {
     return message.snapshot().agents().cut();
   };
   EXPECT_FALSE(is_cut());
-  EXPECT_THAT(peer.believed(), ElementsAre(1, 3, 4, 5));
+  EXPECT_THAT(peer.ids_in_view(), ElementsAre(1, 3, 4, 5));
   rig.world().apply(Spawn{{.kind = {"rock"}, .at = Vec2{100, 120}}});
   EXPECT_TRUE(is_cut());
-  EXPECT_THAT(peer.believed(), ElementsAre(1, 3, 5, 6));
+  EXPECT_THAT(peer.ids_in_view(), ElementsAre(1, 3, 5, 6));
   EXPECT_EQ(peer.wrong_states, 0);
 }
 
@@ -48,16 +48,16 @@ TEST(Interest, NothingFlickersAtTheEdgeAndLeavingIsToldFromDying) {
     rig.run(1);
   };
   go_to(100);
-  EXPECT_THAT(peer.believed(), ElementsAre(2, 3));
+  EXPECT_THAT(peer.ids_in_view(), ElementsAre(2, 3));
   for (const float x : {101.F, 99.F, 101.F, 99.F}) go_to(x);
-  EXPECT_THAT(peer.believed(), ElementsAre(1, 2, 3));
+  EXPECT_THAT(peer.ids_in_view(), ElementsAre(1, 2, 3));
   EXPECT_TRUE(peer.removals.empty());
 
   go_to(97);
   rig.world().apply(Despawn{2});
   rig.world().apply(Spawn{{.kind = {"rock"}, .at = Vec2{110, 100}}});  // in the same slot and place
   rig.run(1);
-  EXPECT_THAT(peer.believed(), ElementsAre(3, 4));
+  EXPECT_THAT(peer.ids_in_view(), ElementsAre(3, 4));
   EXPECT_THAT(peer.removals, ElementsAre(testing::FieldsAre(1, false), testing::FieldsAre(2, true)));
 }
 
@@ -65,7 +65,7 @@ TEST(Budget, AgentsAtRestCostNextToNothing) {
   Rig rig(meadow("[[spawns]]\nkind = \"rock\"\ncount = 5000\narea = [80, 80, 40, 40]"));
   const Peer& peer = rig.connect({}, {.latency_ms = 40});
   rig.run(5);
-  EXPECT_EQ(peer.believed().size(), 5001);
+  EXPECT_EQ(peer.ids_in_view().size(), 5001);
   EXPECT_LT(bytes_per_second(rig, peer, 2), 20 * 80) << "little more than the headers";
 }
 
@@ -73,7 +73,7 @@ TEST(Budget, AWholeNewViewComesAtOnce) {
   Rig rig(meadow("[[spawns]]\nkind = \"rock\"\ncount = 2500\narea = [70, 70, 60, 60]"));
   const Peer& peer = rig.connect();
   rig.run(1);
-  EXPECT_EQ(peer.believed().size(), 2501);
+  EXPECT_EQ(peer.ids_in_view().size(), 2501);
   EXPECT_EQ(peer.session.counters().deferred, 0);
 }
 
@@ -131,9 +131,9 @@ TEST(Budget, ACrowdBeyondTheSeatsLosesItsFarthest) {
           {.settings = {.client_budget = 1'000'000}});
   const Peer& peer = rig.connect();
   rig.run(3);
-  EXPECT_THAT(peer.believed().size(), testing::AllOf(testing::Ge(28'000), testing::Le(32'768)));
-  EXPECT_TRUE(peer.believed().contains(40'001));
-  EXPECT_TRUE(peer.believed().contains(peer.id()));
+  EXPECT_THAT(peer.ids_in_view().size(), testing::AllOf(testing::Ge(28'000), testing::Le(32'768)));
+  EXPECT_TRUE(peer.ids_in_view().contains(40'001));
+  EXPECT_TRUE(peer.ids_in_view().contains(peer.id()));
   EXPECT_EQ(peer.wrong_states, 0);
 }
 
@@ -168,10 +168,10 @@ TEST(Spectators, HaveNoBodyAndMoveACameraOfBoundedRadius) {
   rig.run(1);
   EXPECT_EQ(peer.id(), 0);
   EXPECT_EQ(rig.world().agent_count(), 3);
-  EXPECT_THAT(peer.believed(), ElementsAre(3));
+  EXPECT_THAT(peer.ids_in_view(), ElementsAre(3));
   peer.session.look_at({10, 100}, 1e9F);
   rig.run(1);
-  EXPECT_THAT(peer.believed(), ElementsAre(1));
+  EXPECT_THAT(peer.ids_in_view(), ElementsAre(1));
 }
 
 TEST(Events, AStormOfCatchesIsCountedInFullWithoutBuryingTheClient) {

@@ -1,4 +1,4 @@
-// Admission, dismissal and coming back.
+// Clients' sessions in virtual time: admission, dismissal, resuming, and what they are sent.
 #include <gmock/gmock.h>
 
 #include "tests/support/raw_client.h"
@@ -12,9 +12,9 @@ constexpr const char* kEmpty = "[world]\nsize = [100, 100]";
 /// Opens a connection, sends the messages at once, and returns the server's goodbye if one comes within 6 s.
 v1::Goodbye answer_to(Rig& rig, const std::vector<std::string>& messages) {
   static ConnectionId connection = 1000;
-  rig.extra.events.push_back({++connection, SocketEvent::What::kOpened, "peer", rig.now()});
+  rig.injected.events.push_back({++connection, SocketEvent::What::kOpened, "peer", rig.now()});
   for (const std::string& bytes : messages)
-    rig.extra.events.push_back({connection, SocketEvent::What::kMessage, bytes, rig.now()});
+    rig.injected.events.push_back({connection, SocketEvent::What::kMessage, bytes, rig.now()});
   v1::ServerMessage last;
   rig.run(6, [&] {
     for (const SocketMessage& message : rig.sent.messages) {
@@ -160,6 +160,52 @@ TEST(Snapshots, ThatAreSpreadOverTicksAllGoOutAndCauseNoCorrection) {
     EXPECT_EQ(peers[i]->session.counters().corrections, 0);
     EXPECT_EQ(peers[i]->wrong_states, 0);
   }
+}
+
+/// The bytes of every snapshot that 12 clients are sent in a second. The crowd is large enough to be captured in three
+/// ranges, and the clients' different delays call for shared deltas of several ages.
+std::vector<std::string> snapshots_made_on(int threads) {
+  Rig rig(R"(world = { size = [90, 90], tick_rate = 20 }
+             kinds.walker.behaviors = [{ type = "wander" }]
+             spawns = [{ kind = "walker", count = 9000 }])",
+          {.settings = {.client_budget = 1'000'000}, .threads = threads});
+  std::vector<const Peer*> peers;
+  for (int i = 0; i < 12; ++i) peers.push_back(&rig.connect({.udp = false}, {.latency_ms = 50. * (i % 3)}));
+  std::vector<std::string> snapshots;
+  rig.run(1, [&] {
+    for (const SocketMessage& message : rig.sent.messages) {
+      if (message.is_snapshot()) snapshots.push_back(message.bytes);
+    }
+  });
+  for (const Peer* peer : peers) {
+    EXPECT_GT(peer->updates.size(), 5000);
+    EXPECT_EQ(peer->wrong_states, 0);
+  }
+  return snapshots;
+}
+
+TEST(Snapshots, AreTheSameBytesOnAnyNumberOfThreads) { EXPECT_TRUE(snapshots_made_on(1) == snapshots_made_on(4)); }
+
+TEST(Chase, APursuerCatchesARunningPlayerSoonerThanASeeker) {
+  // The two chasers start at mirror images of each other, on either side of the player's course.
+  Rig rig(R"(world.size = [400, 100]
+             player.spawn = [20, 50]
+             spawns = [{ kind = "seeker", at = [28, 39] }, { kind = "pursuer", at = [28, 61] }]
+             [kinds.seeker]
+             max_speed = 10
+             max_force = 50
+             behaviors = [{ type = "seek", target = "player", radius = 12 }]
+             [kinds.pursuer]
+             max_speed = 10
+             max_force = 50
+             behaviors = [{ type = "pursue", target = "player", radius = 12, max_prediction = 4 }])");
+  Peer& runner = rig.connect({.compact = false, .udp = false});
+  rig.run(0.5);
+  runner.session.move_at({7.5F, 0});
+  rig.run(10);
+  std::map<std::uint32_t, std::uint64_t> first_catch_tick;
+  for (const v1::Event& event : runner.events) first_catch_tick.emplace(event.contact().agent_id(), event.tick());
+  EXPECT_LT(first_catch_tick.at(2), first_catch_tick.at(1));
 }
 
 }  // namespace

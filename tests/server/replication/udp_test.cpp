@@ -1,4 +1,4 @@
-// The UDP lane: who is answered, and what happens when it fails.
+// The UDP channel: who is answered, and what happens when UDP fails.
 #include <gtest/gtest.h>
 
 #include "tests/support/rig.h"
@@ -50,12 +50,12 @@ TEST(Udp, AnAddressThatHasNotAnsweredGetsOnlyAChallengeNoLargerThanItsRequest) {
   const v1::UdpOffer& offer = peer.welcome.udp();
   Sealer sealer(offer.lane_id(), offer.client_to_server_key(), 1000);
   const auto send_from = [&](const Address& address, const v1::ClientMessage& message) {
-    rig.extra.datagrams.push_back({address, sealer.seal(message.SerializeAsString()).value(), rig.now()});
+    rig.injected.datagrams.push_back({address, sealer.seal(message.SerializeAsString()).value(), rig.now()});
     return sent_to(rig, kElsewhere, 0.5);
   };
   v1::ClientMessage message;
   message.mutable_use_udp()->set_enabled(true);
-  rig.extra.events.push_back({peer.connection, SocketEvent::What::kMessage, message.SerializeAsString(), rig.now()});
+  rig.injected.events.push_back({peer.connection, SocketEvent::What::kMessage, message.SerializeAsString(), rig.now()});
   message.mutable_ping();
   EXPECT_TRUE(send_from(kElsewhere, message).empty()) << "too small to be answered";
 
@@ -83,15 +83,15 @@ TEST(Udp, TruncatedAlteredReplayedAndRandomDatagramsChangeNothingButACounter) {
   calm.run(3);
   attacked.run(3, [&] {
     for (const Datagram& datagram : attacked.sent.datagrams) EXPECT_EQ(datagram.address, peer.address);
-    const auto honest = std::ranges::find(attacked.overheard, peer.address, &Datagram::address);
-    if (honest == attacked.overheard.end()) return;
+    const auto honest = std::ranges::find(attacked.client_datagrams, peer.address, &Datagram::address);
+    if (honest == attacked.client_datagrams.end()) return;
     std::string altered = honest->bytes;
     altered[random() % altered.size()] ^= 0x10;
     std::string noise(random() % 1400, 0);
     std::ranges::generate(noise, [&] { return static_cast<char>(random()); });
     for (const std::string& bytes : {honest->bytes, honest->bytes.substr(0, random() % honest->bytes.size()), altered,
                                      noise, honest->bytes.substr(0, 4) + noise}) {
-      attacked.extra.datagrams.push_back({kElsewhere, bytes, attacked.now()});
+      attacked.injected.datagrams.push_back({kElsewhere, bytes, attacked.now()});
       ++forged;
     }
   });

@@ -1,3 +1,4 @@
+// A game's Lua rules: their events, queries, timers and limits.
 #include <gmock/gmock.h>
 
 #include "tests/support/matchers.h"
@@ -27,7 +28,7 @@ class Script : public testing::Test {
     match->start();
   }
 
-  /// What it has logged and got wrong, after so many more ticks.
+  /// Runs that many more ticks, and returns the script's log lines and errors since the last call.
   std::vector<std::string> lines(int ticks = 0) {
     for (int tick = 0; tick < ticks; ++tick) {
       match->step();
@@ -39,7 +40,7 @@ class Script : public testing::Test {
     return texts;
   }
 
-  /// Runs it as the second line of `on_start`.
+  /// Runs `body` in `on_start`, as the script's second line, and returns the output joined by "|".
   std::string outcome(const std::string& body) {
     start("function on_start()\n" + body + "\nend");
     std::string all;
@@ -219,8 +220,8 @@ TEST_F(Script, NothingDependsOnAddressesOrTheProcess) {
             "true -1.5 2 a m z  a 2");
   EXPECT_EQ(outcome("print({}, print, ('%s'):format({}))"), "table function table");
   EXPECT_THAT(outcome("pairs { [{}] = 1 }"), HasSubstr("no fixed order"));
-  EXPECT_EQ(outcome("print(math.random(1 << 40), math.random())"),
-            outcome("print(math.random(1 << 40), math.random())"));
+  // Pinned from another process, since two runs in this one would agree even if the seed came from the process.
+  EXPECT_EQ(outcome("print(math.random(1 << 40), math.random())"), "865412343409 0.15361443886597");
   EXPECT_EQ(outcome("local t = { 'bb', 'c', 'aa', 'a', 'dd' } table.sort(t, function(a, b) return #a < #b end) "
                     "table.insert(t, 2, 'x') table.insert(t, 'y')"
                     " print(table.remove(t, 1), table.remove(t), table.concat(t, ','))"),
@@ -278,7 +279,7 @@ TEST(Horde, WavesComeUnseenAndHurtAndPlayersKillDieAndRespawn) {
   };
   rig.run(2.5);
   EXPECT_EQ(rig.world().agent_count(), 26);
-  EXPECT_EQ(peer.believed().size(), 1);
+  EXPECT_EQ(peer.ids_in_view().size(), 1);
   for (int second = 0; second < 90 && !has_heard("Back on your feet"); ++second) rig.run(1);
   EXPECT_TRUE(has_heard("Ann has fallen") && has_heard("Back on your feet"));
 

@@ -1,3 +1,4 @@
+// The game that the tutorial builds, played after each of its steps.
 #include <gmock/gmock.h>
 
 #include "tests/support/agents.h"

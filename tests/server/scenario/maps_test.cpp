@@ -1,3 +1,4 @@
+// Reading maps in the Tiled and Moving AI formats.
 #include <fmt/format.h>
 
 #include "server/scenario/maps/level.h"

@@ -1,3 +1,4 @@
+// Reading scenario files, and what is said of their faults.
 #include "server/scenario/scenario.h"
 
 #include "server/match/match.h"

@@ -25,7 +25,7 @@ export function temporaryFolder(scope: Scope): string {
   return folder;
 }
 
-/** The first answer that is neither false nor nothing. */
+/** Calls `ask` until it answers with something other than false, undefined or null, and returns that answer. */
 export async function eventually<Answer>(
   ask: () => Answer | false | undefined | null | Promise<Answer | false | undefined | null>,
   explain: () => string = () => String(ask),
@@ -38,11 +38,11 @@ export async function eventually<Answer>(
   throw new Error(`gave up waiting for ${explain()}`);
 }
 
-/** It is ended with its scope. */
+/** A child process, which is stopped when its scope ends. */
 export class Process {
-  /** Both of its streams. */
+  /** Standard output and standard error together. */
   output = "";
-  /** Its exit status, or null if a signal ended it. */
+  /** The exit status, or null if a signal ended the process. */
   readonly ended: Promise<number | null>;
   private readonly child: ChildProcess;
 
@@ -70,7 +70,7 @@ export class Process {
   }
 }
 
-/** Returns its output, and throws if it fails. */
+/** Runs a command and returns its output. Throws if the command fails. */
 export async function run(scope: Scope, command: string, words: string[], options?: SpawnOptions): Promise<string> {
   const child = new Process(scope, command, words, options);
   if ((await child.ended) !== 0) throw new Error(`${command} ${words.join(" ")} failed:\n${child.output}`);

@@ -33,7 +33,9 @@ function on_action(player, action, aim)
 end
 `;
 
-const QUICK = ["--threads", "1", "--drain", "0", "--shed-load", "off"];
+const QUICK = ["--threads", "1", "--drain", "0"];
+/** On a busy machine the server would otherwise refuse or drop the test's own clients. */
+const PATIENT = ["--shed-load", "off", "--hello-timeout", "3600", "--idle-timeout", "3600"];
 
 export class Server {
   private constructor(
@@ -45,7 +47,7 @@ export class Server {
 
   /** `scenario` is TOML, or a built-in name. */
   static async start(scope: Scope, scenario: string, ...options: string[]): Promise<Server> {
-    const words = [scenario.includes("=") ? writeScenario(scope, scenario) : scenario, ...QUICK, ...options];
+    const words = [scenario.includes("=") ? writeScenario(scope, scenario) : scenario, ...QUICK, ...PATIENT, ...options];
     const process = new Process(scope, program("drover-server"), [...words, "--port", "0"]);
     return new Server(scope, words, process, await portOf(process));
   }
@@ -54,7 +56,7 @@ export class Server {
     return `127.0.0.1:${this.port}`;
   }
 
-  /** On the same port, once it has been stopped. */
+  /** Starts the server on the same port, once it has been stopped. */
   async startAgain(): Promise<void> {
     this.process = new Process(this.scope, program("drover-server"), [...this.words, "--port", this.port]);
     await portOf(this.process);
@@ -65,7 +67,7 @@ export class Server {
     return ((await response.json()) as Record<string, number>)[key];
   }
 
-  /** It is closed with the server's scope. */
+  /** The client is closed when the server's scope ends. */
   connect(options: ClientOptions = {}, address = this.address): Client {
     const client = new Client(address, options);
     this.scope.after(() => client.close());
@@ -73,7 +75,7 @@ export class Server {
   }
 }
 
-/** The first agent of a kind that a client sees, once it passes the test. */
+/** The first agent of a kind that a client sees, once that agent passes `test`. */
 export function sees(client: Client, kind: string, test: (agent: Agent) => boolean = () => true): Promise<Agent> {
   return eventually(
     () => client.agents().find((agent) => client.world?.kindOf(agent).name === kind && test(agent)),
