@@ -69,13 +69,16 @@ SoakReport run_soak(const SoakOptions& options) {
                                     RoundContext{server.port(), token.substr(0, token.find('\n'))});
 
   SoakReport report;
+  double most_bots_playing = 0;
   for (int second = 0; second < options.seconds && !bots.has_ended() && !server.process().has_ended(); ++second) {
     sample(server, report);
-    std::this_thread::sleep_for(1s);
-    if (options.ends_early && has_met_every_bad_client(report)) {
+    // Only the honest bots use UDP.
+    most_bots_playing = std::max(most_bots_playing, server.metric(R"(drover_clients{transport="udp"})"));
+    if (options.ends_early && most_bots_playing >= options.bots && has_met_every_bad_client(report)) {
       bots.signal(SIGINT);
       break;
     }
+    std::this_thread::sleep_for(1s);
   }
   report.bots = {bots.wait(), bots.out(), bots.err()};
   report.bots_json = read_text(folder.path("bots.json"));

@@ -12,7 +12,7 @@ struct SoakOptions {
   int seconds = 300;
   int agents = 10'000;
   bool sheds_load = true;
-  /// Ends as soon as the server has dealt with every kind of bad client, so that `seconds` is only a limit.
+  /// Ends once all the bots have played and the server has dealt with each bad client. `seconds` is then only a limit.
   bool ends_early = false;
 };
 

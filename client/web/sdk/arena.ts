@@ -11,6 +11,13 @@ import { add, clamp, dot, length, modulo, remainder, scale, subtract, truncate, 
 export const SKIN = 0.001;
 /** A move ends after this many hits, since the body must then be in a corner. */
 const MAX_TURNS = 6;
+/** A long move is made in equal legs that are shorter than this, as on the server. */
+const MAX_LEG_M = 8;
+
+interface Leg {
+  readonly end: Vec2;
+  readonly bentMove: Vec2;
+}
 
 export class Arena {
   readonly size: Vec2;
@@ -47,43 +54,95 @@ export class Arena {
 
   /** Moves a disc toward `wanted` by at most `allowance` metres, sliding along whatever it meets. */
   walk(from: Vec2, radius: number, wanted: Vec2, allowance: number): Vec2 {
-    const end = this.sweep(from, radius, truncate(this.offset(from, wanted), allowance));
-    return this.wraps ? { x: modulo(end.x, this.size.x), y: modulo(end.y, this.size.y) } : end;
+    const move = truncate(this.offset(from, wanted), allowance);
+    if (!this.tiles && this.obstacles.length === 0) {
+      const { x, y } = add(from, move);
+      if (this.wraps) return this.wrap({ x, y });
+      return { x: clamp(x, radius, this.size.x - radius), y: clamp(y, radius, this.size.y - radius) };
+    }
+
+    let position = this.yieldToMovingCircles(from, radius);
+    const legs = Math.floor(length(move) / Math.min(MAX_LEG_M, this.size.x / 2, this.size.y / 2)) + 1;
+    let leg = scale(move, 1 / legs);
+    for (let i = 0; i < legs && length(leg) > 0; i++) {
+      const { end, bentMove } = this.sweep(position, radius, leg, this.obstacles);
+      position = this.wrap(end);
+      leg = bentMove;
+    }
+    return position;
   }
 
-  private sweep(position: Vec2, radius: number, move: Vec2): Vec2 {
-    const walls = this.capsulesIn(boundsOf([position], length(move) + radius + SKIN));
+  private wrap(position: Vec2): Vec2 {
+    return this.wraps ? { x: modulo(position.x, this.size.x), y: modulo(position.y, this.size.y) } : position;
+  }
+
+  /** Pushes a body out of the circles that have moved onto it, as far as the fixed walls behind it allow. */
+  private yieldToMovingCircles(position: Vec2, radius: number): Vec2 {
+    const moving = this.obstacles.filter(({ track }) => track);
+    let push = ZERO;
+    for (const circle of this.outlinesIn(boundsOf([position], radius), moving)) {
+      const { distance, normal } = clearance(circle, position);
+      if (distance < radius - SKIN) push = add(push, scale(normal, radius - distance));
+    }
+    if (length(push) === 0) return position;
+    const fixed = this.obstacles.filter(({ track }) => !track);
+    return this.wrap(this.sweep(position, radius, push, fixed).end);
+  }
+
+  /** Makes one leg. `bentMove` is `move` without its parts into the walls that were hit, and is the next leg. */
+  private sweep(position: Vec2, radius: number, move: Vec2, obstacles: readonly Obstacle[]): Leg {
+    const area = boundsOf([position], length(move) + radius + SKIN);
+    const walls = [...this.outlinesIn(area, obstacles), ...this.edges, ...(this.tiles?.faces(area) ?? [])];
+    let bentMove = move;
     let lastNormal = ZERO;
-    for (let turn = 0; turn < MAX_TURNS; turn++) {
-      let share = 1;
+    for (let turn = 0; turn < MAX_TURNS && length(move) > 0; turn++) {
+      let share = Infinity;
       let wall: Capsule | undefined;
       for (const capsule of walls) {
         const touch = firstTouch(capsule, position, radius - SKIN, move);
         if (touch < share) [share, wall] = [touch, capsule];
       }
-      if (!wall) return add(position, move);
+      if (!wall || share > 1) {
+        const lift = turn === 0 ? liftOutOf(walls, position, radius) : ZERO;
+        position = add(position, move);
+        move = lift;
+        continue;
+      }
 
       // Stop at the full radius, short of the skin. The normal is taken where the hit was found, so the remainder of
       // the move does not hit the same wall again.
       const { normal } = clearance(wall, add(position, scale(move, share)));
       share = Math.min(share, firstTouch(wall, position, radius, move));
       position = add(position, scale(move, share));
-      const rest = scale(move, 1 - share);
-      const along = subtract(rest, scale(normal, Math.min(dot(rest, normal), 0)));
+      const along = withoutPartInto(scale(move, 1 - share), normal);
       const cornered = dot(along, lastNormal) < -SKIN * length(along) && dot(normal, lastNormal) < 0.99;
-      if (cornered) break;
+      if (cornered) return { end: position, bentMove: ZERO };
       move = add(along, scale(normal, clamp(radius - clearance(wall, position).distance, 0, SKIN)));
+      bentMove = withoutPartInto(bentMove, normal);
       lastNormal = normal;
     }
-    return position;
+    return { end: position, bentMove };
   }
 
-  private capsulesIn(area: Box): Capsule[] {
-    const ofObstacles = this.shifts.flatMap((shift) => {
+  private outlinesIn(area: Box, obstacles: readonly Obstacle[]): Capsule[] {
+    return this.shifts.flatMap((shift) => {
       const there = { min: subtract(area.min, shift), max: subtract(area.max, shift) };
-      const near = this.obstacles.filter(({ bounds }) => overlaps(bounds, there));
+      const near = obstacles.filter(({ bounds }) => overlaps(bounds, there));
       return near.flatMap(outlineOf).map((capsule) => shifted(capsule, shift));
     });
-    return [...ofObstacles, ...this.edges, ...(this.tiles?.faces(area) ?? [])];
   }
+}
+
+function withoutPartInto(move: Vec2, normal: Vec2): Vec2 {
+  return subtract(move, scale(normal, Math.min(dot(move, normal), 0)));
+}
+
+/** A step of one skin out of each wall that a body is too deep in, so that rounding cannot let the body creep in. */
+function liftOutOf(walls: readonly Capsule[], position: Vec2, radius: number): Vec2 {
+  let lift = ZERO;
+  for (const wall of walls) {
+    const { distance, normal } = clearance(wall, position);
+    if (distance < radius - SKIN) lift = add(lift, scale(normal, SKIN));
+  }
+  return lift;
 }

@@ -34,21 +34,32 @@ export function shifted({ a, b, radius }: Capsule, shift: Vec2): Capsule {
   return { a: add(a, shift), b: add(b, shift), radius };
 }
 
-/** How far a point is from a capsule's surface (negative inside), and the way straight out. */
-export function clearance({ a, b, radius }: Capsule, point: Vec2): { distance: number; normal: Vec2 } {
+/** From the nearest point of a capsule's segment to `point`. */
+function offsetFrom({ a, b }: Capsule, point: Vec2): Vec2 {
   const along = subtract(b, a);
   const offset = subtract(point, a);
   const share = dot(along, along) > 0 ? clamp(dot(offset, along) / dot(along, along), 0, 1) : 0;
-  const away = subtract(offset, scale(along, share));
+  return subtract(offset, scale(along, share));
+}
+
+/** The way out for a point that is on the segment itself: to the segment's right, or along x from a circle's centre. */
+function sideOf({ a, b }: Capsule): Vec2 {
+  const right = { x: a.y - b.y, y: b.x - a.x };
+  return length(right) > 0 ? scale(right, 1 / length(right)) : { x: 1, y: 0 };
+}
+
+/** How far a point is from a capsule's surface (negative inside), and the way straight out. */
+export function clearance(capsule: Capsule, point: Vec2): { distance: number; normal: Vec2 } {
+  const away = offsetFrom(capsule, point);
   const distance = length(away);
-  return { distance: distance - radius, normal: distance > 0 ? scale(away, 1 / distance) : { x: 1, y: 0 } };
+  return { distance: distance - capsule.radius, normal: distance > 0 ? scale(away, 1 / distance) : sideOf(capsule) };
 }
 
 /** The fraction of `move` that a disc covers before it touches the capsule. Over 1 if the disc never touches. */
 export function firstTouch(capsule: Capsule, center: Vec2, radius: number, move: Vec2): number {
-  const gap = clearance(capsule, center);
-  if (gap.distance <= radius) return dot(gap.normal, move) < 0 ? 0 : Infinity;
   const reach = radius + capsule.radius;
+  const away = offsetFrom(capsule, center);
+  if (length(away) <= reach) return dot(away, move) < 0 ? 0 : Infinity;
   return Math.min(
     entersSide(subtract(capsule.b, capsule.a), subtract(center, capsule.a), move, reach),
     entersCircle(subtract(center, capsule.a), move, reach),

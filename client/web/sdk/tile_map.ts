@@ -47,8 +47,8 @@ export class TileMap {
     for (let y = index(min.y, this.height), bottom = index(max.y, this.height); y <= bottom; y++) {
       for (let x = index(min.x, this.width), right = index(max.x, this.width); x <= right; x++) {
         if (!this.isBlocked(x, y)) continue;
-        if (!this.isBlocked(x, y - 1)) face(x, y, x + 1, y);
-        if (!this.isBlocked(x + 1, y)) face(x + 1, y, x + 1, y + 1);
+        if (!this.isBlocked(x, y - 1)) face(x + 1, y, x, y);
+        if (!this.isBlocked(x + 1, y)) face(x + 1, y + 1, x + 1, y);
         if (!this.isBlocked(x, y + 1)) face(x, y + 1, x + 1, y + 1);
         if (!this.isBlocked(x - 1, y)) face(x, y, x, y + 1);
       }

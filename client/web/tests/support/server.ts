@@ -47,7 +47,12 @@ export class Server {
 
   /** `scenario` is TOML, or a built-in name. */
   static async start(scope: Scope, scenario: string, ...options: string[]): Promise<Server> {
-    const words = [scenario.includes("=") ? writeScenario(scope, scenario) : scenario, ...QUICK, ...PATIENT, ...options];
+    const words = [
+      scenario.includes("=") ? writeScenario(scope, scenario) : scenario,
+      ...QUICK,
+      ...PATIENT,
+      ...options,
+    ];
     const process = new Process(scope, program("drover-server"), [...words, "--port", "0"]);
     return new Server(scope, words, process, await portOf(process));
   }
