@@ -1,3 +1,3 @@
 drover_library(jobs
-  SOURCES thread_pool.cpp
+  SOURCES cpu_quota.cpp thread_pool.cpp
   PRIVATE Boost::headers Threads::Threads)

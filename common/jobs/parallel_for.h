@@ -9,7 +9,7 @@ namespace drover {
 /// Calls `job` once with each index below `count`, on any threads and in any order, and returns when all are done.
 using ParallelFor = std::function<void(std::size_t count, const std::function<void(std::size_t)>& job)>;
 
-/// Does so through `parallel_for`, or on the caller's thread if that is empty.
+/// Runs the jobs through `parallel_for`, or on the caller's thread if `parallel_for` is empty.
 template <typename Job>
 void for_each_index(const ParallelFor& parallel_for, std::size_t count, const Job& job) {
   if (parallel_for) return parallel_for(count, std::cref(job));

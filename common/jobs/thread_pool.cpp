@@ -1,24 +1,26 @@
 #include "common/jobs/thread_pool.h"
 
-#include <sched.h>
-
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
-#include <fstream>
 #include <memory>
 #include <mutex>
-#include <sstream>
 #include <thread>
 #include <vector>
 
 namespace drover {
 namespace {
 
-/// One call of `parallel_for`. Each thread starts on a share of its own, the same in each round so that its agents stay
-/// in its cache, and then helps with the others'. A helper that wakes late finds nothing left, and nobody waits for it.
-class Round {
+/// One call of `parallel_for`.
+///
+/// The indices are cut into one contiguous share for each thread. A thread starts on its own share, which is the same
+/// in every batch so that its agents stay in its cache, and then steals from the other shares. The caller is thread 0.
+///
+/// - Each index is run exactly once, because it is claimed by an atomic increment.
+/// - The caller waits for jobs, and never for helpers. A helper that wakes late finds every index claimed. It keeps the
+///   batch alive through a shared pointer, and never touches `job_`, which may be gone by then.
+class Batch {
  public:
-  Round(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& job,
+  Batch(std::size_t count, std::size_t threads, const std::function<void(std::size_t)>& job,
         const std::atomic<bool>& stop)
       : shares_(threads), job_(job), stop_(stop), unfinished_(count) {
     for (std::size_t i = 0; i < threads; ++i) {
@@ -29,15 +31,20 @@ class Round {
 
   void work(std::size_t thread) {
     std::size_t done = 0;
-    for (std::size_t turn = 0; turn < shares_.size(); ++turn) {
-      Share& share = shares_[(thread + turn) % shares_.size()];
-      for (std::size_t i = share.next++; i < share.end; i = share.next++, ++done) run(i);
+    for (std::size_t offset = 0; offset < shares_.size(); ++offset) {
+      Share& share = shares_[(thread + offset) % shares_.size()];
+      for (std::size_t i = share.next++; i < share.end; i = share.next++) {
+        run(i);
+        ++done;
+      }
     }
-    if (done > 0 && unfinished_.fetch_sub(done) == done) unfinished_.notify_one();
+    if (done == 0) return;
+    const std::size_t left = unfinished_.fetch_sub(done) - done;
+    if (left == 0) unfinished_.notify_one();
   }
 
-  void finish() {
-    // The last job is nearly done, and to sleep would be to wake late, perhaps on the helper's own core.
+  void wait() {
+    // Spin first: the last job is nearly done, and a thread that sleeps wakes late, perhaps on the helper's own core.
     const auto until = std::chrono::steady_clock::now() + std::chrono::microseconds(100);
     while (unfinished_ > 0 && std::chrono::steady_clock::now() < until) std::this_thread::yield();
     for (std::size_t left = unfinished_; left > 0; left = unfinished_) unfinished_.wait(left);
@@ -68,49 +75,24 @@ class Round {
   std::exception_ptr failure_;
 };
 
-std::string first_line(const char* file) {
-  std::string line;
-  std::getline(std::ifstream(file), line);
-  return line;
-}
-
 }  // namespace
 
 ParallelFor make_parallel_for(int threads, const std::atomic<bool>& stop) {
   const auto helpers = static_cast<std::size_t>(threads - 1);
   const auto pool = std::make_shared<boost::asio::thread_pool>(helpers);
-  const auto enlisted = std::make_shared<std::atomic<std::size_t>>(0);
-  return [pool, helpers, enlisted, &stop](std::size_t count, const std::function<void(std::size_t)>& job) {
-    const auto round = std::make_shared<Round>(count, helpers + 1, job, stop);
+  const auto helpers_numbered = std::make_shared<std::atomic<std::size_t>>(0);
+  return [pool, helpers, helpers_numbered, &stop](std::size_t count, const std::function<void(std::size_t)>& job) {
+    const auto batch = std::make_shared<Batch>(count, helpers + 1, job, stop);
     for (std::size_t i = 0; i < helpers && i + 1 < count; ++i) {
-      boost::asio::post(*pool, [round, enlisted] {
-        thread_local std::size_t place = 0;
-        if (place == 0) place = ++*enlisted;
-        round->work(place);
+      boost::asio::post(*pool, [batch, helpers_numbered] {
+        thread_local std::size_t thread = 0;
+        if (thread == 0) thread = ++*helpers_numbered;
+        batch->work(thread);
       });
     }
-    round->work(0);
-    round->finish();
+    batch->work(0);
+    batch->wait();
   };
-}
-
-int cores_in_quota(const std::string& quota_and_period) {
-  double quota = 0;
-  double period = 0;
-  std::istringstream(quota_and_period) >> quota >> period;
-  // Rounding up would get the whole process throttled in mid-tick.
-  return quota > 0 && period > 0 ? std::max(static_cast<int>(quota / period), 1) : 0;
-}
-
-int available_cores() {
-  cpu_set_t allowed{};
-  int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-  for (const std::string& quota :
-       {first_line("/sys/fs/cgroup/cpu.max"),
-        first_line("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") + " " + first_line("/sys/fs/cgroup/cpu/cpu.cfs_period_us")}) {
-    if (const int limit = cores_in_quota(quota); limit > 0) cores = std::min(cores, limit);
-  }
-  return cores;
 }
 
 }  // namespace drover

@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <stdexcept>
-#include <string>
 
 #include "common/jobs/parallel_for.h"
 
@@ -15,13 +14,8 @@ class Interrupted : public std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}
 };
 
-/// `threads` includes the caller's own. `stop` must outlive the result.
+/// `threads` includes the caller's own. `stop` must outlive the result. If a job throws, the other jobs still run, and
+/// the caller then gets the exception.
 ParallelFor make_parallel_for(int threads, const std::atomic<bool>& stop);
-
-/// The cores that this process may use, which in a container is its CPU quota.
-int available_cores();
-
-/// Whole cores from cgroup's "QUOTA PERIOD", or 0 if that sets no limit.
-int cores_in_quota(const std::string& quota_and_period);
 
 }  // namespace drover

@@ -1,10 +1,10 @@
-// The subcommands that only describe scenarios.
+#include "server/cli/check.h"
+
 #include <fmt/format.h>
 
 #include "common/program/exit_status.h"
-#include "server/cli/subcommands.h"
+#include "server/cli/shared_options.h"
 #include "server/match/match.h"
-#include "server/scenario/built_in.h"
 #include "server/scenario/scenario.h"
 
 namespace drover {
@@ -25,8 +25,6 @@ std::string behaviors_of(const KindDefinition& kind) {
   if (!kind.states.empty()) list += fmt::format("{}states {}", list.empty() ? "" : "; ", names_of(kind.states));
   return list.empty() ? "coasts" : list;
 }
-
-}  // namespace
 
 int check_scenario(const std::string& scenario) {
   const std::unique_ptr<Match> match = open_match(scenario);
@@ -54,18 +52,12 @@ int check_scenario(const std::string& scenario) {
   return kExitSuccess;
 }
 
-int show_scenarios(const std::string& name) {
-  if (!name.empty()) {
-    fmt::print("{}", load_scenario(name).text);
-    return kExitSuccess;
-  }
-  for (const bool nested : {false, true}) {
-    for (const BuiltIn& scenario : built_in_scenarios()) {
-      if (nested == (scenario.name.find('/') != std::string_view::npos))
-        fmt::print("{:<27}{}\n", scenario.name, scenario.summary());
-    }
-  }
-  return kExitSuccess;
+}  // namespace
+
+Subcommand::Action declare_check(CommandLine& command) {
+  const auto scenario = std::make_shared<std::string>();
+  declare_scenario_argument(command, *scenario);
+  return [scenario] { return check_scenario(*scenario); };
 }
 
 }  // namespace drover

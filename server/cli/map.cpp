@@ -1,4 +1,5 @@
-// The subcommand that shows what was understood of a map.
+#include "server/cli/map.h"
+
 #include <fmt/format.h>
 
 #include <boost/json/serialize.hpp>
@@ -7,11 +8,20 @@
 #include "common/data/error.h"
 #include "common/program/exit_status.h"
 #include "common/program/output_file.h"
-#include "server/cli/subcommands.h"
+#include "server/cli/output_paths.h"
+#include "server/cli/shared_options.h"
 #include "server/cli/svg.h"
+#include "server/scenario/maps/level.h"
 
 namespace drover {
 namespace {
+
+struct MapOptions {
+  std::string map;
+  LevelOptions level;
+  bool json = false;
+  std::string plot;
+};
 
 std::string draw(const Level& level) {
   const Vec2 size = level.tiles.size();
@@ -34,8 +44,6 @@ std::string listed(const std::vector<std::string>& names) {
   for (const std::string& name : names) text.append(text.empty() ? "" : ", ").append(in_quotes(name));
   return text.empty() ? "none" : text;
 }
-
-}  // namespace
 
 int describe_map(const MapOptions& options) {
   check_plot_name(options.plot, options.map);
@@ -71,6 +79,16 @@ int describe_map(const MapOptions& options) {
   for (const std::string& source : level.sources) fmt::print("collision from {}\n", source);
   fmt::print("named objects: {}\npaths: {}\n", listed(places), listed(paths));
   return kExitSuccess;
+}
+
+}  // namespace
+
+Subcommand::Action declare_map(CommandLine& command) {
+  const auto options = std::make_shared<MapOptions>();
+  declare_map_options(command, options->map, options->level.collision_layer);
+  command.flag("--json", options->json, "Prints it as JSON");
+  command.text("--plot", options->plot, "F.svg", "Draws it");
+  return [options] { return describe_map(*options); };
 }
 
 }  // namespace drover

@@ -12,11 +12,11 @@ constexpr std::uint64_t kMaxSamples = 400;
 
 /// Drops the points that move the line by less than `tolerance` (Douglas and Peucker). Leaves out the first point.
 void simplify(std::span<const Vec2> points, float tolerance, std::vector<Vec2>& kept) {
-  const auto stray = [&](Vec2 point) {
+  const auto deviation = [&](Vec2 point) {
     return distance(point, nearest_on_segment(points.front(), points.back(), point));
   };
-  const auto worst = std::ranges::max_element(points, {}, stray);
-  if (stray(*worst) <= tolerance) return kept.push_back(points.back());
+  const auto worst = std::ranges::max_element(points, {}, deviation);
+  if (deviation(*worst) <= tolerance) return kept.push_back(points.back());
   simplify({points.begin(), worst + 1}, tolerance, kept);
   simplify({worst, points.end()}, tolerance, kept);
 }
@@ -37,22 +37,23 @@ Plot::Plot(const World& world, std::uint64_t ticks) : ticks_(ticks), stride_(tic
   const std::size_t share = kMaxTrails / std::max<std::size_t>(members.size() - std::ranges::count(members, 0U), 1) + 1;
   world.for_each_agent([&](const AgentInfo& agent) {
     const std::size_t every = world.agent_count() <= kMaxTrails ? 1 : (members[agent.kind] + share - 1) / share;
-    if (seen[agent.kind]++ % every == 0) trails_.push_back({.agent = agent.body.id, .kind = agent.kind});
+    if (seen[agent.kind] % every == 0) trails_.push_back({.agent = agent.body.id, .kind = agent.kind});
+    ++seen[agent.kind];
   });
 }
 
+void Plot::mark_stuck(Vec2 position) {
+  if (stuck_.size() < kMaxTrails) stuck_.push_back(position);
+}
+
 void Plot::record(const World& world) {
-  for (const Event& event : world.events()) {
-    const auto* stuck = std::get_if<Stuck>(&event);
-    if (stuck != nullptr && stuck_.size() < kMaxTrails) stuck_.push_back(stuck->position);
-  }
   if (world.tick() % stride_ != 0 && world.tick() != ticks_) return;
   for (Trail& trail : trails_) {
     const std::optional<AgentInfo> agent = world.agent(trail.agent);
     if (!agent) continue;
-    if (trail.stretches.empty() || trail.jumps != agent->jumps) trail.stretches.emplace_back();
+    if (trail.segments.empty() || trail.jumps != agent->jumps) trail.segments.emplace_back();
     trail.jumps = agent->jumps;
-    trail.stretches.back().push_back(agent->body.position);
+    trail.segments.back().push_back(agent->body.position);
   }
 }
 
@@ -61,7 +62,7 @@ Box Plot::view(const World& world) const {
   const Box all{{}, world.arena().size()};
   Box used;
   for (const Trail& trail : trails_) {
-    for (const std::vector<Vec2>& stretch : trail.stretches) used = used.including(bounds_of(stretch));
+    for (const std::vector<Vec2>& segment : trail.segments) used = used.including(bounds_of(segment));
   }
   const auto longer_side = [](const Box& box) { return std::max(box.size().x, box.size().y); };
   if (trails_.empty() || longer_side(used) > longer_side(all) / 4) return all.grown(longer_side(all) / 100);
@@ -74,13 +75,13 @@ void Plot::draw_trails(const World& world, Svg& svg) const {
     const std::string color = css(world.kind(trail.kind).color.value_or(Color{}));
     const std::string style =
         fmt::format(R"(stroke="{}" stroke-width="{}" opacity="{}")", color, few ? 1.5 : 1, few ? 0.8 : 0.35);
-    for (const std::vector<Vec2>& stretch : trail.stretches) {
-      std::vector<Vec2> kept{stretch.front()};
-      simplify(stretch, svg.pixel() / 4, kept);
+    for (const std::vector<Vec2>& segment : trail.segments) {
+      std::vector<Vec2> kept{segment.front()};
+      simplify(segment, svg.pixel() / 4, kept);
       svg.line(kept, style);
     }
     if (few)
-      svg.circle(trail.stretches.front().front(), 2.5F * svg.pixel(), fmt::format(R"(fill="none" stroke="{}")", color));
+      svg.circle(trail.segments.front().front(), 2.5F * svg.pixel(), fmt::format(R"(fill="none" stroke="{}")", color));
   }
   for (const Trail& trail : trails_) {
     const std::optional<Body> body = world.find(trail.agent);

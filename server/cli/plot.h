@@ -15,6 +15,7 @@ class Plot {
 
   /// To be called with the first state and after each tick.
   void record(const World& world);
+  void mark_stuck(Vec2 position);
   [[nodiscard]] std::string to_svg(const World& world) const;
 
  private:
@@ -22,7 +23,7 @@ class Plot {
     AgentId agent = kNoAgent;
     KindId kind = 0;
     std::uint8_t jumps = 0;
-    std::vector<std::vector<Vec2>> stretches;  ///< A wrap starts a new one.
+    std::vector<std::vector<Vec2>> segments;  ///< A jump, as across the world's edge, starts a new segment.
   };
 
   [[nodiscard]] Box view(const World& world) const;

@@ -1,17 +1,10 @@
-// `drover-server replay`.
+// `drover-server replay`: serves a recording to clients, or verifies it.
 #pragma once
 
-#include "server/service/serve.h"
+#include "server/cli/subcommand.h"
 
 namespace drover {
 
-struct ReplayOptions {
-  std::string file;
-  bool verify = false;
-  ServeOptions serving;
-};
-
-void declare(CommandLine& command, ReplayOptions& options);
-int replay(const ReplayOptions& options);
+Subcommand::Action declare_replay(CommandLine& command);
 
 }  // namespace drover

@@ -1,10 +1,12 @@
-// The subcommand that asks the agents' own planners for shortest paths.
+#include "server/cli/route.h"
+
 #include <fmt/format.h>
 
 #include <sstream>
 
 #include "common/program/exit_status.h"
-#include "server/cli/subcommands.h"
+#include "server/cli/shared_options.h"
+#include "server/scenario/maps/level.h"
 #include "server/scenario/maps/moving_ai.h"
 #include "server/sim/systems/navigation/a_star.h"
 #include "server/sim/systems/navigation/flow_field.h"
@@ -12,12 +14,24 @@
 namespace drover {
 namespace {
 
+struct RouteOptions {
+  std::string map;
+  LevelOptions level;
+  std::string queries;
+  std::string from;
+  std::string to;
+  std::string method = "astar";
+};
+
 std::pair<int, int> parse_cell(std::string text, const char* option, const TileMap& map) {
   std::ranges::replace(text, ',', ' ');
   std::istringstream words(text);
   int x = 0;
   int y = 0;
-  if (words >> x >> y && (words >> std::ws).eof() && map.contains(x, y)) return {x, y};
+  words >> x >> y;
+  const bool has_both = !words.fail();
+  words >> std::ws;
+  if (has_both && words.eof() && map.contains(x, y)) return {x, y};
   throw UsageError(fmt::format("{} must be a cell X,Y from 0,0 to {},{}", option, map.width() - 1, map.height() - 1));
 }
 
@@ -56,8 +70,6 @@ class Router {
   FlowSolver flow_;
 };
 
-}  // namespace
-
 int find_routes(const RouteOptions& options) {
   const TileMap cells = load_level(options.map, options.level).cells();
   Router router(cells, options.method == "flow");
@@ -66,6 +78,18 @@ int find_routes(const RouteOptions& options) {
     fmt::print("{}\n", cost ? fmt::format("{:.3f}", static_cast<double>(*cost) / NavGrid::kUnitCost) : "unreachable");
   }
   return kExitSuccess;
+}
+
+}  // namespace
+
+Subcommand::Action declare_route(CommandLine& command) {
+  const auto options = std::make_shared<RouteOptions>();
+  declare_map_options(command, options->map, options->level.collision_layer);
+  command.text("--scen", options->queries, "FILE", "A Moving AI file of queries");
+  command.text("--from", options->from, "X,Y", "The start of one query, in cells");
+  command.text("--to", options->to, "X,Y", "Its goal");
+  command.word("--method", options->method, {"astar", "flow"}, "The planner");
+  return [options] { return find_routes(*options); };
 }
 
 }  // namespace drover

@@ -1,3 +1,5 @@
+#include "server/cli/simulate.h"
+
 #include <fmt/format.h>
 
 #include <ctime>
@@ -8,13 +10,27 @@
 #include "common/program/output_file.h"
 #include "common/program/status_line.h"
 #include "common/program/stop_signal.h"
+#include "server/cli/output_paths.h"
 #include "server/cli/plot.h"
-#include "server/cli/subcommands.h"
+#include "server/cli/shared_options.h"
 #include "server/cli/trace.h"
 #include "server/match/match.h"
 
 namespace drover {
 namespace {
+
+constexpr std::int64_t kMaxTicks = 1'000'000'000'000;
+
+struct SimulateOptions {
+  std::string scenario;
+  std::int64_t ticks = -1;
+  std::int64_t threads = 1;
+  std::string simd = "auto";
+  std::string trace;
+  std::int64_t every = 1;
+  std::string plot;
+  bool json = false;
+};
 
 double process_cpu_ns() {
   timespec time{};
@@ -22,12 +38,30 @@ double process_cpu_ns() {
   return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
 }
 
-void check_distinct(const std::string& file, const std::string& other, std::string_view names) {
-  std::error_code ignored;
-  if (!file.empty() && (file == other || std::filesystem::equivalent(file, other, ignored))) {
-    throw UsageError(fmt::format("{} are the same file, {}; one would overwrite the other", names, file));
+/// The events that the summary and the plot report. There is no catch-all overload, so a new event does not compile
+/// until it is listed here.
+struct EventTally {
+  void operator()(const Arrived& /*event*/) { ++arrived; }
+  void operator()(const Unreachable& /*event*/) { ++unreachable; }
+  void operator()(const Stuck& event) {
+    ++stuck;
+    if (plot != nullptr) plot->mark_stuck(event.position);
   }
-}
+
+  void operator()(const Spawned& /*event*/) {}
+  void operator()(const Despawned& /*event*/) {}
+  void operator()(const Contact& /*event*/) {}
+  void operator()(const ObstaclesChanged& /*event*/) {}
+  void operator()(const KindsChanged& /*event*/) {}
+  void operator()(const StateChanged& /*event*/) {}
+  void operator()(const ZoneCrossed& /*event*/) {}
+  void operator()(const Acted& /*event*/) {}
+
+  Plot* plot = nullptr;
+  std::int64_t arrived = 0;
+  std::int64_t unreachable = 0;
+  std::int64_t stuck = 0;
+};
 
 /// The files and counts that a run leaves.
 class Results {
@@ -39,7 +73,7 @@ class Results {
     if (!options.trace.empty()) trace_.emplace(options.trace).write(kTraceHeader);
     if (!options.plot.empty()) {
       plot_file_.emplace(options.plot);
-      plot_.emplace(world, options.ticks);
+      events_.plot = &plot_.emplace(world, options.ticks);
     }
   }
 
@@ -47,7 +81,7 @@ class Results {
     if (trace_ && world.tick() % every_ == 0)
       trace_tick(world, [&file = *trace_](std::string_view rows) { file.write(rows); });
     if (plot_) plot_->record(world);
-    for (const Event& event : world.events()) ++events_.at(event.index());
+    for (const Event& event : world.events()) std::visit(events_, event);
   }
 
   void finish(const World& world) {
@@ -57,17 +91,14 @@ class Results {
     plot_file_->commit();
   }
 
-  template <typename What>
-  [[nodiscard]] std::int64_t count() const {
-    return events_.at(Event(What{}).index());
-  }
+  [[nodiscard]] const EventTally& events() const { return events_; }
 
  private:
   std::uint64_t every_;
   std::optional<OutputFile> trace_;
   std::optional<OutputFile> plot_file_;
   std::optional<Plot> plot_;
-  std::array<std::int64_t, std::variant_size_v<Event>> events_{};
+  EventTally events_;
 };
 
 void print_script_output(Match& match, StatusLine& progress) {
@@ -78,7 +109,7 @@ void print_script_output(Match& match, StatusLine& progress) {
   }
 }
 
-void print_summary(const Match& match, const Results& results, double cpu_ns, bool json) {
+void print_summary(const Match& match, const EventTally& events, double cpu_ns, bool json) {
   const World& world = match.world();
   const std::uint32_t agents = world.agent_count();
   const double steps = static_cast<double>(world.tick()) * agents;
@@ -87,25 +118,15 @@ void print_summary(const Match& match, const Results& results, double cpu_ns, bo
     fmt::print(
         R"({{"ticks":{},"agents":{},"hash":"{:016x}","cpu_ns_per_agent_tick":{:.2f},"stuck_events":{},"arrived_events":{},"unreachable_events":{},"script_errors":{}}})"
         "\n",
-        world.tick(), agents, world.hash(), cost, results.count<Stuck>(), results.count<Arrived>(),
-        results.count<Unreachable>(), match.script_errors());
+        world.tick(), agents, world.hash(), cost, events.stuck, events.arrived, events.unreachable,
+        match.script_errors());
     return;
   }
   fmt::print("{} ticks of {} agents, at {:.1f} ns of CPU per agent-tick\nhash {:016x}\n", world.tick(), agents, cost,
              world.hash());
   if (match.script_errors() > 0) fmt::print("script errors: {}\n", match.script_errors());
-  if (results.count<Stuck>() + results.count<Arrived>() + results.count<Unreachable>() == 0) return;
-  fmt::print("events: {} arrived, {} unreachable, {} stuck\n", results.count<Arrived>(), results.count<Unreachable>(),
-             results.count<Stuck>());
-}
-
-}  // namespace
-
-void check_plot_name(const std::string& plot, const std::string& source) {
-  check_distinct(plot, source, "the input and --plot");
-  for (const std::string_view ending : {".png", ".jpg", ".pdf"}) {
-    if (plot.ends_with(ending)) throw UsageError("--plot writes SVG; name the file .svg");
-  }
+  if (events.stuck + events.arrived + events.unreachable == 0) return;
+  fmt::print("events: {} arrived, {} unreachable, {} stuck\n", events.arrived, events.unreachable, events.stuck);
 }
 
 int simulate(const SimulateOptions& options) {
@@ -134,8 +155,24 @@ int simulate(const SimulateOptions& options) {
   }
   progress.clear();
   results.finish(world);
-  print_summary(*match, results, cpu_ns, options.json);
+  print_summary(*match, results.events(), cpu_ns, options.json);
   return kExitSuccess;
+}
+
+}  // namespace
+
+Subcommand::Action declare_simulate(CommandLine& command) {
+  const auto options = std::make_shared<SimulateOptions>();
+  declare_scenario_argument(command, options->scenario);
+  command.number("--ticks", options->ticks, 0, kMaxTicks, "How many ticks to run");
+  declare_threads_option(command, options->threads);
+  command.word("--simd", options->simd, {"auto", "scalar"}, "The widest vectors to use; the result is the same");
+  command.text("--trace", options->trace, "F.csv", "Writes every agent's state");
+  command.number("--every", options->every, 1, kMaxTicks, "Traces only the ticks that are multiples of this");
+  command.text("--plot", options->plot, "F.svg", "Draws the agents' tracks");
+  command.flag("--json", options->json, "Prints the summary as JSON");
+  command.require("--ticks");
+  return [options] { return simulate(*options); };
 }
 
 }  // namespace drover

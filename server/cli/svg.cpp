@@ -16,17 +16,17 @@ std::string escaped(std::string_view text) {
   std::string safe;
   for (const char letter : text) {
     const bool markup = letter == '<' || letter == '>' || letter == '&';
-    if (static_cast<unsigned char>(letter) < ' ') continue;  // XML has no way to hold it
+    if (static_cast<unsigned char>(letter) < ' ') continue;  // XML cannot hold control characters
     safe += markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }
   return safe;
 }
 
-/// The largest of 1, 2, 5, 10, 20... that is at most `most`.
-float round_length(float most) {
-  const float power = std::pow(10.F, std::floor(std::log10(most)));
+/// The largest of 1, 2, 5, 10, 20... that is at most `limit`.
+float round_length(float limit) {
+  const float power = std::pow(10.F, std::floor(std::log10(limit)));
   for (const float step : {5.F, 2.F}) {
-    if (power * step <= most) return power * step;
+    if (power * step <= limit) return power * step;
   }
   return power;
 }

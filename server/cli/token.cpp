@@ -3,19 +3,17 @@
 #include <fmt/format.h>
 
 #include "common/program/exit_status.h"
+#include "server/service/join_token.h"
 
 namespace drover {
+namespace {
 
-void declare(CommandLine& command, TokenOptions& options) {
-  command.text("--subject", options.claims.subject, "TEXT", "Who it is for; a subject has one session at a time");
-  command.word("--role", options.claims.role, {"player", "spectator"}, "What it admits them as");
-  command.seconds("--lifetime", options.lifetime, 1, 366 * 86'400, "Seconds until it expires");
-  command.number("--count", options.count, 1, 1'000'000,
-                 "How many, one a line; their subjects end in -1, -2 and so on");
-  command.use_environment();
-  command.secret("--token-secret", options.secret, "The server's secret");
-  command.text("--token-audience", options.claims.audience, "TEXT", "The server's audience, if it has one");
-}
+struct TokenOptions {
+  std::string secret;
+  JoinClaims claims;
+  Duration lifetime = std::chrono::hours(1);
+  std::size_t count = 1;
+};
 
 int print_tokens(const TokenOptions& options) {
   if (options.secret.empty()) throw UsageError("token needs the server's --token-secret or --token-secret-file");
@@ -28,6 +26,21 @@ int print_tokens(const TokenOptions& options) {
     fmt::print("{}\n", mint_join_token(claims, options.secret));
   }
   return kExitSuccess;
+}
+
+}  // namespace
+
+Subcommand::Action declare_token(CommandLine& command) {
+  const auto options = std::make_shared<TokenOptions>();
+  command.text("--subject", options->claims.subject, "TEXT", "Who it is for; a subject has one session at a time");
+  command.word("--role", options->claims.role, {"player", "spectator"}, "What it admits them as");
+  command.seconds("--lifetime", options->lifetime, 1, 366 * 86'400, "Seconds until it expires");
+  command.number("--count", options->count, 1, 1'000'000,
+                 "How many, one a line; their subjects end in -1, -2 and so on");
+  command.use_environment();
+  command.secret("--token-secret", options->secret, "The server's secret");
+  command.text("--token-audience", options->claims.audience, "TEXT", "The server's audience, if it has one");
+  return [options] { return print_tokens(*options); };
 }
 
 }  // namespace drover

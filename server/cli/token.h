@@ -1,19 +1,10 @@
-// The `token` subcommand, which mints what a game's backend would.
+// `drover-server token`: mints join tokens, as a game's backend would.
 #pragma once
 
-#include "common/program/command_line.h"
-#include "server/service/join_token.h"
+#include "server/cli/subcommand.h"
 
 namespace drover {
 
-struct TokenOptions {
-  std::string secret;
-  JoinClaims claims;
-  Duration lifetime = std::chrono::hours(1);
-  std::size_t count = 1;
-};
-
-void declare(CommandLine& command, TokenOptions& options);
-int print_tokens(const TokenOptions& options);
+Subcommand::Action declare_token(CommandLine& command);
 
 }  // namespace drover

@@ -8,6 +8,56 @@
 
 namespace drover {
 
+/// What the server does about each of a batch of the world's events. There is no catch-all overload, so a new event
+/// does not compile until it is listed here.
+class LiveGame::EventHandler {
+ public:
+  explicit EventHandler(LiveGame& game) : game_(game) {}
+
+  void operator()(const Contact& event) {
+    if (const std::optional<v1::Event> wire = to_wire(Event(event), game_.world()))
+      game_.replication_.send_contact(event.player, *wire, game_.now_);
+  }
+  void operator()(const Despawned& event) {
+    if (event.kind == kPlayerKind) despawned_players_.push_back(event.agent);
+  }
+  void operator()(const Stuck& event) {
+    game_.log(LogLevel::kDebug, fmt::format("agent {} is stuck at {}", event.agent, to_text(event.position)));
+  }
+  void operator()(const Unreachable& event) {
+    game_.log(LogLevel::kDebug, fmt::format("agent {} cannot reach {}", event.agent, to_text(event.destination)));
+  }
+  void operator()(const ObstaclesChanged& /*event*/) { obstacles_changed_ = true; }
+  void operator()(const KindsChanged& /*event*/) { kinds_changed_ = true; }
+
+  // These go only to the admins who have subscribed to events.
+  void operator()(const Spawned& /*event*/) {}
+  void operator()(const Arrived& /*event*/) {}
+  void operator()(const StateChanged& /*event*/) {}
+  void operator()(const ZoneCrossed& /*event*/) {}
+  void operator()(const Acted& /*event*/) {}
+
+  /// Sends the obstacles and the kinds once each, however often they changed in the batch.
+  void announce_scenery() {
+    const World& world = game_.world();
+    if (game_.recorder_ && (obstacles_changed_ || kinds_changed_)) game_.recorder_->on_scenery_changed();
+    if (obstacles_changed_) game_.replication_.change_obstacles(world.arena());
+    if (kinds_changed_) game_.replication_.change_kinds(describe(world).kinds, world.definition().player.view_radius);
+  }
+
+  /// Most players despawn because their client has left. A player that a command has despawned still has a client.
+  void kick_despawned_players() {
+    for (const AgentId player : despawned_players_)
+      game_.replication_.kick(player, "the game has removed your player", game_.now_);
+  }
+
+ private:
+  LiveGame& game_;
+  bool obstacles_changed_ = false;
+  bool kinds_changed_ = false;
+  std::vector<AgentId> despawned_players_;
+};
+
 LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::unique_ptr<RecordingSink> recorder,
                    const ReplicationSettings& replication, Execution execution, ReplicationServer::Counters first)
     : recorder_(std::move(recorder)),
@@ -24,45 +74,46 @@ LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::uni
   if (settings_.watch) watcher_.emplace();
   watch_files();
   match_->start();
-  tell_news();
+  forward_match_output();
 }
 
 void LiveGame::replace_match(std::unique_ptr<Match> match) {
-  time_control_.cut_steps_short();
+  time_control_.cancel_steps();
   actions_.clear();
   earlier_script_errors_ += match_->script_errors();
   match_ = std::move(match);
   for (const std::string& warning : match_->scenario().warnings)
-    note(LogLevel::kWarning, match_->scenario().name + ": " + warning);
+    log(LogLevel::kWarning, match_->scenario().name + ": " + warning);
   watch_files();
   if (recorder_) recorder_->on_new_match(*match_);
   match_->start();
   replication_.begin_epoch(describe(world()), now_);
   match_->poll();
-  tell_news();
+  forward_match_output();
 }
 
 void LiveGame::poll(Time now) {
   now_ = now;
   match_->poll();
   for (const PlayerAction& action : std::exchange(actions_, {}))
-    match_->act({action.player, world().definition().actions[action.index].name, action.aim}, as_seen(action.seen));
-  tell_news();
+    match_->act({action.player, world().definition().actions[action.index].name, action.aim},
+                rewound_query(action.seen));
+  forward_match_output();
   execute_pending();
-  if (watcher_ && loader_.waiting() == 0 && watcher_->take_change()) reload();
+  if (loader_.pending_loads() == 0) reload_if_saved();
   loader_.poll();
 }
 
 void LiveGame::advance(Time now, const std::function<bool()>& has_time) {
   now_ = now;
-  time_control_.beat([this] { tick(); }, has_time);
+  time_control_.advance([this] { tick(); }, has_time);
 }
 
 void LiveGame::tick() {
   match_->step(start_stopwatch());
   if (recorder_) recorder_->on_tick(world());
   ++ticks_run_;
-  tell_news();
+  forward_match_output();
 }
 
 void LiveGame::publish(Time due) {
@@ -70,7 +121,7 @@ void LiveGame::publish(Time due) {
   replication_.publish([this](Frame& frame) { capture(world(), execution_, frame); }, due, execution_.parallel_for);
   if (recorder_) recorder_->on_frame(replication_.history().newest(), world());
   lap("snapshots");
-  check_recording();
+  stop_recording_if_failed();
 }
 
 void LiveGame::send_snapshots(const SendBudget& budget) {
@@ -79,18 +130,18 @@ void LiveGame::send_snapshots(const SendBudget& budget) {
   lap("snapshots");
 }
 
-void LiveGame::check_recording() {
+void LiveGame::stop_recording_if_failed() {
   const std::optional<std::string> failure = recorder_ ? recorder_->failure() : std::nullopt;
   if (!failure) return;
-  notes_.push_back({LogLevel::kError, "the recording has stopped, and the game goes on: " + *failure});
+  log_lines_.push_back({LogLevel::kError, "the recording has stopped, and the game goes on: " + *failure});
   world().set_journal({});
   replication_.keep_frames(false);
   stopped_recorder_ = std::move(recorder_);
 }
 
-void LiveGame::say(AgentId player, const std::string& text) {
+void LiveGame::send_message(AgentId player, const std::string& text) {
   const v1::Event event = message_event(text, world());
-  replication_.say(player, event);
+  replication_.send_message(player, event);
   if (recorder_ && player == kNoAgent) recorder_->on_message(event);
 }
 
@@ -99,65 +150,50 @@ Match::Lap LiveGame::start_stopwatch() {
     auto system = std::ranges::find(systems_, name, &GameStatus::SystemTime::name);
     if (system == systems_.end()) system = systems_.insert(system, {name});
     const Time now = Clock::now();
-    system->seconds += to_seconds(now - std::exchange(last, now));
+    system->seconds += to_seconds(now - last);
+    last = now;
   };
 }
 
-void LiveGame::tell_news() {
-  bool obstacles_changed = false;
-  bool kinds_changed = false;
-  std::vector<AgentId> gone;
+void LiveGame::forward_match_output() {
+  EventHandler handler(*this);
   for (const Event& event : world().events()) {
-    tell(event);
-    obstacles_changed |= std::holds_alternative<ObstaclesChanged>(event);
-    kinds_changed |= std::holds_alternative<KindsChanged>(event);
-    const auto* despawned = std::get_if<Despawned>(&event);
-    if (despawned != nullptr && despawned->kind == kPlayerKind) gone.push_back(despawned->agent);
+    std::visit(handler, event);
+    if (!replication_.has_subscribers()) continue;
+    if (const std::optional<v1::Event> wire = to_wire(event, world())) replication_.send_to_subscribers(*wire, now_);
   }
   match_->clear_events();
-  if (recorder_ && (obstacles_changed || kinds_changed)) recorder_->on_scenery_changed();
-  if (obstacles_changed) replication_.change_obstacles(world().arena());
-  if (kinds_changed) replication_.change_kinds(describe(world()).kinds, world().definition().player.view_radius);
+  handler.announce_scenery();
+  forward_script_output();
+  handler.kick_despawned_players();
+}
 
+void LiveGame::forward_script_output() {
   for (ScriptOutput& output : match_->take_script_output()) {
-    if (output.to == ScriptOutput::To::kPlayers) {
-      say(output.player, output.text);
-    } else {
-      note(output.to == ScriptOutput::To::kLog ? LogLevel::kInfo : LogLevel::kWarning, std::move(output.text));
+    switch (output.to) {
+      case ScriptOutput::To::kPlayers: send_message(output.player, output.text); break;
+      case ScriptOutput::To::kLog: log(LogLevel::kInfo, std::move(output.text)); break;
+      case ScriptOutput::To::kWarning:
+      case ScriptOutput::To::kError: log(LogLevel::kWarning, std::move(output.text)); break;
     }
   }
-  // Most have left of their own accord. One that a command has despawned still has a client.
-  for (const AgentId player : gone) replication_.kick(player, "the game has removed your player", now_);
 }
 
-void LiveGame::tell(const Event& event) {
-  if (const auto* stuck = std::get_if<Stuck>(&event))
-    note(LogLevel::kDebug, fmt::format("agent {} is stuck at {}", stuck->agent, to_text(stuck->position)));
-  if (const auto* lost = std::get_if<Unreachable>(&event))
-    note(LogLevel::kDebug, fmt::format("agent {} cannot reach {}", lost->agent, to_text(lost->destination)));
-
-  const auto* contact = std::get_if<Contact>(&event);
-  const std::optional<v1::Event> wire =
-      contact != nullptr || replication_.has_subscribers() ? to_wire(event, world()) : std::nullopt;
-  if (!wire) return;
-  if (contact != nullptr) replication_.tell(contact->player, *wire, now_);
-  replication_.report(*wire, now_);
+void LiveGame::log(LogLevel level, std::string line) {
+  constexpr std::size_t kMaxLogLines = 100;  // far more than the log would write
+  // Debug lines may fill only half, so that they cannot crowd out a warning.
+  const std::size_t limit = level == LogLevel::kDebug ? kMaxLogLines / 2 : kMaxLogLines;
+  if (log_lines_.size() < limit) log_lines_.push_back({level, std::move(line)});
 }
 
-void LiveGame::note(LogLevel level, std::string line) {
-  constexpr std::size_t kMaxNotes = 100;  // far more than the log would write
-  if (notes_.size() < (level == LogLevel::kDebug ? kMaxNotes / 2 : kMaxNotes))
-    notes_.push_back({level, std::move(line)});
-}
-
-SpatialQuery LiveGame::as_seen(Time moment) const {
+SpatialQuery LiveGame::rewound_query(Time moment) const {
   return [this, moment](const Box& box) {
     if (replication_.history().frame_at_age(0) == nullptr) return world().spatial_query()(box);
     float widest = 0;
     for (std::size_t id = 0; id < world().kind_count(); ++id)
       widest = std::max(widest, world().kind(static_cast<KindId>(id)).radius);
     std::vector<QueryHit> hits;
-    for (const History::Sighting& seen : replication_.history().rewind(moment, box.grown(widest))) {
+    for (const History::PastPosition& seen : replication_.history().rewind(moment, box.grown(widest))) {
       if (const std::optional<AgentInfo> agent = world().agent(seen.id))
         hits.push_back({seen.id, agent->kind, seen.position, world().kind(agent->kind).radius});
     }
@@ -174,16 +210,21 @@ void LiveGame::watch_files() {
   watcher_->watch(std::move(files));
 }
 
-void LiveGame::reload() {
+void LiveGame::reload_if_saved() {
+  const bool saved = watcher_ && watcher_->take_change();
   const Scenario& current = match_->scenario();
-  if (!current.is_file) return;
+  if (!saved || !current.is_file) return;
   loader_.load([name = current.name] { return load_scenario(name); },
                [this](std::unique_ptr<Match> fresh, const std::string& error) {
-                 if (!fresh) return note(LogLevel::kWarning, error + "; the world runs on as it was");
+                 if (!fresh) return log(LogLevel::kWarning, error + "; the world runs on as it was");
                  const bool in_place = match_->adopt(fresh->scenario());
-                 note(LogLevel::kInfo,
-                      "reloaded " + in_quotes(fresh->scenario().name) + (in_place ? "" : ", and restarted the world"));
-                 in_place ? tell_news() : replace_match(std::move(fresh));
+                 log(LogLevel::kInfo,
+                     "reloaded " + in_quotes(fresh->scenario().name) + (in_place ? "" : ", and restarted the world"));
+                 if (in_place) {
+                   forward_match_output();
+                 } else {
+                   replace_match(std::move(fresh));
+                 }
                });
 }
 

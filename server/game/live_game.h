@@ -1,12 +1,12 @@
 // A match joined to its clients. It has no sockets, and is handed the time, so tests can run it in virtual time.
 #pragma once
 
-#include "server/game/catalog.h"
+#include "server/game/file_watcher.h"
 #include "server/game/game_source.h"
-#include "server/game/loader.h"
+#include "server/game/match_loader.h"
 #include "server/game/recording_sink.h"
+#include "server/game/scenario_catalog.h"
 #include "server/game/time_control.h"
-#include "server/game/watcher.h"
 
 namespace drover {
 
@@ -32,21 +32,23 @@ class LiveGame final : public GameSource, private Host {
   void publish(Time due) override;
   void send_snapshots(const SendBudget& budget) override;
   [[nodiscard]] GameStatus status() const override;
-  std::vector<GameLogLine> take_log_lines() override { return std::exchange(notes_, {}); }
+  std::vector<GameLogLine> take_log_lines() override { return std::exchange(log_lines_, {}); }
 
-  /// Puts a match that has not started in this one's place, and begins a new epoch.
+  /// Replaces the current match with one that has not started, and begins a new epoch.
   void replace_match(std::unique_ptr<Match> match);
 
   [[nodiscard]] World& world() { return match_->world(); }
   [[nodiscard]] const World& world() const { return match_->world(); }
 
  private:
-  /// A command that waits its turn, and then perhaps for a step or a load.
+  /// An admin's command that has not been answered yet.
   struct PendingCommand {
     v1::Command command;
     Answer answer;
-    ConnectionId from = 0;  ///< 0 if it came by HTTP.
+    ConnectionId from = 0;  ///< 0 if the command came by HTTP.
   };
+
+  class EventHandler;
 
   Joined join(const std::string& name) override;
   void leave(std::uint32_t player) override;
@@ -56,31 +58,40 @@ class LiveGame final : public GameSource, private Host {
   [[nodiscard]] Vec2 position_of(std::uint32_t player) const override;
 
   void tick();
-  /// Passes on the match's events and remarks.
-  void tell_news();
-  void tell(const Event& event);
-  [[nodiscard]] SpatialQuery as_seen(Time moment) const;
-  void say(AgentId player, const std::string& text);
-  void check_recording();
+  /// Passes the match's events and its script's output on to clients, the recorder and the log.
+  void forward_match_output();
+  void forward_script_output();
+  /// Answers spatial queries from the frames that a client had on its screen at `moment`: lag compensation.
+  [[nodiscard]] SpatialQuery rewound_query(Time moment) const;
+  void send_message(AgentId player, const std::string& text);
+  void stop_recording_if_failed();
   void watch_files();
-  void reload();
-  void note(LogLevel level, std::string line);
-  /// Returns a function that charges the time since its last call to the system that it is told.
+  void reload_if_saved();
+  void log(LogLevel level, std::string line);
+  /// Returns a function that charges the time since its last call to the named system.
   Match::Lap start_stopwatch();
 
-  // In game_orders.cpp.
+  // In admin_commands.cpp. Those that take a command throw DefinitionError to refuse it.
   void enqueue(PendingCommand pending);
   void execute_pending();
-  /// Returns false if the answer will come later. Throws DefinitionError.
-  bool execute(const PendingCommand& pending, v1::Reply& reply);
-  bool control_time(const PendingCommand& pending);
-  /// False if it is not one.
-  bool answer_query(const v1::Command& command, v1::Reply& reply);
+  /// Returns nothing for a step or a load, which is answered when it ends.
+  std::optional<v1::Reply> execute(const PendingCommand& pending);
+  v1::Reply pause();
+  v1::Reply resume();
+  v1::Reply set_time_scale(float scale);
+  void start_step(const PendingCommand& pending);
   void start_load(const PendingCommand& pending);
-  void finish(const PendingCommand& pending, v1::Reply reply) const;
+  v1::Reply kick(const v1::Kick& command);
+  v1::Reply say(const v1::Say& command);
+  v1::Reply subscribe(const PendingCommand& pending);
+  v1::Reply change_world(const v1::Command& command);
+  void write_scenario(v1::ScenarioText& out) const;
+  void write_description(v1::Description& out);
+  void write_timings(v1::Timings& out) const;
+  void send_reply(const PendingCommand& pending, v1::Reply reply) const;
 
-  std::unique_ptr<RecordingSink> recorder_;          ///< While it records. It outlives the match that reports to it.
-  std::unique_ptr<RecordingSink> stopped_recorder_;  ///< Kept, since ending it would wait for the disk.
+  std::unique_ptr<RecordingSink> recorder_;  ///< Null unless recording. Outlives the match, which reports to it.
+  std::unique_ptr<RecordingSink> stopped_recorder_;  ///< Kept, because its destructor would wait for the disk.
   std::unique_ptr<Match> match_;
   GameSettings settings_;
   Execution execution_;
@@ -88,15 +99,15 @@ class LiveGame final : public GameSource, private Host {
   TimeControl time_control_;
   Time now_;
   std::deque<PendingCommand> pending_;
-  std::vector<PendingCommand> refused_;  ///< For want of room in `pending_`.
+  std::vector<PendingCommand> refused_;  ///< Commands for which `pending_` had no room.
   std::vector<PlayerAction> actions_;
-  std::vector<GameLogLine> notes_;
+  std::vector<GameLogLine> log_lines_;
   std::vector<GameStatus::SystemTime> systems_;
   std::uint64_t ticks_run_ = 0;
   std::uint64_t earlier_script_errors_ = 0;
-  std::optional<Watcher> watcher_;
-  Catalog catalog_;
-  Loader loader_;
+  std::optional<FileWatcher> watcher_;
+  ScenarioCatalog catalog_;
+  MatchLoader loader_;
 };
 
 }  // namespace drover

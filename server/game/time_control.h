@@ -1,76 +1,55 @@
-// How the world's time runs against the server's: paused, stepping, slow or fast.
+// How game time runs against the server's clock: paused, stepping, slow or fast. Live games and replays both use it.
 #pragma once
 
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
+#include <string>
 
-#include <cmath>
-#include <utility>
 #include "drover/v1/world.pb.h"
 
 namespace drover {
 
+/// Returns the error for an admin if the scale is out of range.
+std::optional<std::string> check_time_scale(float scale);
+
 class TimeControl {
  public:
-  /// Called once, with whether all the ticks were run.
-  using Done = std::function<void(bool)>;
+  /// Called once for a step, with whether all its ticks were run.
+  using StepDone = std::function<void(bool completed)>;
 
-  /// Both cut short any steps.
-  void pause() { set_paused(true); }
-  void resume() { set_paused(false); }
+  /// Pausing and resuming both cancel any pending steps.
+  void pause();
+  void resume();
+  /// `scale` must have passed `check_time_scale`.
   void set_scale(float scale) { scale_ = scale; }
 
   /// Pauses, and queues these ticks after those of earlier steps.
-  void step(std::uint64_t ticks, Done done) {
-    paused_ = true;
-    steps_.push_back({ticks, std::move(done)});
-  }
+  void step(std::uint64_t ticks, StepDone done);
+  void cancel_steps();
 
-  void cut_steps_short() {
-    for (const Step& step : std::exchange(steps_, {})) step.done(false);
-  }
-
-  /// One beat of the tick rate. `has_time` is asked before each tick but the first. Ticks that find none are dropped,
-  /// unless they are a step's.
-  void beat(const std::function<void()>& tick, const std::function<bool()>& has_time) {
-    if (!paused_) owed_ += scale_;
-    for (bool first = true; (owed_ >= 1 || !steps_.empty()) && (first || has_time()); first = false) {
-      tick();
-      if (steps_.empty()) {
-        --owed_;
-      } else if (--steps_.front().left == 0) {
-        steps_.front().done(true);
-        steps_.pop_front();
-      }
-    }
-    owed_ -= std::floor(owed_);
-  }
+  /// Calls `tick` for each tick that is due in one period of the tick rate. `has_time` is asked before each tick but
+  /// the first. When time runs out, a step's remaining ticks wait for the next call, and any others are dropped.
+  void advance(const std::function<void()>& tick, const std::function<bool()>& has_time);
 
   [[nodiscard]] bool is_paused() const { return paused_; }
-  [[nodiscard]] std::size_t steps_waiting() const { return steps_.size(); }
-
-  [[nodiscard]] v1::Pace pace() const {
-    v1::Pace wire;
-    wire.set_paused(paused_);
-    wire.set_time_scale(scale_);
-    return wire;
-  }
+  [[nodiscard]] float scale() const { return scale_; }
+  [[nodiscard]] std::size_t pending_steps() const { return steps_.size(); }
+  [[nodiscard]] v1::Pace pace() const;
 
  private:
   struct Step {
-    std::uint64_t left = 0;
-    Done done;
+    std::uint64_t ticks_left = 0;
+    StepDone done;
   };
 
-  void set_paused(bool paused) {
-    paused_ = paused;
-    cut_steps_short();
-  }
+  [[nodiscard]] bool has_tick_due() const { return ticks_due_ >= 1 || !steps_.empty(); }
+  void count_tick();
 
   bool paused_ = false;
   float scale_ = 1;
-  double owed_ = 0;
+  double ticks_due_ = 0;  ///< Between calls of `advance`, the fraction of a tick that is carried over.
   std::deque<Step> steps_;
 };
 

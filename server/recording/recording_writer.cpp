@@ -14,8 +14,8 @@ namespace drover {
 namespace {
 
 /// A crash loses about this much.
-constexpr auto kBetweenWrites = std::chrono::milliseconds(250);
-constexpr auto kPatienceAtTheEnd = std::chrono::seconds(2);
+constexpr auto kWriteInterval = std::chrono::milliseconds(250);
+constexpr auto kFinishTimeout = std::chrono::seconds(2);
 
 std::string last_error() { return std::generic_category().message(errno); }
 
@@ -33,7 +33,7 @@ class RecordingWriter::Writer {
       file_ = open(options_.file.c_str(), kFlags);
     }
     if (file_ < 0) throw UsageError("--record " + options_.file + " cannot be written: " + last_error());
-    fcntl(file_, F_SETFL, 0);
+    fcntl(file_, F_SETFL, 0);  // O_NONBLOCK was only so that opening a pipe with no reader cannot hang
   }
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
@@ -59,30 +59,34 @@ class RecordingWriter::Writer {
     return failure_;
   }
 
-  /// False if the thread has not ended in time.
+  /// Asks the thread to end. Returns false if it has not ended in time.
   bool finish() {
     std::unique_lock lock(mutex_);
     ending_ = true;
     changed_.notify_all();
-    return changed_.wait_for(lock, kPatienceAtTheEnd, [this] { return ended_; });
+    return changed_.wait_for(lock, kFinishTimeout, [this] { return ended_; });
   }
 
   void run() {
-    // A limit on file size, or a closed pipe, is then an error like a full disk.
+    // With signals blocked, a limit on file size or a closed pipe is an error like a full disk, and does not kill.
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, nullptr);
 
     std::unique_lock lock(mutex_);
-    for (bool last = false; !last;) {
-      last = changed_.wait_for(lock, kBetweenWrites, [this] { return ending_; }) || failure_;
+    bool last = false;
+    while (!last) {
+      changed_.wait_for(lock, kWriteInterval, [this] { return ending_; });
+      last = ending_ || failure_.has_value();
       std::vector<Item> items = std::exchange(waiting_, {});
       waiting_bytes_ = 0;
       lock.unlock();
       const std::optional<std::string> failed = write(std::move(items));
       lock.lock();
-      if (failed) failure_ = failed;
-      last |= failed.has_value();
+      if (failed) {
+        failure_ = failed;
+        last = true;
+      }
     }
     ended_ = true;
     changed_.notify_all();
@@ -100,19 +104,20 @@ class RecordingWriter::Writer {
     info_.starts = BlockInfo::Starts::kMidway;
   }
 
-  /// A keyframe's block starts with the scenery that comes just before it.
+  /// Seeking starts at a block, so a keyframe must share a block with the opening or scenery that comes just before it.
   void encode(Item& item) {
     v1::Record& record = item.record;
     if (record.has_opening() || (record.has_scenery() && info_.starts != BlockInfo::Starts::kWithOpening)) {
       end_block();
       info_.starts = record.has_opening() ? BlockInfo::Starts::kWithOpening : BlockInfo::Starts::kWithKeyframe;
     }
-    awaits_keyframe_ = record.has_opening() || record.has_scenery() || (awaits_keyframe_ && !record.has_frame());
+    if (record.has_opening() || record.has_scenery()) awaits_keyframe_ = true;
     if (record.has_scenery()) tick_rate_ = record.scenery().tick_rate();
     if (record.has_frame()) {
       encoder_.write(std::move(item.frame), record.frame().key(), tick_rate_, *record.mutable_frame());
       info_.seconds = record.frame().seconds();
       has_frame_ = true;
+      awaits_keyframe_ = false;
     }
     *block_.add_records() = std::move(record);
   }
@@ -146,7 +151,7 @@ class RecordingWriter::Writer {
   bool ending_ = false;
   bool ended_ = false;
 
-  // The thread's own.
+  // Only the writing thread touches these.
   FrameEncoder encoder_;
   std::uint32_t tick_rate_ = 1;
   v1::RecordingBlock block_;
@@ -160,7 +165,14 @@ class RecordingWriter::Writer {
 RecordingWriter::RecordingWriter(const RecordingOptions& options)
     : writer_(std::make_shared<Writer>(options)), thread_([writer = writer_] { writer->run(); }) {}
 
-RecordingWriter::~RecordingWriter() { writer_->finish() ? thread_.join() : thread_.detach(); }
+RecordingWriter::~RecordingWriter() {
+  const bool ended = writer_->finish();
+  if (ended) {
+    thread_.join();
+  } else {
+    thread_.detach();
+  }
+}
 
 void RecordingWriter::add(v1::Record record, Frame frame) { writer_->add(std::move(record), std::move(frame)); }
 

@@ -14,7 +14,7 @@ struct RecordingOptions {
   std::string file;  ///< Empty for no recording.
   bool overwrite = false;
   std::int64_t limit_mib = 4096;
-  /// What may wait for a slow disk.
+  /// The memory that may wait for a slow disk. Beyond this, recording stops.
   std::size_t max_waiting_bytes = std::size_t{256} << 20U;
 };
 
@@ -24,17 +24,17 @@ class RecordingWriter {
   explicit RecordingWriter(const RecordingOptions& options);
   RecordingWriter(const RecordingWriter&) = delete;
   RecordingWriter& operator=(const RecordingWriter&) = delete;
-  /// Gives the disk a moment to take the rest. It leaves no file if there was never a frame.
+  /// Waits a short while for the last writes. Removes a file that it created if no frame was ever recorded.
   ~RecordingWriter();
 
-  /// These never wait. A record that has a `frame` takes its agents from the second argument.
+  /// Never waits for the disk. If the record is a frame's, `frame` supplies the agents.
   void add(v1::Record record, Frame frame = {});
-  /// Why it has stopped, if it has.
+  /// The reason that writing has stopped, if it has.
   [[nodiscard]] std::optional<std::string> failure() const;
 
  private:
   class Writer;
-  std::shared_ptr<Writer> writer_;  ///< Shared with the thread, which a stuck disk may keep.
+  std::shared_ptr<Writer> writer_;  ///< Shared with the thread, which outlives this object if the disk is stuck.
   std::thread thread_;
 };
 

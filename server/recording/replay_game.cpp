@@ -3,19 +3,28 @@
 #include <algorithm>
 
 namespace drover {
+namespace {
 
-ReplayGame::ReplayGame(RecordingReader recording, const ReplicationSettings& settings, Execution execution)
+/// Added to a target time, so that rounding cannot leave the playhead just short of a frame.
+constexpr double kRoundingSeconds = 1e-6;
+/// A longer step goes by way of a keyframe, and does not decode every frame.
+constexpr double kMaxDecodedStepSeconds = 5;
+constexpr Duration kPaceAnnouncementInterval = std::chrono::milliseconds(250);
+
+}  // namespace
+
+ReplayGame::ReplayGame(RecordingReader recording, const ReplicationSettings& settings, ParallelFor parallel_for)
     : playhead_(std::move(recording)),
-      execution_(std::move(execution)),
+      parallel_for_(std::move(parallel_for)),
       replication_(settings, *this, playhead_.world()),
       played_s_(playhead_.seconds()) {
   playhead_.take_changes();
   replication_.admit_only_spectators();
-  tell_pace();
+  announce_pace();
   const RecordingReader& file = playhead_.recording();
   if (file.is_cut_short() || file.is_damaged())
-    notes_.push_back({LogLevel::kWarning, file.name() + (file.is_damaged() ? ": is damaged" : ": is cut short") +
-                                              "; what comes before that will play"});
+    log_lines_.push_back({LogLevel::kWarning, file.name() + (file.is_damaged() ? ": is damaged" : ": is cut short") +
+                                                  "; what comes before that will play"});
 }
 
 void ReplayGame::command(ConnectionId from, const v1::Command& command) {
@@ -29,50 +38,62 @@ void ReplayGame::poll(Time now) {
     reply.set_id(command.id());
     reply.set_error(execute(command));
     reply.set_tick(playhead_.frame().tick);
-    if (reply.error().empty()) tell_pace();
+    if (reply.error().empty()) announce_pace();
     answer(std::move(reply));
   }
 }
 
 std::string ReplayGame::execute(const v1::Command& command) {
-  const auto seek = [this](double seconds) {
-    return move_playhead(now_, [&] { playhead_.seek(played_s_ = std::min(seconds, playhead_.length_s())); });
-  };
   switch (command.what_case()) {
-    case v1::Command::kPause: paused_ = true; return {};
-    case v1::Command::kResume: paused_ = false; return played_s_ < playhead_.length_s() ? "" : seek(0);
+    case v1::Command::kPause: time_control_.pause(); return {};
+    case v1::Command::kResume: return resume();
+    case v1::Command::kSetTimeScale: return set_time_scale(command.set_time_scale().scale());
+    case v1::Command::kStep: return step(command.step().ticks());
     case v1::Command::kRestart: return seek(0);
     case v1::Command::kSeek:
       return command.seek().seconds() >= 0 ? seek(command.seek().seconds()) : "seek.seconds must be 0 or more";
-    case v1::Command::kSetTimeScale: {
-      const float scale = command.set_time_scale().scale();
-      if (std::isnan(scale) || scale < 0.01F || scale > 16) return "set_time_scale.scale must be from 0.01 to 16";
-      scale_ = scale;
-      return {};
-    }
-    case v1::Command::kStep: {
-      paused_ = true;
-      const double seconds =
-          playhead_.seconds() + command.step().ticks() / static_cast<double>(playhead_.world().tick_rate);
-      if (seconds > played_s_ + 5) return seek(seconds);
-      return move_playhead(now_, [&] {
-        playhead_.next_frame();
-        playhead_.play_to(seconds + 1e-6);
-        played_s_ = playhead_.seconds();
-      });
-    }
+    // A replay has no world, so it refuses every other command, present or future.
     default: return "the command is not one that a replay takes: pause, resume, step, seek, restart or set_time_scale";
   }
 }
 
-std::string ReplayGame::move_playhead(Time now, const std::function<void()>& work) {
+std::string ReplayGame::resume() {
+  time_control_.resume();
+  const bool has_more = played_s_ < playhead_.length_s();
+  return has_more ? "" : seek(0);
+}
+
+std::string ReplayGame::set_time_scale(float scale) {
+  if (const std::optional<std::string> error = check_time_scale(scale)) return *error;
+  time_control_.set_scale(scale);
+  return {};
+}
+
+// A live game queues a step's ticks, since each must be simulated. A replay jumps at once, and by at least one frame.
+std::string ReplayGame::step(std::uint32_t ticks) {
+  time_control_.pause();
+  const double target_s = playhead_.seconds() + ticks / static_cast<double>(playhead_.world().tick_rate);
+  if (target_s > played_s_ + kMaxDecodedStepSeconds) return seek(target_s);
+  return move_playhead(now_, [&] {
+    playhead_.next_frame();
+    playhead_.play_to(target_s + kRoundingSeconds);
+    played_s_ = playhead_.seconds();
+  });
+}
+
+std::string ReplayGame::seek(double seconds) {
+  played_s_ = std::min(seconds, playhead_.length_s());
+  return move_playhead(now_, [this] { playhead_.seek(played_s_); });
+}
+
+std::string ReplayGame::move_playhead(Time now, const std::function<void()>& move) {
   std::string damage;
   try {
-    work();
+    move();
   } catch (const RecordingError& error) {
     damage = error.what();
-    notes_.push_back({LogLevel::kWarning, damage + "; seek past that to go on"});
-    paused_ = true;
+    log_lines_.push_back({LogLevel::kWarning, damage + "; seek past that to go on"});
+    time_control_.pause();
   }
   const Playhead::Changes changes = playhead_.take_changes();
   const WorldInfo& world = playhead_.world();
@@ -82,32 +103,29 @@ std::string ReplayGame::move_playhead(Time now, const std::function<void()>& wor
     replication_.change_kinds(world.kinds, world.view_radius);
     replication_.change_obstacles(world.arena);
   }
-  for (const v1::Event& message : changes.messages) replication_.say(0, message);
+  for (const v1::Event& message : changes.messages) replication_.send_message(0, message);
   return damage;
 }
 
 void ReplayGame::advance(Time now, const std::function<bool()>& /*has_time*/) {
-  if (paused_ || replication_.status().spectators == 0) return;
-  played_s_ = std::min(played_s_ + scale_ / static_cast<double>(playhead_.world().tick_rate), playhead_.length_s());
-  move_playhead(now, [this] { playhead_.play_to(played_s_ + 1e-6); });
-  paused_ |= played_s_ >= playhead_.length_s();
-  if (!paused_ && now < next_pace_) return;
-  next_pace_ = now + std::chrono::milliseconds(250);
-  tell_pace();
+  if (time_control_.is_paused() || replication_.status().spectators == 0) return;
+  const double elapsed_s = time_control_.scale() / static_cast<double>(playhead_.world().tick_rate);
+  played_s_ = std::min(played_s_ + elapsed_s, playhead_.length_s());
+  move_playhead(now, [this] { playhead_.play_to(played_s_ + kRoundingSeconds); });
+  if (played_s_ >= playhead_.length_s()) time_control_.pause();
+  if (!time_control_.is_paused() && now < next_pace_announcement_) return;
+  next_pace_announcement_ = now + kPaceAnnouncementInterval;
+  announce_pace();
 }
 
 void ReplayGame::publish(Time due) {
-  replication_.publish([this](Frame& frame) { frame = playhead_.frame(); }, due, execution_.parallel_for);
+  replication_.publish([this](Frame& frame) { frame = playhead_.frame(); }, due, parallel_for_);
 }
 
-void ReplayGame::send_snapshots(const SendBudget& budget) {
-  replication_.send_snapshots(budget, execution_.parallel_for);
-}
+void ReplayGame::send_snapshots(const SendBudget& budget) { replication_.send_snapshots(budget, parallel_for_); }
 
-void ReplayGame::tell_pace() {
-  v1::Pace pace;
-  pace.set_paused(paused_);
-  pace.set_time_scale(scale_);
+void ReplayGame::announce_pace() {
+  v1::Pace pace = time_control_.pace();
   pace.set_recording_seconds(playhead_.length_s());
   pace.set_played_seconds(played_s_);
   replication_.change_pace(pace);
@@ -119,7 +137,7 @@ GameStatus ReplayGame::status() const {
           .agents = frame.agents.size() - std::ranges::count(frame.agents, 0U, &AgentState::id),
           .tick_rate = playhead_.world().tick_rate,
           .snapshot_rate = playhead_.world().snapshot_rate,
-          .paused = paused_};
+          .paused = time_control_.is_paused()};
 }
 
 }  // namespace drover

@@ -1,16 +1,17 @@
 // A recording, played to spectators. Its time stands still while nobody is watching.
 #pragma once
 
+#include "common/jobs/parallel_for.h"
 #include "common/recording/playhead.h"
 #include "server/game/game_source.h"
-#include "server/sim/core/execution.h"
+#include "server/game/time_control.h"
 
 namespace drover {
 
 class ReplayGame final : public GameSource, private Host {
  public:
   /// Throws RecordingError.
-  ReplayGame(RecordingReader recording, const ReplicationSettings& settings, Execution execution = {});
+  ReplayGame(RecordingReader recording, const ReplicationSettings& settings, ParallelFor parallel_for = {});
   ReplayGame(const ReplayGame&) = delete;
   ReplayGame& operator=(const ReplayGame&) = delete;
   ~ReplayGame() override = default;
@@ -24,7 +25,7 @@ class ReplayGame final : public GameSource, private Host {
   void publish(Time due) override;
   void send_snapshots(const SendBudget& budget) override;
   [[nodiscard]] GameStatus status() const override;
-  std::vector<GameLogLine> take_log_lines() override { return std::exchange(notes_, {}); }
+  std::vector<GameLogLine> take_log_lines() override { return std::exchange(log_lines_, {}); }
 
  private:
   Joined join(const std::string& /*name*/) override { return {.refusal = "a replay has no players"}; }
@@ -34,22 +35,26 @@ class ReplayGame final : public GameSource, private Host {
   void command(ConnectionId from, const v1::Command& command) override;
   [[nodiscard]] Vec2 position_of(std::uint32_t /*player*/) const override { return {}; }
 
-  /// Returns why not, if it refuses.
+  // Each of these returns an error for the admin, or an empty string.
   std::string execute(const v1::Command& command);
-  /// Runs something that moves the playhead, and tells clients. Damage pauses the replay, and is returned.
-  std::string move_playhead(Time now, const std::function<void()>& work);
-  void tell_pace();
+  std::string resume();
+  std::string set_time_scale(float scale);
+  std::string step(std::uint32_t ticks);
+  std::string seek(double seconds);
+  /// Runs `move`, and sends clients what the playhead has passed. Damage to the file pauses the replay.
+  std::string move_playhead(Time now, const std::function<void()>& move);
+
+  void announce_pace();
 
   Playhead playhead_;
-  Execution execution_;
+  ParallelFor parallel_for_;
   ReplicationServer replication_;
   std::vector<std::pair<v1::Command, Answer>> pending_;
-  std::vector<GameLogLine> notes_;
+  std::vector<GameLogLine> log_lines_;
   Time now_;
-  Time next_pace_;
-  double played_s_ = 0;
-  float scale_ = 1;
-  bool paused_ = false;
+  Time next_pace_announcement_;
+  TimeControl time_control_;
+  double played_s_ = 0;  ///< The position in the recording, which may lie between two frames.
 };
 
 }  // namespace drover

@@ -1,37 +1,59 @@
 #include "server/recording/tree.h"
 
 namespace drover {
+namespace {
 
-void to_tree(const Data& data, v1::Tree& out) {
-  if (const auto* flag = data.as<bool>()) out.set_flag(*flag);
-  if (const auto* whole = data.as<std::int64_t>()) out.set_whole(*whole);
-  if (const auto* number = data.as<double>()) out.set_number(*number);
-  if (const auto* text = data.as<std::string>()) out.set_text(*text);
-  if (const auto* list = data.as<Data::List>()) {
+struct TreeWriter {
+  v1::Tree& out;
+
+  void operator()(std::monostate /*null*/) const {}
+  void operator()(bool flag) const { out.set_flag(flag); }
+  void operator()(std::int64_t whole) const { out.set_whole(whole); }
+  void operator()(double number) const { out.set_number(number); }
+  void operator()(const std::string& text) const { out.set_text(text); }
+
+  void operator()(const Data::List& list) const {
     v1::Branches& branches = *out.mutable_list();
-    for (const Data& item : *list) to_tree(item, *branches.add_items());
+    for (const Data& item : list) to_tree(item, *branches.add_items());
   }
-  if (const auto* table = data.as<Data::Table>()) {
+
+  void operator()(const Data::Table& table) const {
     v1::Branches& branches = *out.mutable_table();
-    for (const Entry& entry : *table) {
+    for (const Entry& entry : table) {
       v1::Tree& item = *branches.add_items();
       item.set_key(entry.key);
       to_tree(entry.data, item);
     }
   }
+};
+
+Data::List list_from(const v1::Branches& branches) {
+  Data::List list;
+  for (const v1::Tree& item : branches.items()) list.push_back(from_tree(item));
+  return list;
 }
 
-Data from_tree(const v1::Tree& tree) {
-  if (tree.has_flag()) return tree.flag();
-  if (tree.has_whole()) return std::int64_t{tree.whole()};
-  if (tree.has_number()) return tree.number();
-  if (tree.has_text()) return tree.text();
-  Data::List list;
-  for (const v1::Tree& item : tree.list().items()) list.push_back(from_tree(item));
-  if (tree.has_list()) return list;
+Data::Table table_from(const v1::Branches& branches) {
   Data::Table table;
-  for (const v1::Tree& item : tree.table().items()) table.push_back({item.key(), from_tree(item)});
-  return tree.has_table() ? Data(std::move(table)) : Data();
+  for (const v1::Tree& item : branches.items()) table.push_back({item.key(), from_tree(item)});
+  return table;
+}
+
+}  // namespace
+
+void to_tree(const Data& data, v1::Tree& out) { std::visit(TreeWriter{out}, data.value); }
+
+Data from_tree(const v1::Tree& tree) {
+  switch (tree.value_case()) {
+    case v1::Tree::kFlag: return tree.flag();
+    case v1::Tree::kWhole: return std::int64_t{tree.whole()};
+    case v1::Tree::kNumber: return tree.number();
+    case v1::Tree::kText: return tree.text();
+    case v1::Tree::kList: return list_from(tree.list());
+    case v1::Tree::kTable: return table_from(tree.table());
+    case v1::Tree::VALUE_NOT_SET: break;
+  }
+  return {};
 }
 
 }  // namespace drover

@@ -1,4 +1,4 @@
-// A command's keys, as a recording holds them.
+// Converts between Data and v1::Tree, the form in which a recording holds a command's keys.
 #pragma once
 
 #include "common/data/data.h"

@@ -10,8 +10,8 @@
 namespace drover {
 namespace {
 
-/// The recorder hashes even the largest world more often than this.
-constexpr std::uint64_t kLongestGap = 4096;
+/// The recorder hashes even the largest world more often than this, so a longer gap means damage.
+constexpr std::uint64_t kMaxTicksBetweenRecords = 4096;
 
 class Verifier {
  public:
@@ -21,8 +21,7 @@ class Verifier {
     for (block_ = 0; block_ < recording_.blocks().size(); ++block_) {
       const v1::RecordingBlock block = recording_.read(block_);
       for (const v1::Record& record : block.records()) {
-        if (std::optional<std::string> fault = record.has_opening() ? open(record.opening()) : follow(record))
-          return {false, std::move(*fault)};
+        if (std::optional<std::string> fault = check(record)) return {false, std::move(*fault)};
       }
     }
     if (recording_.is_damaged()) recording_.fail(block_, "a block's header is wrong");
@@ -31,6 +30,22 @@ class Verifier {
   }
 
  private:
+  /// This and the functions that it calls return how the simulation differs from the recording, if it does.
+  std::optional<std::string> check(const v1::Record& record) {
+    switch (record.what_case()) {
+      case v1::Record::kOpening: return open(record.opening());
+      case v1::Record::kHash: return compare_hash(record);
+      case v1::Record::kCommand:
+      case v1::Record::kMove: return apply(record);
+      // These are only for playing the recording.
+      case v1::Record::kScenery:
+      case v1::Record::kFrame:
+      case v1::Record::kEvent:
+      case v1::Record::WHAT_NOT_SET: break;
+    }
+    return std::nullopt;
+  }
+
   std::optional<std::string> open(const v1::Opening& opening) {
     if (opening.simulation_revision() != kSimulationRevision) {
       return fmt::format(
@@ -47,27 +62,31 @@ class Verifier {
       recording_.fail(block_, error.what());
     }
     ++worlds_;
-    agreed_ = 0;
+    last_matching_tick_ = 0;
     return std::nullopt;
   }
 
-  std::optional<std::string> follow(const v1::Record& record) {
-    if (!record.has_hash() && !record.has_command() && !record.has_move()) return std::nullopt;
-    if (!world_ || record.tick() < world_->tick() || record.tick() > world_->tick() + kLongestGap)
+  void simulate_to(std::uint64_t tick) {
+    if (!world_ || tick < world_->tick() || tick > world_->tick() + kMaxTicksBetweenRecords)
       recording_.fail(block_, "its ticks are out of order");
-    for (; world_->tick() < record.tick(); ++ticks_) {
+    while (world_->tick() < tick) {
       world_->clear_events();
       world_->step();
+      ++ticks_;
     }
-    if (!record.has_hash()) return apply(record);
+  }
+
+  std::optional<std::string> compare_hash(const v1::Record& record) {
+    simulate_to(record.tick());
     if (record.hash() != world_->hash())
-      return differs(fmt::format("its hash is {:016x}, and was {:016x}", world_->hash(), record.hash()));
-    agreed_ = record.tick();
+      return describe_difference(fmt::format("its hash is {:016x}, and was {:016x}", world_->hash(), record.hash()));
+    last_matching_tick_ = record.tick();
     ++hashes_;
     return std::nullopt;
   }
 
   std::optional<std::string> apply(const v1::Record& record) {
+    simulate_to(record.tick());
     ++commands_;
     try {
       const v1::RecordedMove& move = record.move();
@@ -75,16 +94,19 @@ class Verifier {
           world_->apply(record.has_move() ? MovePlayer{move.player(), {move.x(), move.y()}}
                                           : read_command(record.command().type(), from_tree(record.command().keys()),
                                                          world_->definition().places.get()));
-      return outcome.refusal ? std::optional(differs("a command is now refused: " + *outcome.refusal)) : std::nullopt;
+      return outcome.refusal ? std::optional(describe_difference("a command is now refused: " + *outcome.refusal))
+                             : std::nullopt;
     } catch (const DefinitionError& error) {
       recording_.fail(block_, error.what());
     }
   }
 
-  [[nodiscard]] std::string differs(const std::string& how) const {
+  [[nodiscard]] std::string describe_difference(const std::string& how) const {
     return fmt::format("tick {}{} is the first that differs{}: {}", world_->tick(),
                        worlds_ > 1 ? fmt::format(" of world {}", worlds_) : "",
-                       agreed_ + 1 < world_->tick() ? fmt::format(", of those hashed since tick {}", agreed_) : "",
+                       last_matching_tick_ + 1 < world_->tick()
+                           ? fmt::format(", of those hashed since tick {}", last_matching_tick_)
+                           : "",
                        how);
   }
 
@@ -92,7 +114,7 @@ class Verifier {
   const Execution& execution_;
   std::size_t block_ = 0;
   std::unique_ptr<World> world_;
-  std::uint64_t agreed_ = 0;
+  std::uint64_t last_matching_tick_ = 0;
   std::uint64_t worlds_ = 0;
   std::uint64_t ticks_ = 0;
   std::uint64_t commands_ = 0;

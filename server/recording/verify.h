@@ -11,7 +11,7 @@ struct Verification {
   std::string summary;
 };
 
-/// No script runs: what it did is among the commands. Throws RecordingError.
+/// No script runs, because the recorded commands include those that the script gave. Throws RecordingError.
 Verification verify(RecordingReader& recording, const Execution& execution);
 
 }  // namespace drover

@@ -4,6 +4,7 @@
 
 #include "common/data/error.h"
 #include "common/jobs/thread_pool.h"
+#include "common/program/command_line.h"
 #include "common/program/exit_status.h"
 #include "common/program/file_limit.h"
 #include "server/service/admin_token.h"
@@ -16,7 +17,7 @@ namespace {
 using enum LogLevel;
 
 /// Sockets never take the last descriptors, which a scenario or a recording may need.
-std::size_t connections_that_fit(const ServeOptions& options, Log& log) {
+std::size_t connections_that_fit(const ServiceOptions& options, Log& log) {
   constexpr std::size_t kAdmins = 128;
   constexpr std::uint64_t kOtherFiles = 32;
   const std::uint64_t files = raise_file_limit();
@@ -26,7 +27,7 @@ std::size_t connections_that_fit(const ServeOptions& options, Log& log) {
   return std::min(room, options.replication.max_clients + options.net.connections.handshakes + kAdmins);
 }
 
-void warn_of_exposure(const ServeOptions& options, Log& log) {
+void warn_of_exposure(const ServiceOptions& options, Log& log) {
   constexpr std::size_t kShortestGoodToken = 16;
   if (!is_exposed(options.net.bind)) return;
   if (options.credentials.token_secret.empty())
@@ -37,7 +38,7 @@ void warn_of_exposure(const ServeOptions& options, Log& log) {
     log.write(kWarning, "the admin token is short enough to guess; use 16 random characters or more");
 }
 
-void say_where(const AdminTokenFile& file, Log& log) {
+void log_token_location(const AdminTokenFile& file, Log& log) {
   if (file.path().empty()) {
     return log.write(kWarning, "nobody can send commands, as no folder will hold an admin token; give --admin-token");
   }
@@ -48,13 +49,13 @@ void say_where(const AdminTokenFile& file, Log& log) {
 
 }  // namespace
 
-int serve(ServeOptions options, const std::string& title, const GameOpener& open) {
-  reconcile(options);
+int serve(ServiceOptions options, const std::string& title, const GameOpener& open) {
+  resolve_options(options);
   const bool makes_token = options.credentials.admin_token.empty();
   if (makes_token) options.credentials.admin_token = make_admin_token();
   Shutdown shutdown(options.drain);
-  const Execution execution{.parallel_for = make_parallel_for(static_cast<int>(options.threads), shutdown.stop())};
-  const std::unique_ptr<GameSource> game = open(options.replication, execution);
+  const ParallelFor parallel_for = make_parallel_for(static_cast<int>(options.threads), shutdown.stop());
+  const std::unique_ptr<GameSource> game = open(options.replication, parallel_for);
   game->replication().set_authenticator(make_authenticator(options.credentials));
 
   Log log(options.log_level, options.log_format == "json" ? Log::Format::kJson : Log::Format::kText);
@@ -70,7 +71,8 @@ int serve(ServeOptions options, const std::string& title, const GameOpener& open
                                opening.agents, opening.tick_rate, options.threads));
   warn_of_exposure(options, log);
   std::optional<AdminTokenFile> token_file;
-  if (makes_token) say_where(token_file.emplace(options.credentials.admin_token, options.net.bind, server.port()), log);
+  if (makes_token)
+    log_token_location(token_file.emplace(options.credentials.admin_token, options.net.bind, server.port()), log);
   log.write(kInfo, fmt::format("listening on {}://{}{}{}", options.net.tls ? "wss" : "ws", server.address(), kPlayPath,
                                options.net.udp ? ", and for UDP" : ""));
   std::optional<Agones> agones;

@@ -20,7 +20,7 @@ Pacer pacer_for(const GameStatus& game, Time start) { return {game.tick_rate, ga
 
 }  // namespace
 
-TickLoop::TickLoop(const Parts& parts, const ServeOptions& options)
+TickLoop::TickLoop(const Parts& parts, const ServiceOptions& options)
     : parts_(parts), options_(options), pacer_(pacer_for(parts.game.status(), Clock::now())) {}
 
 void TickLoop::run() {

@@ -4,8 +4,8 @@
 #include "server/net/server.h"
 #include "server/service/http_command_queue.h"
 #include "server/service/load_shedder.h"
+#include "server/service/options.h"
 #include "server/service/pacer.h"
-#include "server/service/serve.h"
 #include "server/service/shutdown.h"
 #include "server/service/status.h"
 
@@ -24,7 +24,7 @@ class TickLoop {
     const std::optional<Agones>& agones;
   };
 
-  TickLoop(const Parts& parts, const ServeOptions& options);
+  TickLoop(const Parts& parts, const ServiceOptions& options);
 
   /// Until it is time to stop. Then it says goodbye to everyone.
   void run();
@@ -42,7 +42,7 @@ class TickLoop {
   void warn_of_trouble(const Status::Tick& tick);
 
   Parts parts_;
-  const ServeOptions& options_;
+  const ServiceOptions& options_;
   Pacer pacer_;
   LoadShedder load_shedder_;
   bool draining_ = false;

@@ -1,6 +1,7 @@
 // The parts of the tick loop that need no clock.
 #include <gtest/gtest.h>
 
+#include "common/jobs/cpu_quota.h"
 #include "common/jobs/thread_pool.h"
 #include "server/service/pacer.h"
 #include "server/service/status.h"
@@ -63,7 +64,7 @@ TEST(Status, ReportsPercentilesOfTheLastTenSeconds) {
   EXPECT_EQ(json_number(json, "max"), 100);
 }
 
-TEST(Workers, RunEachJobOnceAndPassOnAFailure) {
+TEST(ThreadPool, RunsEachJobOnceAndPassesOnAFailure) {
   const std::atomic<bool> never = false;
   const ParallelFor parallel_for = make_parallel_for(4, never);
   std::vector<int> runs(100);
@@ -72,14 +73,14 @@ TEST(Workers, RunEachJobOnceAndPassOnAFailure) {
   EXPECT_THROW(parallel_for(10, [&](std::size_t i) { ++runs.at(i * 50); }), std::out_of_range);
 }
 
-TEST(Workers, StopInMidRoundWhenAsked) {
+TEST(ThreadPool, StopsInMidBatchWhenAsked) {
   std::atomic<bool> stop = false;
   int jobs = 0;
   EXPECT_THROW(make_parallel_for(1, stop)(100, [&](std::size_t /*i*/) { stop = ++jobs == 3; }), Interrupted);
   EXPECT_EQ(jobs, 3);
 }
 
-TEST(Workers, CountTheWholeCoresOfAContainersQuota) {
+TEST(CpuQuota, CountsTheWholeCoresOfAContainersQuota) {
   EXPECT_EQ(cores_in_quota("250000 100000"), 2);
   EXPECT_EQ(cores_in_quota("50000 100000"), 1);
   for (const char* unlimited : {"max 100000", "-1 100000", " "}) EXPECT_EQ(cores_in_quota(unlimited), 0);

@@ -10,13 +10,13 @@
 
 namespace drover {
 
-class Watcher {
+class FileWatcher {
  public:
-  Watcher();
+  FileWatcher();
 
-  /// In place of any that it was watching.
+  /// Replaces the list of files that are watched.
   void watch(std::vector<std::string> files);
-  /// Whether one has changed since this last said so, and has then held still.
+  /// Returns true once for each save: when a file has changed, and then stayed the same for one polling interval.
   bool take_change() { return changed_.exchange(false); }
 
  private:

@@ -8,17 +8,17 @@
 
 namespace drover {
 
-class Loader {
+class MatchLoader {
  public:
   using Source = std::function<Scenario()>;
-  /// Gets the match, or null and why not.
+  /// Receives the match, or null and the reason that the load failed.
   using Done = std::function<void(std::unique_ptr<Match>, const std::string& error)>;
 
-  explicit Loader(Execution execution) : execution_(std::move(execution)) {}
+  explicit MatchLoader(Execution execution) : execution_(std::move(execution)) {}
 
   /// `source` runs on another thread.
   void load(Source source, Done done) { pending_.push_back({std::move(source), std::move(done)}); }
-  [[nodiscard]] std::size_t waiting() const { return pending_.size(); }
+  [[nodiscard]] std::size_t pending_loads() const { return pending_.size(); }
 
   /// Calls `done` for a load that has ended, and starts the next. It never waits.
   void poll() {
@@ -29,11 +29,11 @@ class Loader {
       done(std::move(result.match), result.error);
     }
     if (!result_.valid() && !pending_.empty())
-      result_ = std::async(std::launch::async, make, std::move(pending_.front().source), execution_);
+      result_ = std::async(std::launch::async, make_match, std::move(pending_.front().source), execution_);
   }
 
  private:
-  struct PendingCommand {
+  struct Request {
     Source source;
     Done done;
   };
@@ -43,7 +43,7 @@ class Loader {
     std::string error;
   };
 
-  static Result make(const Source& source, const Execution& execution) {
+  static Result make_match(const Source& source, const Execution& execution) {
     try {
       return {std::make_unique<Match>(source(), execution)};
     } catch (const std::exception& error) {
@@ -52,7 +52,7 @@ class Loader {
   }
 
   Execution execution_;
-  std::deque<PendingCommand> pending_;
+  std::deque<Request> pending_;
   std::future<Result> result_;
 };
 

@@ -7,11 +7,11 @@
 
 namespace drover {
 
-class Catalog {
+class ScenarioCatalog {
  public:
-  explicit Catalog(std::string folder) : folder_(std::move(folder)), names_(scenarios_within(folder_)) {}
+  explicit ScenarioCatalog(std::string folder) : folder_(std::move(folder)), names_(scenarios_within(folder_)) {}
 
-  /// As of a moment ago, or if the disk is slow, of the last call.
+  /// Lists the folder on another thread. If that takes over a millisecond, returns the previous list.
   const std::vector<std::string>& names() {
     if (!listing_.valid())
       listing_ = std::async(std::launch::async, [folder = folder_] { return scenarios_within(folder); });

@@ -1,12 +1,11 @@
-#include "common/jobs/thread_pool.h"
-#include "common/program/exit_status.h"
-#include "server/service/join_token.h"
-#include "server/service/serve.h"
+#include "server/cli/service_options.h"
+
+#include "server/cli/shared_options.h"
 
 namespace drover {
 namespace {
 
-void declare_access(CommandLine& command, ServeOptions& options) {
+void declare_access(CommandLine& command, ServiceOptions& options) {
   Credentials& credentials = options.credentials;
   command.secret("--admin-token", credentials.admin_token, "What admins must show; by default one is made");
   command.secret("--token-secret", credentials.token_secret, "Makes joining take a JWT signed with this");
@@ -40,31 +39,16 @@ void declare_limits(CommandLine& command, NetSettings& net, ReplicationSettings&
                   "Seconds that a dropped player is kept for its client");
 }
 
-void check(const Credentials& credentials) {
-  const auto fits_a_header = [](char letter) { return letter >= ' ' && letter <= '~'; };
-  const std::string& admin = credentials.admin_token;
-  if (!std::ranges::all_of(admin, fits_a_header) || admin.starts_with(' ') || admin.ends_with(' '))
-    throw UsageError("the admin token must be one line of printable ASCII, with no space at either end");
-  if (!credentials.token_secret.empty()) return check_token_secret(credentials.token_secret);
-  if (!credentials.token_audience.empty()) throw UsageError("--token-audience needs --token-secret");
-}
-
 }  // namespace
 
-void declare_threads(CommandLine& command, std::int64_t& threads) {
-  constexpr int kMaxThreads = 256;
-  threads = std::min(available_cores(), kMaxThreads);
-  command.number("--threads", threads, 1, kMaxThreads, "Threads that share each tick");
-}
-
-void declare(CommandLine& command, ServeOptions& options) {
+void declare_service_options(CommandLine& command, ServiceOptions& options) {
   command.use_environment();
   command.text("--bind", options.net.bind, "ADDR", "The IPv4 or IPv6 address to listen on, or \"all\"");
   command.number("--port", options.net.port, 0, 65535, "The port, for TCP and UDP alike; 0 picks a free one");
   command.on_or_off("--udp", options.net.udp, "Whether clients are offered UDP");
   command.number("--public-udp-port", options.replication.public_udp_port, 1, 65535,
                  "The UDP port that clients are told; by default, the port that they connected to");
-  declare_threads(command, options.threads);
+  declare_threads_option(command, options.threads);
   command.word("--log-level", options.log_level, {"debug", "info", "warn", "error"}, "The least that is logged");
   command.word("--log-format", options.log_format, {"text", "json"}, "With json, each line is one object");
   command.seconds("--drain", options.drain, 0, 86'400, "Seconds that clients may stay after SIGTERM");
@@ -75,21 +59,6 @@ void declare(CommandLine& command, ServeOptions& options) {
   command.seconds("--agones-linger", options.agones.linger, 0, 1e7, "Seconds that it stays once the last has left");
   declare_access(command, options);
   declare_limits(command, options.net, options.replication);
-}
-
-void reconcile(ServeOptions& options) {
-  NetSettings& net = options.net;
-  check(options.credentials);
-  if (options.tls_certificate.empty() != options.tls_key.empty())
-    throw UsageError("--tls-cert and --tls-key must be given together");
-  if (!options.tls_key.empty()) net.tls = make_server_tls(options.tls_certificate, options.tls_key);
-  options.agones.sidecar_port = find_agones_sidecar();
-  net.origins = Origins(options.allowed_origins);
-  net.max_admin_message_bytes = std::max(net.max_admin_message_bytes, net.max_message_bytes);
-  net.handshake_timeout = options.replication.hello_timeout;
-  options.replication.udp = net.udp;
-  options.replication.max_message_bytes = net.max_message_bytes;
-  options.replication.max_admin_message_bytes = net.max_admin_message_bytes;
 }
 
 }  // namespace drover

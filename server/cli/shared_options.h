@@ -1,0 +1,18 @@
+// Options that several subcommands declare alike.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "common/program/command_line.h"
+
+namespace drover {
+
+/// The positional argument `scenario`. It is required unless `scenario` already holds a default.
+void declare_scenario_argument(CommandLine& command, std::string& scenario);
+/// The positional argument `map`, and `--collision-layer`.
+void declare_map_options(CommandLine& command, std::string& map, std::string& collision_layer);
+/// `--threads`, whose default is the number of cores that the process may use.
+void declare_threads_option(CommandLine& command, std::int64_t& threads);
+
+}  // namespace drover

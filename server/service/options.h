@@ -1,0 +1,30 @@
+// Everything that an operator can set about serving, whatever the game.
+#pragma once
+
+#include "server/net/server.h"
+#include "server/replication/settings.h"
+#include "server/service/agones.h"
+#include "server/service/authenticator.h"
+
+namespace drover {
+
+struct ServiceOptions {
+  std::int64_t threads = 1;
+  std::string log_level = "info";
+  std::string log_format = "text";
+  NetSettings net;
+  ReplicationSettings replication;
+  Credentials credentials;
+  std::string tls_certificate;
+  std::string tls_key;
+  std::string allowed_origins;
+  AgonesOptions agones;
+  bool shed_load = true;
+  Duration drain = std::chrono::seconds(5);
+};
+
+/// Checks the options against each other, reads the TLS files, looks for an Agones sidecar, and copies the settings
+/// that the sockets and replication share to both. Throws std::invalid_argument.
+void resolve_options(ServiceOptions& options);
+
+}  // namespace drover
