@@ -1,4 +1,4 @@
-// Checks of the files that a subcommand is asked to write. Both throw UsageError, and pass an empty name.
+// Checks of the files that a subcommand is asked to write. Both throw UsageError, and accept an empty name.
 #pragma once
 
 #include <string>

@@ -10,30 +10,35 @@ constexpr std::size_t kMaxBeingRefused = 8;
 
 }  // namespace
 
-ConnectionLimiter::Pass::Pass(ConnectionLimiter& limiter, std::string address)
-    : limiter_(limiter),
-      address_(std::move(address)),
-      one_too_many_(++limiter.by_address_[address_] > limiter.limits_.per_address && limiter.limits_.per_address != 0) {
+ConnectionLimiter::Permit::Permit(ConnectionLimiter& limiter, std::string address)
+    : limiter_(limiter), address_(std::move(address)) {
+  std::size_t& from_address = limiter_.by_address_[address_];
+  ++from_address;
+  over_address_limit_ = limiter_.limits_.per_address != 0 && from_address > limiter_.limits_.per_address;
   ++limiter_.total_;
 }
 
-ConnectionLimiter::Pass::~Pass() {
+ConnectionLimiter::Permit::~Permit() {
   end_handshake();
   --limiter_.total_;
-  if (const auto held = limiter_.by_address_.find(address_); --held->second == 0) limiter_.by_address_.erase(held);
+  std::size_t& from_address = limiter_.by_address_[address_];
+  --from_address;
+  if (from_address == 0) limiter_.by_address_.erase(address_);
 }
 
-void ConnectionLimiter::Pass::begin_handshake(std::function<void()> evict) {
+void ConnectionLimiter::Permit::begin_handshake(std::function<void()> evict) {
   end_handshake();
   evict_ = std::move(evict);
-  place_ = limiter_.handshakes_.insert(limiter_.handshakes_.end(), this);
+  position_ = limiter_.handshakes_.insert(limiter_.handshakes_.end(), this);
 }
 
-void ConnectionLimiter::Pass::end_handshake() {
-  if (std::exchange(evict_, nullptr)) limiter_.handshakes_.erase(place_);
+void ConnectionLimiter::Permit::end_handshake() {
+  if (!evict_) return;
+  evict_ = nullptr;
+  limiter_.handshakes_.erase(position_);
 }
 
-std::unique_ptr<ConnectionLimiter::Pass> ConnectionLimiter::admit(const std::string& address) {
+std::unique_ptr<ConnectionLimiter::Permit> ConnectionLimiter::admit(const std::string& address) {
   const auto held = by_address_.find(address);
   if (limits_.per_address != 0 && held != by_address_.end() && held->second >= limits_.per_address) {
     counters_.count(RejectReason::kTooManyFromAddress);
@@ -44,17 +49,17 @@ std::unique_ptr<ConnectionLimiter::Pass> ConnectionLimiter::admit(const std::str
     evict_oldest();
   } else if (total_ >= limits_.total) {
     counters_.count(RejectReason::kTooManyConnections);
-    if (!evict_oldest()) return nullptr;
+    if (handshakes_.empty()) return nullptr;
+    evict_oldest();
   }
-  return std::make_unique<Pass>(*this, address);
+  return std::make_unique<Permit>(*this, address);
 }
 
-bool ConnectionLimiter::evict_oldest() {
-  if (handshakes_.empty()) return false;
-  Pass& oldest = *handshakes_.front();
+void ConnectionLimiter::evict_oldest() {
+  if (handshakes_.empty()) return;
+  Permit& oldest = *handshakes_.front();
   oldest.evict_();
   oldest.end_handshake();
-  return true;
 }
 
 }  // namespace drover

@@ -21,43 +21,44 @@ class ConnectionLimiter {
     std::size_t per_address = 0;  ///< 0 is no limit.
   };
 
-  /// One connection's place, which must not outlive the gate.
-  class Pass {
+  /// Counts one connection against the limits for as long as it exists. It must not outlive the limiter.
+  class Permit {
    public:
-    Pass(ConnectionLimiter& limiter, std::string address);
-    Pass(const Pass&) = delete;
-    Pass& operator=(const Pass&) = delete;
-    ~Pass();
+    Permit(ConnectionLimiter& limiter, std::string address);
+    Permit(const Permit&) = delete;
+    Permit& operator=(const Permit&) = delete;
+    ~Permit();
 
-    /// Counts it as the newest unfinished handshake. `evict` must close it, and not at once destroy the pass.
+    /// Counts the connection as the newest unfinished handshake. `evict` must close the connection, but must not
+    /// destroy the permit before it returns.
     void begin_handshake(std::function<void()> evict);
     void end_handshake();
-    /// Whether its address is past the limit, so that it was let in only to be told so.
-    [[nodiscard]] bool is_one_too_many() const { return one_too_many_; }
+    /// Whether the connection's address is past its limit. Such a connection is let in only to be sent the error.
+    [[nodiscard]] bool is_over_address_limit() const { return over_address_limit_; }
 
    private:
     friend ConnectionLimiter;
 
     ConnectionLimiter& limiter_;
     std::string address_;
-    bool one_too_many_;
-    std::function<void()> evict_;  ///< Set while it is among the gate's handshakes.
-    std::list<Pass*>::iterator place_;
+    bool over_address_limit_ = false;
+    std::function<void()> evict_;  ///< Set while the permit is in the limiter's `handshakes_`.
+    std::list<Permit*>::iterator position_;
   };
 
   ConnectionLimiter(const Limits& limits, NetCounters& counters) : limits_(limits), counters_(counters) {}
 
   /// Null if the connection should be closed unanswered.
-  std::unique_ptr<Pass> admit(const std::string& address);
+  std::unique_ptr<Permit> admit(const std::string& address);
 
  private:
-  bool evict_oldest();
+  void evict_oldest();
 
   Limits limits_;
   NetCounters& counters_;
   std::size_t total_ = 0;
   std::unordered_map<std::string, std::size_t> by_address_;
-  std::list<Pass*> handshakes_;  ///< Oldest first.
+  std::list<Permit*> handshakes_;  ///< Oldest first.
 };
 
 }  // namespace drover

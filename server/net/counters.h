@@ -27,7 +27,7 @@ inline constexpr std::array<std::string_view, 8> kRejectReasonNames{"too_many_co
                                                                     "origin",
                                                                     "bad_http"};
 
-/// Any thread may read them.
+/// Any thread may read the counters.
 struct NetCounters {
   using Count = std::atomic<std::uint64_t>;
   struct Bytes {

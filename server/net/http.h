@@ -34,9 +34,9 @@ class HttpHandler {
   HttpHandler& operator=(const HttpHandler&) = delete;
   virtual ~HttpHandler() = default;
 
-  /// Answers from the head alone. Nothing means that an admin sent it, and that its body is wanted.
+  /// Answers from the request's head alone. Returns nothing if an admin sent the request, and its body is wanted.
   virtual std::optional<HttpResponse> on_head(const HttpRequest& request) = 0;
-  /// Nothing means that the answer will come through `Server::respond`.
+  /// Returns nothing if the answer will come through `Server::respond`.
   virtual std::optional<HttpResponse> on_body(HttpRequest request) = 0;
 };
 

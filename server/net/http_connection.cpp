@@ -34,9 +34,9 @@ HttpRequest head_of(const Request& request, ConnectionId connection) {
 
 class HttpConnection final : public Recipient<HttpResponse>, public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(tcp::socket socket, std::unique_ptr<ConnectionLimiter::Pass> pass, NetContext& context)
+  HttpConnection(tcp::socket socket, std::unique_ptr<ConnectionLimiter::Permit> permit, NetContext& context)
       : context_(context),
-        pass_(std::move(pass)),
+        permit_(std::move(permit)),
         id_(++context.last_id),
         stream_(std::move(socket)),
         timer_(stream_.get_executor()) {}
@@ -52,7 +52,9 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   }
 
   void send(HttpResponse content) override {
-    if (std::exchange(owes_answer_, false)) respond(std::move(content));
+    if (!owes_answer_) return;
+    owes_answer_ = false;
+    respond(std::move(content));
   }
 
  private:
@@ -68,7 +70,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
 
   void await_request() {
     began_ = Clock::now();
-    pass_->begin_handshake([this] { stream_.close(); });
+    permit_->begin_handshake([this] { stream_.close(); });
     close_after(context_.settings.handshake_timeout);
   }
 
@@ -76,8 +78,8 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     timer_.expires_after(delay);
     timer_.async_wait([weak = weak_from_this()](beast::error_code error) {
       const std::shared_ptr<HttpConnection> self = weak.lock();
-      // The wait may have ended just before it was put off.
-      if (error || !self || !self->pass_ || self->timer_.expiry() > Clock::now()) return;
+      // The expiry is checked, because the timer may have fired just before its deadline was moved.
+      if (error || !self || !self->permit_ || self->timer_.expiry() > Clock::now()) return;
       if (self->response_.result_int() == 0) self->context_.counters.count(RejectReason::kSlowHandshake);
       self->stream_.close();
     });
@@ -105,20 +107,21 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     if (error) return refuse(error);
     const Request& request = parser_->get();
     const HttpRequest head = head_of(request, id_);
-    if (std::optional<HttpResponse> refusal = screen(request, head)) return respond(std::move(*refusal), false);
-    if (head.path == kPlayPath) return serve_websocket(std::move(stream_), std::move(pass_), request, began_, context_);
+    if (std::optional<HttpResponse> refusal = check_request(request, head)) return respond(std::move(*refusal), false);
+    if (head.path == kPlayPath)
+      return serve_websocket(std::move(stream_), std::move(permit_), request, began_, context_);
     if (std::optional<HttpResponse> response = context_.handler.on_head(head)) return respond(std::move(*response));
 
-    pass_->end_handshake();
+    permit_->end_handshake();
     close_after(kTransferTimeout);
     if (!beast::iequals(request[http::field::expect], "100-continue")) return read_body({});
     response_ = {http::status::continue_, request.version()};
     http::async_write(stream_, response_, then(&HttpConnection::read_body));
   }
 
-  std::optional<HttpResponse> screen(const Request& request, const HttpRequest& head) {
+  std::optional<HttpResponse> check_request(const Request& request, const HttpRequest& head) {
     const NetSettings& settings = context_.settings;
-    if (pass_->is_one_too_many()) {
+    if (permit_->is_over_address_limit()) {
       return HttpResponse{429, "past the limit of " + std::to_string(settings.connections.per_address) +
                                    " connections from one address\n"};
     }
@@ -146,7 +149,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     context_.unanswered.emplace(id_, this);
     owes_answer_ = true;
     timer_.expires_at(Time::max());
-    timer_.async_wait([self = shared_from_this()](beast::error_code /*error*/) {});  // nothing else keeps it alive
+    timer_.async_wait([self = shared_from_this()](beast::error_code /*error*/) {});  // keeps the connection alive
   }
 
   void refuse(beast::error_code error) {
@@ -183,12 +186,12 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
       await_request();
       return read_head();
     }
-    close_after(kLingering);
-    if (stream_.is_secure()) return stream_.end_tls(then(&HttpConnection::hang_up));
-    hang_up({});
+    close_after(kCloseTimeout);
+    if (stream_.is_secure()) return stream_.end_tls(then(&HttpConnection::shut_down_sending));
+    shut_down_sending({});
   }
 
-  void hang_up(beast::error_code error) {
+  void shut_down_sending(beast::error_code error) {
     stream_.next_layer().shutdown(tcp::socket::shutdown_send, error);
     drain(error);
   }
@@ -200,7 +203,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   }
 
   NetContext& context_;
-  std::unique_ptr<ConnectionLimiter::Pass> pass_;  ///< Null once a WebSocket has taken over.
+  std::unique_ptr<ConnectionLimiter::Permit> permit_;  ///< Null once a WebSocket has taken over.
   ConnectionId id_;
   Stream stream_;
   asio::steady_timer timer_;
@@ -213,10 +216,10 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
 
 }  // namespace
 
-void serve_http(tcp::socket socket, std::unique_ptr<ConnectionLimiter::Pass> pass, NetContext& context) {
+void serve_http(tcp::socket socket, std::unique_ptr<ConnectionLimiter::Permit> permit, NetContext& context) {
   beast::error_code ignored;
   socket.set_option(tcp::no_delay(true), ignored);
-  std::make_shared<HttpConnection>(std::move(socket), std::move(pass), context)->start();
+  std::make_shared<HttpConnection>(std::move(socket), std::move(permit), context)->start();
 }
 
 }  // namespace drover

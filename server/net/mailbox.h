@@ -10,14 +10,14 @@ namespace drover {
 
 class Mailbox {
  public:
-  /// Returns `emptyings()`. Events are never dropped: a connection that has posted too much stops reading instead.
+  /// Returns `generation()`. Events are never dropped: a connection that has posted too much stops reading instead.
   std::uint64_t post(SocketEvent event) {
     const std::scoped_lock lock(mutex_);
     inbound_.events.push_back(std::move(event));
-    return emptyings_;
+    return generation_;
   }
 
-  /// Drops it if too many are waiting.
+  /// Drops the datagram if too many are waiting.
   void post(Datagram datagram) {
     const std::scoped_lock lock(mutex_);
     if (inbound_.datagrams.size() < kMaxDatagrams) inbound_.datagrams.push_back(std::move(datagram));
@@ -25,18 +25,18 @@ class Mailbox {
 
   Inbound take() {
     const std::scoped_lock lock(mutex_);
-    ++emptyings_;
+    ++generation_;
     return std::exchange(inbound_, {});
   }
 
-  /// How many times it has been taken from.
-  [[nodiscard]] std::uint64_t emptyings() const {
+  /// The number of calls of `take` so far. While it stays the same, what a connection has posted is still waiting.
+  [[nodiscard]] std::uint64_t generation() const {
     const std::scoped_lock lock(mutex_);
-    return emptyings_;
+    return generation_;
   }
 
   /// Whether the tick is so far behind that no new connection should be let in.
-  [[nodiscard]] bool is_swamped() const {
+  [[nodiscard]] bool is_full() const {
     const std::scoped_lock lock(mutex_);
     return inbound_.events.size() >= kMaxEvents;
   }
@@ -47,7 +47,7 @@ class Mailbox {
 
   mutable std::mutex mutex_;
   Inbound inbound_;
-  std::uint64_t emptyings_ = 0;
+  std::uint64_t generation_ = 0;
 };
 
 }  // namespace drover

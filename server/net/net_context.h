@@ -1,4 +1,4 @@
-// What all connections share, and the two things that one can be: HTTP, and perhaps then a WebSocket.
+// What all connections share. A connection starts as HTTP, and may then become a WebSocket.
 #pragma once
 
 #include <boost/asio/ip/tcp.hpp>
@@ -9,10 +9,10 @@
 
 namespace drover {
 
-/// How long a connection that is closing may take over it.
-inline constexpr Duration kLingering = std::chrono::seconds(2);
+/// How long a connection that is closing may take to finish.
+inline constexpr Duration kCloseTimeout = std::chrono::seconds(2);
 
-/// A connection that can be sent something. Beast stays behind this.
+/// A connection that can be sent something. The interface keeps Beast out of this header.
 template <typename Message>
 class Recipient {
  public:
@@ -31,7 +31,7 @@ struct NetContext {
   NetCounters& counters;
   ConnectionLimiter limiter{settings.connections, counters};
   Mailbox mailbox;
-  // Connections enter and remove themselves.
+  // Connections add themselves to these tables, and remove themselves.
   std::unordered_map<ConnectionId, Recipient<SocketMessage>*> websockets;
   std::unordered_map<ConnectionId, Recipient<HttpResponse>*> unanswered;
   ConnectionId last_id = 0;
@@ -39,7 +39,7 @@ struct NetContext {
 };
 
 /// Serves the socket until it closes.
-void serve_http(boost::asio::ip::tcp::socket socket, std::unique_ptr<ConnectionLimiter::Pass> pass,
+void serve_http(boost::asio::ip::tcp::socket socket, std::unique_ptr<ConnectionLimiter::Permit> permit,
                 NetContext& context);
 
 /// `HOST:PORT`, with an IPv6 host in brackets.

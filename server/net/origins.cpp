@@ -7,7 +7,7 @@
 namespace drover {
 namespace {
 
-/// As a browser writes it: in lower case, with neither a last slash nor the scheme's usual port.
+/// The origin as a browser writes it: in lower case, with neither a last slash nor the scheme's usual port.
 std::string normalize(std::string_view text) {
   std::string origin(text);
   std::ranges::transform(origin, origin.begin(), [](unsigned char letter) { return std::tolower(letter); });
@@ -31,7 +31,8 @@ Origins::Origins(std::string_view list) {
     const std::string_view entry = list.substr(0, list.find_first_of(", \t\r\n"));
     list.remove_prefix(std::min(entry.size() + 1, list.size()));
     if (entry.empty()) continue;
-    if (!is_origin(allowed_.emplace_back(normalize(entry)))) {
+    allowed_.push_back(normalize(entry));
+    if (!is_origin(allowed_.back())) {
       throw std::invalid_argument(
           "--allowed-origins takes origins such as https://game.example, with no path or "
           "wildcard, not \"" +

@@ -9,7 +9,7 @@ namespace drover {
 
 class Origins {
  public:
-  /// Allows all.
+  /// Allows every origin.
   Origins() = default;
   /// From a list such as "https://a.example, http://localhost:8080". Throws std::invalid_argument.
   explicit Origins(std::string_view list);

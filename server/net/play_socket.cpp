@@ -21,7 +21,7 @@ namespace websocket = beast::websocket;
 using What = SocketEvent::What;
 using Delivery = SocketMessage::Delivery;
 
-/// The first that the client lists and the server knows, or an empty one.
+/// The first subprotocol that the client lists and the server knows, or an empty string.
 std::string choose_subprotocol(const Request& upgrade) {
   for (const auto offered : http::token_list(upgrade[http::field::sec_websocket_protocol])) {
     std::string name(offered);
@@ -37,9 +37,9 @@ std::string as_json(std::string_view bytes) {
 
 class PlaySocket final : public Recipient<SocketMessage>, public std::enable_shared_from_this<PlaySocket> {
  public:
-  PlaySocket(Stream stream, std::unique_ptr<ConnectionLimiter::Pass> pass, NetContext& context)
+  PlaySocket(Stream stream, std::unique_ptr<ConnectionLimiter::Permit> permit, NetContext& context)
       : context_(context),
-        pass_(std::move(pass)),
+        permit_(std::move(permit)),
         id_(++context.last_id),
         stream_(std::move(stream)),
         timer_(stream_.get_executor()),
@@ -49,7 +49,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   ~PlaySocket() override { context_.websockets.erase(id_); }
 
   void start(const Request& upgrade, Time connected) {
-    pass_->begin_handshake([this] { fail("gave way to newer connections"); });
+    permit_->begin_handshake([this] { fail("gave way to newer connections"); });
     configure(choose_subprotocol(upgrade));
     stream_.async_accept(upgrade, [self = shared_from_this(), connected](beast::error_code error) {
       if (error || self->closing_) return;
@@ -65,10 +65,14 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
     if (message.delivery == Delivery::kTrust) return trust();
     const bool was_idle = queue_.empty();
     closing_ = message.delivery == Delivery::kLast;
-    if (!closing_) pass_->end_handshake();  // only a client that has been admitted is sent anything else
+    if (!closing_) permit_->end_handshake();  // only a client that has been admitted is sent anything else
     const bool stalled = !was_idle && Clock::now() - write_began_ > context_.settings.idle_timeout;
-    if ((!queue_.push(std::move(message)) || stalled) && !std::exchange(backlogged_, true)) post(What::kBacklog);
-    if (closing_) after(kLingering, &PlaySocket::abort);
+    const bool queued = queue_.push(std::move(message));
+    if ((!queued || stalled) && !backlogged_) {
+      backlogged_ = true;
+      post(What::kBacklog);
+    }
+    if (closing_) after(kCloseTimeout, &PlaySocket::abort);
     if (was_idle) write();
   }
 
@@ -91,7 +95,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
     json_ = subprotocol == kJsonSubprotocol;
     stream_.binary(!json_);
     stream_.auto_fragment(false);
-    stream_.read_message_max(0);  // the limit is kept here, so that the client can be told which it has passed
+    stream_.read_message_max(0);  // this class enforces the limit, so that the Goodbye can name it
   }
 
   [[nodiscard]] std::size_t message_limit() const {
@@ -101,7 +105,9 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   void trust() {
     trusted_ = true;
     queue_.allow_large_replies();
-    if (std::exchange(oversized_, false)) take_what_was_read();
+    if (!oversized_) return;
+    oversized_ = false;  // the message that was too large may fit an admin's limit
+    process_buffer();
   }
 
   void after(Duration delay, void (PlaySocket::*then)()) {
@@ -113,25 +119,27 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
 
   void post(What what, std::string bytes = {}) {
     const std::size_t size = bytes.size() + sizeof(SocketEvent);
-    const std::uint64_t emptyings = context_.mailbox.post({id_, what, std::move(bytes), Clock::now()});
-    undelivered_ = (emptyings == std::exchange(emptyings_, emptyings) ? undelivered_ : 0) + size;
+    const std::uint64_t generation = context_.mailbox.post({id_, what, std::move(bytes), Clock::now()});
+    if (generation != generation_) undelivered_ = 0;
+    generation_ = generation;
+    undelivered_ += size;
   }
 
   void read() {
     if (closing_) return;
-    if (oversized_ || (undelivered_ > kMaxUndelivered && context_.mailbox.emptyings() == emptyings_)) {
+    if (oversized_ || (undelivered_ > kMaxUndelivered && context_.mailbox.generation() == generation_)) {
       return after(std::chrono::milliseconds(5), &PlaySocket::read);
     }
     const std::size_t room = std::min(message_limit() + 1 - buffer_.size(), kMaxUndelivered);
     stream_.async_read_some(buffer_, room, [self = shared_from_this()](beast::error_code error, std::size_t bytes) {
       if (error) return self->fail(error);
       self->context_.counters.websocket.received += bytes;
-      self->take_what_was_read();
+      self->process_buffer();
       self->read();
     });
   }
 
-  void take_what_was_read() {
+  void process_buffer() {
     if (buffer_.size() > message_limit()) {
       oversized_ = true;
       post(trusted_ ? What::kOversizedEvenIfTrusted : What::kOversizedMessage);
@@ -182,7 +190,8 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   }
 
   void fail(std::string why) {
-    if (!std::exchange(closing_, true)) post(What::kClosed, std::move(why));
+    if (!closing_) post(What::kClosed, std::move(why));
+    closing_ = true;
     abort();
   }
 
@@ -192,7 +201,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   }
 
   NetContext& context_;
-  std::unique_ptr<ConnectionLimiter::Pass> pass_;
+  std::unique_ptr<ConnectionLimiter::Permit> permit_;
   ConnectionId id_;
   websocket::stream<Stream, false> stream_;
   asio::steady_timer timer_;
@@ -200,10 +209,10 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   SendQueue queue_;
   std::string text_;  ///< What is being written to a JSON client.
   Time write_began_;
-  std::size_t undelivered_ = 0;
-  std::uint64_t emptyings_ = 0;
+  std::size_t undelivered_ = 0;  ///< Bytes posted to the mailbox in `generation_`.
+  std::uint64_t generation_ = 0;
   bool json_ = false;
-  bool trusted_ = false;
+  bool trusted_ = false;  ///< Whether the client is an admin, who has larger limits.
   bool oversized_ = false;
   bool backlogged_ = false;
   bool closing_ = false;
@@ -211,9 +220,9 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
 
 }  // namespace
 
-void serve_websocket(Stream stream, std::unique_ptr<ConnectionLimiter::Pass> pass, const Request& upgrade,
+void serve_websocket(Stream stream, std::unique_ptr<ConnectionLimiter::Permit> permit, const Request& upgrade,
                      Time connected, NetContext& context) {
-  std::make_shared<PlaySocket>(std::move(stream), std::move(pass), context)->start(upgrade, connected);
+  std::make_shared<PlaySocket>(std::move(stream), std::move(permit), context)->start(upgrade, connected);
 }
 
 }  // namespace drover

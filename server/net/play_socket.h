@@ -12,7 +12,7 @@ namespace drover {
 using Request = boost::beast::http::request<boost::beast::http::string_body>;
 
 /// Answers the request to upgrade, and serves the WebSocket until it closes.
-void serve_websocket(Stream stream, std::unique_ptr<ConnectionLimiter::Pass> pass, const Request& upgrade,
+void serve_websocket(Stream stream, std::unique_ptr<ConnectionLimiter::Permit> permit, const Request& upgrade,
                      Time connected, NetContext& context);
 
 }  // namespace drover

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <string>
 
 #include "common/wire/traffic.h"
@@ -22,14 +23,15 @@ class SendQueue {
     while (!empty()) pop();
   }
 
-  /// False if the message must arrive and there is no room for it. The last message always has room.
+  /// Returns false if the message must arrive and there is no room for it. A snapshot with no room is dropped, and the
+  /// message that closes the connection always has room.
   [[nodiscard]] bool push(SocketMessage message) {
     using enum SocketMessage::Delivery;
     if (message.delivery == kSnapshot || message.delivery == kLast) drop_waiting_snapshots();
     // A snapshot that has to wait may use only half of the cap, so slow clients cannot crowd out those that keep up.
     const std::size_t room = message.delivery == kSnapshot && !empty() ? cap_ / 2 : cap_;
     if (message.is_snapshot() && total_ > room) return true;
-    if (message.delivery == kReliable && waiting_reliable_ > (total_ > cap_ ? most_reliable_ / 64 : most_reliable_))
+    if (message.delivery == kReliable && waiting_reliable_ > (total_ > cap_ ? max_reliable_ / 64 : max_reliable_))
       return false;
 
     if (!empty() && !message.is_snapshot()) waiting_reliable_ += cost_of(message);
@@ -39,10 +41,10 @@ class SendQueue {
   }
 
   /// For an admin, who may ask for a whole scenario or crowd.
-  void allow_large_replies() { most_reliable_ = 64 * kMaxReliableBytes; }
+  void allow_large_replies() { max_reliable_ = 64 * kMaxReliableBytes; }
 
   [[nodiscard]] bool empty() const { return items_.empty(); }
-  /// The one being written. It stays where it is until `pop`.
+  /// The message being written. It stays where it is until `pop`.
   [[nodiscard]] const SocketMessage& front() const { return items_.front(); }
 
   void pop() {
@@ -56,16 +58,16 @@ class SendQueue {
 
   void drop_waiting_snapshots() {
     if (empty()) return;
-    const auto dropped = [this](const SocketMessage& message) {
-      if (message.is_snapshot()) total_ -= cost_of(message);
-      return message.is_snapshot();
-    };
-    items_.erase(std::remove_if(items_.begin() + 1, items_.end(), dropped), items_.end());
+    const auto waiting = items_.begin() + 1;
+    for (auto message = waiting; message != items_.end(); ++message) {
+      if (message->is_snapshot()) total_ -= cost_of(*message);
+    }
+    items_.erase(std::remove_if(waiting, items_.end(), std::mem_fn(&SocketMessage::is_snapshot)), items_.end());
   }
 
   std::size_t& total_;
   std::size_t cap_;
-  std::size_t most_reliable_ = kMaxReliableBytes;
+  std::size_t max_reliable_ = kMaxReliableBytes;
   std::size_t waiting_reliable_ = 0;
   std::deque<SocketMessage> items_;
 };

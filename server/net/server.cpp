@@ -57,8 +57,8 @@ asio::ip::address unmapped(const asio::ip::address& address) {
                                                            : address;
 }
 
-/// What counts as one address. An IPv6 subscriber has a whole /64 to choose from.
-std::string subscriber_at(const asio::ip::address& address) {
+/// What counts as one address for the limit. One IPv6 host can choose from a whole /64, so that prefix is used.
+std::string address_group(const asio::ip::address& address) {
   if (address.is_v4()) return address.to_string();
   asio::ip::address_v6::bytes_type bytes = address.to_v6().to_bytes();
   std::fill(bytes.begin() + 8, bytes.end(), 0);
@@ -97,8 +97,8 @@ class Server::Impl {
     asio::post(io_, [this] {
       error_code ignored;
       acceptor_.close(ignored);
-      for (const auto& [id, asker] : context_.unanswered) asker->send({503, "the server is shutting down\n"});
-      stop_when_quiet(Clock::now() + std::chrono::seconds(1));
+      for (const auto& [id, connection] : context_.unanswered) connection->send({503, "the server is shutting down\n"});
+      stop_when_closed(Clock::now() + std::chrono::seconds(1));
     });
     thread_.join();
   }
@@ -107,7 +107,7 @@ class Server::Impl {
   Inbound take_inbound() { return context_.mailbox.take(); }
 
   void send(Outbound outbound) {
-    // If this thread has fallen that far behind, it is spared all but what must arrive.
+    // If the sockets' thread is this many batches behind, it is given only the messages that must arrive.
     constexpr int kMaxBatches = 16;
     if (batches_ > kMaxBatches) {
       outbound.datagrams.clear();
@@ -141,7 +141,8 @@ class Server::Impl {
       address = asio::ip::address_v4::any();
 
     // A free TCP port that the system picks may be taken for UDP, and then another is tried.
-    for (int tries = settings.port == 0 ? 16 : 1; !udp_; acceptor_.close()) {
+    const int max_tries = settings.port == 0 ? 16 : 1;
+    for (int tries = 1;; ++tries) {
       error = open_and_bind(acceptor_, address, settings.port, true);
       if (!error) acceptor_.listen(asio::socket_base::max_listen_connections, error);
       if (error) throw cannot_listen("TCP", {address, settings.port}, error);
@@ -152,7 +153,8 @@ class Server::Impl {
         udp_.emplace(std::move(socket), context_.mailbox, context_.counters.udp);
         return;
       }
-      if (--tries == 0) throw cannot_listen("UDP", acceptor_.local_endpoint(), error);
+      if (tries == max_tries) throw cannot_listen("UDP", acceptor_.local_endpoint(), error);
+      acceptor_.close();
     }
   }
 
@@ -161,24 +163,25 @@ class Server::Impl {
       if (!acceptor_.is_open()) return;
       if (error == asio::error::no_descriptors || error == boost::system::errc::too_many_files_open_in_system)
         context_.counters.count(RejectReason::kOutOfDescriptors);
-      if (error) return after(std::chrono::milliseconds(100), [this] { accept(); });  // at once, it would only spin
-      let_in(std::move(socket));
+      if (error) return after(std::chrono::milliseconds(100), [this] { accept(); });  // retrying at once would spin
+      admit(std::move(socket));
       accept();
     });
   }
 
-  void let_in(tcp::socket socket) {
-    if (context_.mailbox.is_swamped()) return context_.counters.count(RejectReason::kTooManyConnections);
+  void admit(tcp::socket socket) {
+    if (context_.mailbox.is_full()) return context_.counters.count(RejectReason::kTooManyConnections);
     error_code gone;
     const tcp::endpoint peer = socket.remote_endpoint(gone);
     if (gone) return;
-    if (std::unique_ptr<ConnectionLimiter::Pass> pass = context_.limiter.admit(subscriber_at(unmapped(peer.address()))))
-      serve_http(std::move(socket), std::move(pass), context_);
+    if (std::unique_ptr<ConnectionLimiter::Permit> permit =
+            context_.limiter.admit(address_group(unmapped(peer.address()))))
+      serve_http(std::move(socket), std::move(permit), context_);
   }
 
-  void stop_when_quiet(Time deadline) {
+  void stop_when_closed(Time deadline) {
     if ((context_.websockets.empty() && context_.unanswered.empty()) || Clock::now() > deadline) return io_.stop();
-    after(std::chrono::milliseconds(5), [this, deadline] { stop_when_quiet(deadline); });
+    after(std::chrono::milliseconds(5), [this, deadline] { stop_when_closed(deadline); });
   }
 
   void after(Duration delay, std::function<void()> then) {

@@ -33,7 +33,7 @@ bool is_exposed(const std::string& bind);
 class Server {
  public:
   /// Starts listening. Throws std::invalid_argument for a bad address, and std::runtime_error if it cannot bind.
-  /// The handler and the counters must outlive it.
+  /// The handler and the counters must outlive the server.
   Server(const NetSettings& settings, HttpHandler& handler, NetCounters& counters);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
@@ -47,7 +47,7 @@ class Server {
   /// None of these waits for a socket.
   Inbound take_inbound();
   void send(Outbound outbound);
-  /// Answers a request that the handler put off. Any thread may call it.
+  /// Answers a request that the handler deferred. Any thread may call it.
   void respond(ConnectionId connection, HttpResponse response);
 
  private:

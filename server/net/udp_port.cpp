@@ -9,7 +9,7 @@ namespace {
 
 static_assert(sizeof(Address::bytes) == sizeof(sockaddr_in6));
 
-void point(mmsghdr& header, Address& address, iovec& payload) {
+void set_buffers(mmsghdr& header, Address& address, iovec& payload) {
   header.msg_hdr.msg_name = address.bytes.data();
   header.msg_hdr.msg_namelen = sizeof address.bytes;
   header.msg_hdr.msg_iov = &payload;
@@ -34,7 +34,7 @@ void UdpPort::wait() {
 }
 
 void UdpPort::receive() {
-  // Every WebSocket gets a turn between two of these, so too few would starve the one socket that all clients share.
+  // Every WebSocket gets a turn between two calls, so too few batches would starve the socket that all clients share.
   constexpr int kMaxBatches = 64;
   for (int batch = 0; batch < kMaxBatches; ++batch) {
     if (receive_batch() < kBatch) return wait();
@@ -48,7 +48,7 @@ std::size_t UdpPort::receive_batch() {
   std::array<Address, kBatch> addresses{};
   for (std::size_t i = 0; i < kBatch; ++i) {
     payloads[i] = {buffers_[i].data(), buffers_[i].size()};
-    point(headers[i], addresses[i], payloads[i]);
+    set_buffers(headers[i], addresses[i], payloads[i]);
   }
   const int count = recvmmsg(socket_.native_handle(), headers.data(), kBatch, MSG_DONTWAIT, nullptr);
   const Time now = Clock::now();
@@ -66,11 +66,11 @@ void UdpPort::send(std::span<Datagram> datagrams) {
     const std::size_t count = std::min(datagrams.size(), kBatch);
     for (std::size_t i = 0; i < count; ++i) {
       payloads[i] = {datagrams[i].bytes.data(), datagrams[i].bytes.size()};
-      point(headers[i], datagrams[i].address, payloads[i]);
+      set_buffers(headers[i], datagrams[i].address, payloads[i]);
     }
     const int sent = sendmmsg(socket_.native_handle(), headers.data(), static_cast<unsigned>(count), MSG_DONTWAIT);
     for (int i = 0; i < sent; ++i) bytes_.sent += headers[i].msg_len;
-    datagrams = datagrams.subspan(std::max(sent, 1));  // one that fails must not hold up the rest
+    datagrams = datagrams.subspan(std::max(sent, 1));  // a datagram that fails must not hold up the rest
   }
 }
 

@@ -25,13 +25,13 @@ class UdpPort {
 
   void wait();
   void receive();
-  /// Returns how many there were.
+  /// Returns how many datagrams were read.
   std::size_t receive_batch();
 
   boost::asio::ip::udp::socket socket_;
   Mailbox& mailbox_;
   NetCounters::Bytes& bytes_;
-  /// A byte longer than a datagram may be, so that one that is too long still looks it.
+  /// A byte longer than a datagram may be, so that an oversized datagram is not truncated to a valid length.
   std::array<std::array<char, kMaxDatagramBytes + 1>, kBatch> buffers_{};
 };
 

@@ -86,10 +86,10 @@ std::string ReplayGame::seek(double seconds) {
   return move_playhead(now_, [this] { playhead_.seek(played_s_); });
 }
 
-std::string ReplayGame::move_playhead(Time now, const std::function<void()>& move) {
+std::string ReplayGame::move_playhead(Time now, const std::function<void()>& motion) {
   std::string damage;
   try {
-    move();
+    motion();
   } catch (const RecordingError& error) {
     damage = error.what();
     log_lines_.push_back({LogLevel::kWarning, damage + "; seek past that to go on"});

@@ -41,8 +41,8 @@ class ReplayGame final : public GameSource, private Host {
   std::string set_time_scale(float scale);
   std::string step(std::uint32_t ticks);
   std::string seek(double seconds);
-  /// Runs `move`, and sends clients what the playhead has passed. Damage to the file pauses the replay.
-  std::string move_playhead(Time now, const std::function<void()>& move);
+  /// Runs `motion`, and sends clients what the playhead has passed. Damage to the file pauses the replay.
+  std::string move_playhead(Time now, const std::function<void()>& motion);
 
   void announce_pace();
 

@@ -10,7 +10,7 @@ std::optional<v1::Encoding> choose_encoding(const v1::Hello& hello, bool json) {
   return hello.encodings().empty() ? std::optional(v1::ENCODING_PLAIN) : std::nullopt;
 }
 
-std::optional<Refusal> find_fault(const v1::Hello& hello, bool json) {
+std::optional<Refusal> check_hello(const v1::Hello& hello, bool json) {
   if (hello.protocol_version() != kProtocolVersion) {
     return Refusal{v1::GOODBYE_REASON_WRONG_VERSION,
                    "this server speaks protocol version " + std::to_string(kProtocolVersion) +

@@ -14,20 +14,20 @@ struct Refusal {
   std::string detail;
 };
 
-/// What the tokens in a Hello entitle it to.
+/// What the tokens in a Hello entitle its sender to.
 struct Admission {
-  std::optional<std::string> refusal;  ///< Why they do not let it in.
-  std::string subject;                 ///< If not empty, there is one session for it at a time.
-  bool may_play = true;                ///< If not, it watches, whatever it asked for.
+  std::optional<std::string> refusal;  ///< Why the tokens do not admit the client.
+  std::string subject;                 ///< If not empty, this subject may have only one session at a time.
+  bool may_play = true;                ///< If false, the client is a spectator, whatever it asked for.
   bool admin = false;
 };
 
 using Authenticator = std::function<Admission(const v1::Hello&)>;
 
-/// The first that the client lists and the server knows. A JSON client gets only plain snapshots.
+/// The first encoding that the client lists and the server knows. A JSON client gets only plain snapshots.
 std::optional<v1::Encoding> choose_encoding(const v1::Hello& hello, bool json);
 
-/// What is wrong with a Hello, whoever sent it.
-std::optional<Refusal> find_fault(const v1::Hello& hello, bool json);
+/// Refuses a Hello that is malformed or asks for what the server lacks. Tokens are checked separately.
+std::optional<Refusal> check_hello(const v1::Hello& hello, bool json);
 
 }  // namespace drover

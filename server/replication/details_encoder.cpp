@@ -4,23 +4,30 @@
 
 namespace drover {
 
-void DetailsEncoder::follow_view(const History& history, const View& view, v1::Details& out) {
+void DetailsEncoder::update_tracked(const History& history, const View& view, v1::Details& out) {
   const Frame& frame = history.newest();
   const std::span<const FrameDetails::Agent> details = frame.details.agents;
   const SlotMarks listed = SlotMarks::for_slots(details.size());
 
-  std::erase_if(told_, [&](const Told& told) {
+  std::size_t kept = 0;
+  for (const Tracked& tracked : tracked_) {
+    const std::uint32_t slot = tracked.slot;
     const bool stays =
-        told.slot < details.size() && frame.agents[told.slot].id == told.id && details[told.slot].revision != 0 &&
-        length_squared(frame.agents[told.slot].position() - view.center) <= square(view.radius * kLeavingRadius);
-    if (stays) listed.add(told.slot);
-    if (!stays && told.revision != 0) out.add_forget(told.id);
-    return !stays;
-  });
+        slot < details.size() && frame.agents[slot].id == tracked.id && details[slot].revision != 0 &&
+        length_squared(frame.agents[slot].position() - view.center) <= square(view.radius * kLeavingRadius);
+    if (stays) {
+      listed.add(slot);
+      tracked_[kept] = tracked;
+      ++kept;
+    } else if (tracked.revision != 0) {
+      out.add_forget(tracked.id);
+    }
+  }
+  tracked_.resize(kept);
   if (details.empty()) return;
   history.for_each_in(
       view, [&](std::uint32_t slot) { return listed.has(slot) || details[slot].revision == 0; },
-      [&](std::uint32_t slot, float /*squared*/) { told_.push_back({slot, frame.agents[slot].id}); });
+      [&](std::uint32_t slot, float /*squared*/) { tracked_.push_back({slot, frame.agents[slot].id}); });
 }
 
 bool DetailsEncoder::write(const History& history, const View& view, Time now, v1::Details& out) {
@@ -29,24 +36,24 @@ bool DetailsEncoder::write(const History& history, const View& view, Time now, v
     world_values_ = details.world_values;
     out.mutable_world_values()->Assign(world_values_.begin(), world_values_.end());
   }
-  follow_view(history, view, out);
+  update_tracked(history, view, out);
 
   const std::size_t first = next_;
-  for (std::size_t i = 0; i < told_.size(); ++i) {
-    const std::size_t index = (first + i) % told_.size();
-    Told& told = told_[index];
-    if (told.revision == details.agents[told.slot].revision) continue;
+  for (std::size_t i = 0; i < tracked_.size(); ++i) {
+    const std::size_t index = (first + i) % tracked_.size();
+    Tracked& tracked = tracked_[index];
+    if (tracked.revision == details.agents[tracked.slot].revision) continue;
     const bool affordable = budget_.available(now) > 0;
-    if (!affordable && told.id != view.player) continue;
+    if (!affordable && tracked.id != view.player) continue;
     if (affordable) next_ = index + 1;
 
-    const std::span<const float> values = details.values_of(told.slot);
+    const std::span<const float> values = details.values_of(tracked.slot);
     v1::AgentDetails& agent = *out.add_agents();
-    agent.set_id(told.id);
-    agent.set_state(details.agents[told.slot].state);
+    agent.set_id(tracked.id);
+    agent.set_state(details.agents[tracked.slot].state);
     agent.mutable_values()->Assign(values.begin(), values.end());
-    told.revision = details.agents[told.slot].revision;
-    constexpr std::size_t kBytesBesideValues = 12;  // with its being forgotten, one day
+    tracked.revision = details.agents[tracked.slot].revision;
+    constexpr std::size_t kBytesBesideValues = 12;  // includes the agent's later entry in `forget`
     budget_.spend(static_cast<double>(kBytesBesideValues + values.size_bytes()));
   }
   return out.agents_size() + out.forget_size() + out.world_values_size() > 0;

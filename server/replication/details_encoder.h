@@ -1,4 +1,4 @@
-// What one client has been told of states and values, so that it is sent only what changes.
+// Sends one client the states and values of the agents in its view, and after that only their changes.
 #pragma once
 
 #include "drover/v1/details.pb.h"
@@ -11,22 +11,22 @@ class DetailsEncoder {
  public:
   DetailsEncoder(double bytes_per_second, Time now) : budget_(bytes_per_second, bytes_per_second, now) {}
 
-  /// Writes what is news in the newest frame, and returns whether there is any. What the budget has no room for waits
-  /// its turn, unless it is of the viewer's own player.
+  /// Writes what has changed as of the newest frame, and returns whether anything has. Agents that the budget has no
+  /// room for wait for a later frame, in round-robin order. The client's own player never waits.
   bool write(const History& history, const View& view, Time now, v1::Details& out);
 
  private:
-  struct Told {
+  struct Tracked {
     std::uint32_t slot = 0;
     std::uint32_t id = 0;
-    std::uint32_t revision = 0;  ///< 0 until it has been.
+    std::uint32_t revision = 0;  ///< The last that was sent, or 0.
   };
 
-  void follow_view(const History& history, const View& view, v1::Details& out);
+  void update_tracked(const History& history, const View& view, v1::Details& out);
 
   TokenBucket budget_;
-  std::vector<Told> told_;
-  std::size_t next_ = 0;  ///< Where the budget last ran out.
+  std::vector<Tracked> tracked_;
+  std::size_t next_ = 0;  ///< The index in `tracked_` at which the budget last ran out.
   std::vector<float> world_values_;
 };
 

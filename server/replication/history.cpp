@@ -7,12 +7,13 @@ namespace drover {
 void History::push(const std::function<void(Frame&)>& fill) {
   Frame frame;
   if (!frames_.empty()) {
-    const std::size_t affordable = most_bytes_ / (newest().agents.size() * sizeof(AgentState) + 1);
-    for (const std::size_t kept = std::clamp<std::size_t>(affordable, 2, kMaxBaselineAge + 1); frames_.size() >= kept;
-         frames_.pop_back()) {
+    const std::size_t affordable = max_bytes_ / (newest().agents.size() * sizeof(AgentState) + 1);
+    const std::size_t kept = std::clamp<std::size_t>(affordable, 2, kMaxBaselineAge + 1);
+    while (frames_.size() >= kept) {
       frame = std::move(frames_.back());
+      frames_.pop_back();
     }
-    // Only the newest frame's are ever read.
+    // These columns are read only in the newest frame, so their memory passes from frame to frame.
     frame.hunting = std::move(frames_.front().hunting);
     frame.details = std::move(frames_.front().details);
   }
@@ -27,8 +28,8 @@ void History::skip() {
   ++next_number_;
 }
 
-std::vector<History::Sighting> History::rewind(Time moment, const Box& area) const {
-  std::vector<Sighting> seen;
+std::vector<History::PastPosition> History::rewind(Time moment, const Box& area) const {
+  std::vector<PastPosition> seen;
   if (frames_.empty()) return seen;
   std::size_t age = 0;
   while (age + 1 < frames_.size() && frames_[age].due > moment) ++age;
@@ -53,6 +54,7 @@ void History::index_newest() {
   slots_.resize(agents.size());
   std::size_t count = 0;
   std::uint32_t highest_id = 0;
+  // Packs the live agents with no branch: a free slot is written too, and then overwritten.
   for (std::uint32_t slot = 0; const AgentState& agent : agents) {
     highest_id = std::max(highest_id, agent.id);
     x_[count] = agent.position().x;
@@ -61,7 +63,7 @@ void History::index_newest() {
     count += agent.id != 0 ? 1 : 0;
   }
   highest_id_ = highest_id;
-  constexpr float kStripHeight = 8;  // metres: a fraction of a usual view, so that few misses are looked at
+  constexpr float kStripHeight = 8;  // metres: a fraction of a usual view, so that few agents outside a view are tested
   grid_.build(std::span(x_).first(count), std::span(y_).first(count), kStripHeight);
   places_.resize(count);
   std::ranges::transform(grid_.order(), places_.begin(),

@@ -19,15 +19,15 @@ struct View {
 class History {
  public:
   /// Frames are counted from `first_number`, in 64 bits here and by the low 32 on the wire.
-  History(std::size_t most_bytes, std::uint64_t first_number) : most_bytes_(most_bytes), next_number_(first_number) {}
+  History(std::size_t max_bytes, std::uint64_t first_number) : max_bytes_(max_bytes), next_number_(first_number) {}
 
-  /// Adds the next frame, which `fill` writes over one whose memory is being reused.
+  /// Adds the next frame. `fill` must overwrite all of it, because an old frame's memory is reused.
   void push(const std::function<void(Frame&)>& fill);
   /// Uses up a number without making a frame.
   void skip();
   void clear() { frames_.clear(); }
 
-  /// These three need a frame to have been pushed last.
+  /// These three are valid only after `push`, and not after `skip` or `clear`.
   [[nodiscard]] std::uint64_t number() const { return next_number_ - 1; }
   [[nodiscard]] const Frame& newest() const { return frames_.front(); }
   [[nodiscard]] std::uint32_t highest_id() const { return highest_id_; }
@@ -37,13 +37,13 @@ class History {
     return age < frames_.size() ? &frames_[age] : nullptr;
   }
 
-  struct Sighting {
+  struct PastPosition {
     std::uint32_t id = 0;
     Vec2 position;
   };
 
-  /// The agents that still live, and were within `area` at a recent moment, where a client drew them then.
-  [[nodiscard]] std::vector<Sighting> rewind(Time moment, const Box& area) const;
+  /// Where a client drew the agents at a recent moment. Lists only those that were within `area` and are still alive.
+  [[nodiscard]] std::vector<PastPosition> rewind(Time moment, const Box& area) const;
 
   /// Calls `visit(slot, squared distance)` for each agent of the newest frame within the view.
   template <typename Visit>
@@ -51,7 +51,7 @@ class History {
     for_each_in(view, [](std::uint32_t /*slot*/) { return false; }, visit);
   }
 
-  /// The same, but for those that `is_known(slot)`.
+  /// The same, leaving out each agent for which `is_known(slot)` is true.
   template <typename Test, typename Visit>
   void for_each_in(const View view, const Test is_known, const Visit& visit) const {
     grid_.for_each_run(Box::around(view.center, view.radius + 0.01F), [&](PointGrid::Run run) {
@@ -71,7 +71,7 @@ class History {
 
   void index_newest();
 
-  std::size_t most_bytes_;
+  std::size_t max_bytes_;
   std::uint64_t next_number_;
   std::deque<Frame> frames_;  ///< Newest first.
   std::uint32_t highest_id_ = 0;

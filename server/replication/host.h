@@ -18,7 +18,7 @@ struct PlayerAction {
   Time seen;  ///< When the frames that were on the player's screen were due.
 };
 
-/// No call may come back into the hub, which is in the middle of something.
+/// These are called while the ReplicationServer is changing its own tables, so none may call back into it.
 class Host {
  public:
   struct Joined {

@@ -2,34 +2,34 @@
 
 namespace drover {
 
-/// Shrinks a view that holds more agents than there are seats, so that it is the farthest that go without.
+/// Shrinks a view that holds more agents than there are seats, so that the agents left out are the farthest.
 View InterestSet::within_capacity(const History& history, View view) const {
-  constexpr std::size_t kRoomy = kMaxSeats * 7 / 8;  // the rest is for those at the edge and on their way out
-  if (seats_.size() < kRoomy) return view;
+  constexpr std::size_t kMaxInView = kMaxSeats * 7 / 8;  // the other seats are for agents that are leaving
+  if (seats_.size() < kMaxInView) return view;
   thread_local std::vector<float> distances;
   distances.clear();
   history.for_each_in(view, [](std::uint32_t /*slot*/, float squared) { distances.push_back(squared); });
-  if (distances.size() <= kRoomy) return view;
-  std::ranges::nth_element(distances, distances.begin() + kRoomy);
-  view.radius = std::sqrt(distances[kRoomy]);
+  if (distances.size() <= kMaxInView) return view;
+  std::ranges::nth_element(distances, distances.begin() + kMaxInView);
+  view.radius = std::sqrt(distances[kMaxInView]);
   return view;
 }
 
-std::span<const Seat> InterestSet::seat_newcomers(const History& history, Review review) {
+std::span<const Seat> InterestSet::seat_new_agents(const History& history, ViewCheck check) {
   thread_local std::vector<Seat> taken;
   taken.clear();
   std::size_t seat = 0;
   history.for_each_in(
-      review.view, [seated = review.seated](std::uint32_t slot) { return seated.has(slot); },
+      check.view, [seated = check.seated](std::uint32_t slot) { return seated.has(slot); },
       [&](std::uint32_t slot, float /*squared*/) {
-        while (seat < seats_.size() && seats_[seat].is != InterestEntry::Is::kVacant) ++seat;
+        while (seat < seats_.size() && seats_[seat].state != InterestEntry::State::kVacant) ++seat;
         if (seat == kMaxSeats) return;
         if (seat == seats_.size()) seats_.emplace_back();
-        seats_[seat] = {.slot = slot, .id = review.agents[slot].id};
-        seats_[seat].become(InterestEntry::Is::kFresh, review.frame);
+        seats_[seat] = {.slot = slot, .id = check.agents[slot].id};
+        seats_[seat].enter(InterestEntry::State::kFresh, check.frame);
         taken.push_back(static_cast<Seat>(seat));
       });
-  while (!seats_.empty() && seats_.back().is == InterestEntry::Is::kVacant) seats_.pop_back();
+  while (!seats_.empty() && seats_.back().state == InterestEntry::State::kVacant) seats_.pop_back();
   return taken;
 }
 

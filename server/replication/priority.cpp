@@ -5,14 +5,20 @@ namespace {
 
 /// What an entry costs on top of itself, when its neighbours are left out: a skip, a change of age and its own op.
 constexpr unsigned kScatterBits = 20;
-constexpr float kHunterNearness = 4;
+constexpr float kHunterPriority = 4;
 
-/// Two ranks and then the seat, in one number so that they compare quickly. The least is the most needed.
+/// A sort key, packed so that it compares quickly. The lowest is the most needed. From the high bits down, the first
+/// round has distance (32 bits), recency (16) and seat (16). The second round swaps distance and recency.
 using Candidate = std::uint64_t;
 
 constexpr Seat seat_of(Candidate candidate) { return static_cast<Seat>(candidate); }
 
-/// Takes off `candidates` as many of the best as `bits` pays for, and one more. Returns what is left.
+constexpr Candidate by_recency_first(Candidate candidate) {
+  return (candidate & 0xffff0000U) << 32U | (candidate >> 32U) << 16U | seat_of(candidate);
+}
+
+/// Removes from `candidates` as many of the best as `bits` pays for, and one more. Returns the bits that are left,
+/// which may be negative. It bisects: all before `taken` are paid for, and all from `unaffordable` on are out of reach.
 double take_best(std::span<Candidate>& candidates, double bits, std::span<const compact::Entry> entries) {
   auto taken = candidates.begin();
   auto unaffordable = candidates.end();
@@ -45,10 +51,10 @@ void keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<
   for (std::size_t seat = 0; seat < entries.size(); ++seat) {
     if (entries[seat].op == compact::Op::kSkip) continue;
     const InterestEntry& entry = seats[seat];
-    // A removal counts as being as near as can be: it is cheap, and until it arrives there is a ghost.
-    float squared = entry.is_seen() ? length_squared(frame.agents[entry.slot].position() - view.center) : 0;
-    if (entry.is_seen() && view.player != 0 && frame.hunting[entry.slot] == view.player)
-      squared /= square(kHunterNearness);
+    // A removal counts as being as near as can be: it is cheap, and until it arrives the client draws a ghost.
+    float squared = entry.is_in_view() ? length_squared(frame.agents[entry.slot].position() - view.center) : 0;
+    if (entry.is_in_view() && view.player != 0 && frame.hunting[entry.slot] == view.player)
+      squared /= square(kHunterPriority);
     const std::uint32_t recency = 0xffffU - std::min({now - entry.sent, now - all_sent, 0xffffU});
     // Floats that are not negative order as their bits do.
     all.push_back(Candidate{std::bit_cast<std::uint32_t>(squared)} << 32U | recency << 16U | seat);
@@ -56,8 +62,7 @@ void keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<
 
   std::span<Candidate> left_out = all;
   const double spare = take_best(left_out, bits / 2, entries);
-  for (Candidate& candidate : left_out)
-    candidate = (candidate & 0xffff0000U) << 32U | (candidate >> 32U) << 16U | seat_of(candidate);
+  for (Candidate& candidate : left_out) candidate = by_recency_first(candidate);
   take_best(left_out, bits / 2 + spare, entries);
   for (const Candidate candidate : left_out) entries[seat_of(candidate)] = {};
 }

@@ -6,9 +6,14 @@
 
 namespace drover {
 
-/// Keeps entries worth about `bits`, and turns the others into skips. Half goes to the nearest agents, among which
-/// those hunting the viewer count as four times nearer. The rest goes to whatever has waited longest, so that nothing
-/// starves. Nothing has waited since before the frame `all_sent`.
+/// Keeps entries worth about `bits`, and turns the others into skips. There are two rounds:
+///
+/// 1. Half of the bits go to the nearest agents. An agent that hunts the client's player counts as four times nearer,
+///    and a removal as nearest of all.
+/// 2. The other half goes to the seats that have waited longest, so that no seat starves.
+///
+/// Each round breaks ties by the other's measure. `all_sent` is the last frame that carried every seat, so no wait is
+/// counted from before it. The rounds select by partitioning, and take linear time on average.
 void keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<const InterestEntry> seats,
                       std::uint32_t all_sent, const History& history, const View& view);
 

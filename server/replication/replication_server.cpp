@@ -39,9 +39,9 @@ void ReplicationServer::on_event(const SocketEvent& event, Time now) {
     return;
   }
   const auto found = clients_.find(event.connection);
-  if (found == clients_.end() || found->second.finished) return;
+  if (found == clients_.end() || found->second.closed) return;
   Client& client = found->second;
-  const bool admin = client.session && client.session->terms().admin;
+  const bool admin = client.session && client.session->options().admin;
   const auto too_large = [&](std::size_t limit) {
     dismiss(client, v1::GOODBYE_REASON_MESSAGE_TOO_LARGE,
             "a message is past the limit of " + std::to_string(limit) + " bytes", now);
@@ -51,22 +51,23 @@ void ReplicationServer::on_event(const SocketEvent& event, Time now) {
     case SocketEvent::What::kUnreadableMessage:
       return dismiss(client, v1::GOODBYE_REASON_BAD_MESSAGE, event.bytes, now);
     case SocketEvent::What::kOversizedMessage:
-      if (admin) return;  // it came hard on the heels of Hello, before the sockets had heard whose it was
+      // An admin's message can follow Hello before the sockets have learnt to allow the larger limit.
+      if (admin) return;
       return too_large(settings.max_message_bytes);
     case SocketEvent::What::kOversizedEvenIfTrusted: return too_large(settings.max_admin_message_bytes);
     case SocketEvent::What::kBacklog:
       return dismiss(client, v1::GOODBYE_REASON_TOO_SLOW, "the client is not reading its messages", now);
-    case SocketEvent::What::kClosed: return finish(client, Player::kWaits, event.bytes, now);
+    case SocketEvent::What::kClosed: return close_client(client, PlayerOnClose::kKeepForResume, event.bytes, now);
     case SocketEvent::What::kOpened:
     case SocketEvent::What::kOpenedForJson: return;
   }
 }
 
 void ReplicationServer::on_datagram(const Datagram& datagram, Time now) {
-  const auto found = by_lane_.find(lane_of(datagram.bytes).value_or(0));
-  Client* client = found != by_lane_.end() ? found->second : nullptr;
+  const auto found = by_udp_channel_.find(lane_of(datagram.bytes).value_or(0));
+  Client* client = found != by_udp_channel_.end() ? found->second : nullptr;
   const std::optional<std::string> bytes =
-      client != nullptr && client->session ? client->session->lane()->open(datagram.bytes) : std::nullopt;
+      client != nullptr && client->session ? client->session->udp_channel()->open(datagram.bytes) : std::nullopt;
   if (bytes) return on_message(*client, *bytes, &datagram, datagram.arrived, now);
   ++totals_.refused_datagrams;
 }
@@ -88,78 +89,83 @@ void ReplicationServer::on_message(Client& client, std::string_view bytes, const
   if (message.has_hello()) return refuse("got a second Hello");
   if (message.has_leave()) {
     out_.messages.push_back({client.id, SocketMessage::Delivery::kLast});
-    return finish(client, Player::kLeaves, "left", now);
+    return close_client(client, PlayerOnClose::kRemove, "left", now);
   }
-  if (message.has_command() && client.session->terms().admin) context_.host.command(client.id, message.command());
-  if (message.has_command() && !client.session->terms().admin) {
-    v1::Reply refusal;
-    refusal.set_id(message.command().id());
-    refusal.set_error("only an admin may send commands; give the admin token in Hello.admin_token");
-    reply(client.id, std::move(refusal));
-  }
+  if (message.has_command()) on_command(client, client.session->options().admin, message.command());
   if (const auto fault = client.session->receive(context_, message, datagram, arrived, now)) refuse(*fault);
+}
+
+void ReplicationServer::on_command(const Client& client, bool is_admin, const v1::Command& command) {
+  if (is_admin) return context_.host.command(client.id, command);
+  v1::Reply refusal;
+  refusal.set_id(command.id());
+  refusal.set_error("only an admin may send commands; give the admin token in Hello.admin_token");
+  reply(client.id, std::move(refusal));
 }
 
 void ReplicationServer::admit(Client& client, const v1::Hello& hello, Time now) {
   const auto refuse = [&](const Refusal& why) { dismiss(client, why.reason, why.detail, now); };
-  if (const std::optional<Refusal> fault = find_fault(hello, client.json)) return refuse(*fault);
+  if (const std::optional<Refusal> fault = check_hello(hello, client.json)) return refuse(*fault);
   client.name = hello.name();
   const Admission admission = authenticator_ ? authenticator_(hello) : Admission{};
   if (admission.refusal) return refuse({v1::GOODBYE_REASON_UNAUTHORIZED, *admission.refusal});
 
-  const Session::Terms terms{.encoding = choose_encoding(hello, client.json).value_or(v1::ENCODING_PLAIN),
-                             .spectator = hello.spectator() || !admission.may_play || only_spectators_,
-                             .admin = admission.admin,
-                             .json = client.json,
-                             .names = hello.names()};
-  const bool may_resume = !terms.spectator && (!terms.json || status().on_json < context_.settings.max_json_clients);
-  std::uint32_t player = may_resume ? reclaim(hello.resume_secret(), admission.subject, now) : 0;
+  const Session::Options options{.encoding = choose_encoding(hello, client.json).value_or(v1::ENCODING_PLAIN),
+                                 .spectator = hello.spectator() || !admission.may_play || only_spectators_,
+                                 .admin = admission.admin,
+                                 .json = client.json,
+                                 .names = hello.names()};
+  const bool may_resume =
+      !options.spectator && (!options.json || status().on_json < context_.settings.max_json_clients);
+  std::uint32_t player = 0;
+  if (may_resume) player = resume_player(hello.resume_secret(), admission.subject, now);
   const bool resumed = player != 0;
-  if (!resumed && closed_ && !terms.admin) return refuse(*closed_);
-  if (!admission.subject.empty()) oust(admission.subject, now);
-  if (const std::optional<Refusal> full = resumed ? std::nullopt : find_no_room(terms)) return refuse(*full);
-  if (!resumed && !terms.spectator) {
+  if (!resumed && join_refusal_ && !options.admin) return refuse(*join_refusal_);
+  if (!admission.subject.empty()) replace_sessions_of(admission.subject, now);
+  if (const std::optional<Refusal> full = resumed ? std::nullopt : check_capacity(options)) return refuse(*full);
+  if (!resumed && !options.spectator) {
     const Host::Joined joined = context_.host.join(client.name);
     if (joined.player == 0) return refuse({v1::GOODBYE_REASON_SERVER_FULL, joined.refusal});
     player = joined.player;
     ++totals_.joins;
   }
   client.subject = admission.subject;
-  open_session(client, hello, terms, player, resumed, now);
+  open_session(client, hello, options, player, resumed, now);
 }
 
-std::optional<Refusal> ReplicationServer::find_no_room(const Session::Terms& terms) const {
+std::optional<Refusal> ReplicationServer::check_capacity(const Session::Options& options) const {
   const ReplicationSettings& settings = context_.settings;
   const auto full = [](std::size_t limit, const char* of) {
     return Refusal{v1::GOODBYE_REASON_SERVER_FULL, "the server is at its limit of " + std::to_string(limit) + of};
   };
-  if (terms.spectator && settings.max_camera_radius == 0)
+  if (options.spectator && settings.max_camera_radius == 0)
     return Refusal{v1::GOODBYE_REASON_NOT_OFFERED, "this server admits no spectators"};
-  if (terms.admin) return std::nullopt;
+  if (options.admin) return std::nullopt;
   if (sessions_ + away_ >= settings.max_clients) return full(settings.max_clients, " clients");
-  if (terms.json && status().on_json >= settings.max_json_clients)
+  if (options.json && status().on_json >= settings.max_json_clients)
     return full(settings.max_json_clients, " JSON clients");
   return std::nullopt;
 }
 
-void ReplicationServer::open_session(Client& client, const v1::Hello& hello, const Session::Terms& terms,
+void ReplicationServer::open_session(Client& client, const v1::Hello& hello, const Session::Options& options,
                                      std::uint32_t player, bool resumed, Time now) {
-  Session& session = client.session.emplace(client.id, terms, now);
+  Session& session = client.session.emplace(client.id, options, now);
   ++sessions_;
-  if (terms.admin) out_.messages.push_back({client.id, SocketMessage::Delivery::kTrust});
-  if (hello.udp() && context_.settings.udp && terms.encoding == v1::ENCODING_COMPACT) {
-    std::uint32_t lane = 0;
-    while (lane == 0 || !by_lane_.emplace(lane, &client).second) lane = random_number<std::uint32_t>();
-    session.open_lane(lane, context_.settings.public_udp_port);
+  if (options.admin) out_.messages.push_back({client.id, SocketMessage::Delivery::kTrust});
+  if (hello.udp() && context_.settings.udp && options.encoding == v1::ENCODING_COMPACT) {
+    std::uint32_t id = 0;
+    while (id == 0 || by_udp_channel_.contains(id)) id = random_number<std::uint32_t>();
+    by_udp_channel_.emplace(id, &client);
+    session.open_udp_channel(id, context_.settings.public_udp_port);
   }
   if (hello.resumable() && player != 0) client.resume_secret = random_bytes(kSecretBytes);
   welcome(client, session, player, resumed, now);
-  notes_.push_back({client.peer, client.name, player,
-                    std::string(resumed ? "resumed" : "joined") + (terms.admin ? " as an admin" : "")});
+  log_lines_.push_back({client.peer, client.name, player,
+                        std::string(resumed ? "resumed" : "joined") + (options.admin ? " as an admin" : "")});
 }
 
 /// The player that a secret stands for, or 0. The secret is used up, and a connection that still holds it is closed.
-std::uint32_t ReplicationServer::reclaim(const std::string& secret, const std::string& subject, Time now) {
+std::uint32_t ReplicationServer::resume_player(const std::string& secret, const std::string& subject, Time now) {
   const auto found = claims_.find(secret);
   if (found == claims_.end() || now >= found->second.expires || found->second.subject != subject) return 0;
   const Claim claim = found->second;
@@ -172,7 +178,7 @@ std::uint32_t ReplicationServer::reclaim(const std::string& secret, const std::s
 }
 
 /// The newer session wins, since the older is most likely a connection that has died unnoticed.
-void ReplicationServer::oust(const std::string& subject, Time now) {
+void ReplicationServer::replace_sessions_of(const std::string& subject, Time now) {
   for (auto& [id, other] : clients_) {
     if (other.session && other.subject == subject)
       dismiss(other, v1::GOODBYE_REASON_REPLACED, "another connection has joined with a token for the same subject",
@@ -183,11 +189,17 @@ void ReplicationServer::oust(const std::string& subject, Time now) {
 
 std::size_t ReplicationServer::drop_claims(const std::function<bool(const Claim&)>& test) {
   if (away_ == 0) return 0;
-  const std::size_t dropped = std::erase_if(claims_, [&](const auto& entry) {
-    const bool over = entry.second.expires != Time::max() && test(entry.second);
-    if (over) context_.host.leave(entry.second.player);
-    return over;
-  });
+  std::size_t dropped = 0;
+  for (auto entry = claims_.begin(); entry != claims_.end();) {
+    const Claim& claim = entry->second;
+    if (claim.expires != Time::max() && test(claim)) {
+      context_.host.leave(claim.player);
+      entry = claims_.erase(entry);
+      ++dropped;
+    } else {
+      ++entry;
+    }
+  }
   away_ -= dropped;
   return dropped;
 }
@@ -201,7 +213,7 @@ bool ReplicationServer::kick(std::uint32_t player, const std::string& reason, Ti
 }
 
 void ReplicationServer::welcome(Client& client, Session& session, std::uint32_t player, bool resumed, Time now) {
-  if (roster_changes_.left_size() > 0) announce_names();  // its old connection may be among those that left
+  if (roster_changes_.left_size() > 0) send_roster_changes();  // this player may be among those listed as left
   if (player != 0) by_player_[player] = &client;
   if (!client.resume_secret.empty()) claims_[client.resume_secret] = {player, client.id, client.subject};
   v1::Welcome message = description_;
@@ -209,26 +221,27 @@ void ReplicationServer::welcome(Client& client, Session& session, std::uint32_t 
   message.set_resumed(resumed);
   session.begin(context_, std::move(message), player, now);
 
-  v1::ServerMessage news;
   if (pace_) {
-    *news.mutable_pace() = *pace_;
-    session.send(news);
+    v1::ServerMessage pace;
+    *pace.mutable_pace() = *pace_;
+    session.send(pace);
   }
   if (player != 0) add_name(player, client.name, roster_changes_);
-  if (!session.terms().names) return;
-  v1::Roster& roster = *news.mutable_roster();
-  for (const auto& [id, holder] : by_player_) add_name(id, holder->name, roster);
-  session.send(news);
+  if (!session.options().names) return;
+  v1::ServerMessage roster;
+  v1::Roster& names = *roster.mutable_roster();
+  for (const auto& [id, holder] : by_player_) add_name(id, holder->name, names);
+  session.send(roster);
 }
 
 void ReplicationServer::expire(Time now) {
   for (auto& [id, client] : clients_) {
-    if (client.finished || client.session || now - client.connected < context_.settings.hello_timeout) continue;
+    if (client.closed || client.session || now - client.connected < context_.settings.hello_timeout) continue;
     const auto limit_ms = context_.settings.hello_timeout / std::chrono::milliseconds(1);
     dismiss(client, v1::GOODBYE_REASON_TIMED_OUT, "no Hello within the limit of " + std::to_string(limit_ms) + " ms",
             now);
   }
-  std::erase_if(clients_, [](const auto& entry) { return entry.second.finished; });
+  std::erase_if(clients_, [](const auto& entry) { return entry.second.closed; });
   drop_claims([now](const Claim& claim) { return now >= claim.expires; });
 }
 
@@ -239,23 +252,24 @@ void ReplicationServer::dismiss(Client& client, v1::GoodbyeReason reason, const 
   message.mutable_goodbye()->set_detail(detail);
   if (client.session) client.session->flush(now, out_);
   out_.messages.push_back({client.id, SocketMessage::Delivery::kLast, message.SerializeAsString()});
-  const bool blameless = reason == v1::GOODBYE_REASON_REPLACED || reason == v1::GOODBYE_REASON_TOO_SLOW;
-  finish(client, blameless ? Player::kWaits : Player::kLeaves, "dismissed: " + detail, now);
+  const bool may_resume = reason == v1::GOODBYE_REASON_REPLACED || reason == v1::GOODBYE_REASON_TOO_SLOW;
+  close_client(client, may_resume ? PlayerOnClose::kKeepForResume : PlayerOnClose::kRemove, "dismissed: " + detail,
+               now);
 }
 
-void ReplicationServer::finish(Client& client, Player fate, const std::string& why, Time now) {
+void ReplicationServer::close_client(Client& client, PlayerOnClose on_close, const std::string& why, Time now) {
   const std::uint32_t player = client.session ? client.session->player() : 0;
-  client.finished = true;
-  notes_.push_back({client.peer, client.name, player, why});
+  client.closed = true;
+  log_lines_.push_back({client.peer, client.name, player, why});
   if (!client.session) return;
-  if (const UdpChannel* lane = client.session->lane()) by_lane_.erase(lane->id());
+  if (const UdpChannel* udp_channel = client.session->udp_channel()) by_udp_channel_.erase(udp_channel->id());
   if (by_player_.erase(player) > 0) roster_changes_.add_left(player);
   subscribers_.erase(client.id);
   client.session.reset();
   --sessions_;
 
   const auto claim = claims_.find(client.resume_secret);
-  if (claim != claims_.end() && fate == Player::kWaits) {
+  if (claim != claims_.end() && on_close == PlayerOnClose::kKeepForResume) {
     claim->second.expires = now + context_.settings.resume_window;
     ++away_;
     return;
@@ -278,7 +292,7 @@ void ReplicationServer::begin_epoch(WorldInfo world, Time now) {
   for (auto& [id, client] : clients_) {
     if (!client.session) continue;
     Session& session = *client.session;
-    const Host::Joined joined = session.terms().spectator ? Host::Joined{} : context_.host.join(client.name);
+    const Host::Joined joined = session.options().spectator ? Host::Joined{} : context_.host.join(client.name);
     if (joined.refusal.empty()) {
       welcome(client, session, joined.player, false, now);
     } else {
@@ -290,12 +304,12 @@ void ReplicationServer::begin_epoch(WorldInfo world, Time now) {
 
 void ReplicationServer::shut_down(Time now) {
   for (auto& [id, client] : clients_) {
-    if (!client.finished) dismiss(client, v1::GOODBYE_REASON_SHUTTING_DOWN, "the server is shutting down", now);
+    if (!client.closed) dismiss(client, v1::GOODBYE_REASON_SHUTTING_DOWN, "the server is shutting down", now);
   }
 }
 
 Outbound ReplicationServer::take_outbound(Time now) {
-  announce_names();
+  send_roster_changes();
   for (auto& [id, client] : clients_) {
     if (client.session) client.session->flush(now, out_);
   }

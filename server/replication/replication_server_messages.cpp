@@ -1,4 +1,4 @@
-// The part of the hub that passes on news from the game.
+// The part of ReplicationServer that sends clients the game's events, replies and changes.
 #include "server/replication/replication_server.h"
 
 namespace drover {
@@ -9,13 +9,14 @@ void ReplicationServer::broadcast(const v1::ServerMessage& message) {
   }
 }
 
-void ReplicationServer::tell(std::uint32_t player, const v1::Event& event, Time now) {
+void ReplicationServer::send_contact(std::uint32_t player, const v1::Event& event, Time now) {
   const auto found = by_player_.find(player);
+  // A subscriber gets the contact among all the other events.
   if (found == by_player_.end() || subscribers_.contains(found->second->id)) return;
-  if (std::optional<Session>& session = found->second->session) session->tell(event, now);
+  if (std::optional<Session>& session = found->second->session) session->send_contact(event, now);
 }
 
-void ReplicationServer::say(std::uint32_t player, const v1::Event& event) {
+void ReplicationServer::send_message(std::uint32_t player, const v1::Event& event) {
   v1::ServerMessage message;
   *message.mutable_event() = event;
   if (player == 0) return broadcast(message);
@@ -24,9 +25,9 @@ void ReplicationServer::say(std::uint32_t player, const v1::Event& event) {
   if (std::optional<Session>& session = found->second->session) session->send(message);
 }
 
-void ReplicationServer::report(const v1::Event& event, Time now) {
+void ReplicationServer::send_to_subscribers(const v1::Event& event, Time now) {
   for (const ConnectionId id : subscribers_) {
-    if (std::optional<Session>& session = clients_.at(id).session) session->report(event, now);
+    if (std::optional<Session>& session = clients_.at(id).session) session->send_subscribed_event(event, now);
   }
 }
 
@@ -45,8 +46,8 @@ void ReplicationServer::reply(ConnectionId admin, v1::Reply reply) {
 }
 
 void ReplicationServer::change_pace(const v1::Pace& pace) {
-  const bool usual = !pace.paused() && pace.time_scale() == 1 && pace.recording_seconds() == 0;
-  pace_ = usual ? std::nullopt : std::optional(pace);
+  const bool shared_entries = !pace.paused() && pace.time_scale() == 1 && pace.recording_seconds() == 0;
+  pace_ = shared_entries ? std::nullopt : std::optional(pace);
   v1::ServerMessage message;
   *message.mutable_pace() = pace;
   broadcast(message);
@@ -72,12 +73,12 @@ void ReplicationServer::change_obstacles(const Arena& arena) {
   broadcast(message);
 }
 
-void ReplicationServer::announce_names() {
+void ReplicationServer::send_roster_changes() {
   if (roster_changes_.joined_size() + roster_changes_.left_size() == 0) return;
   v1::ServerMessage message;
   *message.mutable_roster() = std::exchange(roster_changes_, {});
   for (auto& [id, client] : clients_) {
-    if (client.session && client.session->terms().names) client.session->send(message);
+    if (client.session && client.session->options().names) client.session->send(message);
   }
 }
 

@@ -1,4 +1,4 @@
-// The part of the hub that makes frames, and has each session send them.
+// The part of ReplicationServer that makes frames, and has each session send them.
 #include "server/replication/replication_server.h"
 
 namespace drover {
@@ -12,13 +12,13 @@ void ReplicationServer::publish(const std::function<void(Frame&)>& capture, Time
   });
   context_.shared_deltas.prepare(context_.history, context_.world.tick_rate, parallel_for);
 
-  // Neighbours see the same agents, which are still in the cache if one follows another.
+  // Clients are served in order of position: neighbours see the same agents, which are then still in the cache.
   std::vector<std::tuple<int, float, ConnectionId>> places;
   places.reserve(sessions_);
   const float band = std::max(2 * context_.world.view_radius, 1.F);
   for (auto& [id, client] : clients_) {
     if (!client.session) continue;
-    const Vec2 center = client.session->owe_snapshot(context_);
+    const Vec2 center = client.session->prepare_snapshot(context_);
     places.emplace_back(static_cast<int>(center.y / band), center.x, id);
   }
   std::ranges::sort(places);
@@ -26,9 +26,9 @@ void ReplicationServer::publish(const std::function<void(Frame&)>& capture, Time
 }
 
 void ReplicationServer::send_snapshots(const SendBudget& budget, const ParallelFor& parallel_for) {
-  const std::size_t share = (owed_.size() + budget.turns_left - 1) / budget.turns_left;
+  const std::size_t share = (owed_.size() + budget.ticks_left - 1) / budget.ticks_left;
   std::vector<Session*> served(owed_.size());
-  std::atomic<std::size_t> next = 0;  // they are served in turn, whatever order the jobs run in
+  std::atomic<std::size_t> next = 0;  // clients are served in order, whatever order the jobs run in
   for_each_index(parallel_for, owed_.size(), [&](std::size_t /*job*/) {
     const std::size_t i = next++;
     if (i >= share && !(budget.has_time && budget.has_time())) return;
@@ -41,11 +41,12 @@ void ReplicationServer::send_snapshots(const SendBudget& budget, const ParallelF
   std::size_t kept = 0;
   for (std::size_t i = 0; i < served.size(); ++i) {
     if (served[i] != nullptr) {
-      const Congestion::Fates fates = served[i]->take_fates();
-      totals_.parts.delivered += fates.delivered;
-      totals_.parts.lost += fates.lost;
+      const CongestionControl::PartCounts counts = served[i]->take_part_counts();
+      totals_.parts.delivered += counts.delivered;
+      totals_.parts.lost += counts.lost;
     } else if (i >= share) {
-      owed_[kept++] = owed_[i];
+      owed_[kept] = owed_[i];
+      ++kept;
     }
   }
   owed_.resize(kept);

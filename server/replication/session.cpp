@@ -6,9 +6,9 @@ namespace drover {
 namespace {
 
 /// A crowd on top of a player must not bury the connection in events.
-constexpr double kEventsPerSecond = 1000;
-constexpr double kReportsPerSecond = 5000;
-constexpr Duration kLongestRewind = std::chrono::milliseconds(250);
+constexpr double kContactsPerSecond = 1000;
+constexpr double kSubscribedEventsPerSecond = 5000;
+constexpr Duration kMaxRewind = std::chrono::milliseconds(250);
 /// States and values may take this share of a client's budget, beside its snapshots.
 constexpr double kDetailsShare = 0.25;
 
@@ -20,36 +20,37 @@ void move_all(std::vector<Item>& from, std::vector<Item>& to) {
 
 }  // namespace
 
-Session::Session(ConnectionId connection, const Terms& terms, Time now)
+Session::Session(ConnectionId connection, const Options& options, Time now)
     : connection_(connection),
-      terms_(terms),
-      event_rate_(kEventsPerSecond, kEventsPerSecond, now),
-      report_rate_(kReportsPerSecond, kReportsPerSecond, now) {}
+      options_(options),
+      contact_rate_(kContactsPerSecond, kContactsPerSecond, now),
+      subscription_rate_(kSubscribedEventsPerSecond, kSubscribedEventsPerSecond, now) {}
 
-void Session::open_lane(std::uint32_t id, std::uint16_t port) {
-  lane_.emplace(offer_.emplace(UdpChannel::make_offer(id, port)));
+void Session::open_udp_channel(std::uint32_t id, std::uint16_t port) {
+  udp_offer_ = UdpChannel::make_offer(id, port);
+  udp_.emplace(*udp_offer_);
 }
 
 void Session::begin(const EpochContext& context, v1::Welcome welcome, std::uint32_t player, Time now) {
   const WorldInfo& world = context.world;
   player_ = player;
   camera_ = {world.arena.size() / 2, std::min(world.view_radius, context.settings.max_camera_radius)};
-  untold_.reset();
-  details_.emplace(kDetailsShare * context.settings.client_budget, now);
+  held_contact_.reset();
+  details_encoder_.emplace(kDetailsShare * context.settings.client_budget, now);
   action_rates_.clear();
   // The second token forgives two honest actions that the network has bunched together.
   for (const ActionInfo& action : world.actions)
     action_rates_.emplace_back(action.rate, 1 + std::min(action.rate / 4, 1.F), now);
-  if (terms_.encoding == v1::ENCODING_COMPACT)
-    feed_.emplace(context.settings.client_budget, world.tick_rate, world.snapshot_rate, now);
+  if (options_.encoding == v1::ENCODING_COMPACT)
+    delta_encoder_.emplace(context.settings.client_budget, world.tick_rate, world.snapshot_rate, now);
 
   welcome.set_player_id(player);
-  welcome.set_admin(terms_.admin);
-  to_wire(terms_.spectator ? camera_.center : context.host.position_of(player), *welcome.mutable_position());
-  if (terms_.spectator) welcome.set_view_radius(context.settings.max_camera_radius);
-  welcome.set_encoding(terms_.encoding);
-  if (offer_) *welcome.mutable_udp() = *offer_;
-  offer_.reset();
+  welcome.set_admin(options_.admin);
+  to_wire(options_.spectator ? camera_.center : context.host.position_of(player), *welcome.mutable_position());
+  if (options_.spectator) welcome.set_view_radius(context.settings.max_camera_radius);
+  welcome.set_encoding(options_.encoding);
+  if (udp_offer_) *welcome.mutable_udp() = *udp_offer_;
+  udp_offer_.reset();
   v1::ServerMessage message;
   *message.mutable_welcome() = std::move(welcome);
   send(message);
@@ -57,18 +58,32 @@ void Session::begin(const EpochContext& context, v1::Welcome welcome, std::uint3
 
 std::optional<std::string_view> Session::receive(const EpochContext& context, const v1::ClientMessage& message,
                                                  const Datagram* datagram, Time arrived, Time now) {
-  if (datagram != nullptr && lane_) {
-    if (message.has_challenge()) lane_->on_answer(datagram->address, message.challenge().nonce());
-    if (!lane_->is_proven(datagram->address)) lane_->challenge(*datagram, out_);
+  if (datagram != nullptr && udp_) {
+    if (message.has_challenge()) udp_->on_answer(datagram->address, message.challenge().nonce());
+    if (!udp_->is_proven(datagram->address)) udp_->challenge(*datagram, out_);
   }
-  if (feed_ && message.ack().epoch() == context.epoch) feed_->acknowledge(message.ack(), arrived);
-  if (message.has_ping()) answer_ping(message.ping(), datagram, now - arrived);
-  if (message.has_use_udp() && datagram == nullptr && feed_ && lane_) {
-    use_udp_ = message.use_udp().enabled();
-    feed_->congestion().on_new_path();
+  if (delta_encoder_ && message.ack().epoch() == context.epoch) delta_encoder_->acknowledge(message.ack(), arrived);
+  switch (message.body_case()) {
+    case v1::ClientMessage::kInput: return take_input(context, message.input());
+    case v1::ClientMessage::kAction: return take_action(context, message.action(), arrived);
+    case v1::ClientMessage::kPing: answer_ping(message.ping(), datagram, now - arrived); break;
+    case v1::ClientMessage::kUseUdp:
+      if (datagram == nullptr) switch_transport(message.use_udp().enabled());
+      break;
+    // A challenge is handled above, and ReplicationServer handles the other three.
+    case v1::ClientMessage::kChallenge:
+    case v1::ClientMessage::kHello:
+    case v1::ClientMessage::kLeave:
+    case v1::ClientMessage::kCommand:
+    case v1::ClientMessage::BODY_NOT_SET: break;
   }
-  if (message.has_action()) return take_action(context, message.action(), arrived);
-  return message.has_input() ? take_input(context, message.input()) : std::nullopt;
+  return std::nullopt;
+}
+
+void Session::switch_transport(bool use_udp) {
+  if (!delta_encoder_ || !udp_) return;
+  use_udp_ = use_udp;
+  delta_encoder_->congestion().on_new_path();
 }
 
 std::optional<std::string_view> Session::take_input(const EpochContext& context, const v1::Input& input) {
@@ -85,12 +100,14 @@ std::optional<std::string_view> Session::take_input(const EpochContext& context,
   const std::int32_t unseen = ahead_by(input.sequence(), input_sequence_);
   if (unseen <= 0 || (input.epoch() != 0 && input.epoch() != context.epoch)) return std::nullopt;
   input_sequence_ = input.sequence();
-  if (terms_.spectator) {
+  if (options_.spectator) {
     camera_.center = Box{{}, context.world.arena.size()}.clamp(position);
     if (input.view_radius() > 0) camera_.radius = std::min(input.view_radius(), context.settings.max_camera_radius);
     return std::nullopt;
   }
-  for (int i = earlier.size() - 2 * std::min(unseen - 1, earlier.size() / 2); i < earlier.size(); i += 2) {
+  // An input repeats the positions before it, so that those of lost inputs can still be applied.
+  const int missed = std::min(unseen - 1, earlier.size() / 2);
+  for (int i = earlier.size() - 2 * missed; i < earlier.size(); i += 2) {
     context.host.move(player_, {earlier[i], earlier[i + 1]});
   }
   context.host.move(player_, position);
@@ -104,13 +121,13 @@ std::optional<std::string_view> Session::take_action(const EpochContext& context
   const auto index =
       static_cast<std::size_t>(std::ranges::find(known, action.name(), &ActionInfo::name) - known.begin());
   // An unknown name is no fault of the client's: it may have been on its way when the world was replaced.
-  if (terms_.spectator || index == known.size() || (action.epoch() != 0 && action.epoch() != context.epoch))
+  if (options_.spectator || index == known.size() || (action.epoch() != 0 && action.epoch() != context.epoch))
     return std::nullopt;
   if (!action_rates_[index].take(arrived)) return std::nullopt;
   const Duration ago =
       std::chrono::milliseconds(action.has_seen_time_ms() ? ahead_by(to_wire_ms(arrived), action.seen_time_ms()) : 0);
   context.host.act({player_, index, Box::around({}, 1e6F).clamp(from_wire(action.aim())),
-                    arrived - std::clamp(ago, Duration::zero(), kLongestRewind)});
+                    arrived - std::clamp(ago, Duration::zero(), kMaxRewind)});
   return std::nullopt;
 }
 
@@ -121,7 +138,7 @@ void Session::answer_ping(const v1::Ping& ping, const Datagram* datagram, Durati
   message.mutable_pong()->set_held_us(
       static_cast<std::uint32_t>(std::max(held, Duration::zero()) / std::chrono::microseconds(1)));
   if (datagram == nullptr) return send(message);
-  if (lane_ && lane_->is_proven(datagram->address)) lane_->send(message.SerializeAsString(), out_);
+  if (udp_ && udp_->is_proven(datagram->address)) udp_->send(message.SerializeAsString(), out_);
 }
 
 View Session::view(const EpochContext& context) const {
@@ -131,16 +148,19 @@ View Session::view(const EpochContext& context) const {
                                                         : camera_;
 }
 
-Vec2 Session::owe_snapshot(const EpochContext& context) {
-  framed_view_ = view(context);
-  framed_input_sequence_ = input_sequence_;
-  return framed_view_.center;
+Vec2 Session::prepare_snapshot(const EpochContext& context) {
+  frame_view_ = view(context);
+  frame_input_sequence_ = input_sequence_;
+  return frame_view_.center;
 }
 
 void Session::send_snapshot(const EpochContext& context, Time now) {
-  const View seen = framed_view_;
+  const View seen = frame_view_;
   v1::ServerMessage message;
-  if (details_ && details_->write(context.history, seen, now, *message.mutable_details())) send(message);
+  if (details_encoder_) {
+    const bool changed = details_encoder_->write(context.history, seen, now, *message.mutable_details());
+    if (changed) send(message);
+  }
 
   v1::Snapshot& snapshot = *message.mutable_snapshot();
   snapshot.set_tick(context.history.newest().tick);
@@ -148,51 +168,55 @@ void Session::send_snapshot(const EpochContext& context, Time now) {
   snapshot.set_epoch(context.epoch);
   snapshot.set_time_ms(to_wire_ms(context.history.newest().due));
   if (context.kinds_added) snapshot.set_kind_count(static_cast<std::uint32_t>(context.world.kinds.size()));
-  snapshot.set_input_sequence(framed_input_sequence_);
+  snapshot.set_input_sequence(frame_input_sequence_);
   to_wire(seen.center, *snapshot.mutable_player_position());
-  if (!feed_) {
+  if (!delta_encoder_) {
     const ReplicationSettings& settings = context.settings;
-    write_view(context.history, seen, terms_.json ? settings.max_json_agents : settings.max_plain_agents,
+    write_view(context.history, seen, options_.json ? settings.max_json_agents : settings.max_plain_agents,
                *snapshot.mutable_agents());
     return send(message, SocketMessage::Delivery::kSnapshot);
   }
 
   thread_local std::vector<std::string> parts;
-  snapshot.set_deferred(feed_->write(context.history, context.shared_deltas, seen, now, parts));
+  snapshot.set_deferred(delta_encoder_->write(context.history, context.shared_deltas, seen, now, parts));
   snapshot.set_last_part(static_cast<std::uint32_t>(parts.size() - 1));
   for (std::uint32_t part = 0; part < parts.size(); ++part) {
     snapshot.set_part(part);
     snapshot.set_compact(std::move(parts[part]));
-    if (use_udp_ && lane_ && lane_->send(message.SerializeAsString(), out_)) continue;
+    if (use_udp_ && udp_) {
+      const bool sent = udp_->send(message.SerializeAsString(), out_);
+      if (sent) continue;
+    }
     send(message, part == 0 ? SocketMessage::Delivery::kSnapshot : SocketMessage::Delivery::kSnapshotPart);
   }
 }
 
-void Session::tell(const v1::Event& event, Time now) {
+void Session::send_contact(const v1::Event& event, Time now) {
   v1::ServerMessage message;
-  v1::Event& told = *message.mutable_event() = event;
-  if (untold_) told.mutable_contact()->set_untold(untold_->contact().untold() + 1);
-  untold_.reset();
-  if (event_rate_.take(now)) return send(message);
-  untold_ = std::move(told);
+  v1::Event& merged = *message.mutable_event();
+  merged = event;
+  if (held_contact_) merged.mutable_contact()->set_untold(held_contact_->contact().untold() + 1);
+  held_contact_.reset();
+  if (contact_rate_.take(now)) return send(message);
+  held_contact_ = std::move(merged);
 }
 
-void Session::report(const v1::Event& event, Time now) {
-  if (!report_rate_.take(now)) {
-    ++unreported_;
+void Session::send_subscribed_event(const v1::Event& event, Time now) {
+  if (!subscription_rate_.take(now)) {
+    ++skipped_events_;
     return;
   }
   v1::ServerMessage message;
   *message.mutable_event() = event;
-  message.mutable_event()->set_skipped(std::exchange(unreported_, 0));
+  message.mutable_event()->set_skipped(std::exchange(skipped_events_, 0));
   send(message);
 }
 
 void Session::flush(Time now, Outbound& out) {
-  if (untold_ && event_rate_.take(now)) {
+  if (held_contact_ && contact_rate_.take(now)) {
     v1::ServerMessage message;
-    *message.mutable_event() = std::move(*untold_);
-    untold_.reset();
+    *message.mutable_event() = std::move(*held_contact_);
+    held_contact_.reset();
     send(message);
   }
   move_all(out_.messages, out.messages);

@@ -12,7 +12,7 @@ struct ReplicationSettings {
   std::size_t max_admin_message_bytes = std::size_t{4} << 20U;
   std::size_t max_json_clients = 16;
   std::size_t max_json_agents = 200;
-  std::uint32_t max_message_rate = 500;  ///< A second.
+  std::uint32_t max_message_rate = 500;  ///< Messages a second from one client.
   std::uint32_t client_budget = 64'000;  ///< Bytes a second of compact snapshots.
   float max_camera_radius = 200;
   Duration hello_timeout = std::chrono::seconds(5);

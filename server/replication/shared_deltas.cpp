@@ -3,7 +3,7 @@
 namespace drover {
 namespace {
 
-/// Returns the header that would have suited them best.
+/// Fills the table, and returns the header that would have suited its entries best.
 compact::Header encode_all(const Frame& now, const Frame& then, std::uint32_t age, std::uint32_t tick_rate,
                            SharedDeltas::Table& table) {
   const compact::Predictor predictor(now.tick - then.tick, tick_rate);
@@ -23,8 +23,9 @@ compact::Header encode_all(const Frame& now, const Frame& then, std::uint32_t ag
 void SharedDeltas::prepare(const History& history, std::uint32_t tick_rate, const ParallelFor& parallel_for) {
   std::vector<std::uint32_t> wanted;
   for (std::uint32_t age = 1; age < ages_.size(); ++age) {
-    const bool pays = 2 * ages_.at(age).demand.exchange(0) > history.newest().agents.size();
-    if (pays && history.frame_at_age(age) != nullptr) {
+    const std::size_t demand = ages_.at(age).demand.exchange(0);
+    const bool worth_sharing = 2 * demand > history.newest().agents.size();
+    if (worth_sharing && history.frame_at_age(age) != nullptr) {
       wanted.push_back(age);
     } else {
       ages_.at(age).table = {};

@@ -1,4 +1,4 @@
-// A set of a frame's slots that costs nothing to empty, for one client's turn on one thread.
+// A set of a frame's slots that costs nothing to empty, for use while one thread encodes for one client.
 #pragma once
 
 #include <algorithm>
@@ -8,14 +8,16 @@
 
 namespace drover {
 
+/// A slot is in the set if it holds the current stamp, so a new stamp empties the set.
 class SlotMarks {
  public:
-  /// An empty set, which is good until this thread asks for another.
+  /// An empty set, which is valid until this thread asks for another.
   static SlotMarks for_slots(std::size_t count) {
     thread_local std::vector<std::uint16_t> stamps;
     thread_local std::uint16_t stamp = 0;
     if (stamps.size() < count) stamps.resize(count);
-    if (++stamp == 0) {
+    ++stamp;
+    if (stamp == 0) {
       std::ranges::fill(stamps, 0);
       stamp = 1;
     }

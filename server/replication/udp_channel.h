@@ -11,7 +11,7 @@ namespace drover {
 /// the server at a third party.
 class UdpChannel {
  public:
-  /// Takes the lane's id and keys from the offer that the client is sent.
+  /// Takes the channel's id and keys from the offer that the client is sent.
   explicit UdpChannel(const v1::UdpOffer& offer);
 
   /// A fresh offer with random keys.
@@ -21,11 +21,11 @@ class UdpChannel {
   std::optional<std::string> open(std::string_view datagram) { return opener_.open(datagram); }
 
   [[nodiscard]] bool is_proven(const Address& address) const { return proven_ == address; }
-  /// For a datagram that opened, and came from an address not proven.
+  /// Answers an authentic datagram that came from an address that is not proven.
   void challenge(const Datagram& cause, Outbound& out);
   void on_answer(const Address& from, std::uint64_t nonce);
 
-  /// To the proven address. False if there is none, or if the lane is used up.
+  /// Sends to the proven address. Returns false if there is none, or if the channel's nonces are used up.
   bool send(std::string_view message, Outbound& out);
 
  private:

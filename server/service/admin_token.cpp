@@ -23,7 +23,7 @@ Digest digest_of(std::string_view text) {
   return digest;
 }
 
-/// The last is there for a container whose root is read-only.
+/// /dev/shm is for a container whose root is read-only.
 std::vector<std::filesystem::path> places_to_try() {
   std::vector<std::filesystem::path> places;
   for (const char* variable : {"XDG_RUNTIME_DIR", "TMPDIR"}) {
@@ -34,7 +34,7 @@ std::vector<std::filesystem::path> places_to_try() {
   return places;
 }
 
-/// In a place that all may write, someone else could have made the folder first, or a link by its name.
+/// Checks the owner and mode, because under /tmp another user could have made the folder first, or a link by its name.
 bool make_private_folder(const std::filesystem::path& folder) {
   mkdir(folder.c_str(), S_IRWXU);
   struct stat found{};

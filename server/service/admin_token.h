@@ -10,7 +10,7 @@ namespace drover {
 
 std::string make_admin_token();
 
-/// The time that it takes tells nothing of `secret`, not even its length. An empty one matches nothing.
+/// Compares in constant time, which reveals not even the length of `secret`. An empty secret matches nothing.
 bool is_same_secret(std::string_view given, std::string_view secret);
 
 bool is_in_container();
@@ -23,7 +23,7 @@ class AdminTokenFile {
   AdminTokenFile& operator=(const AdminTokenFile&) = delete;
   ~AdminTokenFile();
 
-  /// Empty if there was nowhere to put it.
+  /// Empty if no folder could hold the file.
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:

@@ -18,7 +18,7 @@ using enum LogLevel;
 /// Well inside the five seconds that Agones allows by default between health pings.
 constexpr Duration kInterval = std::chrono::milliseconds(500);
 
-/// The sidecar leaves out whatever is empty.
+/// Null if there is nothing at the pointer: the sidecar leaves out fields that are empty.
 json::value find(const json::value& value, std::string_view pointer) {
   boost::system::error_code error;
   const json::value* found = value.find_pointer(pointer, error);
@@ -55,22 +55,30 @@ void Agones::run(const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any sleeper;
-  while (!sleeper.wait_for(lock, stop, kInterval, [&stop] { return stop.stop_requested(); })) report(Clock::now());
+  while (true) {
+    sleeper.wait_for(lock, stop, kInterval, [] { return false; });  // a sleep that a stop request cuts short
+    if (stop.stop_requested()) return;
+    report(Clock::now());
+  }
 }
 
 void Agones::report(Time now) {
-  if (!status_.is_healthy(now) || !call("POST", "/health") || shut_down_ || !look_at_game_server()) return;
-  // Saying that it is ready would put a server that is already allocated back on offer.
-  if (!ready_ && (allocated_ || call("POST", "/ready"))) {
-    ready_ = true;
-    log_.write(kInfo, "Agones knows that this server is ready");
+  if (!status_.is_healthy(now)) return;
+  if (!call("POST", "/health")) return;
+  if (shut_down_) return;
+  if (!fetch_game_server()) return;
+  if (!ready_) {
+    // A call to /ready would put a server that is already allocated back on offer.
+    ready_ = allocated_;
+    if (!allocated_) ready_ = call("POST", "/ready").has_value();
+    if (ready_) log_.write(kInfo, "Agones knows that this server is ready");
   }
   const ReplicationStatus clients = status_.totals().last.clients;
-  count_players(clients.players + clients.away);
+  report_players(clients.players + clients.away);
   retire_if_unused(clients, now);
 }
 
-bool Agones::look_at_game_server() {
+bool Agones::fetch_game_server() {
   const std::optional<std::string> body = call("GET", "/gameserver", "");
   if (!body) return false;
   boost::system::error_code error;
@@ -80,13 +88,16 @@ bool Agones::look_at_game_server() {
   return true;
 }
 
-void Agones::count_players(std::size_t players) {
-  if (counted_ != players && call("PATCH", "/v1beta1/counters/players", fmt::format(R"({{"count":"{}"}})", players)))
-    counted_ = players;
+void Agones::report_players(std::size_t players) {
+  if (reported_players_ == players) return;
+  if (call("PATCH", "/v1beta1/counters/players", fmt::format(R"({{"count":"{}"}})", players)))
+    reported_players_ = players;
 }
 
 void Agones::retire_if_unused(const ReplicationStatus& clients, Time now) {
-  const bool in_use = std::exchange(joins_, clients.joins) != clients.joins || clients.players + clients.away > 0;
+  // The count of joins catches a player who came and went between two reports.
+  const bool in_use = clients.joins != joins_ || clients.players + clients.away > 0;
+  joins_ = clients.joins;
   if (!retired_) {
     if (!allocated_) return retire_at_.reset();
     if (in_use || !retire_at_) retire_at_ = now + (in_use ? options_.linger : options_.wait);

@@ -18,12 +18,12 @@ struct AgonesOptions {
 /// From AGONES_SDK_HTTP_PORT, or 0 if that is not set. Throws UsageError.
 std::uint16_t find_agones_sidecar();
 
-/// Every call is made from a thread of its own, and tried again until it succeeds.
+/// Calls to the sidecar are made from a separate thread, and tried again until it succeeds.
 class Agones {
  public:
   Agones(const AgonesOptions& options, const Status& status, Log& log);
 
-  /// The node's port that leads to this server's UDP port; 0 until it is known.
+  /// The node's port that leads to this server's UDP port; 0 until the sidecar has said.
   [[nodiscard]] std::uint16_t public_udp_port() const { return public_udp_port_; }
   /// Whether the game is over, and the server is only waiting to be sent SIGTERM.
   [[nodiscard]] bool is_retired() const { return retired_; }
@@ -31,8 +31,9 @@ class Agones {
  private:
   void run(const std::stop_token& stop);
   void report(Time now);
-  bool look_at_game_server();
-  void count_players(std::size_t players);
+  /// Reads the allocation state and the public UDP port. Returns false if the call failed.
+  bool fetch_game_server();
+  void report_players(std::size_t players);
   void retire_if_unused(const ReplicationStatus& clients, Time now);
   /// The body of the answer, if the call succeeded.
   std::optional<std::string> call(const std::string& method, const std::string& path, const std::string& json = "{}");
@@ -46,7 +47,7 @@ class Agones {
   bool ready_ = false;
   bool allocated_ = false;
   bool shut_down_ = false;
-  std::optional<std::size_t> counted_;
+  std::optional<std::size_t> reported_players_;
   std::uint64_t joins_ = 0;
   std::optional<Time> retire_at_;
   std::set<std::string> failing_;  ///< The paths whose failure has been logged.

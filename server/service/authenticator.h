@@ -1,4 +1,4 @@
-// Holds a Hello's tokens against the server's secrets.
+// Checks a Hello's tokens against the server's secrets.
 #pragma once
 
 #include "server/replication/admission.h"
@@ -7,7 +7,7 @@ namespace drover {
 
 struct Credentials {
   std::string admin_token;
-  std::string token_secret;  ///< With none, anyone may join.
+  std::string token_secret;  ///< If empty, anyone may join.
   std::string token_audience;
 };
 

@@ -20,9 +20,9 @@ HttpResponse HttpCommandQueue::refusal(unsigned status, const std::string& error
 }
 
 std::optional<HttpResponse> HttpCommandQueue::take(HttpRequest request) {
-  if (under_way_ >= kMaxCommands)
+  if (unanswered_ >= kMaxCommands)
     return refusal(429, "past the limit of " + std::to_string(kMaxCommands) + " commands that await their replies");
-  ++under_way_;
+  ++unanswered_;
   enqueue([this, request = std::move(request)] { read(request); });
   return std::nullopt;
 }
@@ -46,7 +46,7 @@ void HttpCommandQueue::exchange(GameSource& game, Server& server) {
   auto responses = std::exchange(responses_, {});
   lock.unlock();
 
-  under_way_ -= responses.size();
+  unanswered_ -= responses.size();
   for (auto& [connection, response] : responses) server.respond(connection, std::move(response));
   for (auto& waiting : commands) {
     game.submit(std::move(waiting.second), [weak = std::weak_ptr(handle_), to = waiting.first](v1::Reply reply) {
@@ -67,7 +67,9 @@ void HttpCommandQueue::enqueue(std::function<void()> job) {
 
 void HttpCommandQueue::work(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (has_jobs_.wait(lock, stop, [this] { return !jobs_.empty(); }) && !stop.stop_requested()) {
+  while (true) {
+    has_jobs_.wait(lock, stop, [this] { return !jobs_.empty(); });
+    if (stop.stop_requested()) return;
     const std::function<void()> job = std::move(jobs_.front());
     jobs_.pop_front();
     lock.unlock();

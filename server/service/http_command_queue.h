@@ -1,4 +1,4 @@
-// Carries commands from HTTP to the show, and the replies back.
+// Carries commands from HTTP to the game, and the replies back.
 #pragma once
 
 #include <condition_variable>
@@ -11,17 +11,17 @@
 
 namespace drover {
 
-/// JSON is read and written on a thread of the desk's own, as megabytes of it would hold up sockets or a tick.
+/// JSON is read and written on the queue's own thread, because megabytes of JSON would hold up the sockets or a tick.
 class HttpCommandQueue {
  public:
-  /// Between arriving and being answered.
+  /// The most commands that may have arrived and not been answered.
   static constexpr std::size_t kMaxCommands = 64;
 
   HttpCommandQueue();
 
-  /// On the sockets' thread. It answers at once only to refuse.
+  /// Called on the sockets' thread. Returns a response only to refuse the command.
   std::optional<HttpResponse> take(HttpRequest request);
-  /// On the tick thread: hands the show what has been read, and the server what has been written.
+  /// Called on the tick thread. Hands the game the parsed commands, and the server the finished responses.
   void exchange(GameSource& game, Server& server);
 
   /// A Reply that has only this error.
@@ -38,8 +38,8 @@ class HttpCommandQueue {
   std::deque<std::function<void()>> jobs_;
   std::vector<std::pair<ConnectionId, v1::Command>> commands_;
   std::vector<std::pair<ConnectionId, HttpResponse>> responses_;
-  std::atomic<std::size_t> under_way_ = 0;
-  /// The show may outlive the desk, and so reaches it only through this.
+  std::atomic<std::size_t> unanswered_ = 0;
+  /// The game may outlive the queue, so the game's callbacks hold only a weak pointer to this handle.
   std::shared_ptr<HttpCommandQueue*> handle_ = std::make_shared<HttpCommandQueue*>(this);
   std::jthread thread_;
 };

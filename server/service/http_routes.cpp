@@ -7,23 +7,23 @@
 namespace drover {
 namespace {
 
-HttpResponse only(const std::string& methods) {
+HttpResponse method_not_allowed(const std::string& methods) {
   return {.status = 405, .body = "this route takes " + methods + "\n", .headers = {{"Allow", methods}}};
 }
 
 }  // namespace
 
 std::optional<HttpResponse> HttpRoutes::on_head(const HttpRequest& request) {
-  if (request.path == "/v1/commands") return screen_command(request);
+  if (request.path == "/v1/commands") return authorize_command(request);
   if (std::optional<HttpResponse> response = read(request.path))
-    return request.only_reads() ? std::move(*response) : only("GET, HEAD");
+    return request.only_reads() ? std::move(*response) : method_not_allowed("GET, HEAD");
   return HttpResponse{404,
                       "no such route; this server has /, /healthz, /readyz, /metrics, /v1/status, /v1/commands, and "
                       "the WebSocket /v1/play\n"};
 }
 
-std::optional<HttpResponse> HttpRoutes::screen_command(const HttpRequest& request) {
-  if (request.method != "POST") return only("POST");
+std::optional<HttpResponse> HttpRoutes::authorize_command(const HttpRequest& request) {
+  if (request.method != "POST") return method_not_allowed("POST");
   if (is_same_secret(request.bearer, admin_token_)) return std::nullopt;
   ++unauthorized_;
   HttpResponse refusal = HttpCommandQueue::refusal(

@@ -16,7 +16,7 @@ class HttpRoutes final : public HttpHandler {
   std::optional<HttpResponse> on_body(HttpRequest request) override { return commands_.take(std::move(request)); }
 
  private:
-  std::optional<HttpResponse> screen_command(const HttpRequest& request);
+  std::optional<HttpResponse> authorize_command(const HttpRequest& request);
   [[nodiscard]] std::optional<HttpResponse> read(const std::string& path) const;
 
   const Status& status_;

@@ -15,7 +15,7 @@ namespace json = boost::json;
 using Bytes = std::vector<unsigned char>;
 
 constexpr int kBase64 = sodium_base64_VARIANT_URLSAFE_NO_PADDING;
-constexpr std::size_t kShortestSecret = 32;
+constexpr std::size_t kMinSecretBytes = 32;
 /// A backend whose clock is a little ahead would otherwise mint tokens that fail at first.
 constexpr double kClockSkewSeconds = 30;
 
@@ -52,9 +52,9 @@ bool is_text(const json::value& value, std::string_view text) {
   return value.is_string() && value.get_string() == text;
 }
 
-bool names(const json::value& audiences, std::string_view audience) {
-  const auto is_it = [audience](const json::value& one) { return is_text(one, audience); };
-  return audiences.is_array() ? std::ranges::any_of(audiences.get_array(), is_it) : is_it(audiences);
+bool lists_audience(const json::value& audiences, std::string_view audience) {
+  const auto matches = [audience](const json::value& one) { return is_text(one, audience); };
+  return audiences.is_array() ? std::ranges::any_of(audiences.get_array(), matches) : matches(audiences);
 }
 
 std::optional<std::string> find_bad_claim(json::object& claims, std::string_view audience, double now_s) {
@@ -63,7 +63,7 @@ std::optional<std::string> find_bad_claim(json::object& claims, std::string_view
   if (const json::value start = claims["nbf"];
       !start.is_null() && (!start.is_number() || start.to_number<double>() > now_s + kClockSkewSeconds))
     return "is not valid yet";
-  if (audience.empty() ? !claims["aud"].is_null() : !names(claims["aud"], audience))
+  if (audience.empty() ? !claims["aud"].is_null() : !lists_audience(claims["aud"], audience))
     return "is not for this server's audience";
   if (!claims["sub"].is_null() && !claims["sub"].is_string()) return "has a sub that is not a string";
   if (const json::value role = claims["role"];
@@ -75,7 +75,7 @@ std::optional<std::string> find_bad_claim(json::object& claims, std::string_view
 }  // namespace
 
 void check_token_secret(std::string_view secret) {
-  if (secret.size() >= kShortestSecret) return;
+  if (secret.size() >= kMinSecretBytes) return;
   throw UsageError("the token secret must be 32 bytes or more, not " + std::to_string(secret.size()) +
                    "; `openssl rand -hex 32` makes a good one");
 }

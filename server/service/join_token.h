@@ -18,7 +18,7 @@ struct JoinClaims {
   WallTime expires;
 };
 
-/// Throws UsageError if it is too short to sign with.
+/// Throws UsageError if the secret is too short to sign with.
 void check_token_secret(std::string_view secret);
 
 std::string mint_join_token(const JoinClaims& claims, std::string_view secret);

@@ -7,7 +7,9 @@
 
 namespace drover {
 
-/// It acts at 90% of the time that ticks have, which is before they are late.
+/// Load is the share of their periods that a second's ticks took. After two seconds in a row above 90%, which is before
+/// ticks are late, the server is overloaded. Each further such second halves the snapshot rate, down to a quarter.
+/// Recovery undoes those steps one a second, and only while the load would stay under 75%, so it does not oscillate.
 class LoadShedder {
  public:
   struct Cost {
@@ -15,11 +17,12 @@ class LoadShedder {
     Duration snapshots{};
   };
 
-  /// Of one beat. Returns whether `is_overloaded` or `stride` has changed.
+  /// Adds the cost of one period of the tick rate. Returns whether `is_overloaded` or `stride` has changed.
   bool record(const Cost& cost, Duration period, Time now);
 
-  /// Ask once for each snapshot that is due.
-  bool lets_snapshot_go() { return snapshots_due_++ % stride_ == 0; }
+  enum class Decision : std::uint8_t { kSend, kShed };
+  /// Call once for each snapshot that is due.
+  Decision decide_snapshot();
 
   [[nodiscard]] bool is_overloaded() const { return overloaded_; }
   /// One snapshot in this many is sent.
@@ -28,10 +31,10 @@ class LoadShedder {
   [[nodiscard]] double load() const { return load_; }
 
  private:
-  void review(double snapshot_load);
+  void adjust(double snapshot_load);
 
-  // Since the last review.
-  std::optional<Time> since_;
+  // The current window of one second.
+  std::optional<Time> window_start_;
   Cost spent_;
   Duration allotted_{};
 

@@ -9,11 +9,16 @@ namespace drover {
 namespace {
 
 constexpr std::size_t kQueuedLines = 1024;
-constexpr std::size_t kLongestLine = 2000;
+constexpr std::size_t kMaxLineBytes = 2000;
 
 spdlog::level::level_enum level_of(LogLevel level) {
-  return std::array{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err}.at(
-      static_cast<std::size_t>(level));
+  switch (level) {
+    case LogLevel::kDebug: return spdlog::level::debug;
+    case LogLevel::kInfo: return spdlog::level::info;
+    case LogLevel::kWarning: return spdlog::level::warn;
+    case LogLevel::kError: break;
+  }
+  return spdlog::level::err;
 }
 
 /// The length of the character that starts the text, or 0 if that is not valid UTF-8 or could steer a terminal.
@@ -37,7 +42,7 @@ std::size_t printable_prefix(std::string_view text) {
 
 std::string as_one_line(std::string_view text) {
   std::string line;
-  while (!text.empty() && line.size() < kLongestLine) {
+  while (!text.empty() && line.size() < kMaxLineBytes) {
     const std::size_t length = printable_prefix(text);
     line += length > 0 ? text.substr(0, length) : fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
     text.remove_prefix(std::max<std::size_t>(length, 1));
@@ -52,20 +57,20 @@ struct Log::Writer {
   }
 
   std::shared_ptr<spdlog::logger> logger;
-  /// Last, so that it has ended before the logger goes. Only the library's own counts would order the two otherwise,
-  /// and ThreadSanitizer cannot see those.
+  /// Declared last, so that the thread ends before the logger is destroyed. Otherwise only reference counts inside
+  /// spdlog would order the two, and ThreadSanitizer cannot see those.
   std::shared_ptr<spdlog::details::thread_pool> thread =
       std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1);
 };
 
-Log::Log(const std::string& least, Format format) : writer_(std::make_unique<Writer>()), format_(format) {
+Log::Log(const std::string& min_level, Format format) : writer_(std::make_unique<Writer>()), format_(format) {
   if (format == Format::kJson) {
     writer_->logger->set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})",
                                  spdlog::pattern_time_type::utc);
   } else {
     writer_->logger->set_pattern("%Y-%m-%d %H:%M:%S.%e %^%-7l%$ %v");
   }
-  writer_->logger->set_level(spdlog::level::from_str(least));
+  writer_->logger->set_level(spdlog::level::from_str(min_level));
 }
 
 Log::~Log() = default;

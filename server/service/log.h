@@ -14,20 +14,20 @@ class Log {
  public:
   enum class Format : std::uint8_t { kText, kJson };
 
-  /// For lines that others can cause at will. Past a modest rate they are counted and not written.
+  /// A rate limit for lines that clients or scripts can cause at will. Lines beyond it are counted and not written.
   struct Limit {
     TokenBucket rate{10, 100, Time()};
     std::uint64_t skipped = 0;
   };
 
-  /// `least` is "debug", "info", "warn" or "error".
-  explicit Log(const std::string& least, Format format = Format::kText);
+  /// `min_level` is "debug", "info", "warn" or "error".
+  explicit Log(const std::string& min_level, Format format = Format::kText);
   Log(const Log&) = delete;
   Log& operator=(const Log&) = delete;
   ~Log();
 
   [[nodiscard]] bool shows(LogLevel level) const;
-  /// Any thread may write. Whatever `line` holds, it comes out as one line of valid UTF-8, and not too long.
+  /// Any thread may write. Whatever `line` holds, the output is one line of valid UTF-8 of bounded length.
   void write(LogLevel level, const std::string& line);
   void write(LogLevel level, const std::string& line, Limit& limit, Time now);
 

@@ -27,7 +27,9 @@ class Families {
   template <typename Number>
   Families& add(const Number& value, const std::string& label = {}, std::string_view label_value = {}) {
     ClientMetric& sample = all_.back().metric.emplace_back();
-    sample.gauge.value = sample.counter.value = static_cast<double>(value);
+    // The serializer reads whichever of the two matches the family's type.
+    sample.gauge.value = static_cast<double>(value);
+    sample.counter.value = static_cast<double>(value);
     if (!label.empty()) sample.label.push_back({label, std::string(label_value)});
     return *this;
   }
@@ -61,7 +63,7 @@ void add_ticks(const Status::Totals& totals, Families& out) {
   out.gauge("drover_draining", "1 after SIGTERM.").add(last.draining);
 }
 
-void add_show(const GameStatus& game, Families& out) {
+void add_game(const GameStatus& game, Families& out) {
   out.gauge("drover_agents", "Agents in the world, players included.").add(game.agents);
   out.gauge("drover_paused", "1 while an admin has paused the world.").add(game.paused);
   out.gauge("drover_recording", "1 while a recording is being written.").add(game.recording);
@@ -103,9 +105,10 @@ void add_sockets(const NetCounters& net, Families& out) {
 }
 
 void add_process(Families& out) {
-  std::int64_t pages = 0;
-  if (std::ifstream("/proc/self/statm") >> pages >> pages)
-    out.gauge("process_resident_memory_bytes", "Resident memory.").add(pages * sysconf(_SC_PAGESIZE));
+  std::int64_t total_pages = 0;
+  std::int64_t resident_pages = 0;
+  if (std::ifstream("/proc/self/statm") >> total_pages >> resident_pages)
+    out.gauge("process_resident_memory_bytes", "Resident memory.").add(resident_pages * sysconf(_SC_PAGESIZE));
   out.counter("process_cpu_seconds_total", "User and system time.")
       .add(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
   out.gauge("drover_build_info", "Always 1.").add(1, "version", version());
@@ -116,7 +119,7 @@ void add_process(Families& out) {
 HttpResponse report_metrics(const Status::Totals& totals, const NetCounters& net, std::uint64_t unauthorized_commands) {
   Families out;
   add_ticks(totals, out);
-  add_show(totals.last.game, out);
+  add_game(totals.last.game, out);
   add_clients(totals.last.clients, out);
   add_sockets(net, out);
   out.counter("drover_unauthorized_commands_total", "HTTP commands without the right admin token.")

@@ -14,27 +14,27 @@ class Pacer {
       : tick_rate_(tick_rate), snapshot_rate_(snapshot_rate), start_(start) {}
 
   [[nodiscard]] Time due() const {
-    return start_ + std::chrono::seconds(beat_ / tick_rate_) +
-           Duration(std::chrono::seconds(beat_ % tick_rate_)) / tick_rate_;
+    return start_ + std::chrono::seconds(tick_ / tick_rate_) +
+           Duration(std::chrono::seconds(tick_ % tick_rate_)) / tick_rate_;
   }
 
   [[nodiscard]] Duration period() const { return Duration(std::chrono::seconds(1)) / tick_rate_; }
-  [[nodiscard]] bool keeps(std::int64_t tick_rate, std::int64_t snapshot_rate) const {
+  [[nodiscard]] bool has_rates(std::int64_t tick_rate, std::int64_t snapshot_rate) const {
     return tick_rate == tick_rate_ && snapshot_rate == snapshot_rate_;
   }
 
-  /// Whether the tick that is due ends with a snapshot. They are spread as evenly as whole ticks allow.
-  [[nodiscard]] bool snapshot_is_due() const { return beat_ * snapshot_rate_ % tick_rate_ < snapshot_rate_; }
+  /// Whether the tick that is due ends with a snapshot. Snapshots are spread as evenly as whole ticks allow.
+  [[nodiscard]] bool snapshot_is_due() const { return tick_ * snapshot_rate_ % tick_rate_ < snapshot_rate_; }
 
-  /// From the tick that is due to the next later one that ends with a snapshot.
+  /// The number of ticks from the one that is due to the next tick that ends with a snapshot. At least 1.
   [[nodiscard]] std::size_t ticks_to_next_snapshot() const {
-    return static_cast<std::size_t>((tick_rate_ - beat_ * snapshot_rate_ % tick_rate_ + snapshot_rate_ - 1) /
+    return static_cast<std::size_t>((tick_rate_ - tick_ * snapshot_rate_ % tick_rate_ + snapshot_rate_ - 1) /
                                     snapshot_rate_);
   }
 
-  /// Moves on to the next tick, and returns whether that one was already due: whether this one was late.
+  /// Moves on to the next tick. Returns whether the finished tick was late: whether it ended after the next was due.
   bool finish_tick(Time now) {
-    ++beat_;
+    ++tick_;
     const Duration behind = now - due();
     if (behind > kMaxCatchUp) start_ += behind - kMaxCatchUp;
     return behind > Duration::zero();
@@ -44,7 +44,7 @@ class Pacer {
   std::int64_t tick_rate_;
   std::int64_t snapshot_rate_;
   Time start_;
-  std::int64_t beat_ = 0;
+  std::int64_t tick_ = 0;  ///< The tick that is due, counted from `start_`.
 };
 
 }  // namespace drover

@@ -28,13 +28,13 @@ std::size_t connections_that_fit(const ServiceOptions& options, Log& log) {
 }
 
 void warn_of_exposure(const ServiceOptions& options, Log& log) {
-  constexpr std::size_t kShortestGoodToken = 16;
+  constexpr std::size_t kMinGoodTokenLength = 16;
   if (!is_exposed(options.net.bind)) return;
   if (options.credentials.token_secret.empty())
     log.write(kWarning, "listening beyond loopback with no tokens: anyone may join; see --token-secret-file");
   if (!options.net.tls)
     log.write(kWarning, "listening beyond loopback with no TLS: tokens and keys can be overheard; see --tls-cert");
-  if (options.credentials.admin_token.size() < kShortestGoodToken)
+  if (options.credentials.admin_token.size() < kMinGoodTokenLength)
     log.write(kWarning, "the admin token is short enough to guess; use 16 random characters or more");
 }
 

@@ -8,17 +8,17 @@
 namespace drover {
 namespace {
 
-std::atomic<Shutdown*> listener = nullptr;
+std::atomic<Shutdown*> active_shutdown = nullptr;
 
 }  // namespace
 
 Shutdown::Shutdown(Duration grace) : grace_(grace) {
   if (timer_create(CLOCK_MONOTONIC, nullptr, &timer_) != 0)  // which raises SIGALRM
     throw std::system_error(errno, std::generic_category(), "cannot make a timer");
-  listener = this;
+  active_shutdown = this;
   struct sigaction action{};
   action.sa_handler = [](int signal) {
-    if (Shutdown* shutdown = listener) shutdown->on_signal(signal);
+    if (Shutdown* shutdown = active_shutdown) shutdown->on_signal(signal);
   };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) sigaction(signal, &action, nullptr);
@@ -28,24 +28,29 @@ Shutdown::Shutdown(Duration grace) : grace_(grace) {
 }
 
 Shutdown::~Shutdown() {
-  listener = nullptr;
+  active_shutdown = nullptr;
   timer_delete(timer_);
 }
 
-void Shutdown::set_occupied(bool occupied) {
-  occupied_ = occupied;
-  if (!occupied && draining_) stop_ = true;
+void Shutdown::set_has_clients(bool has_clients) {
+  has_clients_ = has_clients;
+  if (!has_clients && draining_) stop_ = true;
+}
+
+void Shutdown::start_grace_timer() const {
+  const itimerspec when{.it_value = {.tv_sec = grace_ / std::chrono::seconds(1),
+                                     .tv_nsec = grace_ % std::chrono::seconds(1) / std::chrono::nanoseconds(1)}};
+  timer_settime(timer_, 0, &when, nullptr);
 }
 
 void Shutdown::on_signal(int signal) {
-  if (signal == SIGTERM && occupied_ && grace_ > Duration::zero() && !draining_.exchange(true)) {
-    const itimerspec when{.it_value = {.tv_sec = grace_ / std::chrono::seconds(1),
-                                       .tv_nsec = grace_ % std::chrono::seconds(1) / std::chrono::nanoseconds(1)}};
-    timer_settime(timer_, 0, &when, nullptr);
-    return;
+  if (signal == SIGTERM && has_clients_ && grace_ > Duration::zero()) {
+    const bool was_draining = draining_.exchange(true);
+    if (!was_draining) return start_grace_timer();
   }
   stop_ = true;
-  // Stopping is taking too long for someone. A container's first process has no default action to fall back on.
+  // The same signal again exits at once. This calls _exit, because a container's first process ignores a signal's
+  // default action.
   if (stopped_by_.exchange(signal) == signal) _exit(128 + signal);
 }
 

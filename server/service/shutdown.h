@@ -8,7 +8,7 @@
 
 namespace drover {
 
-/// A process may have one. All its timing is done by signals, so that even an endless tick cannot outlast the grace.
+/// A process may have only one. The grace period is timed by a signal, so that even an endless tick cannot outlast it.
 class Shutdown {
  public:
   explicit Shutdown(Duration grace);
@@ -16,19 +16,20 @@ class Shutdown {
   Shutdown& operator=(const Shutdown&) = delete;
   ~Shutdown();
 
-  /// Nobody is waited for when nobody is there.
-  void set_occupied(bool occupied);
+  /// A server with no clients stops without waiting out the grace period.
+  void set_has_clients(bool has_clients);
 
   [[nodiscard]] Duration grace() const { return grace_; }
   [[nodiscard]] bool is_draining() const { return draining_; }
   [[nodiscard]] const std::atomic<bool>& stop() const { return stop_; }
 
  private:
+  void start_grace_timer() const;
   void on_signal(int signal);
 
   Duration grace_;
   timer_t timer_{};
-  std::atomic<bool> occupied_ = false;
+  std::atomic<bool> has_clients_ = false;
   std::atomic<bool> draining_ = false;
   std::atomic<bool> stop_ = false;
   std::atomic<int> stopped_by_ = 0;

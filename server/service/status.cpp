@@ -8,8 +8,8 @@ namespace drover {
 namespace {
 
 constexpr Duration kWindow = std::chrono::seconds(10);
-/// With no tick for this long the server is not healthy. It is three ticks at the slowest rate.
-constexpr Duration kLongestSilence = std::chrono::seconds(3);
+/// With no tick for this long the server is not healthy. That is three ticks at the slowest rate.
+constexpr Duration kMaxTimeBetweenTicks = std::chrono::seconds(3);
 
 double percentile(const std::vector<double>& sorted, double share) {
   return sorted.empty() ? 0
@@ -36,7 +36,7 @@ Status::Totals Status::totals() const {
 
 bool Status::is_healthy(Time now) const {
   const std::scoped_lock lock(mutex_);
-  return !recent_.empty() && now - recent_.back().ended < kLongestSilence;
+  return !recent_.empty() && now - recent_.back().ended < kMaxTimeBetweenTicks;
 }
 
 HttpResponse Status::health(Time now) const {

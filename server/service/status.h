@@ -31,7 +31,8 @@ class Status {
     Tick last;
     std::uint64_t late_ticks = 0;
     Duration tick_time{};
-    std::array<std::uint64_t, kTickBoundsSeconds.size()> ticks_by_bound{};  ///< Each under the least that it fits.
+    /// A histogram: each tick counts under the lowest bound that is not below its time.
+    std::array<std::uint64_t, kTickBoundsSeconds.size()> ticks_by_bound{};
   };
 
   void record(const Tick& tick);

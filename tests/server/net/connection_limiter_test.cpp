@@ -13,16 +13,16 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Optional;
-using Passes = std::vector<std::unique_ptr<ConnectionLimiter::Pass>>;
+using Permits = std::vector<std::unique_ptr<ConnectionLimiter::Permit>>;
 
 TEST(ConnectionLimiter, TheOldestUnfinishedHandshakeGivesWayAndAClientNeverDoes) {
   NetCounters counters;
   ConnectionLimiter limiter({.handshakes = 2}, counters);
-  Passes passes;
+  Permits permits;
   std::vector<int> evicted;
   for (int i = 0; i < 5; ++i) {
-    passes.emplace_back(limiter.admit("a"))->begin_handshake([&evicted, i] { evicted.push_back(i); });
-    if (i == 0) passes.back()->end_handshake();
+    permits.emplace_back(limiter.admit("a"))->begin_handshake([&evicted, i] { evicted.push_back(i); });
+    if (i == 0) permits.back()->end_handshake();
   }
   EXPECT_THAT(evicted, ElementsAre(1, 2));
   EXPECT_EQ(counters.total(RejectReason::kTooManyHandshakes), 2);
@@ -31,7 +31,7 @@ TEST(ConnectionLimiter, TheOldestUnfinishedHandshakeGivesWayAndAClientNeverDoes)
 TEST(ConnectionLimiter, FullOfClientsItTurnsANewcomerAwayUntilOneLeaves) {
   NetCounters counters;
   ConnectionLimiter limiter({.total = 1}, counters);
-  std::unique_ptr<ConnectionLimiter::Pass> client = limiter.admit("a");
+  std::unique_ptr<ConnectionLimiter::Permit> client = limiter.admit("a");
   EXPECT_FALSE(limiter.admit("b"));
   client.reset();
   EXPECT_TRUE(limiter.admit("b"));
@@ -40,14 +40,14 @@ TEST(ConnectionLimiter, FullOfClientsItTurnsANewcomerAwayUntilOneLeaves) {
 TEST(ConnectionLimiter, OneAddressCanHoldOnlyAFewPastItsLimitAndOthersGetIn) {
   NetCounters counters;
   ConnectionLimiter limiter({.per_address = 2}, counters);
-  Passes passes(100);
-  std::ranges::generate(passes, [&] { return limiter.admit("a"); });
-  EXPECT_FALSE(passes[1]->is_one_too_many());
-  EXPECT_TRUE(passes[2]->is_one_too_many());
-  EXPECT_EQ(std::count(passes.begin(), passes.end(), nullptr), 90);
-  EXPECT_FALSE(limiter.admit("b")->is_one_too_many());
-  passes.clear();
-  EXPECT_FALSE(limiter.admit("a")->is_one_too_many());
+  Permits permits(100);
+  std::ranges::generate(permits, [&] { return limiter.admit("a"); });
+  EXPECT_FALSE(permits[1]->is_over_address_limit());
+  EXPECT_TRUE(permits[2]->is_over_address_limit());
+  EXPECT_EQ(std::count(permits.begin(), permits.end(), nullptr), 90);
+  EXPECT_FALSE(limiter.admit("b")->is_over_address_limit());
+  permits.clear();
+  EXPECT_FALSE(limiter.admit("a")->is_over_address_limit());
 }
 
 TEST(Origins, MatchWholeAsABrowserWritesThem) {

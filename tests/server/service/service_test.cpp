@@ -18,11 +18,11 @@ using testing::FieldsAre;
 using testing::HasSubstr;
 
 /// A server of 100 ticks a second, each with a snapshot, in virtual time.
-struct GovernedServer {
+struct SimulatedServer {
   void run(Duration span, Duration world, Duration snapshot) {
     late = sent = 0;
     for (const Time end = now + span; now < end;) {
-      const bool sends = load_shedder.lets_snapshot_go();
+      const bool sends = load_shedder.decide_snapshot() == LoadShedder::Decision::kSend;
       const LoadShedder::Cost cost{world, sends ? snapshot : 0ms};
       now = std::max(now, pacer.due()) + cost.world + cost.snapshots;
       load_shedder.record(cost, pacer.period(), now);
@@ -39,7 +39,7 @@ struct GovernedServer {
 };
 
 TEST(LoadShedder, ShedsBeforeAnyTickIsLateHoldsSteadyAndRecovers) {
-  GovernedServer server;
+  SimulatedServer server;
   server.run(5s, 4ms, 4500us);
   EXPECT_FALSE(server.load_shedder.is_overloaded());
   server.run(5s, 4ms, 5500us);
@@ -54,7 +54,7 @@ TEST(LoadShedder, ShedsBeforeAnyTickIsLateHoldsSteadyAndRecovers) {
 
 TEST(LoadShedder, ShedsAtMostThreeSnapshotsInFourAndNoneThatCostLittle) {
   for (const auto& [snapshot, stride] : {std::pair(Duration(50ms), 4), std::pair(Duration(100us), 1)}) {
-    GovernedServer server;
+    SimulatedServer server;
     server.run(10s, 12ms, snapshot);
     EXPECT_TRUE(server.load_shedder.is_overloaded());
     EXPECT_EQ(server.load_shedder.stride(), stride);
@@ -62,7 +62,7 @@ TEST(LoadShedder, ShedsAtMostThreeSnapshotsInFourAndNoneThatCostLittle) {
 }
 
 TEST(LoadShedder, TakesAStallForNoOverload) {
-  GovernedServer server;
+  SimulatedServer server;
   for (int i = 0; i < 3; ++i) {
     server.run(1s, 1ms, 1ms);
     server.run(1s, 5s, 1ms);
@@ -88,7 +88,7 @@ TEST(Page, ServesItsOwnFilesUnderAStrictPolicyAndNothingElse) {
   EXPECT_THAT(serve_page({}, "/").value().body, HasSubstr("To get the page"));
 }
 
-/// Answers commands only when it is told to.
+/// Answers commands only when `poll` is called.
 class SlowGame final : public GameSource {
  public:
   ReplicationServer& replication() override { throw std::logic_error("it has no clients"); }

@@ -1,0 +1,59 @@
+// A client's byte budget, which shrinks when its path is congested and recovers when it is not.
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "server/replication/token_bucket.h"
+
+namespace drover {
+
+/// Additive increase and multiplicative decrease of a token bucket's rate, adjusted twice a second.
+///
+/// The path counts as congested if a queue is standing (even the shortest round trip of the last period is well above
+/// the shortest known), or if loss is heavy. Light, random loss, as on a radio link, is not congestion. A congested
+/// period multiplies the rate by 0.7, and any other adds 5% of the full budget. The rate never exceeds the full budget,
+/// and has a floor so that a client always gets some updates.
+class CongestionControl {
+ public:
+  CongestionControl(double max_bytes_per_second, std::uint32_t snapshot_rate, Time now);
+
+  /// The bytes that may be sent now.
+  double allowance(Time now);
+  void on_sent(std::size_t bytes) { bucket_.spend(static_cast<double>(bytes)); }
+  void on_round_trip(Duration round_trip);
+  /// How many of one frame's parts were acknowledged, and how many were not.
+  void on_outcome(unsigned delivered, unsigned lost);
+  /// The client has moved to another transport, whose delays may be quite different.
+  void on_new_path() { min_round_trip_.reset(); }
+
+  struct PartCounts {
+    std::uint64_t delivered = 0;
+    std::uint64_t lost = 0;
+  };
+  /// The sum of the outcomes since the last call, for metrics.
+  PartCounts take_part_counts() { return std::exchange(part_counts_, {}); }
+
+  [[nodiscard]] double bytes_per_second() const { return rate_; }
+  /// How long a part may go unacknowledged before it counts as lost.
+  [[nodiscard]] Duration loss_timeout() const { return 2 * round_trip_ + std::chrono::milliseconds(200); }
+
+ private:
+  void adjust_rate(Time now);
+
+  double max_rate_;
+  double rate_;
+  double burst_s_;
+  TokenBucket bucket_;
+  PartCounts part_counts_;
+  Duration round_trip_ = std::chrono::milliseconds(500);  ///< Smoothed.
+  std::optional<Duration> min_round_trip_;
+
+  // Since the last adjustment.
+  Time adjusted_;
+  std::optional<Duration> recent_min_round_trip_;
+  unsigned delivered_ = 0;
+  unsigned lost_ = 0;
+};
+
+}  // namespace drover
