@@ -1,4 +1,4 @@
-// A tree of plain values. TOML, protobuf and Lua all become this, so that one reader checks them alike.
+// A tree of plain values. TOML, protobuf and Lua tables are all converted to it, so that one reader checks them alike.
 #pragma once
 
 #include <cstdint>
@@ -16,13 +16,13 @@ struct Data {
   using List = std::vector<Data>;
   using Table = std::vector<Entry>;  ///< In the order given.
 
-  // These are out of line: a recursive variant's are slow to compile.
+  // Defined out of line, because the special members of a recursive variant are slow to compile.
   Data();
   Data(bool flag);
   Data(std::int64_t whole);
   Data(double number);
   Data(std::string text);
-  Data(const char* text) = delete;  // it would be taken for a flag
+  Data(const char* text) = delete;  // a pointer would convert to bool
   Data(List list);
   Data(Table table);
   Data(const Data& other);
@@ -56,7 +56,7 @@ struct Entry {
   bool operator==(const Entry& other) const = default;
 };
 
-/// The deepest that anything which comes from outside may nest.
+/// How deeply the tables and lists that come from outside may nest.
 inline constexpr int kMaxDataDepth = 16;
 
 /// As JSON Merge Patch does: tables are merged key by key, null removes a key, and anything else replaces.

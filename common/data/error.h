@@ -15,7 +15,7 @@ namespace drover {
 class DefinitionError : public std::runtime_error {
  public:
   DefinitionError(const std::string& key, const std::string& complaint) : DefinitionError(key, complaint, key) {}
-  /// For a fault that lies at another key than the sentence starts with.
+  /// For a fault at `key` whose sentence starts with another `subject`, such as the table that holds the key.
   DefinitionError(const std::string& subject, const std::string& complaint, const std::string& key)
       : std::runtime_error(subject + " " + complaint), key_(std::make_shared<const std::string>(key)) {}
 
@@ -40,7 +40,7 @@ bool same_word(std::string_view a, std::string_view b);
 /// In double quotes, with control characters escaped, and cut short if it is very long.
 std::string in_quotes(std::string_view text);
 
-/// Beyond a float's range, infinite.
+/// A number beyond the range of float becomes infinite.
 float to_float(double number);
 
 /// The fewest digits that read back as the same float.
@@ -51,7 +51,7 @@ std::string to_text(Vec2 point);
 std::string key_in(std::string_view parent, std::string_view key);
 std::string key_at(std::string_view parent, std::size_t index);
 
-/// `did you mean "x"?` if one of `known` is close to `given`, and otherwise a list of them.
+/// `did you mean "x"?` if one of `known` is close to `given`, and otherwise a list of the known names.
 std::string suggest(std::string_view given, std::span<const std::string_view> known);
 
 }  // namespace drover

@@ -22,25 +22,32 @@ struct Reference {
 
   std::string name;
   std::uint32_t index = 0;
+
+  /// Leaves out the index, which shifts when an unrelated path or field is removed.
+  friend bool operator==(const Reference& a, const Reference& b) { return a.name == b.name; }
 };
 
-/// What a behaviour attends to: the nearest one seen of a kind, a fixed point, or a place that the agent remembers.
+/// What a behaviour steers by: the nearest visible agent of a kind, a fixed point, or a place that the agent remembers.
 struct Target {
   enum class Is : std::uint8_t { kUnset, kKind, kGoal, kPoint, kHome, kLastSeen };
 
   Is is = Is::kUnset;
-  Reference kind;  ///< Its name is also "home" or "last_seen", which checking tells from kinds.
+  Reference kind;  ///< Until the definition is checked, the name may also be "home" or "last_seen".
   Vec2 point;
 
   static Target nearest(std::string name) { return {.is = Is::kKind, .kind = {std::move(name)}}; }
   static Target goal() { return {.is = Is::kGoal}; }
   static Target at(Vec2 place) { return {.is = Is::kPoint, .point = place}; }
+
+  friend bool operator==(const Target&, const Target&) = default;
 };
 
 using NamedNumbers = std::map<std::string, float>;
 
 struct Color {
   std::uint32_t rgb = 0;
+
+  friend bool operator==(const Color&, const Color&) = default;
 };
 
 /// A map's named objects.
@@ -68,7 +75,8 @@ struct Range {
 };
 
 struct Parameter {
-  /// Points into the struct that was declared, whose initial values are thus the defaults.
+  /// Points at the member that holds the setting. The member's initial value is the setting's default.
+  /// An unsigned number is an agent's id.
   using Value =
       std::variant<bool*, std::string*, std::int64_t*, std::optional<std::int64_t>*, float*, std::optional<float>*,
                    Vec2*, std::optional<Vec2>*, std::optional<Box>*, std::vector<Vec2>*, std::optional<Color>*, Choice,
@@ -86,7 +94,16 @@ struct Parameter {
 
 using Parameters = std::vector<Parameter>;
 
-/// An alternative of `Variant` in its default state, for each of them.
+/// `first` followed by `second`.
+Parameters joined(Parameters first, const Parameters& second);
+
+/// Whether two settings have the same type and value.
+bool same_value(const Parameter& a, const Parameter& b);
+
+/// Whether two structs of one type agree in every setting that they declare.
+bool same_values(const Parameters& a, const Parameters& b);
+
+/// A default-constructed value of each alternative of `Variant`.
 template <typename Variant>
 std::vector<Variant> every_alternative() {
   return []<std::size_t... Index>(std::index_sequence<Index...>) {
@@ -94,7 +111,7 @@ std::vector<Variant> every_alternative() {
   }(std::make_index_sequence<std::variant_size_v<Variant>>());
 }
 
-/// For variants whose alternatives each have a `kType`.
+/// The `kType` of the alternative that the variant holds.
 template <typename... Types>
 std::string_view type_name(const std::variant<Types...>& variant) {
   return std::visit([](const auto& alternative) { return alternative.kType; }, variant);

@@ -9,11 +9,11 @@
 
 namespace drover {
 
-/// Throws DefinitionError for a wrong type, an unknown key or a missing one. Ranges are left to `check`.
+/// Throws DefinitionError for a value of the wrong type, and for an unknown or missing key. It does not check ranges.
 class TableReader {
  public:
   /// `key` is what messages call the table; it is empty for a whole scenario.
-  /// With `places`, a point or an area may be given as the name of one.
+  /// With `places`, a point or an area may be given as the name of a map's object.
   TableReader(const Data& table, std::string key, const Places* places = nullptr);
 
   /// Reads each parameter that is present. `others` are the keys that the caller reads itself.
@@ -25,13 +25,12 @@ class TableReader {
   /// The named tables under a key, such as `[kinds.wolf]`, in the order given.
   [[nodiscard]] std::vector<std::pair<std::string, TableReader>> named(std::string_view key) const;
 
-  /// The alternative of `Variant` whose `kType` the key names, in its default state.
-  template <typename Variant>
-  [[nodiscard]] Variant alternative(std::string_view key) const {
-    const std::vector<Variant> all = every_alternative<Variant>();
-    std::vector<std::string_view> names(all.size());
-    std::ranges::transform(all, names.begin(), [](const Variant& one) { return type_name(one); });
-    return all[choose(key, names)];
+  /// The member of `choices` whose `type_name` is the value of `key`.
+  template <typename Choosable>
+  [[nodiscard]] Choosable choose_type(std::string_view key, const std::vector<Choosable>& choices) const {
+    std::vector<std::string_view> names(choices.size());
+    std::ranges::transform(choices, names.begin(), [](const Choosable& choice) { return type_name(choice); });
+    return choices[choose(key, names)];
   }
 
   [[nodiscard]] const Data& data() const { return *table_; }

@@ -56,7 +56,7 @@ class Router {
     if (by_flow_) {
       flow_.start(grid_, {.goals = {to}, .targets = {grid_.position(to)}, .users = {from}});
       flow_.advance(budget, std::numeric_limits<std::size_t>::max());
-      return flow_.field().get(from).is_cut_off() ? std::nullopt : std::optional(flow_.cost(from));
+      return flow_.field().get(from).is_unreachable() ? std::nullopt : std::optional(flow_.cost(from));
     }
     a_star_.start(grid_, from, to);
     a_star_.advance(budget);

@@ -1,4 +1,5 @@
-// Answers to an admin's questions about a world. They throw DefinitionError, and leave the world as it was.
+// Answers to an admin's questions about a world. Each function may throw DefinitionError, and leaves the world as it
+// was.
 #pragma once
 
 #include "common/wire/messages.h"
@@ -11,7 +12,7 @@ void answer(const v1::Explain& question, World& world, v1::Explanation& out);
 void answer(const v1::SampleField& question, World& world, v1::Samples& out);
 void answer(const v1::SampleFlow& question, const World& world, v1::Samples& out);
 
-/// All but the names of scenarios, of which a world knows nothing.
+/// Fills in all but the names of scenarios, which a world does not know.
 void describe_settings(const World& world, v1::Description& out);
 
 }  // namespace drover

@@ -1,4 +1,4 @@
-// The world's face to the wire: what clients are told of it.
+// Copies a world into the plain values that clients are sent.
 #pragma once
 
 #include "common/wire/frame.h"

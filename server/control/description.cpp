@@ -45,8 +45,8 @@ class Describer {
   }
 
   void write_behavior(const Behavior& behavior, v1::BehaviorDescription& out) const {
-    out.set_type(std::string(type_name(behavior.rule)));
-    write_settings(behavior, out, Behavior{blanks_[behavior.rule.index()]});
+    out.set_type(std::string(behavior.type()));
+    write_settings(behavior, out, Behavior{BehaviorRule::of_type(behavior.type())});
   }
 
   void write_kind(const KindDefinition& kind, v1::KindDescription& out) const {
@@ -95,7 +95,6 @@ class Describer {
   }
 
   const Definition& definition_;
-  std::vector<Behavior::Rule> blanks_ = every_alternative<Behavior::Rule>();
 };
 
 }  // namespace
@@ -107,8 +106,7 @@ void describe_settings(const World& world, v1::Description& out) {
   player.set_name(std::string(kPlayerKindName));
   describer.write_settings(definition.player, player);
   for (const KindDefinition& kind : definition.kinds) describer.write_kind(kind, *out.add_kinds());
-  for (const Behavior::Rule& rule : every_alternative<Behavior::Rule>())
-    describer.write_behavior({rule}, *out.add_behavior_types());
+  for (const BehaviorRule& rule : behavior_types()) describer.write_behavior({rule}, *out.add_behavior_types());
   for (const PathDefinition& path : definition.paths) {
     v1::PathDescription& wire = *out.add_paths();
     wire.set_name(path.name);

@@ -6,7 +6,7 @@
 
 namespace drover {
 
-/// Nothing for one that clients learn of in another way.
+/// Returns nothing for an event that clients learn of in another way.
 std::optional<v1::Event> to_wire(const Event& event, const World& world);
 
 v1::Event message_event(const std::string& text, const World& world);

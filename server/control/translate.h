@@ -1,5 +1,5 @@
-// Between protobuf's commands and the world's own. A message's fields are the command's keys, so this needs no list of
-// them.
+// Converts protobuf's commands to the world's own. A message's fields are the command's keys, so the conversion needs
+// no list of commands.
 #pragma once
 
 #include "drover/v1/command.pb.h"

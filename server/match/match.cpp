@@ -10,21 +10,23 @@
 namespace drover {
 namespace {
 
-/// The rules may have added and removed obstacles, so an index into the world's is not one into the scenario's.
-void reindex(WhichObstacle& which, const Definition& world, const Definition& scenario) {
-  if (!which.index || std::cmp_greater_equal(*which.index, world.obstacles.size())) return;
+/// Turns an index into the world's obstacles into a way to name the same obstacle in the scenario. The two lists differ
+/// once a script has added or removed an obstacle. If the scenario lacks the obstacle, the index is left out of range.
+void refer_to_scenario(WhichObstacle& which, const Definition& world, const Definition& scenario) {
+  if (!which.index || *which.index < 0 || *which.index >= std::ssize(world.obstacles)) return;
   const ObstacleDefinition& meant = world.obstacles[*which.index];
-  const auto is_meant = [&, shape = to_data(meant)](const ObstacleDefinition& one) {
-    return meant.name.empty() ? to_data(one) == shape : one.name == meant.name;
-  };
-  const bool in_place = *which.index < std::ssize(scenario.obstacles) && is_meant(scenario.obstacles[*which.index]);
-  if (!in_place) which.index = std::ranges::find_if(scenario.obstacles, is_meant) - scenario.obstacles.begin();
+  if (meant.name.empty()) {
+    which.index = std::ranges::find(scenario.obstacles, meant.id, &ObstacleDefinition::id) - scenario.obstacles.begin();
+  } else {
+    which = {.name = meant.name};
+  }
 }
 
 }  // namespace
 
 Match::Match(Scenario scenario, const Execution& execution)
     : scenario_(std::move(scenario)), world_(make_world(scenario_, execution)) {
+  scenario_.definition.obstacles = world_.definition().obstacles;  // for the ids that the world has given them
   if (scenario_.definition.world.rules.empty()) return;
   try {
     rules_.emplace(world_, script_name(scenario_), scenario_.script);
@@ -54,7 +56,13 @@ Outcome Match::act(const Act& action, const SpatialQuery& as_seen) {
   return outcome;
 }
 
-void Match::clear_events() { rules_ ? rules_->clear_events() : world_.clear_events(); }
+void Match::clear_events() {
+  if (rules_) {
+    rules_->clear_events();
+  } else {
+    world_.clear_events();
+  }
+}
 
 std::vector<ScriptOutput> Match::take_script_output() {
   return rules_ ? rules_->take_script_output() : std::vector<ScriptOutput>();
@@ -62,15 +70,18 @@ std::vector<ScriptOutput> Match::take_script_output() {
 
 Outcome Match::tune(const Command& command) {
   Command same = command;
-  if (auto* move = std::get_if<MoveObstacle>(&same)) reindex(move->which, world_.definition(), scenario_.definition);
+  if (auto* move = std::get_if<MoveObstacle>(&same))
+    refer_to_scenario(move->which, world_.definition(), scenario_.definition);
   if (auto* remove = std::get_if<RemoveObstacle>(&same))
-    reindex(remove->which, world_.definition(), scenario_.definition);
+    refer_to_scenario(remove->which, world_.definition(), scenario_.definition);
+  // An obstacle that is added to both then gets the same id in both.
+  scenario_.definition.last_obstacle_id = world_.definition().last_obstacle_id;
   Outcome outcome = world_.apply(command);
   if (outcome.refusal) return outcome;
   try {
     if (std::optional<Definition> tuned = edited(scenario_.definition, same)) scenario_.definition = std::move(*tuned);
   } catch (const DefinitionError&) {
-    return outcome;  // it was about something that the rules have made
+    return outcome;  // the command was about something that a script has made
   }
   return outcome;
 }
@@ -83,6 +94,7 @@ bool Match::adopt(const Scenario& fresh) {
   if (rules_ && world_.definition().obstacles.size() != scenario_.definition.obstacles.size()) return false;
   if (world_.apply(retune).refusal) return false;
   scenario_ = fresh;
+  scenario_.definition.obstacles = world_.definition().obstacles;  // for their ids
   return true;
 }
 

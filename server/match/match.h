@@ -10,35 +10,36 @@ class Match {
  public:
   using Lap = std::function<void(std::string_view)>;
 
-  /// Any thread may make one. Throws ScenarioError.
+  /// Any thread may make a match. Throws ScenarioError.
   Match(Scenario scenario, const Execution& execution);
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
   ~Match() = default;
 
-  /// Call it once, before the rest.
+  /// Runs the script's `on_start`. Call this once, before any other member.
   void start();
-  /// Lets the rules answer what commands have brought about.
+  /// Hands the rules the events that commands have caused.
   void poll();
   void step(const Lap& lap = {});
-  /// While the rules handle it, their queries answer from `as_seen`.
+  /// Applies a player's action. While the rules handle it, their queries answer from `as_seen`.
   Outcome act(const Act& action, const SpatialQuery& as_seen);
 
-  /// Use this in place of the world's own.
+  /// Use this in place of `World::clear_events`, so that the rules miss no event.
   void clear_events();
   std::vector<ScriptOutput> take_script_output();
   [[nodiscard]] std::uint64_t script_errors() const { return rules_ ? rules_->errors() : 0; }
 
-  /// Applies an admin's command. If it edits the definition, it edits the scenario's too.
+  /// Applies an admin's command. A command that edits the world's definition edits the scenario's too.
   Outcome tune(const Command& command);
-  /// Takes on a fresh load of its own file without starting again, if that differs only in what can be tuned.
+  /// Takes on a fresh load of the match's own file without starting again. Returns false, and changes nothing, unless
+  /// the file differs only in what can be tuned.
   bool adopt(const Scenario& fresh);
 
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] const World& world() const { return world_; }
-  /// As admins have tuned it. What the rules and the doors' timers do to the world does not show here.
+  /// The scenario as admins have tuned it. What the rules do to the world does not show here.
   [[nodiscard]] const Scenario& scenario() const { return scenario_; }
-  /// A file that loads to that scenario.
+  /// The text of a file that loads as that scenario.
   [[nodiscard]] std::string toml() const;
 
  private:

@@ -31,7 +31,7 @@ class Call {
     require(context_.started, "drover." + name_, "cannot be called before on_start");
     const Command command = read_command(name_, data_at(lua_, 1, name_), world_.definition().places.get());
     const std::size_t population = world_.agent_count();
-    if (command.index() >= Command(DefineKind{}).index()) Sandbox::of(lua_).charge(kEditCost);
+    if (traits_of(command).script_use == ScriptUse::kCostly) Sandbox::of(lua_).charge(kEditCost);
     const Outcome outcome = world_.apply(command);
     if (outcome.refusal) throw std::runtime_error(*outcome.refusal);
     return world_.agent_count() > population ? give({std::int64_t{outcome.agent}}) : 0;
@@ -294,9 +294,8 @@ void open_api(lua_State* lua, Context& context) {
     lua_setfield(lua, -2, name.c_str());
   };
   for (const Command& command : every_alternative<Command>()) {
-    const std::string_view type = type_name(command);
-    if (type != Join::kType && type != MovePlayer::kType && type != Act::kType && type != Retune::kType)
-      offer(std::string(type), bridge<&Call::command>);
+    if (traits_of(command).script_use != ScriptUse::kForbidden)
+      offer(std::string(type_name(command)), bridge<&Call::command>);
   }
   offer("say", bridge<&Call::say>);
   offer("log", bridge<&Call::log>);

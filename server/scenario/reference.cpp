@@ -75,7 +75,7 @@ std::map<std::string, std::string> reference_tables() {
     own.pop_back();
     if (!own.empty()) tables[std::string("transition ").append(type_name(rule))] = table_of(own);
   }
-  for (const auto& rule : every_alternative<Behavior::Rule>()) {
+  for (const BehaviorRule& rule : behavior_types()) {
     Behavior behavior{rule};
     const Parameters all = parameters(behavior);
     const auto shared = std::ranges::find(all, "weight", &Parameter::key);

@@ -6,57 +6,83 @@
 #include "server/sim/commands/spawning.h"
 #include "server/sim/definition/check.h"
 #include "server/sim/inspect/explain.h"
+#include "server/sim/inspect/sampling.h"
+#include "server/sim/state/hash.h"
 #include "server/sim/state/obstacles.h"
 #include "server/sim/systems/avoidance/avoidance.h"
 #include "server/sim/systems/motion.h"
-#include "server/sim/systems/players.h"
 #include "server/sim/systems/state_machine/transitions.h"
 #include "server/sim/systems/steering/steer.h"
-#include "server/sim/systems/zones.h"
 
 namespace drover {
 namespace {
 
-void plan_ways(State& state) { state.planner.update(state); }
-
-void advance_time(State& state) {
-  ++state.tick;
-  state.arena.set_time(state.time_s());
-}
-
-void finish_tick(State& state) {
-  std::swap(state.agents.now, state.agents.next);
-  state.spots.outdate();
+AgentInfo info_of(const WorldState& state, Row row) {
+  const Tag& tag = state.lasting.agents.tags[row];
+  const Components& components = state.lasting.components;
+  return {.body = state.lasting.agents.body(row),
+          .kind = tag.kind,
+          .state = tag.state,
+          .jumps = components.motions[tag.slot].jumps,
+          .hunting = components.relations[tag.slot].hunting,
+          .revision = components.values.revision(tag.slot),
+          .values = components.values.of(tag.slot).first(state.tables.kinds[tag.kind].definition.values.size())};
 }
 
 }  // namespace
 
 World::World(Definition definition, Execution execution) {
   check(definition);
-  state_ = std::make_unique<State>(std::move(definition), std::move(execution));
-  lay_out_obstacles(*state_);
-  const std::vector<SpawnDefinition>& spawns = state_->definition.spawns;
-  for (std::size_t i = 0; i < spawns.size(); ++i) spawn_agents(*state_, spawns[i], key_at("spawns", i));
-  place_player(*state_);  // better to learn now than when someone joins that there is no room
+  state_ = std::make_unique<WorldState>(std::move(definition), std::move(execution));
+  spawn_initial_agents(*state_);
 }
 
+World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
 World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
 void World::step(const std::function<void(std::string_view)>& lap) {
-  State& state = *state_;
-  const auto run = [&](std::string_view name, auto... systems) {
-    (systems(state), ...);
-    if (lap) lap(name);
+  WorldState& state = *state_;
+  const Tables& tables = state.tables;
+  auto& [tick, agents, components, players, world_values, zones, doors, planner] = state.lasting;
+  auto& [index, next, formation_slots, crowd, overlap_pairs] = state.scratch;
+  std::vector<Event>& events = state.events;
+  const auto finish = [&](std::string_view phase) {
+    if (lap) lap(phase);
   };
-  run("sort", work_doors, sort_by_cell);
-  run("plan", plan_ways);
-  run("steer", assign_stations, observe_crowd, steer);
-  run("avoid", avoid_collisions);
-  run("move", advance_time, move_agents, update_players, separate_bodies);
-  run("sense", find_contacts, watch_zones);
-  run("decide", decide, finish_tick);
+
+  for (const std::size_t door : find_due_doors(tables, doors, tick)) set_door(state, door, !doors[door].open);
+  sort_by_cell(tables, state.execution, agents, index, next);
+  finish("sort");
+
+  planner.update(state.view(), components.navigators, components.crowd_memories);
+  finish("plan");
+
+  assign_formation_slots(state.view(), components.relations, formation_slots);
+  observe_crowd(state.view(), crowd);
+  steer({state.view(), planner, formation_slots}, {agents.tags, components, next, crowd.bodies}, events);
+  finish("steer");
+
+  avoid_collisions(state.view(), crowd, components.crowd_memories, next, overlap_pairs);
+  finish("avoid");
+
+  ++tick;
+  state.arena.set_time(tables.seconds_in(tick));
+  float longest_step = move_agents(state.view(), agents.tags, components.motions, next);
+  update_players(state.view(), players, components.motions, next);
+  longest_step += resolve_overlaps(state.view(), crowd, overlap_pairs, components.motions, next);
+  finish("move");
+
+  find_contacts(state.view(), next, longest_step, players, components.blackboards, events);
+  watch_zones(state.view(), next, longest_step, zones, events);
+  finish("sense");
+
+  for (const StateChange change : test_transitions(state.view(), world_values, agents.tags, components.blackboards))
+    enter_state(tables, tick, change, agents, components, events);
+  std::swap(agents.now, next);
+  state.caches.query_index.invalidate();
+  finish("decide");
 }
 
 Outcome World::apply(const Command& command) {
@@ -68,87 +94,79 @@ Outcome World::apply(const Command& command) {
 std::span<const Event> World::events() const { return state_->events; }
 void World::clear_events() { state_->events.clear(); }
 
-std::uint64_t World::tick() const { return state_->tick; }
+std::uint64_t World::tick() const { return state_->lasting.tick; }
 std::uint64_t World::hash() const { return hash_of(*state_); }
 
-const Definition& World::definition() const { return state_->definition; }
+const Definition& World::definition() const { return state_->tables.definition; }
+const Names& World::names() const { return state_->tables.names; }
 const Arena& World::arena() const { return state_->arena; }
-const KindDefinition& World::kind(KindId id) const { return state_->kinds.at(id).definition; }
-std::size_t World::kind_count() const { return state_->kinds.size(); }
+std::span<const float> World::values() const { return state_->lasting.world_values; }
 
-namespace {
-AgentInfo info_of(const State& state, Row row) {
-  const Tag& tag = state.agents.tags[row];
-  const Record& record = state.agents.record(row);
-  AgentInfo info{state.agents.body(row), tag.kind, tag.state, record.jumps, record.hunting};
-  if (state.values.is_unused()) return info;
-  info.revision = state.values.revision(tag.slot);
-  info.values = state.values.of(tag.slot).first(state.kinds[tag.kind].definition.values.size());
-  return info;
-}
-}  // namespace
-
-std::uint32_t World::agent_count() const { return state_->agents.size(); }
-std::optional<AgentInfo> World::agent(AgentId id) const {
-  const std::optional<Row> row = state_->agents.find(id);
-  return row ? std::optional(info_of(*state_, *row)) : std::nullopt;
-}
-AgentInfo World::living_agent(AgentId id, const std::string& key) const {
-  if (const std::optional<AgentInfo> found = agent(id)) return *found;
-  throw DefinitionError(key, "is " + std::to_string(id) + ", and no living agent has that id");
-}
-void World::for_each_agent(const std::function<void(const AgentInfo&)>& visit) const {
-  state_->agents.for_each_in_id_order([&](Row row) { visit(info_of(*state_, row)); });
-}
-std::uint32_t World::roster_size() const { return state_->agents.slots(); }
-void World::read_roster(std::uint32_t first, std::span<AgentInfo> out) const {
-  const Agents& agents = state_->agents;
-  for (Slot slot = first; slot < first + out.size(); ++slot)
-    out[slot - first] = agents.is_taken(slot) ? info_of(*state_, agents.row_of(slot)) : AgentInfo{};
-}
-
-std::vector<Body> World::players() const {
-  std::vector<Body> bodies;
-  bodies.reserve(state_->players.size());
-  for (const Player& player : state_->players)
-    bodies.push_back(state_->agents.body(state_->agents.row_of(player.slot)));
-  return bodies;
-}
-
-std::optional<Body> World::find(AgentId id) const {
-  const std::optional<Row> row = state_->agents.find(id);
-  return row ? std::optional(state_->agents.body(*row)) : std::nullopt;
-}
-
-std::string_view World::name_of(AgentId id) const {
-  const auto player = std::ranges::lower_bound(state_->players, id, {}, &Player::id);
-  return player != state_->players.end() && player->id == id ? std::string_view(player->name) : "";
-}
-
-std::uint32_t World::population(KindId id) const { return state_->kinds.at(id).members; }
+const KindDefinition& World::kind(KindId id) const { return state_->tables.kinds.at(id).definition; }
+std::size_t World::kind_count() const { return state_->tables.kinds.size(); }
 
 KindId World::kind_named(const std::string& name, const std::string& key) const {
   Reference kind{name};
-  state_->names.resolve(kind, Reference::To::kKind, key);
+  names().resolve(kind, Reference::To::kKind, key);
   return static_cast<KindId>(kind.index);
 }
 
-const Names& World::names() const { return state_->names; }
-std::span<const float> World::values() const { return state_->values.world; }
+std::uint32_t World::population(KindId id) const { return state_->lasting.agents.population(id); }
+std::uint32_t World::agent_count() const { return state_->lasting.agents.size(); }
+
+std::optional<AgentInfo> World::agent(AgentId id) const {
+  const std::optional<Row> row = state_->lasting.agents.find(id);
+  return row ? std::optional(info_of(*state_, *row)) : std::nullopt;
+}
+
+AgentInfo World::living_agent(AgentId id, const std::string& key) const {
+  return info_of(*state_, state_->lasting.agents.find_living(id, key));
+}
+
+std::optional<Body> World::find(AgentId id) const {
+  const Agents& agents = state_->lasting.agents;
+  const std::optional<Row> row = agents.find(id);
+  return row ? std::optional(agents.body(*row)) : std::nullopt;
+}
+
+void World::for_each_agent(const std::function<void(const AgentInfo&)>& visit) const {
+  state_->lasting.agents.for_each_in_id_order([&](Row row) { visit(info_of(*state_, row)); });
+}
+
+std::uint32_t World::roster_size() const { return state_->lasting.agents.slots(); }
+
+void World::read_roster(std::uint32_t first, std::span<AgentInfo> out) const {
+  const Agents& agents = state_->lasting.agents;
+  for (std::uint32_t i = 0; i < out.size(); ++i)
+    out[i] = agents.is_taken(first + i) ? info_of(*state_, agents.row_of(first + i)) : AgentInfo{};
+}
+
+std::vector<Body> World::players() const {
+  const LastingState& lasting = state_->lasting;
+  std::vector<Body> bodies;
+  bodies.reserve(lasting.players.size());
+  for (const Player& player : lasting.players)
+    bodies.push_back(lasting.agents.body(lasting.agents.row_of(player.slot)));
+  return bodies;
+}
+
+std::string_view World::name_of(AgentId id) const {
+  const std::vector<Player>& players = state_->lasting.players;
+  const auto player = std::ranges::lower_bound(players, id, {}, &Player::id);
+  return player != players.end() && player->id == id ? std::string_view(player->name) : "";
+}
 
 SpatialQuery World::spatial_query() const {
   return [&state = *state_](const Box& box) {
-    const Agents& agents = state.agents;
-    float widest = 0;
-    for (const Kind& kind : state.kinds) widest = std::max(widest, kind.members > 0 ? kind.limits.radius : 0);
-    std::vector<Row> rows = state.spots.find(agents, box.grown(widest));
-    for (const Player& player : state.players) rows.push_back(agents.row_of(player.slot));
-    std::vector<QueryHit> spots(rows.size());
-    std::ranges::transform(rows, spots.begin(), [&](Row row) {
+    const Agents& agents = state.lasting.agents;
+    std::vector<Row> rows = state.caches.query_index.find(agents, box.grown(widest_radius(state.tables, agents)));
+    for (const Player& player : state.lasting.players) rows.push_back(agents.row_of(player.slot));
+    std::vector<QueryHit> hits(rows.size());
+    std::ranges::transform(rows, hits.begin(), [&](Row row) {
       return QueryHit{agents.tags[row].id, agents.tags[row].kind, agents.now.position(row),
                       state.kind_of(row).limits.radius};
     });
-    return spots;
+    return hits;
   };
 }
 

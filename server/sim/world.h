@@ -1,27 +1,29 @@
 // A world of steering agents: commands go in, ticks pass, and events come out.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
 #include "server/sim/commands/command.h"
-#include "server/sim/core/agents.h"
+#include "server/sim/core/agent.h"
 #include "server/sim/core/event.h"
 #include "server/sim/core/execution.h"
 #include "server/sim/core/explanation.h"
-#include "server/sim/core/values.h"
 #include "server/sim/spatial/queries.h"
 
 namespace drover {
 
 class Names;
-struct State;
+struct WorldState;
 
 /// The same definition and commands give the same bits, on any processor and any number of threads.
 class World {
  public:
   /// Checks the definition and makes its spawns. Throws DefinitionError.
   explicit World(Definition definition, Execution execution = {});
+  /// Runs a state that has been made elsewhere.
+  explicit World(std::unique_ptr<WorldState> state);
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   World(const World&) = delete;
@@ -29,10 +31,11 @@ class World {
   ~World();
 
   Outcome apply(const Command& command);
-  /// Has `journal` told of each command that is carried out from now on.
+  /// From now on, `journal` is called with each command that is carried out.
   void set_journal(std::function<void(const Command&)> journal) { journal_ = std::move(journal); }
 
-  /// Calls `lap`, if there is one, after each system with its name, which is a literal.
+  /// Runs one tick. If there is a `lap`, it is called after each phase with that phase's name, which is a string
+  /// literal.
   void step(const std::function<void(std::string_view)>& lap = {});
 
   /// What has happened since `clear_events`, in order.
@@ -41,41 +44,53 @@ class World {
 
   /// How many steps have been taken.
   [[nodiscard]] std::uint64_t tick() const;
+  /// Changes if anything that bears on the world's future does.
   [[nodiscard]] std::uint64_t hash() const;
 
+  /// As commands have edited it. Its doors are as they start, and `arena` has them as they are.
   [[nodiscard]] const Definition& definition() const;
+  [[nodiscard]] const Names& names() const;
   [[nodiscard]] const Arena& arena() const;
-  /// Includes the players' kind, and has every colour and figure chosen.
+  /// The world's own values, in the order in which the definition declares them.
+  [[nodiscard]] std::span<const float> values() const;
+
+  /// The kinds include the players', and each has its colour and figure chosen.
   [[nodiscard]] const KindDefinition& kind(KindId id) const;
   [[nodiscard]] std::size_t kind_count() const;
+  /// Throws DefinitionError about `key` if there is no such kind.
+  [[nodiscard]] KindId kind_named(const std::string& name, const std::string& key) const;
+  [[nodiscard]] std::uint32_t population(KindId id) const;
 
   [[nodiscard]] std::uint32_t agent_count() const;
   [[nodiscard]] std::optional<AgentInfo> agent(AgentId id) const;
+  /// Like `agent`, but throws DefinitionError about `key` if no agent has the id.
   [[nodiscard]] AgentInfo living_agent(AgentId id, const std::string& key) const;
-  void for_each_agent(const std::function<void(const AgentInfo&)>& visit) const;
-  [[nodiscard]] std::uint32_t roster_size() const;
-  void read_roster(std::uint32_t first, std::span<AgentInfo> out) const;
+  /// Just the agent's body.
   [[nodiscard]] std::optional<Body> find(AgentId id) const;
+  /// Visits every agent, by rising id.
+  void for_each_agent(const std::function<void(const AgentInfo&)>& visit) const;
+
+  /// The roster is for copying the whole world quickly. An agent keeps one place in it for life, and the place of an
+  /// agent that has died is reused.
+  [[nodiscard]] std::uint32_t roster_size() const;
+  /// Fills `out` from the place `first` on. A vacant place has the id kNoAgent. Threads may read at the same time.
+  void read_roster(std::uint32_t first, std::span<AgentInfo> out) const;
+
   /// By rising id.
   [[nodiscard]] std::vector<Body> players() const;
-  /// Empty unless it is a player who gave one.
+  /// Empty unless the agent is a player who gave a name.
   [[nodiscard]] std::string_view name_of(AgentId id) const;
-  [[nodiscard]] std::uint32_t population(KindId id) const;
-  /// Throws DefinitionError about `key` if there is no such kind.
-  [[nodiscard]] KindId kind_named(const std::string& name, const std::string& key) const;
-  [[nodiscard]] const Names& names() const;
-  [[nodiscard]] std::span<const float> values() const;
 
-  /// For the queries. It is good for as long as the world is.
+  /// For the functions of spatial/queries.h. The query is valid for as long as the world lives.
   [[nodiscard]] SpatialQuery spatial_query() const;
 
-  // These leave the world just as it was; see rehearsal.h.
+  // These three leave the world exactly as it was.
   [[nodiscard]] std::optional<Explanation> explain(AgentId id);
   [[nodiscard]] std::vector<Vec2> sample_fields(std::span<const std::uint32_t> fields, std::span<const Vec2> points);
   [[nodiscard]] std::vector<Vec2> sample_flow(AgentId id, std::span<const Vec2> points) const;
 
  private:
-  std::unique_ptr<State> state_;
+  std::unique_ptr<WorldState> state_;
   std::function<void(const Command&)> journal_;
 };
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "common/geometry/trigonometry.h"
+#include "server/sim/systems/steering/behaviors/all.h"
 #include "server/sim/world.h"
 
 namespace drover {

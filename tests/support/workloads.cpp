@@ -1,5 +1,8 @@
 #include "tests/support/workloads.h"
 
+#include "server/sim/systems/steering/behaviors/arrive.h"
+#include "server/sim/systems/steering/behaviors/navigate.h"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -117,7 +120,7 @@ Definition maze_workload(int agents) {
   }
   return {.world = {.size = tiles.size()},
           .player = {.spawn = Box{{}, tiles.size()}},
-          .kinds = {{.name = "hunter", .avoidance = true, .behaviors = {{Navigate{{Target::nearest("player")}}}}}},
+          .kinds = {{.name = "hunter", .avoidance = true, .behaviors = {{Navigate{{{Target::nearest("player")}}}}}}},
           .spawns = {{.kind = {"hunter"}, .count = agents}},
           .tiles = std::make_shared<TileMap>(tiles)};
 }

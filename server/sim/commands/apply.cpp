@@ -1,4 +1,4 @@
-// Each `carry_out` throws DefinitionError, if at all, before it changes anything.
+// A `carry_out` that throws DefinitionError does so before it changes anything.
 #include "server/sim/commands/apply.h"
 
 #include "server/sim/commands/edits.h"
@@ -7,21 +7,14 @@
 #include "server/sim/definition/check.h"
 #include "server/sim/state/obstacles.h"
 #include "server/sim/systems/motion.h"
-#include "server/sim/systems/players.h"
-#include "server/sim/systems/state_machine/transitions.h"
+#include "server/sim/systems/state_machine/states.h"
 
 namespace drover {
 namespace {
 
-Row row_of(const State& state, AgentId id, const std::string& key) {
-  if (const std::optional<Row> row = state.agents.find(id)) return *row;
-  throw DefinitionError(key, "is " + std::to_string(id) + ", and no living agent has that id");
-}
-
-Row row_of_player(const State& state, AgentId id, const std::string& key) {
-  const Row row = row_of(state, id, key);
-  require(state.agents.tags[row].kind == kPlayerKind, key, "is an NPC");
-  return row;
+void require_player(const WorldState& state, AgentId id, const std::string& key) {
+  const Row row = state.lasting.agents.find_living(id, key);
+  require(state.lasting.agents.tags[row].kind == kPlayerKind, key, "is an NPC");
 }
 
 void require_finite(Vec2 value, const char* key) {
@@ -33,157 +26,175 @@ void require_place(Vec2 value, const char* key) {
   throw DefinitionError(key, "must have numbers from -8192 to 8192 m, not " + to_text(value));
 }
 
-/// By rising id, and each once.
-std::vector<Row> select(const State& state, const Selection& who, std::string_view command) {
+/// The rows of the selected agents, by rising id and each once.
+std::vector<Row> select_rows(const WorldState& state, const Selection& who, std::string_view command) {
   const int ways = (who.agent != kNoAgent ? 1 : 0) + (who.agents.empty() ? 0 : 1) + (who.kind.empty() ? 0 : 1);
   require(ways == 1, std::string(command), "needs exactly one of agent, agents and kind");
-  if (who.agent != kNoAgent) return {row_of(state, who.agent, key_in(command, "agent"))};
+  if (who.agent != kNoAgent) return {state.lasting.agents.find_living(who.agent, key_in(command, "agent"))};
 
   std::vector<Row> rows;
   if (who.kind.empty()) {
     for (const AgentId id : who.agents)
-      rows.push_back(row_of(state, id, key_at(key_in(command, "agents"), rows.size())));
-    std::ranges::sort(rows, {}, [&](Row row) { return state.agents.tags[row].id; });
+      rows.push_back(state.lasting.agents.find_living(id, key_at(key_in(command, "agents"), rows.size())));
+    std::ranges::sort(rows, {}, [&](Row row) { return state.lasting.agents.tags[row].id; });
     rows.erase(std::unique(rows.begin(), rows.end()), rows.end());  // NOLINT(modernize-use-ranges): clang 14 cannot
     return rows;
   }
   Reference kind{who.kind};
-  state.names.resolve(kind, Reference::To::kKind, key_in(command, "kind"));
-  state.agents.for_each_in_id_order([&](Row row) {
-    if (state.agents.tags[row].kind == kind.index) rows.push_back(row);
+  state.tables.names.resolve(kind, Reference::To::kKind, key_in(command, "kind"));
+  state.lasting.agents.for_each_in_id_order([&](Row row) {
+    if (state.lasting.agents.tags[row].kind == kind.index) rows.push_back(row);
   });
   return rows;
 }
 
-std::vector<Row> select_npcs(const State& state, const Selection& who, std::string_view command) {
-  std::vector<Row> rows = select(state, who, command);
-  require(std::ranges::none_of(rows, [&](Row row) { return state.agents.tags[row].kind == kPlayerKind; }),
+std::vector<Row> select_npcs(const WorldState& state, const Selection& who, std::string_view command) {
+  std::vector<Row> rows = select_rows(state, who, command);
+  require(std::ranges::none_of(rows, [&](Row row) { return state.lasting.agents.tags[row].kind == kPlayerKind; }),
           std::string(command), "names a player, who moves only by its own input");
   return rows;
 }
 
-AgentId carry_out(State& state, const Join& command) { return spawn_player(state, command.name); }
+AgentId carry_out(WorldState& state, const Join& command) { return spawn_player(state, command.name); }
 
-AgentId carry_out(State& state, const MovePlayer& command) {
-  const Row row = row_of_player(state, command.player, "move.player");
+AgentId carry_out(WorldState& state, const MovePlayer& command) {
+  require_player(state, command.player, "move.player");
   require_finite(command.wanted, "move.wanted");
-  move_player(state, row, command.wanted);
+  LastingState& lasting = state.lasting;
+  Player& player = *std::ranges::lower_bound(lasting.players, command.player, {}, &Player::id);
+  move_player(state.arena, state.tables.kinds[kPlayerKind].limits, command.wanted, player, lasting.agents,
+              lasting.components.motions[player.slot]);
   return command.player;
 }
 
-AgentId carry_out(State& state, const Act& command) {
-  row_of_player(state, command.player, "act.player");
+AgentId carry_out(WorldState& state, const Act& command) {
+  require_player(state, command.player, "act.player");
   require_finite(command.aim, "act.aim");
-  const std::uint32_t action = index_named(state.definition.actions, command.action, "action", "act.action");
+  const std::uint32_t action = index_named(state.tables.definition.actions, command.action, "action", "act.action");
   state.events.emplace_back(
       Acted{command.player, action, Box::around({}, static_cast<float>(kCoordinates.max)).clamp(command.aim)});
   return command.player;
 }
 
-AgentId carry_out(State& state, const Spawn& command) {
+AgentId carry_out(WorldState& state, const Spawn& command) {
   SpawnDefinition spawn = command.agents;
-  check(spawn, state.names, state.definition, "spawn");
+  check(spawn, state.tables.names, state.tables.definition, "spawn");
   return spawn_agents(state, spawn, "spawn");
 }
 
-AgentId carry_out(State& state, const Despawn& command) {
-  std::vector<Slot> slots = select(state, command.who, Despawn::kType);
-  for (Slot& row : slots) row = state.agents.tags[row].slot;  // since each removal moves another's row
-  for (const Slot slot : slots) despawn(state, state.agents.row_of(slot));
+AgentId carry_out(WorldState& state, const Despawn& command) {
+  // Each removal changes another agent's row, so the agents are kept by slot.
+  std::vector<Slot> slots;
+  for (const Row row : select_rows(state, command.who, Despawn::kType))
+    slots.push_back(state.lasting.agents.slot_of(row));
+  for (const Slot slot : slots) despawn(state, state.lasting.agents.row_of(slot));
   return command.who.agent;
 }
 
-AgentId carry_out(State& state, const Teleport& command) {
-  const Row row = row_of(state, command.agent, "teleport.agent");
+AgentId carry_out(WorldState& state, const Teleport& command) {
+  const Row row = state.lasting.agents.find_living(command.agent, "teleport.agent");
   require_place(command.to, "teleport.to");
   const float radius = state.kind_of(row).limits.radius;
   const std::optional<Vec2> place = state.arena.nearest_clear(state.arena.confine(command.to, radius), radius);
   if (!place) throw DefinitionError("teleport.to", "has no room near it for a body of radius " + to_text(radius));
-  state.agents.now.set_position(row, *place);
-  ++state.agents.record(row).jumps;
-  state.agents.record(row).progress = {};
-  state.spots.add(state.agents.tags[row].slot);
-  forget_way(state, row);
+  state.lasting.agents.now.set_position(row, *place);
+  const Slot slot = state.lasting.agents.slot_of(row);
+  Components& components = state.lasting.components;
+  ++components.motions[slot].jumps;
+  components.path_progress.reset(slot);
+  components.reset_course(state.lasting.agents, row);
+  state.caches.query_index.add(slot);
   return command.agent;
 }
 
-AgentId carry_out(State& state, const Impulse& command) {
-  const Row row = row_of(state, command.agent, "impulse.agent");
-  require(state.agents.tags[row].kind != kPlayerKind, "impulse.agent", "is a player, who moves only by its own input");
+AgentId carry_out(WorldState& state, const Impulse& command) {
+  const Row row = state.lasting.agents.find_living(command.agent, "impulse.agent");
+  require(state.lasting.agents.tags[row].kind != kPlayerKind, "impulse.agent",
+          "is a player, who moves only by its own input");
   require_finite(command.impulse, "impulse.impulse");
   const Vec2 impulse = Box::around({}, 1e12F).clamp(command.impulse);  // so that squaring it cannot overflow
-  knock(state.agents, row, impulse / state.kind_of(row).definition.mass);
+  knock(state.lasting.agents, state.lasting.components.motions, row, impulse / state.kind_of(row).definition.mass);
   return command.agent;
 }
 
-AgentId carry_out(State& state, const SetGoal& command) {
+AgentId carry_out(WorldState& state, const SetGoal& command) {
   if (command.goal) require_place(*command.goal, "set_goal.goal");
+  Components& components = state.lasting.components;
   for (const Row row : select_npcs(state, command.who, SetGoal::kType)) {
-    Record& record = state.agents.record(row);
-    record.goal = command.goal.value_or(Vec2{});
-    record.has_goal = command.goal.has_value();
-    if (state.has_minds && state.mind(row).pinned) attend_to(state, row, std::nullopt);
+    Tag& tag = state.lasting.agents.tags[row];
+    components.goals[tag.slot] = command.goal;
+    if (components.blackboards.is_on() && components.blackboards[tag.slot].pinned)
+      set_focus(nullptr, tag, components.blackboards[tag.slot]);
   }
   return command.who.agent;
 }
 
-AgentId carry_out(State& state, const SetTarget& command) {
+AgentId carry_out(WorldState& state, const SetTarget& command) {
+  Agents& agents = state.lasting.agents;
   const std::vector<Row> rows = select_npcs(state, command.who, SetTarget::kType);
-  const std::optional<Row> target =
-      command.target != kNoAgent ? std::optional(row_of(state, command.target, "set_target.target")) : std::nullopt;
+  const Tag* target =
+      command.target != kNoAgent ? &agents.tags[agents.find_living(command.target, "set_target.target")] : nullptr;
   require(command.target == kNoAgent || command.target != command.who.agent, "set_target.target",
           "is the agent itself");
-  state.wake_minds();
+  state.lasting.components.enable_blackboards(agents, state.lasting.tick);
   for (const Row row : rows) {
-    if (row == target) continue;
-    attend_to(state, row, target);
-    state.mind(row).pinned = target.has_value();
+    Tag& tag = agents.tags[row];
+    if (tag.id == command.target) continue;
+    Blackboard& blackboard = state.lasting.components.blackboards[tag.slot];
+    set_focus(target, tag, blackboard);
+    blackboard.pinned = target != nullptr;
   }
   return command.who.agent;
 }
 
-AgentId carry_out(State& state, const SetState& command) {
-  std::vector<std::pair<Row, std::uint32_t>> changes;
-  for (const Row row : select_npcs(state, command.who, SetState::kType))
-    changes.emplace_back(row,
-                         index_named(state.kind_of(row).definition.states, command.state, "state", "set_state.state"));
-  for (const auto& [row, next] : changes) enter_state(state, row, static_cast<StateId>(next));
+AgentId carry_out(WorldState& state, const SetState& command) {
+  std::vector<StateChange> changes;
+  for (const Row row : select_npcs(state, command.who, SetState::kType)) {
+    const std::uint32_t index =
+        index_named(state.kind_of(row).definition.states, command.state, "state", "set_state.state");
+    changes.push_back({row, static_cast<StateId>(index)});
+  }
+  LastingState& lasting = state.lasting;
+  for (const StateChange change : changes)
+    enter_state(state.tables, lasting.tick, change, lasting.agents, lasting.components, state.events);
   return command.who.agent;
 }
 
-AgentId carry_out(State& state, const SetValue& command) {
-  const std::optional<Row> row =
-      command.agent != kNoAgent ? std::optional(row_of(state, command.agent, "set_value.agent")) : std::nullopt;
+AgentId carry_out(WorldState& state, const SetValue& command) {
+  const std::optional<Row> row = command.agent != kNoAgent
+                                     ? std::optional(state.lasting.agents.find_living(command.agent, "set_value.agent"))
+                                     : std::nullopt;
   const std::vector<ValueDefinition>& declared =
-      row ? state.kind_of(*row).definition.values : state.definition.world.values;
+      row ? state.kind_of(*row).definition.values : state.tables.definition.world.values;
   const std::uint32_t index = index_named(declared, command.name, "value", "set_value.name");
   if (!std::isfinite(command.value))
     throw DefinitionError("set_value.value", "must be finite, not " + to_text(command.value));
   const float value = declared[index].clamp(command.value);
   if (row) {
-    state.values.set(state.agents.tags[*row].slot, index, value);
+    state.lasting.components.values.set(state.lasting.agents.tags[*row].slot, index, value);
   } else {
-    state.values.world[index] = value;
+    state.lasting.world_values[index] = value;
   }
   return command.agent;
 }
 
-/// Doors move often, so they are spared a whole redefinition.
-AgentId carry_out(State& state, const SetDoor& command) {
-  set_open(state, index_of({command.name}, state.definition, SetDoor::kType), command.open);
+AgentId carry_out(WorldState& state, const SetDoor& command) {
+  set_door(state, index_of({command.name}, state.tables.definition, SetDoor::kType), command.open);
   return kNoAgent;
 }
 
 }  // namespace
 
-Outcome apply_command(State& state, const Command& command) {
-  const auto dispatch = [&](const auto& which) {
-    if constexpr (requires { carry_out(state, which); }) {
-      return carry_out(state, which);
-    } else {
-      if (std::optional<Definition> definition = edited(state.definition, command))
-        redefine(state, std::move(*definition));
+Outcome apply_command(WorldState& state, const Command& command) {
+  // A command that lacks the handler which its traits call for does not compile, here or in `edited`.
+  const auto dispatch = [&]<typename Which>([[maybe_unused]] const Which& which) {
+    if constexpr (Which::kTraits.changes == Changes::kDefinition) {
+      const DoorStates doors = std::is_same_v<Which, Retune> ? DoorStates::kResetToDefinition : DoorStates::kKeep;
+      if (std::optional<Definition> definition = edited(state.tables.definition, command))
+        redefine(state, std::move(*definition), doors);
       return kNoAgent;
+    } else {
+      return carry_out(state, which);
     }
   };
   try {

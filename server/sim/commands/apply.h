@@ -6,6 +6,6 @@
 
 namespace drover {
 
-Outcome apply_command(State& state, const Command& command);
+Outcome apply_command(WorldState& state, const Command& command);
 
 }  // namespace drover

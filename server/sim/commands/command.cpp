@@ -98,6 +98,10 @@ Command read_command(std::string_view type, const Data& keys, const Places* plac
   return command;
 }
 
+CommandTraits traits_of(const Command& command) {
+  return std::visit([](const auto& which) { return which.kTraits; }, command);
+}
+
 Data keys_of(const Command& command) { return std::visit(KeyWriter{}, command); }
 
 }  // namespace drover

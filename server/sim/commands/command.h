@@ -10,6 +10,26 @@
 
 namespace drover {
 
+/// What a command changes, which decides the handler that it must have.
+enum class Changes : std::uint8_t {
+  kState,             ///< The world's state. Its handler is a `carry_out` in apply.cpp.
+  kDefinition,        ///< The definition. Its handler is an `edit` in edits.cpp.
+  kStateAndScenario,  ///< The world's state, and when an admin gives it, also how the scenario starts. It has both
+                      ///< handlers.
+};
+
+/// Whether a script may give a command, and what the script's budget is charged for it.
+enum class ScriptUse : std::uint8_t {
+  kForbidden,
+  kCheap,
+  kCostly,  ///< It rebuilds tables or the arena.
+};
+
+struct CommandTraits {
+  Required<Changes> changes;
+  Required<ScriptUse> script_use;
+};
+
 /// Some agents, named in exactly one of three ways.
 struct Selection {
   AgentId agent = kNoAgent;
@@ -20,19 +40,22 @@ struct Selection {
 /// Adds a player at the players' spawn.
 struct Join {
   static constexpr std::string_view kType = "join";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kForbidden};
   std::string name;
 };
 
 /// Moves a player toward `wanted`, as far as speed and walls allow.
 struct MovePlayer {
   static constexpr std::string_view kType = "move";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kForbidden};
   AgentId player = kNoAgent;
   Vec2 wanted;
 };
 
-/// Changes nothing by itself. It becomes an event, for a game's rules.
+/// A player's action. It changes nothing by itself, and becomes an event, for a game's rules.
 struct Act {
   static constexpr std::string_view kType = "act";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kForbidden};
   AgentId player = kNoAgent;
   std::string action;
   Vec2 aim;
@@ -40,18 +63,21 @@ struct Act {
 
 struct Spawn {
   static constexpr std::string_view kType = "spawn";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
   SpawnDefinition agents;
 };
 
 /// Removes agents, which for a player is leaving.
 struct Despawn {
   static constexpr std::string_view kType = "despawn";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
   Selection who;
 };
 
 /// Moves an agent or a player to the clear place nearest to `to`.
 struct Teleport {
   static constexpr std::string_view kType = "teleport";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
   AgentId agent = kNoAgent;
   Vec2 to;
 };
@@ -59,32 +85,38 @@ struct Teleport {
 /// Knocks an NPC. Its velocity changes by `impulse / mass`, past `max_speed` if need be, and the change then fades.
 struct Impulse {
   static constexpr std::string_view kType = "impulse";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
   AgentId agent = kNoAgent;
   Vec2 impulse;
 };
 
 struct SetGoal {
   static constexpr std::string_view kType = "set_goal";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
   Selection who;
   std::optional<Vec2> goal;
 };
 
-/// Has agents take one particular agent for their goal, and for the nearest of its kind.
+/// Makes these agents follow one chosen agent, such as a pet's owner. Their behaviours use it wherever they would have
+/// used their goal, or the nearest agent of that agent's kind.
 struct SetTarget {
   static constexpr std::string_view kType = "set_target";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
   Selection who;
   AgentId target = kNoAgent;
 };
 
 struct SetState {
   static constexpr std::string_view kType = "set_state";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
   Selection who;
   std::string state;
 };
 
 struct SetValue {
   static constexpr std::string_view kType = "set_value";
-  AgentId agent = kNoAgent;  ///< Nobody stands for the world.
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
+  AgentId agent = kNoAgent;  ///< kNoAgent stands for the world.
   std::string name;
   float value = 0;
 };
@@ -93,6 +125,7 @@ struct SetValue {
 
 struct DefineKind {
   static constexpr std::string_view kType = "define_kind";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   std::string name;
   std::string like;
   Data settings;
@@ -106,12 +139,14 @@ struct BehaviorList {
 
 struct AddBehavior {
   static constexpr std::string_view kType = "add_behavior";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   BehaviorList list;
   Data settings;
 };
 
 struct ChangeBehavior {
   static constexpr std::string_view kType = "change_behavior";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   BehaviorList list;
   std::int64_t index = 0;
   Data settings;
@@ -119,23 +154,26 @@ struct ChangeBehavior {
 
 struct RemoveBehavior {
   static constexpr std::string_view kType = "remove_behavior";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   BehaviorList list;
   std::int64_t index = 0;
 };
 
-/// Opens or closes the obstacle of that name. Bodies that it closes on are moved clear.
+/// Opens or closes the obstacle of that name. Bodies that the obstacle closes on are moved clear.
 struct SetDoor {
   static constexpr std::string_view kType = "set_door";
+  static constexpr CommandTraits kTraits{Changes::kStateAndScenario, ScriptUse::kCostly};
   std::string name;
   bool open = false;
 };
 
 struct AddObstacle {
   static constexpr std::string_view kType = "add_obstacle";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   ObstacleDefinition obstacle;
 };
 
-/// An obstacle, by its name or else its place in the definition.
+/// An obstacle, by its name or else by its index in the definition.
 struct WhichObstacle {
   std::string name;
   std::optional<std::int64_t> index;
@@ -143,53 +181,62 @@ struct WhichObstacle {
 
 struct MoveObstacle {
   static constexpr std::string_view kType = "move_obstacle";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   WhichObstacle which;
   Vec2 by;
 };
 
 struct RemoveObstacle {
   static constexpr std::string_view kType = "remove_obstacle";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   WhichObstacle which;
 };
 
 struct DefinePath {
   static constexpr std::string_view kType = "define_path";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   std::string name;
   Data settings;
 };
 
 struct MovePath {
   static constexpr std::string_view kType = "move_path";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   std::string name;
   Vec2 by;
 };
 
 struct RemovePath {
   static constexpr std::string_view kType = "remove_path";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   std::string name;
 };
 
 struct DefineField {
   static constexpr std::string_view kType = "define_field";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   std::string name;
   Data settings;
 };
 
 struct MoveField {
   static constexpr std::string_view kType = "move_field";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   std::string name;
   Vec2 by;
 };
 
 struct RemoveField {
   static constexpr std::string_view kType = "remove_field";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
   std::string name;
 };
 
-/// Takes on a whole scenario and keeps the agents. It is refused unless its world, spawns, zones and actions are as
-/// they were, and its kinds begin with those that there are.
+/// Takes on a whole scenario and keeps the agents. It is refused unless the scenario's world, spawns, zones and actions
+/// are unchanged, and its kinds begin with the existing kinds. Every door is set as the scenario says.
 struct Retune {
   static constexpr std::string_view kType = "retune";
+  static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kForbidden};
   Data scenario;
 };
 
@@ -198,14 +245,16 @@ using Command =
                  DefineKind, AddBehavior, ChangeBehavior, RemoveBehavior, SetDoor, AddObstacle, MoveObstacle,
                  RemoveObstacle, DefinePath, MovePath, RemovePath, DefineField, MoveField, RemoveField, Retune>;
 
+CommandTraits traits_of(const Command& command);
+
 struct Outcome {
-  AgentId agent = kNoAgent;            ///< The one that the command acted on, or the first that it made.
+  AgentId agent = kNoAgent;            ///< The agent that the command acted on, or the first that it made.
   std::optional<std::string> refusal;  ///< Why nothing was changed, starting with the field at fault.
 };
 
 /// The command of this type with these keys, as JSON, Lua and recordings give it. Throws DefinitionError.
 Command read_command(std::string_view type, const Data& keys, const Places* places = nullptr);
-/// The reverse.
+/// The keys from which `read_command` would make this command.
 Data keys_of(const Command& command);
 
 }  // namespace drover

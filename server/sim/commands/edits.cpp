@@ -25,7 +25,11 @@ void define(std::vector<Part>& parts, const std::string& name, const Data& setti
   if (like == nullptr && found != parts.end()) like = &*found;
   Part part =
       patched(like != nullptr ? to_data(*like) : Data{}, settings, key_in(table, name), definition, Part{.name = name});
-  (found != parts.end() ? *found : parts.emplace_back()) = std::move(part);
+  if (found != parts.end()) {
+    *found = std::move(part);
+  } else {
+    parts.push_back(std::move(part));
+  }
 }
 
 template <typename Part>
@@ -60,6 +64,22 @@ struct FieldMover {
     return field.at.has_value();
   }
 };
+
+/// A scenario's text holds no ids. So the unchanged obstacles at the start and at the end of the list keep their ids,
+/// and all between count as new.
+void inherit_obstacle_ids(const Definition& old, Definition& next) {
+  const std::vector<ObstacleDefinition>& was = old.obstacles;
+  std::vector<ObstacleDefinition>& is = next.obstacles;
+  const std::size_t shorter = std::min(was.size(), is.size());
+  std::size_t front = 0;
+  for (; front < shorter && is_same_obstacle(was[front], is[front]); ++front) is[front].id = was[front].id;
+  std::size_t back = 1;
+  for (; front + back <= shorter && is_same_obstacle(was[was.size() - back], is[is.size() - back]); ++back)
+    is[is.size() - back].id = was[was.size() - back].id;
+
+  next.last_obstacle_id = old.last_obstacle_id;
+  for (std::size_t i = front; i + back <= is.size(); ++i) is[i].id = ++next.last_obstacle_id;
+}
 
 class Editor {
  public:
@@ -102,7 +122,9 @@ class Editor {
     const std::string& name = command.obstacle.name;
     require(name.empty() || std::ranges::count(definition_.obstacles, name, &ObstacleDefinition::name) == 0,
             "add_obstacle.name", "is another obstacle's");
-    check(definition_.obstacles.emplace_back(command.obstacle), Names(definition_), "add_obstacle");
+    ObstacleDefinition& added = definition_.obstacles.emplace_back(command.obstacle);
+    added.id = ++definition_.last_obstacle_id;
+    check(added, Names(definition_), "add_obstacle");
   }
 
   void edit(const MoveObstacle& command) {
@@ -152,21 +174,23 @@ class Editor {
   }
 
   void edit(const Retune& command) {
-    const Data old = to_data(definition_);
-    for (const char* key : {"world", "spawns", "zones", "actions"}) {
-      const Data* was = old.find(key);
-      const Data* is = command.scenario.find(key);
-      require(was == nullptr || is == nullptr ? was == is : *was == *is, key, "cannot change while the world runs");
-    }
-    Definition next = read_definition(command.scenario, [this](Definition& fresh) {
+    constexpr const char* kFixed = "cannot change while the world runs";
+    Definition next = read_definition(command.scenario, [&](Definition& fresh) {
+      require(definition_.tiles != nullptr, "world", kFixed);
       fresh.tiles = definition_.tiles;
       fresh.map_shapes = definition_.map_shapes;
       fresh.places = definition_.places;
       std::ranges::copy_if(definition_.paths, std::back_inserter(fresh.paths), &PathDefinition::from_map);
     });
-    const auto parting =
+    check(next);
+    require(next.world == definition_.world, "world", kFixed);
+    require(next.spawns == definition_.spawns, "spawns", kFixed);
+    require(next.zones == definition_.zones, "zones", kFixed);
+    require(next.actions == definition_.actions, "actions", kFixed);
+    inherit_obstacle_ids(definition_, next);
+    const auto difference =
         std::ranges::mismatch(definition_.kinds, next.kinds, {}, &KindDefinition::name, &KindDefinition::name);
-    require(parting.in1 == definition_.kinds.end(), "kinds", "can only be added to while the world runs");
+    require(difference.in1 == definition_.kinds.end(), "kinds", "can only be added to while the world runs");
     definition_ = std::move(next);
   }
 
@@ -178,7 +202,8 @@ class Editor {
     return kind.states[index_named(kind.states, list.state, "state", key_in(command, "state"))].behaviors;
   }
 
-  /// Lays a fault that shows elsewhere in the definition at the door of the field that caused it.
+  /// Checks the definition, and blames any fault on the command's own `key`, wherever in the definition the fault
+  /// shows.
   void check_after(const std::string& key, const std::string& complaint) {
     try {
       check(definition_);
@@ -191,8 +216,9 @@ class Editor {
 };
 
 template <typename Edit>
-std::optional<Definition> edited_by(const Definition& definition, const Edit& command) {
-  if constexpr (requires(Editor editor) { editor.edit(command); }) {
+std::optional<Definition> edited_by([[maybe_unused]] const Definition& definition,
+                                    [[maybe_unused]] const Edit& command) {
+  if constexpr (Edit::kTraits.changes != Changes::kState) {
     Definition copy = definition;
     Editor(copy).edit(command);
     check(copy);

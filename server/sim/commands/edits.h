@@ -1,11 +1,11 @@
-// The commands that change a definition, as pure functions of it.
+// The commands that change a definition, as pure functions from one definition to the next.
 #pragma once
 
 #include "server/sim/commands/command.h"
 
 namespace drover {
 
-/// The definition as the command leaves it, checked; or nothing, if the command is about agents.
+/// The checked definition that the command leaves, or nothing if the command changes only the world's state.
 /// Throws DefinitionError.
 std::optional<Definition> edited(const Definition& definition, const Command& command);
 

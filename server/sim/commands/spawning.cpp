@@ -4,25 +4,24 @@
 
 #include "common/data/error.h"
 #include "server/sim/systems/motion.h"
-#include "server/sim/systems/players.h"
 
 namespace drover {
 namespace {
 
-/// Draws in an area before the last one is moved clear instead.
+/// How many random places are tried for an agent. If none is clear, the last is moved to the nearest clear place.
 constexpr std::uint64_t kDraws = 64;
 
-void check_room_for(const State& state, std::int64_t count, const std::string& key) {
-  if (state.agents.size() + count > kMaxAgents) {
+void check_room_for(const WorldState& state, std::int64_t count, const std::string& key) {
+  if (state.lasting.agents.size() + count > kMaxAgents) {
     throw DefinitionError(key, "takes the world past the limit of " + std::to_string(kMaxAgents) + " agents");
   }
-  if (state.agents.next_id() + count > std::numeric_limits<AgentId>::max()) {
+  if (state.lasting.agents.next_id() + count > std::numeric_limits<AgentId>::max()) {
     throw DefinitionError(key, "needs more ids than are left; restart the world");
   }
 }
 
-Vec2 place(const State& state, const Box& area, float radius, AgentId id, const std::string& key) {
-  const Random random = state.random(Random::Use::kPlacement, id);
+Vec2 place(const WorldState& state, const Box& area, float radius, AgentId id, const std::string& key) {
+  const Random random = state.view().random(Random::Use::kPlacement, id);
   const Vec2 size = area.size();
   Vec2 position = area.min;
   for (std::uint64_t draw = 0; draw < kDraws && size != Vec2{}; ++draw) {
@@ -35,49 +34,65 @@ Vec2 place(const State& state, const Box& area, float radius, AgentId id, const 
       key, "has no room for a body of radius " + to_text(radius) + " among the obstacles; move it or them");
 }
 
-Body launch(const State& state, const SpawnDefinition& spawn, AgentId id, Vec2 position) {
+Body launch(const WorldState& state, const SpawnDefinition& spawn, AgentId id, Vec2 position) {
   const Vec2 way = spawn.heading_deg ? direction_of(to_radians(*spawn.heading_deg))
-                                     : state.random(Random::Use::kLaunch, id).direction(0);
+                                     : state.view().random(Random::Use::kLaunch, id).direction(0);
   const Vec2 velocity = spawn.speed ? way * *spawn.speed : spawn.velocity.value_or(Vec2{});
   return {position, velocity, spawn.heading_deg ? way : normalize(velocity, {1, 0})};
 }
 
-Row add_agent(State& state, KindId id, const Body& body) {
-  Kind& kind = state.kinds[id];
-  const Row row = state.agents.add(id, body);
-  Tag& tag = state.agents.tags[row];
+/// Where the next player will appear.
+Vec2 place_player(const WorldState& state) {
+  const PlayerSettings& player = state.tables.definition.player;
+  const Vec2 center = state.arena.size() / 2;
+  return place(state, player.spawn.value_or(Box{center, center}), player.radius, state.lasting.agents.next_id(),
+               "player.spawn");
+}
+
+Row add_agent(WorldState& state, KindId id, const Body& body) {
+  const Kind& kind = state.tables.kinds[id];
+  const Row row = state.lasting.agents.add(id, body);
+  Tag& tag = state.lasting.agents.tags[row];
   tag.state = kind.initial_state;
-  ++kind.members;
-  state.values.start(tag.slot, kind.definition);
-  state.spots.add(tag.slot);
-  if (state.has_minds) {
-    state.minds.resize(state.agents.slots());
-    state.mind(row) = {.home = body.position, .entered = state.tick, .sighted = state.tick};
-  }
+
+  Components& components = state.lasting.components;
+  const std::uint64_t tick = state.lasting.tick;
+  components.reset(tag.slot);
+  components.stuck_checks[tag.slot].anchor = body.position;
+  components.values.start(tag.slot, kind.definition);
+  if (components.blackboards.is_on())
+    components.blackboards[tag.slot] = {.home = body.position, .entered_tick = tick, .sighted_tick = tick};
+  state.caches.query_index.add(tag.slot);
   return row;
 }
 
-void start_as_told(State& state, Row row, const SpawnDefinition& spawn) {
-  Agents& agents = state.agents;
+void apply_spawn_settings(WorldState& state, Row row, const SpawnDefinition& spawn) {
+  Agents& agents = state.lasting.agents;
+  Components& components = state.lasting.components;
   const KindDefinition& kind = state.kind_of(row).definition;
-  agents.record(row).goal = spawn.goal.value_or(Vec2{});
-  agents.record(row).has_goal = spawn.goal.has_value();
-  if (spawn.impulse) knock(agents, row, *spawn.impulse / kind.mass);
+  components.goals[agents.slot_of(row)] = spawn.goal;
+  if (spawn.impulse) knock(agents, components.motions, row, *spawn.impulse / kind.mass);
   if (!spawn.state.empty())
     agents.tags[row].state = static_cast<StateId>(index_named(kind.states, spawn.state, "state", "state"));
   for (const auto& [name, value] : spawn.values) {
     const std::uint32_t index = index_named(kind.values, name, "value", "values");
-    state.values.set(agents.tags[row].slot, index, kind.values[index].clamp(value));
+    components.values.set(agents.tags[row].slot, index, kind.values[index].clamp(value));
   }
 }
 
 }  // namespace
 
-AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::string& key) {
+void spawn_initial_agents(WorldState& state) {
+  const std::vector<SpawnDefinition>& spawns = state.tables.definition.spawns;
+  for (std::size_t i = 0; i < spawns.size(); ++i) spawn_agents(state, spawns[i], key_at("spawns", i));
+  place_player(state);  // a lack of room is better found now than when someone joins
+}
+
+AgentId spawn_agents(WorldState& state, const SpawnDefinition& spawn, const std::string& key) {
   check_room_for(state, spawn.count, key_in(key, "count"));
-  const Agents& agents = state.agents;
+  const Agents& agents = state.lasting.agents;
   const auto kind = static_cast<KindId>(spawn.kind.index);
-  const KindDefinition& definition = state.kinds[kind].definition;
+  const KindDefinition& definition = state.tables.kinds[kind].definition;
   const AgentId first = agents.next_id();
   const auto count = static_cast<std::uint32_t>(spawn.count);
   if (count == 0) return kNoAgent;
@@ -91,34 +106,27 @@ AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::stri
   for (std::uint32_t i = 0; i < count; ++i) positions[i] = place(state, area, definition.radius, first + i, key);
 
   for (const Vec2 position : positions)
-    start_as_told(state, add_agent(state, kind, launch(state, spawn, agents.next_id(), position)), spawn);
+    apply_spawn_settings(state, add_agent(state, kind, launch(state, spawn, agents.next_id(), position)), spawn);
   state.events.emplace_back(Spawned{first, count, kind});
   return first;
 }
 
-Vec2 place_player(const State& state) {
-  const PlayerSettings& player = state.definition.player;
-  const Vec2 center = state.arena.size() / 2;
-  return place(state, player.spawn.value_or(Box{center, center}), player.radius, state.agents.next_id(),
-               "player.spawn");
-}
-
-AgentId spawn_player(State& state, const std::string& name) {
+AgentId spawn_player(WorldState& state, const std::string& name) {
   check_room_for(state, 1, "player");
   const Row row = add_agent(state, kPlayerKind, {.position = place_player(state)});
-  add_player(state, row);
-  state.players.back().name = name;
-  const AgentId id = state.agents.tags[row].id;
-  state.events.emplace_back(Spawned{id, 1, kPlayerKind});
-  return id;
+  const Tag& tag = state.lasting.agents.tags[row];
+  state.lasting.players.push_back(make_player(tag, name, state.tables.kinds[kPlayerKind].limits));
+  state.events.emplace_back(Spawned{tag.id, 1, kPlayerKind});
+  return tag.id;
 }
 
-void despawn(State& state, Row row) {
-  const Tag tag = state.agents.tags[row];
-  if (tag.kind == kPlayerKind) remove_player(state, tag.id);
-  if (tag.slot < state.navigators.size()) state.navigator(row) = {};
-  --state.kinds[tag.kind].members;
-  state.agents.remove(row);
+void despawn(WorldState& state, Row row) {
+  LastingState& lasting = state.lasting;
+  const Tag tag = lasting.agents.tags[row];
+  if (tag.kind == kPlayerKind)
+    lasting.players.erase(std::ranges::lower_bound(lasting.players, tag.id, {}, &Player::id));
+  lasting.components.reset(tag.slot);
+  lasting.agents.remove(row);
   state.events.emplace_back(Despawned{tag.id, tag.kind});
 }
 

@@ -5,15 +5,16 @@
 
 namespace drover {
 
-/// Adds all the agents of a checked spawn and returns the first one's id. If one has no room, it adds none and throws
-/// DefinitionError about `key`.
-AgentId spawn_agents(State& state, const SpawnDefinition& spawn, const std::string& key);
+/// Makes the spawns of a new world's definition, and checks that a player could join. Throws DefinitionError.
+void spawn_initial_agents(WorldState& state);
 
-/// Where the next player will appear. Throws DefinitionError if there is no room.
-Vec2 place_player(const State& state);
+/// Adds all the agents of a checked spawn, and returns the id of the first. If any of them has no room, it adds none
+/// and throws DefinitionError about `key`.
+AgentId spawn_agents(WorldState& state, const SpawnDefinition& spawn, const std::string& key);
 
-AgentId spawn_player(State& state, const std::string& name);
+/// Throws DefinitionError if there is no room.
+AgentId spawn_player(WorldState& state, const std::string& name);
 
-void despawn(State& state, Row row);
+void despawn(WorldState& state, Row row);
 
 }  // namespace drover

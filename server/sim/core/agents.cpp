@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "common/data/error.h"
+
 namespace drover {
 namespace {
 
@@ -21,10 +23,14 @@ std::optional<Row> Agents::find(AgentId id) const {
   return rows_[entry->slot];
 }
 
+Row Agents::find_living(AgentId id, const std::string& key) const {
+  if (const std::optional<Row> row = find(id)) return *row;
+  throw DefinitionError(key, "is " + std::to_string(id) + ", and no living agent has that id");
+}
+
 Row Agents::add(KindId kind, const Body& body) {
   if (free_slots_.empty()) {
     free_slots_.push_back(slots());
-    records_.emplace_back();
     rows_.emplace_back();
   }
   const Slot slot = free_slots_.back();
@@ -36,7 +42,8 @@ Row Agents::add(KindId kind, const Body& body) {
   now.set_position(row, body.position);
   now.set_velocity(row, body.velocity);
   now.set_heading(row, body.heading);
-  records_[slot] = {.anchor = body.position};
+  if (kind >= populations_.size()) populations_.resize(kind + 1);
+  ++populations_[kind];
   rows_[slot] = row;
   directory_.push_back({next_id_++, slot});
   return row;
@@ -51,6 +58,7 @@ void Agents::remove(Row row) {
   tags.pop_back();
   now.resize(size());
 
+  --populations_[gone.kind];
   rows_[gone.slot] = kGone;
   free_slots_.push_back(gone.slot);
   std::ranges::lower_bound(directory_, gone.id, {}, &Entry::id)->slot = kGone;
@@ -58,20 +66,21 @@ void Agents::remove(Row row) {
     std::erase_if(directory_, [](const Entry& entry) { return entry.slot == kGone; });
 }
 
-void Agents::reorder(std::span<const std::uint32_t> order, const Execution& execution) {
-  next.resize(size());
-  spare_tags_.resize(size());
+void Agents::reorder(std::span<const std::uint32_t> order, const Execution& execution, Kinematics& spare_kinematics,
+                     std::vector<Tag>& spare_tags) {
+  spare_kinematics.resize(size());
+  spare_tags.resize(size());
   execution.for_each_range(size(), [&](Row begin, Row end) {
-    // One column at a time: together they would be more streams than the cache has ways.
+    // One column at a time: all columns at once would be more streams than the cache has ways.
     const auto gather = [&](const auto& from, auto& to) {
       for (Row row = begin; row < end; ++row) to[row] = from[order[row]];
     };
-    for (const auto column : kColumns) gather(now.*column, next.*column);
-    gather(tags, spare_tags_);
-    for (Row row = begin; row < end; ++row) rows_[spare_tags_[row].slot] = row;
+    for (const auto column : kColumns) gather(now.*column, spare_kinematics.*column);
+    gather(tags, spare_tags);
+    for (Row row = begin; row < end; ++row) rows_[spare_tags[row].slot] = row;
   });
-  std::swap(now, next);
-  std::swap(tags, spare_tags_);
+  std::swap(now, spare_kinematics);
+  std::swap(tags, spare_tags);
 }
 
 }  // namespace drover

@@ -1,17 +1,20 @@
-// Where agents are stored: hot columns in cell order, and the rest in records that stay put.
+// Which agents exist, and the columns that every tick reads. The columns are sorted by cell, so an agent's row changes.
+// What an agent remembers is in components.h, by slot.
 #pragma once
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "server/sim/core/agent.h"
+#include "server/sim/core/declared_fields.h"
 #include "server/sim/core/execution.h"
 #include "server/sim/definition/ids.h"
 
 namespace drover {
 
-/// The columns that a tick rewrites.
+/// Position, velocity and heading, by row.
 struct Kinematics {
   std::vector<float> x, y, vx, vy, hx, hy;
 
@@ -31,71 +34,65 @@ struct Kinematics {
     hy[row] = value.y;
   }
   void resize(std::size_t rows);
+
+  DROVER_FIELDS(saved(x, y, vx, vy, hx, hy))
 };
 
-/// The column that goes with an agent from row to row unchanged.
+/// Who is in a row.
 struct Tag {
+  /// Facts that are copied here from the components, so that hot loops skip those components for most agents.
+  enum class Flag : std::uint8_t {
+    kDrifting = 1,  ///< `MotionState::drift` is not zero.
+    kHasFocus = 2,  ///< `Blackboard::focus` names an agent.
+  };
+
   AgentId id = kNoAgent;
   Slot slot = 0;
   KindId kind = 0;
   StateId state = 0;
-  // These spare the others a look at their records and minds.
-  bool drifting : 1 = false;
-  bool attentive : 1 = false;  ///< Whether its mind has a target.
-};
+  std::uint8_t flags = 0;
 
-struct PathProgress {
-  static constexpr std::uint32_t kNotStarted = ~0U;
+  [[nodiscard]] bool has(Flag flag) const { return (flags & static_cast<unsigned>(flag)) != 0; }
+  void set(Flag flag, bool value) {
+    const auto bit = static_cast<unsigned>(flag);
+    flags = static_cast<std::uint8_t>(value ? flags | bit : flags & ~bit);
+  }
 
-  std::uint32_t segment = kNotStarted;
-  float along = 0;  ///< Metres into that segment.
-};
-
-/// What an agent remembers. A tick touches it only for behaviours that need it.
-struct Record {
-  Vec2 goal;
-  Vec2 drift;   ///< The part of its velocity that comes from outside, and fades.
-  Vec2 anchor;  ///< Where it last made headway.
-  PathProgress progress;
-  AgentId hunting = kNoAgent;
-  AgentId leader = kNoAgent;
-  float turn_rate = 0;   ///< rad/s
-  float sight = 0;       ///< How far it looks for bodies to avoid; 0 until it first has.
-  float opposed = 0;     ///< How much cross-traffic has held it up of late, from 0 to 1.
-  float waited_s = 0;    ///< Stalled against a settled crowd.
-  bool settled = false;  ///< Whether it has come to rest in the crowd at its destination.
-  bool has_goal = false;
-  std::uint8_t stalls = 0;  ///< Checks in a row that found no headway.
-  std::uint8_t jumps = 0;   ///< Counts its wraps and teleports, and wraps itself.
+  DROVER_FIELDS(saved(id, kind, state), hashed(slot, flags))
 };
 
 class Agents {
  public:
   Kinematics now;
-  Kinematics next;  ///< Written during a tick, and of no meaning between ticks.
-  std::vector<Tag> tags;
+  std::vector<Tag> tags;  ///< By row.
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(tags.size()); }
   /// One more than the highest slot that has been used.
-  [[nodiscard]] std::uint32_t slots() const { return static_cast<std::uint32_t>(records_.size()); }
+  [[nodiscard]] std::uint32_t slots() const { return static_cast<std::uint32_t>(rows_.size()); }
   [[nodiscard]] AgentId next_id() const { return next_id_; }
+  [[nodiscard]] std::uint32_t population(KindId kind) const {
+    return kind < populations_.size() ? populations_[kind] : 0;
+  }
 
   [[nodiscard]] Body body(Row row) const {
     return {now.position(row), now.velocity(row), now.heading(row), tags[row].id};
   }
-  [[nodiscard]] Record& record(Row row) { return records_[tags[row].slot]; }
-  [[nodiscard]] const Record& record(Row row) const { return records_[tags[row].slot]; }
+  [[nodiscard]] Slot slot_of(Row row) const { return tags[row].slot; }
   [[nodiscard]] bool is_taken(Slot slot) const { return rows_[slot] != kGone; }
-  [[nodiscard]] const Record& record_in(Slot slot) const { return records_[slot]; }
   [[nodiscard]] Row row_of(Slot slot) const { return rows_[slot]; }
   [[nodiscard]] std::optional<Row> find(AgentId id) const;
+  /// Like `find`, but throws DefinitionError about `key` if no agent has the id.
+  [[nodiscard]] Row find_living(AgentId id, const std::string& key) const;
 
-  /// Gives it the next id, whatever `body.id` says.
+  /// Gives the new agent the next id, whatever `body.id` says.
   Row add(KindId kind, const Body& body);
+  /// The agent in the last row takes the removed agent's row.
   void remove(Row row);
 
-  /// Moves the agent in row `order[i]` to row `i`.
-  void reorder(std::span<const std::uint32_t> order, const Execution& execution);
+  /// Moves the agent in row `order[i]` to row `i`. The two spare arguments are working memory, and are left with a row
+  /// for each agent.
+  void reorder(std::span<const std::uint32_t> order, const Execution& execution, Kinematics& spare_kinematics,
+               std::vector<Tag>& spare_tags);
 
   template <typename Visit>
   void for_each_in_id_order(Visit&& visit) const {
@@ -103,6 +100,8 @@ class Agents {
       if (entry.slot != kGone) visit(rows_[entry.slot]);
     }
   }
+
+  DROVER_FIELDS(saved(now, tags, next_id_), hashed(free_slots_), derived(rows_, directory_, populations_))
 
  private:
   static constexpr std::uint32_t kGone = ~0U;
@@ -112,11 +111,10 @@ class Agents {
     Slot slot = kGone;
   };
 
-  std::vector<Tag> spare_tags_;
-  std::vector<Record> records_;  ///< By slot.
-  std::vector<Row> rows_;        ///< By slot.
+  std::vector<Row> rows_;  ///< By slot.
   std::vector<Slot> free_slots_;
-  std::vector<Entry> directory_;  ///< By rising id, which is the order of arrival. At most half are gone.
+  std::vector<Entry> directory_;            ///< By rising id. At most half of the entries are of removed agents.
+  std::vector<std::uint32_t> populations_;  ///< By kind.
   AgentId next_id_ = 1;
 };
 

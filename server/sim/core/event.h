@@ -1,15 +1,16 @@
-// Everything that happens in a world and is worth telling.
+// Everything that a world reports. Whoever consumes events visits them with one overload for each and no catch-all, so
+// a new event does not compile until each consumer handles it or ignores it by name.
 #pragma once
 
+#include <string>
 #include <variant>
 
-#include <string>
 #include "common/geometry/vec2.h"
 #include "server/sim/definition/ids.h"
 
 namespace drover {
 
-/// Agents have appeared, with consecutive ids. A player's joining is one of these.
+/// Agents have appeared, with consecutive ids. A player who joins is reported in this way too.
 struct Spawned {
   AgentId first = kNoAgent;
   std::uint32_t count = 0;
@@ -26,16 +27,17 @@ struct Contact {
   AgentId player = kNoAgent;
   AgentId agent = kNoAgent;
   KindId kind = 0;
-  Vec2 position;  ///< The NPC's.
+  Vec2 position;  ///< The NPC's position.
 };
 
-/// An agent with somewhere to go has made no headway for its kind's `stuck_time`. Told once, until it gets free.
+/// An agent with somewhere to go has made no progress for its kind's `stuck_time`. This is reported once, and
+/// again only after the agent has got free.
 struct Stuck {
   AgentId agent = kNoAgent;
   Vec2 position;
 };
 
-/// A navigating agent has come to its target, or as near as a crowd that is there already lets it.
+/// A navigating agent has come to its target, or as near as the crowd round that target allows.
 struct Arrived {
   AgentId agent = kNoAgent;
   Vec2 position;
@@ -53,7 +55,7 @@ struct ObstaclesChanged {};
 /// A kind has been added or changed.
 struct KindsChanged {};
 
-/// The names are kept, since the kind may be defined anew before anyone reads this.
+/// Holds the states' names and not their indices, since the kind may be redefined before the event is read.
 struct StateChanged {
   AgentId agent = kNoAgent;
   std::string from;
@@ -62,13 +64,13 @@ struct StateChanged {
 
 struct ZoneCrossed {
   AgentId agent = kNoAgent;
-  std::uint32_t zone = 0;  ///< An index into the definition's.
+  std::uint32_t zone = 0;  ///< An index into the definition's zones.
   bool entered = false;
 };
 
 struct Acted {
   AgentId player = kNoAgent;
-  std::uint32_t action = 0;  ///< An index into the definition's.
+  std::uint32_t action = 0;  ///< An index into the definition's actions.
   Vec2 aim;
 };
 

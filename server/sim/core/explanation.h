@@ -10,16 +10,16 @@
 
 namespace drover {
 
-/// A place or a figure that has been worked out.
+/// A point, a line or a circle that a behaviour steered by.
 struct Mark {
-  std::string_view name;     ///< A literal.
+  std::string_view name;     ///< Refers to a string literal.
   std::vector<Vec2> points;  ///< One point, or a line through several.
   float radius = 0;          ///< If not 0, a circle round the one point.
 };
 
 struct BehaviorPart {
   std::string_view type;
-  bool of_state = false;  ///< Whether it is in the state's own list, or the kind's.
+  bool of_state = false;  ///< Whether the behaviour is in the state's own list, and not the kind's.
   std::size_t index = 0;
   Vec2 force;
   std::optional<Vec2> desired_velocity;
@@ -32,18 +32,18 @@ struct BehaviorPart {
 struct Constraint {
   Vec2 normal;
   float offset = 0;
-  AgentId agent = kNoAgent;  ///< Nobody for a wall.
+  AgentId agent = kNoAgent;  ///< kNoAgent for a wall.
 };
 
 struct Explanation {
   std::vector<BehaviorPart> behaviors;
   Vec2 desired_velocity;
-  Vec2 wanted_force;   ///< The sum of the behaviours'.
-  Vec2 force;          ///< That, cut to what the agent can do.
+  Vec2 wanted_force;   ///< The sum of the behaviours' forces.
+  Vec2 force;          ///< The wanted force, limited to what the agent can exert.
   Vec2 next_velocity;  ///< Before walls and drift.
   std::vector<Constraint> constraints;
   std::vector<Mark> marks;
-  std::optional<Sight> sight;  ///< Of its transitions.
+  std::optional<Sight> sight;  ///< The field of view of the agent's transitions.
 };
 
 }  // namespace drover

@@ -1,12 +1,12 @@
 #include "server/sim/core/kind.h"
 
-#include <type_traits>
+#include "server/sim/core/ticks.h"
 
 namespace drover {
 namespace {
 
 void choose_look(KindDefinition& kind, KindId id) {
-  // Apart in lightness as well as hue, and legible on both dark and light grounds.
+  // The colours differ in lightness as well as hue, and are legible on both dark and light grounds.
   constexpr std::array<std::uint32_t, 8> kColors{0xf2a93b, 0xe8554e, 0x4aa8e8, 0xb583e0,
                                                  0xd9cf4a, 0xe87fb5, 0x8a9bb0, 0x2fb8b0};
   constexpr std::array kFigures{Figure::kArrow, Figure::kDart, Figure::kDiamond, Figure::kSquare, Figure::kDisc};
@@ -26,15 +26,15 @@ Limits limits_of(const KindDefinition& kind, float max_speed, float dt_s) {
           .kinematic = kinematic};
 }
 
-Conduct make_conduct(const KindDefinition& kind, const StateDefinition& state, float dt_s) {
-  Conduct conduct{.behaviors = state.behaviors,
-                  .own_behaviors = state.behaviors.size(),
-                  .transitions = kind.transitions,
-                  .least_ticks = ticks_in(state.min_time_s, dt_s),
-                  .limits = limits_of(kind, state.max_speed.value_or(kind.max_speed), dt_s)};
-  std::ranges::copy(kind.behaviors, std::back_inserter(conduct.behaviors));
-  std::ranges::copy(state.transitions, std::back_inserter(conduct.transitions));
-  return conduct;
+StateProgram make_program(const KindDefinition& kind, const StateDefinition& state, float dt_s) {
+  StateProgram program{.behaviors = state.behaviors,
+                       .own_behaviors = state.behaviors.size(),
+                       .transitions = kind.transitions,
+                       .min_ticks = ticks_in(state.min_time_s, dt_s),
+                       .limits = limits_of(kind, state.max_speed.value_or(kind.max_speed), dt_s)};
+  std::ranges::copy(kind.behaviors, std::back_inserter(program.behaviors));
+  std::ranges::copy(state.transitions, std::back_inserter(program.transitions));
+  return program;
 }
 
 Kind make_kind(const KindDefinition& definition, float dt_s) {
@@ -43,92 +43,99 @@ Kind make_kind(const KindDefinition& definition, float dt_s) {
             .max_turn_acceleration = to_radians(definition.max_turn_acceleration_deg),
             // This makes the distance that a knock carries the same at any tick rate.
             .drift_kept = std::max(1 - dt_s / definition.fade_time_s, 0.F),
-            .needs_mind = !definition.states.empty()};
+            .needs_blackboard = !definition.states.empty()};
   for (const StateDefinition& state : definition.states) {
-    if (state.name == definition.initial_state) kind.initial_state = static_cast<StateId>(kind.conducts.size());
-    kind.conducts.push_back(make_conduct(definition, state, dt_s));
+    if (state.name == definition.initial_state) kind.initial_state = static_cast<StateId>(kind.programs.size());
+    kind.programs.push_back(make_program(definition, state, dt_s));
   }
-  if (kind.conducts.empty()) kind.conducts.push_back(make_conduct(definition, {}, dt_s));
+  if (kind.programs.empty()) kind.programs.push_back(make_program(definition, {}, dt_s));
   kind.limits =
-      std::ranges::max_element(kind.conducts, {}, [](const Conduct& one) { return one.limits.max_speed; })->limits;
+      std::ranges::max_element(kind.programs, {}, [](const StateProgram& one) { return one.limits.max_speed; })->limits;
   return kind;
 }
 
-template <typename... Rules>
-bool is_one_of(const Behavior& behavior) {
-  return (std::holds_alternative<Rules>(behavior.rule) || ...);
-}
-
-/// Notes on the kinds what one conduct of one of them will need each tick.
-class Preparer {
+/// Works out what one program will need in each tick, and notes that on the program and on the kinds.
+class ProgramAnalyzer {
  public:
-  Preparer(const Definition& definition, std::vector<Kind>& kinds, KindId id, Conduct& conduct)
-      : definition_(definition), kinds_(kinds), kind_(kinds[id]), conduct_(conduct), id_(id) {}
+  ProgramAnalyzer(const Definition& definition, std::vector<Kind>& kinds, KindId id, StateProgram& program)
+      : definition_(definition), kinds_(kinds), kind_(kinds[id]), program_(program), id_(id) {}
 
-  void prepare() {
-    if (kind_.definition.avoidance) kind_.sensing_radius = std::max(kind_.sensing_radius, 6 * kind_.definition.radius);
-    for (const Transition& transition : conduct_.transitions)
-      std::visit([this](const auto& rule) { note(rule); }, transition.rule);
-    for (const Behavior& behavior : conduct_.behaviors) {
-      conduct_.pass_of_behavior.push_back(0);
+  void run() {
+    if (kind_.definition.avoidance) sense_within(6 * kind_.definition.radius);
+    for (Transition& transition : program_.transitions) note_references(parameters(transition));
+    for (Behavior& behavior : program_.behaviors) {
+      program_.pass_of_behavior.push_back(0);
       if (!behavior.acts()) continue;
-      std::visit([this](const auto& rule) { note(rule); }, behavior.rule);
-      conduct_.strives |=
-          is_one_of<Seek, Pursue, Arrive, Hide, Interpose, FollowLeader, FollowPath, FollowField, Navigate>(behavior);
+      note_references(parameters(behavior));
+      note_traits(behavior.rule);
     }
   }
 
  private:
-  template <typename Rule>
-  void note(const Rule& rule) {
-    if constexpr (std::is_base_of_v<Targeted, Rule> || std::is_base_of_v<Spaced, Rule>) look_for(rule.target);
-    if constexpr (std::is_same_v<Rule, Navigate>) conduct_.navigate = rule;
-    if constexpr (std::is_same_v<Rule, Interpose>) look_for(rule.other);
-    if constexpr (std::is_same_v<Rule, Seek> || std::is_same_v<Rule, Pursue> || std::is_same_v<Rule, Arrive> ||
-                  std::is_same_v<Rule, Navigate>) {
-      conduct_.hunts |= rule.target.is == Target::Is::kKind || rule.target.is == Target::Is::kGoal;
-    }
+  void sense_within(float radius) { kind_.sensing_radius = std::max(kind_.sensing_radius, radius); }
+
+  void note_traits(const BehaviorRule& rule) {
+    const BehaviorTraits traits = rule.traits();
+    program_.has_destination |= traits.destination != Destination::kNone;
+    if (const auto* targeted = rule.as<Targeted>(); targeted != nullptr && traits.destination == Destination::kTarget)
+      program_.hunts |= targeted->target.is == Target::Is::kKind || targeted->target.is == Target::Is::kGoal;
+    if (const auto* navigation = rule.as<Navigation>()) program_.navigation = *navigation;
+    if (const auto* neighbors = rule.as<NeighborRule>(); neighbors != nullptr && traits.sum)
+      add_sum(*traits.sum, *neighbors);
   }
-  void note(const Separation& rule) { add_sum(Senses::kAway, rule); }
-  void note(const Alignment& rule) { add_sum(Senses::kFlow, rule); }
-  void note(const Cohesion& rule) { add_sum(Senses::kCenter, rule); }
-  void note(const FollowPath& rule) {
-    conduct_.path = rule.path.index;
-    if (!rule.wait_for.name.empty()) kinds_[rule.wait_for.index].is_targeted = true;
-  }
-  void note(const FollowField& rule) {
-    for (const Reference& field : rule.fields) {
-      const auto* repel = std::get_if<RepelField>(&definition_.fields[field.index].rule);
-      if (repel != nullptr && repel->from_agents())
-        kind_.sensing_radius = std::max(kind_.sensing_radius, repel->reach());
+
+  /// Finds the targets, kinds, paths and fields that a behaviour or a transition names.
+  void note_references(const Parameters& declared) {
+    for (const Parameter& parameter : declared) {
+      if (const auto* target = std::get_if<Target*>(&parameter.value)) note_target(**target);
+      if (const auto* one = std::get_if<Reference*>(&parameter.value)) note_reference(**one, parameter.refers_to);
+      // A list of kinds only filters neighbours, so it needs no index of the nearest.
+      const auto* list = std::get_if<std::vector<Reference>*>(&parameter.value);
+      if (list == nullptr || parameter.refers_to == Reference::To::kKind) continue;
+      for (const Reference& reference : **list) note_reference(reference, parameter.refers_to);
     }
   }
 
-  void look_for(const Target& target) {
-    if (target.is == Target::Is::kKind) kinds_[target.kind.index].is_targeted = true;
-    kind_.needs_mind |= target.is == Target::Is::kHome;
+  void note_target(const Target& target) {
+    if (target.is == Target::Is::kKind) note_reference(target.kind, Reference::To::kKind);
+    kind_.needs_blackboard |= target.is == Target::Is::kHome;
   }
 
-  void add_sum(Senses::Sum sum, const Neighborly& rule) {
-    const std::uint8_t pass = uses_.at(sum)++;
-    if (pass == conduct_.passes.size()) conduct_.passes.emplace_back(kinds_.size());
-    conduct_.pass_of_behavior.back() = pass;
-    kind_.sensing_radius = std::max(kind_.sensing_radius, rule.sight.radius);
+  void note_reference(const Reference& reference, Reference::To to) {
+    if (reference.name.empty()) return;
+    switch (to) {
+      case Reference::To::kKind: kinds_[reference.index].is_targeted = true; break;
+      case Reference::To::kPath: program_.path = reference.index; break;
+      case Reference::To::kField: {
+        const auto* repel = std::get_if<RepelField>(&definition_.fields[reference.index].rule);
+        if (repel != nullptr && repel->from_agents()) sense_within(repel->reach());
+        break;
+      }
+    }
+  }
+
+  /// Puts the sum in the first pass that does not make such a sum yet.
+  void add_sum(NeighborSum sum, const NeighborRule& rule) {
+    const std::uint8_t pass = passes_used_.at(NeighborQuery::index_of(sum))++;
+    if (pass == program_.passes.size()) program_.passes.emplace_back(kinds_.size());
+    program_.pass_of_behavior.back() = pass;
+    sense_within(rule.sight.radius);
 
     const ViewCone cone = ViewCone::of(rule.sight);
-    Senses& senses = conduct_.passes[pass];
-    for (const Reference& of : rule.of) senses.add(sum, cone, static_cast<KindId>(of.index));
-    for (std::size_t of = 0; of < kinds_.size() && rule.of.empty(); ++of) {
-      if (sum == Senses::kAway || of == id_) senses.add(sum, cone, static_cast<KindId>(of));
+    NeighborQuery& query = program_.passes[pass];
+    for (const Reference& of : rule.of) query.add(sum, cone, static_cast<KindId>(of.index));
+    if (!rule.of.empty()) return;
+    for (std::size_t of = 0; of < kinds_.size(); ++of) {
+      if (sum == NeighborSum::kAway || of == id_) query.add(sum, cone, static_cast<KindId>(of));
     }
   }
 
   const Definition& definition_;
   std::vector<Kind>& kinds_;
   Kind& kind_;
-  Conduct& conduct_;
+  StateProgram& program_;
   KindId id_;
-  std::array<std::uint8_t, Senses::kSums> uses_{};
+  std::array<std::uint8_t, NeighborQuery::kSums> passes_used_{};  ///< By sum.
 };
 
 }  // namespace
@@ -148,20 +155,10 @@ std::vector<Kind> make_kinds(const Definition& definition) {
   for (const KindDefinition& kind : definition.kinds) kinds.push_back(make_kind(kind, dt_s));
   for (std::size_t id = 1; id < kinds.size(); ++id) {
     choose_look(kinds[id].definition, static_cast<KindId>(id));
-    for (Conduct& conduct : kinds[id].conducts) Preparer(definition, kinds, static_cast<KindId>(id), conduct).prepare();
+    for (StateProgram& program : kinds[id].programs)
+      ProgramAnalyzer(definition, kinds, static_cast<KindId>(id), program).run();
   }
   return kinds;
-}
-
-std::vector<Senses> make_field_senses(const Definition& definition) {
-  std::vector<Senses> passes;
-  for (const FieldDefinition& field : definition.fields) {
-    const auto* repel = std::get_if<RepelField>(&field.rule);
-    const bool from_agents = repel != nullptr && repel->from_agents();
-    Senses& senses = passes.emplace_back(from_agents ? definition.kinds.size() + 1 : 0);
-    if (from_agents) senses.add(Senses::kAway, {.radius = repel->reach()}, static_cast<KindId>(repel->from.index));
-  }
-  return passes;
 }
 
 }  // namespace drover

@@ -1,67 +1,63 @@
-// A kind of agent as the systems use it: its definition, what follows from that, and its members this tick.
+// A kind of agent as the systems use it: its definition, and what follows from that definition.
 #pragma once
 
 #include <algorithm>
-#include "server/sim/core/ticks.h"
+
+#include "server/sim/core/neighbor_query.h"
 #include "server/sim/definition/definition.h"
-#include "server/sim/spatial/nearest.h"
-#include "server/sim/spatial/neighbor_sums.h"
-#include "server/sim/systems/steering/steering.h"
 
 namespace drover {
 
-/// How the agents of a kind steer in one of its states. A kind with no states has one of these.
-struct Conduct {
+/// What the agents of a kind can do in one of its states.
+struct Limits {
+  float radius = 0;
+  float max_speed = 0;
+  float max_acceleration = 0;  ///< For a kinematic agent, enough to change its velocity by `max_speed` in one tick.
+  float lag_s = 0;             ///< How long the agent's velocity trails the velocity that a behaviour desires.
+  float dt_s = 0;
+  bool kinematic = false;
+};
+
+/// How the agents of a kind steer and decide in one of its states. A kind with no states has a single program.
+struct StateProgram {
   std::vector<Behavior> behaviors;  ///< The state's own, and then the kind's.
   std::size_t own_behaviors = 0;
   std::vector<Transition> transitions;  ///< The kind's, and then the state's own.
-  std::uint64_t least_ticks = 0;
+  std::uint64_t min_ticks = 0;          ///< How long an agent stays in the state at least.
   Limits limits;
-  bool hunts = false;    ///< Whether a behaviour may have it go after another agent.
-  bool strives = false;  ///< Whether a behaviour gives it somewhere to go, so that it can be stuck.
 
-  // If it has such a behaviour, and that acts.
-  std::optional<Navigate> navigate;
-  std::optional<std::uint32_t> path;
+  // The rest follows from the behaviours that act.
+  bool hunts = false;            ///< Whether a behaviour may go after another agent.
+  bool has_destination = false;  ///< Whether a behaviour gives the agent somewhere to go, so that it can be stuck.
+  std::optional<Navigation> navigation;
+  std::optional<std::uint32_t> path;  ///< The index of the path that the agent follows.
 
-  /// Its passes over the neighbours. A separation, an alignment and a cohesion share one.
-  std::vector<Senses> passes;
+  /// The passes over the neighbours. Behaviours that need different sums share a pass.
+  std::vector<NeighborQuery> passes;
   std::vector<std::uint8_t> pass_of_behavior;
 
-  std::vector<Row> rows;  ///< Only in a kind that has states.
-
-  [[nodiscard]] const Senses& senses_of(std::size_t behavior) const { return passes[pass_of_behavior[behavior]]; }
+  [[nodiscard]] const NeighborQuery& query_of(std::size_t behavior) const { return passes[pass_of_behavior[behavior]]; }
 };
 
 struct Kind {
   KindDefinition definition;
-  Limits limits;                             ///< With the highest `max_speed` of its states.
+  Limits limits;                             ///< Those of the state with the highest `max_speed`.
   float max_turn_rate = kUnlimited;          ///< rad/s
   float max_turn_acceleration = kUnlimited;  ///< rad/s^2
   float drift_kept = 0;                      ///< The share of a drift that is left after a tick.
-  bool is_targeted = false;                  ///< Whether something looks for the nearest of this kind.
-  bool needs_mind = false;
-  float sensing_radius = 0;  ///< The furthest that it usually looks for neighbours.
-  std::vector<Conduct> conducts;
+  bool is_targeted = false;                  ///< Whether anything looks for the nearest agent of this kind.
+  bool needs_blackboard = false;
+  float sensing_radius = 0;            ///< The furthest that its agents usually look for neighbours.
+  std::vector<StateProgram> programs;  ///< By state.
   StateId initial_state = 0;
-
-  std::uint32_t members = 0;
-  std::vector<Row> rows;  ///< Rising.
-  NearestIndex nearest;   ///< Built only if `is_targeted`.
 
   [[nodiscard]] bool has_states() const { return !definition.states.empty(); }
   [[nodiscard]] bool navigates() const {
-    return std::ranges::any_of(conducts, [](const Conduct& conduct) { return conduct.navigate.has_value(); });
-  }
-  [[nodiscard]] std::span<const Row> rows_of(const Conduct& conduct) const {
-    return has_states() ? conduct.rows : rows;
+    return std::ranges::any_of(programs, [](const StateProgram& program) { return program.navigation.has_value(); });
   }
 };
 
-/// The players' kind and then those of a checked definition, each with its colour and figure chosen.
+/// The players' kind, followed by the kinds of a checked definition. Each has its colour and figure chosen.
 std::vector<Kind> make_kinds(const Definition& definition);
-
-/// For each field, the pass that sums its sources. It wants nothing unless the sources are agents.
-std::vector<Senses> make_field_senses(const Definition& definition);
 
 }  // namespace drover

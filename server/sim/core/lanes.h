@@ -25,7 +25,7 @@ struct Vec2s {
   }
 };
 
-// These take values. The standard ones take references, and a choice between two addresses is not vectorised.
+// Unlike std::min and std::max these take values, because a choice between two references is not vectorised.
 constexpr float lesser(float a, float b) { return b < a ? b : a; }
 constexpr float greater(float a, float b) { return b > a ? b : a; }
 constexpr Vec2 choose(bool test, Vec2 yes, Vec2 no) { return {test ? yes.x : no.x, test ? yes.y : no.y}; }
@@ -41,7 +41,7 @@ inline Vec2 capped(Vec2 v, float max_length) {
   return v * (squared > square(max_length) ? scale : 1);
 }
 
-/// `work(lane)` must touch no other lane. To be vectorised it should choose between values, and not branch.
+/// `work(lane)` must touch no other lane. To be vectorised, `work` should choose between values and not branch.
 template <typename Work>
 void in_lanes(const Work& work) {
 #pragma omp simd

@@ -1,4 +1,4 @@
-// Counter-based random numbers: a draw depends on what it is for, and never on who drew before.
+// Counter-based random numbers: a draw depends on its seed, use, agent and counter, and never on earlier draws.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace drover {
 
-/// SplitMix64's finaliser: every bit of the input sways every bit of the output.
+/// SplitMix64's finaliser: every bit of the input affects every bit of the output.
 constexpr std::uint64_t scramble(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111eb;

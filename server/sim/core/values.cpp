@@ -4,40 +4,36 @@
 
 namespace drover {
 
-Values::Values(const Definition& definition) : stride_(definition.player.values.size()) {
-  for (const ValueDefinition& value : definition.world.values) world.push_back(value.initial);
+Values::Values(const Definition& definition, std::size_t slots, const Values& earlier)
+    : last_revision_(earlier.last_revision_) {
+  std::size_t width = definition.player.values.size();
+  bool has_states = false;
   for (const KindDefinition& kind : definition.kinds) {
-    stride_ = std::max(stride_, kind.values.size());
-    unused_ &= kind.states.empty();
+    width = std::max(width, kind.values.size());
+    has_states |= !kind.states.empty();
   }
-  unused_ &= stride_ == 0;
+  numbers_ = SlotColumn<float>(width, slots);
+  revisions_ = SlotColumn<std::uint32_t>(width > 0 || has_states ? 1 : 0, slots);
 }
 
-Values Values::successor(const Definition& definition) const {
-  Values next(definition);
-  next.world = world;
-  next.last_revision_ = last_revision_;
-  return next;
+void Values::reset(Slot slot) {
+  numbers_.reset(slot);
+  revisions_.reset(slot);
 }
 
 void Values::start(Slot slot, const KindDefinition& kind) {
-  if (unused_) return;
-  if (slot >= revisions_.size()) {
-    revisions_.resize(slot + 1);
-    numbers_.resize(revisions_.size() * stride_);
-  }
-  for (std::size_t i = 0; i < stride_; ++i)
-    numbers_[slot * stride_ + i] = i < kind.values.size() ? kind.values[i].initial : 0;
-  revisions_[slot] = 0;
+  std::ranges::transform(kind.values, numbers_.of(slot).begin(), &ValueDefinition::initial);
   if (!kind.values.empty() || !kind.states.empty()) revise(slot);
 }
 
 void Values::set(Slot slot, std::size_t index, float value) {
-  if (std::exchange(numbers_[slot * stride_ + index], value) != value) revise(slot);
+  float& number = numbers_.of(slot)[index];
+  if (number != value) revise(slot);
+  number = value;
 }
 
 void Values::revise(Slot slot) {
-  last_revision_ = std::max(last_revision_ + 1, 1U);
+  last_revision_ = std::max(last_revision_ + 1, 1U);  // skips 0 when the count wraps
   revisions_[slot] = last_revision_;
 }
 

@@ -1,9 +1,7 @@
-// The numbers that a scenario declares, as they stand.
+// The current values of the numbers that a scenario declares for its agents.
 #pragma once
 
-#include <span>
-#include <vector>
-
+#include "server/sim/core/slot_column.h"
 #include "server/sim/definition/definition.h"
 
 namespace drover {
@@ -11,32 +9,27 @@ namespace drover {
 class Values {
  public:
   Values() = default;
-  /// Gives the world's their initial values.
-  explicit Values(const Definition& definition);
-  /// For the same world under another definition. Every agent has yet to be started.
-  [[nodiscard]] Values successor(const Definition& definition) const;
+  /// Empty storage with room for the kinds of `definition`, whose revisions go on from those of `earlier`. Every agent
+  /// must then be started.
+  Values(const Definition& definition, std::size_t slots, const Values& earlier);
 
-  /// Whether no agent has a state or a value, so that nothing is kept for any.
-  [[nodiscard]] bool is_unused() const { return unused_; }
-  /// The most that a kind has.
-  [[nodiscard]] std::size_t stride() const { return stride_; }
-  [[nodiscard]] std::span<const float> of(Slot slot) const {
-    return std::span(numbers_).subspan(slot * stride_, stride_);
-  }
-  /// Changes whenever the agent's state or values do; 0 if it has neither.
-  [[nodiscard]] std::uint32_t revision(Slot slot) const { return revisions_[slot]; }
+  /// The agent's values, padded with zeros to the most that any kind has.
+  [[nodiscard]] std::span<const float> of(Slot slot) const { return numbers_.of(slot); }
+  /// Changes whenever the agent's state or values change. It is 0 if the agent's kind has neither.
+  [[nodiscard]] std::uint32_t revision(Slot slot) const { return revisions_.is_on() ? revisions_[slot] : 0; }
 
+  void reset(Slot slot);
+  /// Gives an agent the initial values of its kind. Its slot must have been reset.
   void start(Slot slot, const KindDefinition& kind);
   void set(Slot slot, std::size_t index, float value);
+  /// Gives the agent a new revision.
   void revise(Slot slot);
 
-  std::vector<float> world;
+  DROVER_FIELDS(saved(numbers_), hashed(revisions_, last_revision_))
 
  private:
-  bool unused_ = true;
-  std::size_t stride_ = 0;
-  std::vector<float> numbers_;
-  std::vector<std::uint32_t> revisions_;
+  SlotColumn<float> numbers_{0};
+  SlotColumn<std::uint32_t> revisions_{0};  ///< On if any kind has a state or a value.
   std::uint32_t last_revision_ = 0;
 };
 

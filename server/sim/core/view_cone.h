@@ -23,7 +23,7 @@ struct ViewCone {
     return squared <= square(radius) && (is_all_round() || dot(offset, heading) >= edge.x * std::sqrt(squared));
   }
 
-  /// A box round everything that it sees from `position`.
+  /// A box round everything that is visible from `position`.
   [[nodiscard]] Box bounds(Vec2 position, Vec2 heading) const {
     const float reach = std::min(radius, 4 * kMaxWorldSide);
     const float rounding = 0.002F + reach * 1e-3F;

@@ -9,7 +9,7 @@ namespace drover {
 /// Checks every value and resolves every reference. Throws DefinitionError for the first fault.
 void check(Definition& definition);
 
-/// The same for one spawn or obstacle, in a world that has been checked. `key` is what errors call it.
+/// The same for one spawn or obstacle that is added to a checked definition. Errors start with `key`.
 void check(SpawnDefinition& spawn, const Names& names, const Definition& definition, const std::string& key);
 void check(ObstacleDefinition& obstacle, const Names& names, const std::string& key);
 

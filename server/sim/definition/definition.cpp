@@ -10,6 +10,12 @@ constexpr Range kTurning{1, kUnlimited};
 
 }  // namespace
 
+bool is_same_obstacle(const ObstacleDefinition& a, ObstacleDefinition b) {
+  b.id = a.id;
+  b.open = a.open;
+  return a == b;
+}
+
 Parameters parameters(WorldSettings& world) {
   constexpr double kAnyInteger = 0x1p63;
   return {

@@ -1,7 +1,8 @@
 // Everything that a world is made from: a scenario file, as plain values.
 #pragma once
 
-#include <set>
+#include <memory>
+
 #include "common/geometry/arena.h"
 #include "server/sim/definition/behavior.h"
 #include "server/sim/definition/field.h"
@@ -29,6 +30,8 @@ struct ValueDefinition {
   [[nodiscard]] float clamp(float value) const {
     return std::clamp(value, min.value_or(-kUnlimited), max.value_or(kUnlimited));
   }
+
+  friend bool operator==(const ValueDefinition&, const ValueDefinition&) = default;
 };
 
 struct WorldSettings {
@@ -53,6 +56,8 @@ struct WorldSettings {
   [[nodiscard]] int snapshots_per_second() const {
     return static_cast<int>(snapshot_rate.value_or(std::min<std::int64_t>(20, tick_rate)));
   }
+
+  friend bool operator==(const WorldSettings&, const WorldSettings&) = default;
 };
 
 struct PlayerSettings {
@@ -62,6 +67,8 @@ struct PlayerSettings {
   std::optional<Box> spawn;
   float view_radius = 45;
   std::vector<ValueDefinition> values;
+
+  friend bool operator==(const PlayerSettings&, const PlayerSettings&) = default;
 };
 
 enum class Motion : std::uint8_t { kDynamic, kKinematic };
@@ -75,6 +82,8 @@ struct StateDefinition {
   float min_time_s = 0.25F;
   std::vector<Behavior> behaviors;
   std::vector<Transition> transitions;
+
+  friend bool operator==(const StateDefinition&, const StateDefinition&) = default;
 };
 
 struct KindDefinition {
@@ -94,11 +103,13 @@ struct KindDefinition {
   float stuck_time_s = 2;
   std::optional<Color> color;
   Figure figure = Figure::kAuto;
-  std::vector<Behavior> behaviors;  ///< In every state, after the state's own.
+  std::vector<Behavior> behaviors;  ///< These act in every state, after the state's own.
   std::vector<StateDefinition> states;
   std::string initial_state;
-  std::vector<Transition> transitions;  ///< From every state, before the state's own.
+  std::vector<Transition> transitions;  ///< These are tested in every state, before the state's own.
   std::vector<ValueDefinition> values;
+
+  friend bool operator==(const KindDefinition&, const KindDefinition&) = default;
 };
 
 struct SpawnDefinition {
@@ -113,11 +124,15 @@ struct SpawnDefinition {
   std::optional<Vec2> impulse;
   std::string state;
   NamedNumbers values;
+
+  friend bool operator==(const SpawnDefinition&, const SpawnDefinition&) = default;
 };
 
 struct CircleDefinition {
   Vec2 center;
   float radius = 0;
+
+  friend bool operator==(const CircleDefinition&, const CircleDefinition&) = default;
 };
 
 /// Has exactly one of the three shapes.
@@ -129,9 +144,12 @@ struct ObstacleDefinition {
   Reference path;
   float speed = 2;
   std::string name;
-  bool open = false;
+  bool open = false;  ///< How a door starts. Whether it is open now is part of the world's state.
   std::optional<float> open_for_s;
   std::optional<float> closed_for_s;
+  ObstacleId id = 0;  ///< Not a setting: a world numbers its obstacles.
+
+  friend bool operator==(const ObstacleDefinition&, const ObstacleDefinition&) = default;
 };
 
 struct PathDefinition {
@@ -148,11 +166,15 @@ struct ZoneDefinition {
   std::optional<CircleDefinition> circle;
   std::vector<Vec2> polygon;
   std::vector<Reference> of;
+
+  friend bool operator==(const ZoneDefinition&, const ZoneDefinition&) = default;
 };
 
 struct ActionDefinition {
   std::string name;
   float rate = 10;
+
+  friend bool operator==(const ActionDefinition&, const ActionDefinition&) = default;
 };
 
 struct Definition {
@@ -166,11 +188,16 @@ struct Definition {
   std::vector<ZoneDefinition> zones;
   std::vector<ActionDefinition> actions;
 
-  /// From the map, if there is one.
+  // These three come from the map, if there is one.
   std::shared_ptr<const TileMap> tiles;
   std::vector<Obstacle> map_shapes;
   std::shared_ptr<const Places> places;
+
+  ObstacleId last_obstacle_id = 0;
 };
+
+/// Whether two obstacles agree in all but their ids and whether they start open.
+bool is_same_obstacle(const ObstacleDefinition& a, ObstacleDefinition b);
 
 Parameters parameters(WorldSettings& world);
 Parameters parameters(PlayerSettings& player);

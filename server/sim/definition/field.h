@@ -1,4 +1,4 @@
-// The settings of each vector field. The rules themselves are in ../fields.
+// The settings of each vector field. systems/steering/fields.h samples them.
 #pragma once
 
 #include "server/sim/definition/ranges.h"

@@ -1,21 +1,24 @@
-// The numbers by which agents and kinds are known.
+// The numbers by which agents, kinds and obstacles are known.
 #pragma once
 
 #include <cstdint>
 
 namespace drover {
 
-/// Public. Counts from 1 in spawn order, and is never reused.
+/// An agent's public name. Ids count from 1 in spawn order, and are never reused.
 using AgentId = std::uint32_t;
-/// Where an agent's record lives: fixed for its life, then recycled.
+/// The index of an agent's components. It is fixed for the agent's life, and then reused.
 using Slot = std::uint32_t;
-/// Where an agent is in the cell-sorted columns: good for one tick.
+/// The index of an agent in the columns that are sorted by cell. It changes at each sort and at each removal.
 using Row = std::uint32_t;
 /// Players are kind 0. The definition's kinds follow, in order.
 using KindId = std::uint16_t;
 
 /// An index into a kind's states; 0 if it has none.
 using StateId = std::uint8_t;
+
+/// Names an obstacle while others are added and removed. Ids count from 1, and a world never reuses one.
+using ObstacleId = std::uint32_t;
 
 inline constexpr AgentId kNoAgent = 0;
 inline constexpr KindId kPlayerKind = 0;

@@ -5,36 +5,27 @@
 namespace drover {
 namespace {
 
-void check_behavior(Behavior& behavior, const KindDefinition& kind, const Names& names, const std::string& key) {
-  check_values(parameters(behavior), names, key);
-  const Targeted* needs_body = std::get_if<MatchHeading>(&behavior.rule);
-  if (const auto* follow = std::get_if<FollowLeader>(&behavior.rule)) needs_body = follow;
-  require(needs_body == nullptr || needs_body->target.is == Target::Is::kKind, key_in(key, "target"),
-          "must be \"player\" or a kind's name, since a point has no heading");
-  const auto* navigate = std::get_if<Navigate>(&behavior.rule);
-  require(navigate == nullptr || navigate->target.is != Target::Is::kKind || navigate->target.kind.name != kind.name,
-          key_in(key, "target"), "cannot be its own kind, since each would already be there; use arrive");
-}
+/// The types of the behaviours that use each of an agent's memories.
+using MemoryUsers = std::map<Memory, std::string_view>;
 
-/// An agent remembers one place on a path, one leader and one way.
-bool is_exclusive(const Behavior& behavior) {
-  return behavior.enabled &&
-         (std::holds_alternative<FollowPath>(behavior.rule) || std::holds_alternative<FollowLeader>(behavior.rule) ||
-          std::holds_alternative<Navigate>(behavior.rule));
-}
-
-/// `taken` holds the exclusive types that act alongside these. Returns it with theirs added.
-std::set<std::string_view> check_behaviors(std::vector<Behavior>& behaviors, std::set<std::string_view> taken,
-                                           const KindDefinition& kind, const Names& names, const std::string& owner) {
+/// `users` covers the behaviours that act alongside these. Returns it with these behaviours added.
+MemoryUsers check_behaviors(std::vector<Behavior>& behaviors, MemoryUsers users, const KindDefinition& kind,
+                            const Names& names, const std::string& owner) {
   const std::string list = key_in(owner, "behaviors");
   require_at_most(kMaxBehaviors, behaviors.size(), list);
   for (std::size_t i = 0; i < behaviors.size(); ++i) {
-    check_behavior(behaviors[i], kind, names, key_at(list, i));
-    const std::string_view type = type_name(behaviors[i].rule);
-    if (is_exclusive(behaviors[i]) && !taken.insert(type).second)
-      throw DefinitionError(key_at(list, i), "is a second " + std::string(type) + "; set enabled = false on one");
+    Behavior& behavior = behaviors[i];
+    const std::string key = key_at(list, i);
+    check_values(parameters(behavior), names, key);
+    behavior.rule.model().check(kind.name, key);
+
+    const Memory memory = behavior.rule.traits().memory;
+    if (!behavior.enabled || memory == Memory::kNone) continue;
+    const auto [user, is_first] = users.emplace(memory, behavior.type());
+    if (!is_first)
+      throw DefinitionError(key, "is a second " + std::string(user->second) + "; set enabled = false on one");
   }
-  return taken;
+  return users;
 }
 
 void check_transitions(std::vector<Transition>& transitions, const KindDefinition& kind, const Names& names,
@@ -47,11 +38,11 @@ void check_transitions(std::vector<Transition>& transitions, const KindDefinitio
     check_values(parameters(transition), names, key);
     transition.to_index =
         static_cast<std::uint8_t>(index_named(kind.states, transition.to, "state", key_in(key, "to")));
-    Compared* compared = std::get_if<Below>(&transition.rule);
-    if (compared == nullptr) compared = std::get_if<Above>(&transition.rule);
-    if (compared == nullptr) continue;
-    compared->index = index_named(compared->of == Compared::Of::kWorld ? world.values : kind.values, compared->value,
-                                  "value", key_in(key, "value"));
+    ValueTest* value_test = std::get_if<Below>(&transition.rule);
+    if (value_test == nullptr) value_test = std::get_if<Above>(&transition.rule);
+    if (value_test == nullptr) continue;
+    value_test->index = index_named(value_test->of == ValueTest::Of::kWorld ? world.values : kind.values,
+                                    value_test->value, "value", key_in(key, "value"));
   }
 }
 
@@ -64,14 +55,14 @@ void check_kind(KindDefinition& kind, const Names& names, const WorldSettings& w
   check_declared_values(kind.values, names, key);
   require_at_most(kMaxStates, kind.states.size(), states);
   if (!kind.initial_state.empty()) index_named(kind.states, kind.initial_state, "state", key_in(key, "initial_state"));
-  const std::set<std::string_view> taken = check_behaviors(kind.behaviors, {}, kind, names, key);
+  const MemoryUsers users = check_behaviors(kind.behaviors, {}, kind, names, key);
   check_transitions(kind.transitions, kind, names, world, key);
 
   for (StateDefinition& state : kind.states) {
     check_name(state.name, states);
     const std::string state_key = key_in(states, state.name);
     check_values(parameters(state), names, state_key);
-    check_behaviors(state.behaviors, taken, kind, names, state_key);
+    check_behaviors(state.behaviors, users, kind, names, state_key);
     check_transitions(state.transitions, kind, names, world, state_key);
   }
 }

@@ -7,7 +7,7 @@ namespace drover {
 
 void check_kind(KindDefinition& kind, const Names& names, const WorldSettings& world);
 
-/// `owner` is the key of the table that declares them.
+/// `owner` is the key of the table that declares the values.
 void check_declared_values(std::vector<ValueDefinition>& values, const Names& names, const std::string& owner);
 
 }  // namespace drover

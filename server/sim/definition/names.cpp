@@ -7,7 +7,7 @@
 namespace drover {
 namespace {
 
-constexpr std::size_t kLongestName = 64;
+constexpr std::size_t kMaxNameBytes = 64;
 
 std::string noun(Reference::To to) { return std::array{"kind", "path", "field"}.at(static_cast<std::size_t>(to)); }
 
@@ -16,13 +16,13 @@ bool is_control(char letter) { return std::iscntrl(static_cast<unsigned char>(le
 }  // namespace
 
 bool is_usable_name(std::string_view name) {
-  return !name.empty() && name.size() <= kLongestName && std::ranges::none_of(name, is_control);
+  return !name.empty() && name.size() <= kMaxNameBytes && std::ranges::none_of(name, is_control);
 }
 
 void check_name(const std::string& name, const std::string& table) {
   if (is_usable_name(name)) return;
   throw DefinitionError(table,
-                        "cannot have the name " + in_quotes(name) + "; use 1 to " + std::to_string(kLongestName) +
+                        "cannot have the name " + in_quotes(name) + "; use 1 to " + std::to_string(kMaxNameBytes) +
                             " bytes with no control characters",
                         key_in(table, name));
 }

@@ -1,10 +1,10 @@
 // The kinds, paths and fields that a definition declares, by name.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <map>
 
-#include <algorithm>
 #include "common/data/error.h"
 #include "server/sim/definition/definition.h"
 
@@ -27,10 +27,11 @@ class Names {
 };
 
 bool is_usable_name(std::string_view name);
-/// Throws DefinitionError about the table that has it, unless it is.
+/// Throws DefinitionError about `table` if the name is not usable.
 void check_name(const std::string& name, const std::string& table);
 
-/// The index of the one of `parts` that has this name, or else DefinitionError about `key`.
+/// The index of the part with this name. If there is none, throws DefinitionError about `key`, calling the part a
+/// `noun`.
 template <typename Part>
 std::uint32_t index_named(const std::vector<Part>& parts, const std::string& name, std::string_view noun,
                           const std::string& key) {

@@ -15,7 +15,11 @@ inline constexpr Range kReaches{0, kUnlimited};
 inline constexpr Range kSpeeds{0, kMaxSpeed};
 inline constexpr Range kVelocities{-kMaxSpeed, kMaxSpeed};
 inline constexpr Range kMasses{0.001, 1e6};
-/// Of the values that a scenario declares.
+inline constexpr Range kLookAheads{0, 60};      ///< Seconds.
+inline constexpr Range kIntervals{0.01, 3600};  ///< Seconds.
+inline constexpr Range kStrengths{0, 1e6};
+inline constexpr Range kMargins{0, 100};
+/// For the values that a scenario declares.
 inline constexpr Range kNumbers{-1e30, 1e30};
 
 }  // namespace drover

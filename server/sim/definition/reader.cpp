@@ -6,7 +6,7 @@ namespace drover {
 namespace {
 
 void read(const TableReader& table, Transition& transition) {
-  transition.rule = table.alternative<Transition::Rule>("when");
+  transition.rule = table.choose_type("when", every_alternative<Transition::Rule>());
   table.read(parameters(transition), {"when"});
 }
 
@@ -28,7 +28,7 @@ std::vector<Part> read_named(const TableReader& parent, std::string_view key) {
   return parts;
 }
 
-/// Each is a table, or just its initial number.
+/// A value is declared by a table, or by just its initial number.
 std::vector<ValueDefinition> read_values(const TableReader& parent) {
   std::vector<ValueDefinition> values;
   const std::optional<TableReader> table = parent.table("values");
@@ -86,7 +86,7 @@ void read_world(const TableReader& file, const MapLoader& load_map, Definition& 
   if (table->data().find("size") == nullptr) world.size = definition.tiles->size();
 }
 
-/// The scenario's own path of the same name wins.
+/// A path of the map is left out if the scenario has its own path of that name.
 void add_map_paths(const std::vector<PathDefinition>& from_map, Definition& definition) {
   std::set<std::string> own;
   for (const PathDefinition& path : definition.paths) own.insert(path.name);
@@ -111,7 +111,7 @@ void read(const TableReader& table, KindDefinition& kind) {
 }
 
 void read(const TableReader& table, Behavior& behavior) {
-  behavior.rule = table.alternative<Behavior::Rule>("type");
+  behavior.rule = table.choose_type("type", behavior_types());
   table.read(parameters(behavior), {"type"});
 }
 
@@ -125,7 +125,7 @@ void read(const TableReader& table, ObstacleDefinition& obstacle) {
 void read(const TableReader& table, PathDefinition& path) { table.read(parameters(path)); }
 
 void read(const TableReader& table, FieldDefinition& field) {
-  field.rule = table.alternative<FieldDefinition::Rule>("type");
+  field.rule = table.choose_type("type", every_alternative<FieldDefinition::Rule>());
   table.read(parameters(field), {"type"});
 }
 

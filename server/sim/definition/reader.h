@@ -1,5 +1,5 @@
-// The layout of a scenario: which table holds what. These throw DefinitionError, and their results have yet to be
-// checked.
+// Reads a scenario's tables into definitions. Every function throws DefinitionError, and its result still needs
+// `check`.
 #pragma once
 
 #include <functional>
@@ -17,7 +17,8 @@ void read(const TableReader& table, ObstacleDefinition& obstacle);
 void read(const TableReader& table, PathDefinition& path);
 void read(const TableReader& table, FieldDefinition& field);
 
-/// Given a definition with only its `world`, which names a map, fills in the tiles, shapes, places and paths of that.
+/// Is given a definition in which only `world` is set and names a map. Fills in that map's tiles, shapes, places and
+/// paths.
 using MapLoader = std::function<void(Definition&)>;
 
 Definition read_definition(const Data& scenario, const MapLoader& load_map);

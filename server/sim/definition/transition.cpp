@@ -5,21 +5,14 @@ namespace {
 
 constexpr Range kWaits{0, 1e6};
 
-Parameters looking(Targeted& rule, std::string_view help) {
-  return {{"target", &rule.target, help, "", kCoordinates, true},
-          {"radius", &rule.sight.radius, "How far it looks", "m", kReaches},
-          {"angle", &rule.sight.angle_deg, "Its whole field of view, centred on its heading", "degrees", {0, 360}}};
-}
-
-Parameters declare(Sees& rule) { return looking(rule, "What it looks out for"); }
+Parameters declare(Sees& rule) { return rule.target_parameters("What it looks out for"); }
 
 Parameters declare(Loses& rule) {
-  Parameters declared = looking(rule, "What it keeps in sight");
-  declared.push_back({"seconds", &rule.seconds, "How long it must have seen none", "s", kWaits});
-  return declared;
+  return rule.target_parameters("What it keeps in sight",
+                                {{"seconds", &rule.seconds, "How long it must have seen none", "s", kWaits}});
 }
 
-Parameters declare(Spaced& rule) {
+Parameters declare(DistanceTest& rule) {
   return {{"target", &rule.target, "From what, seen or not", "", kCoordinates, true},
           {"distance", &rule.distance, "Between centres", "m", kDistances, true}};
 }
@@ -32,13 +25,19 @@ Parameters declare(Arrives& rule) {
 Parameters declare(IsStuck& /*rule*/) { return {}; }
 Parameters declare(Touches& /*rule*/) { return {}; }
 
-Parameters declare(Compared& rule) {
+Parameters declare(ValueTest& rule) {
   return {{.key = "value", .value = &rule.value, .help = "The value's name", .required = true},
           {"threshold", &rule.threshold, "What it is compared with; being equal is not enough", "", kNumbers, true},
           {"of", Choice::of(rule.of, {"self", "world"}), "Whose value it is"}};
 }
 
 }  // namespace
+
+bool Transition::operator==(const Transition& other) const {
+  Transition a = *this;
+  Transition b = other;
+  return rule.index() == other.rule.index() && same_values(parameters(a), parameters(b));
+}
 
 Parameters parameters(Transition& transition) {
   Parameters declared = std::visit([](auto& rule) { return declare(rule); }, transition.rule);

@@ -1,4 +1,4 @@
-// The settings of each way out of a state. The tests themselves are in ../states.
+// The settings of each transition between states. systems/state_machine tests them.
 #pragma once
 
 #include "server/sim/definition/behavior.h"
@@ -14,17 +14,17 @@ struct Loses : Targeted {
   float seconds = 2;
 };
 
-/// The part that the tests of distance share.
-struct Spaced {
+/// The base of the transitions that compare a distance.
+struct DistanceTest {
   Target target;
   float distance = 0;
 };
 
-struct Near : Spaced {
+struct Near : DistanceTest {
   static constexpr std::string_view kType = "near";
 };
 
-struct Far : Spaced {
+struct Far : DistanceTest {
   static constexpr std::string_view kType = "far";
 };
 
@@ -51,20 +51,20 @@ struct Touches {
   static constexpr std::string_view kType = "contact";
 };
 
-/// The part that the tests of a value share.
-struct Compared {
+/// The base of the transitions that compare a value.
+struct ValueTest {
   enum class Of : std::uint8_t { kSelf, kWorld };
   std::string value;
   Of of = Of::kSelf;
   float threshold = 0;
-  std::uint32_t index = 0;  ///< Of the value; checking fills it in.
+  std::uint32_t index = 0;  ///< The value's index, which `check` fills in.
 };
 
-struct Below : Compared {
+struct Below : ValueTest {
   static constexpr std::string_view kType = "below";
 };
 
-struct Above : Compared {
+struct Above : ValueTest {
   static constexpr std::string_view kType = "above";
 };
 
@@ -73,7 +73,9 @@ struct Transition {
 
   Rule rule;
   std::string to;
-  std::uint8_t to_index = 0;  ///< Checking fills it in.
+  std::uint8_t to_index = 0;  ///< The index of the state `to`, which `check` fills in.
+
+  bool operator==(const Transition& other) const;
 };
 
 /// The rule's own settings, and then `to`.

@@ -1,26 +1,10 @@
-// The reverse of reader.h. Defaults are left out, and what is written reads back to the same bits.
+// Writes a definition as a scenario's tables, which reader.h reads back to the same values. Defaults are left out.
 #pragma once
 
+#include "common/data/table_writer.h"
 #include "server/sim/definition/definition.h"
 
 namespace drover {
-
-/// Null if it is not set.
-Data to_data(const Parameter::Value& value);
-
-/// A table of the parameters that are required, or differ from those of `plain`.
-template <typename Part>
-Data changed_settings(Part part, Part plain = {}) {
-  const Parameters given = parameters(part);
-  const Parameters defaults = parameters(plain);
-  Data table{Data::Table{}};
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    Data value = to_data(given[i].value);
-    if (!value.is_null() && (given[i].required || value != to_data(defaults[i].value)))
-      table.add(given[i].key, std::move(value));
-  }
-  return table;
-}
 
 Data to_data(const PlayerSettings& player);
 Data to_data(const KindDefinition& kind);

@@ -1,4 +1,4 @@
-// Looks into a world by running the very code of its next tick, and then puts everything back.
+// Explains why an agent will move as it does in the next tick.
 #pragma once
 
 #include "server/sim/core/explanation.h"
@@ -6,13 +6,7 @@
 
 namespace drover {
 
-/// Nothing if there is no such agent.
-std::optional<Explanation> explain(State& state, AgentId id);
-
-/// The sum of the fields with these indices at each point.
-std::vector<Vec2> sample_fields(State& state, std::span<const std::uint32_t> fields, std::span<const Vec2> points);
-
-/// The direction at each point of the flow field that an agent follows, or else of the busiest. Zero where it has none.
-std::vector<Vec2> sample_flow(const State& state, AgentId id, std::span<const Vec2> points);
+/// Returns nothing if no agent has the id. The world is left exactly as it was.
+std::optional<Explanation> explain(WorldState& state, AgentId id);
 
 }  // namespace drover

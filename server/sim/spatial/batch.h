@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "server/sim/core/agents.h"
+#include "server/sim/core/components.h"
 #include "server/sim/core/lanes.h"
 
 namespace drover {
@@ -17,11 +17,12 @@ using BatchColumn = std::array<float, kBatchSize + kMaxLanes>;
 
 struct Batch {
   /// Copies the agents out of the world's columns, leaving out of each velocity any drift from outside.
-  Batch(const Agents& agents, std::span<const Row> members) : count(members.size()), rows(members) {
+  Batch(const Agents& agents, const SlotColumn<MotionState>& motions, std::span<const Row> members)
+      : count(members.size()), rows(members) {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       const Row row = rows[i];
       Body body = agents.body(row);
-      if (agents.tags[row].drifting) body.velocity -= agents.record(row).drift;
+      if (agents.tags[row].has(Tag::Flag::kDrifting)) body.velocity -= motions[agents.slot_of(row)].drift;
       x[i] = body.position.x;
       y[i] = body.position.y;
       vx[i] = body.velocity.x;
@@ -32,7 +33,7 @@ struct Batch {
     }
   }
 
-  /// Probes at rest, which have no rows.
+  /// A batch of mere points, at rest and with no rows, for sampling a field.
   explicit Batch(std::span<const Vec2> points) : count(points.size()) {
     std::ranges::transform(points, x.begin(), &Vec2::x);
     std::ranges::transform(points, y.begin(), &Vec2::y);

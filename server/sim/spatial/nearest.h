@@ -10,12 +10,12 @@ namespace drover {
 
 class NearestIndex {
  public:
-  /// Indexes the agents in `rows`, until they next move.
+  /// Indexes the agents in `rows`. The index is valid until they next move.
   void build(const Agents& agents, std::span<const Row> rows);
 
-  /// The nearest that `viewer` sees, other than itself and `except`. Of two as near, the lower id.
+  /// The nearest agent within the cone, other than the viewer and `except`. A tie goes to the lower id.
   [[nodiscard]] std::optional<Row> find(const Body& viewer, const ViewCone& cone, AgentId except = kNoAgent) const;
-  /// The same, among those that no wall hides.
+  /// The same, among the agents that no wall hides.
   [[nodiscard]] std::optional<Row> find_in_sight(const Body& viewer, const ViewCone& cone, const Arena& arena) const;
 
  private:

@@ -20,7 +20,7 @@ struct Group {
   Box view;
 };
 
-/// Takes agents for as long as each widens the view by less than a view of its own would cost.
+/// Adds agents to the group while each widens the group's view by less than a separate view would cost.
 HWY_INLINE Group next_group(const Batch& batch, std::size_t first, std::size_t lanes, float radius) {
   const float reach = radius * 1.001F + kSamePoint;  // past any rounding in the distance test
   const auto area = [](const Box& box) { return box.size().x * box.size().y; };
@@ -36,10 +36,10 @@ HWY_INLINE Group next_group(const Batch& batch, std::size_t first, std::size_t l
 
 template <unsigned Wanted, typename Lanes>
 HWY_INLINE void sum_group(Lanes d, const Agents& agents, std::span<const PointGrid::Run> runs, const Batch& batch,
-                          std::size_t first, const Senses& senses, NeighborSums& sums) {
-  constexpr bool kAway = (Wanted & (1U << Senses::kAway)) != 0;
-  constexpr bool kFlow = (Wanted & (1U << Senses::kFlow)) != 0;
-  constexpr bool kCenter = (Wanted & (1U << Senses::kCenter)) != 0;
+                          std::size_t first, const NeighborQuery& query, NeighborSums& sums) {
+  constexpr bool kAway = (Wanted & NeighborQuery::bit_of(NeighborSum::kAway)) != 0;
+  constexpr bool kFlow = (Wanted & NeighborQuery::bit_of(NeighborSum::kFlow)) != 0;
+  constexpr bool kCenter = (Wanted & NeighborQuery::bit_of(NeighborSum::kCenter)) != 0;
   const auto x = hn::LoadU(d, &batch.x[first]);
   const auto y = hn::LoadU(d, &batch.y[first]);
   const auto hx = hn::LoadU(d, &batch.hx[first]);
@@ -54,7 +54,7 @@ HWY_INLINE void sum_group(Lanes d, const Agents& agents, std::span<const PointGr
   const Kinematics& now = agents.now;
   for (const PointGrid::Run run : runs) {
     for (Row other = run.begin; other < run.end; ++other) {
-      const Senses::Reach& reach = senses.reach(agents.tags[other].kind);
+      const KindId kind = agents.tags[other].kind;
       const auto dx = hn::Sub(hn::Set(d, now.x[other]), x);
       const auto dy = hn::Sub(hn::Set(d, now.y[other]), y);
       const auto squared = hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy));
@@ -63,26 +63,27 @@ HWY_INLINE void sum_group(Lanes d, const Agents& agents, std::span<const PointGr
       const auto bearing = hn::Mul(ahead, hn::Abs(ahead));
       const auto apart = hn::Gt(squared, hn::Set(d, square(kSamePoint)));
       if constexpr (kAway) {
-        const auto near = hn::Le(squared, hn::Set(d, reach[Senses::kAway]));
+        const auto near = hn::Le(squared, hn::Set(d, query.reach(NeighborSum::kAway, kind)));
         const auto seen = hn::And(hn::And(near, apart),
-                                  hn::Ge(bearing, hn::Mul(squared, hn::Set(d, senses.min_bearing(Senses::kAway)))));
+                                  hn::Ge(bearing, hn::Mul(squared, hn::Set(d, query.min_bearing(NeighborSum::kAway)))));
         const auto push = hn::IfThenElseZero(seen, hn::Mul(hn::Sqrt(squared), hn::Div(one, hn::Mul(squared, squared))));
         away_x = hn::Sub(away_x, hn::Mul(dx, push));
         away_y = hn::Sub(away_y, hn::Mul(dy, push));
         coincident = hn::Add(coincident, hn::IfThenElseZero(hn::AndNot(apart, near), one));
       }
       if constexpr (kFlow) {
-        const auto near = hn::Le(squared, hn::Set(d, reach[Senses::kFlow]));
+        const auto near = hn::Le(squared, hn::Set(d, query.reach(NeighborSum::kFlow, kind)));
         const auto seen = hn::And(hn::And(near, apart),
-                                  hn::Ge(bearing, hn::Mul(squared, hn::Set(d, senses.min_bearing(Senses::kFlow)))));
+                                  hn::Ge(bearing, hn::Mul(squared, hn::Set(d, query.min_bearing(NeighborSum::kFlow)))));
         flow_x = hn::Add(flow_x, hn::IfThenElseZero(seen, hn::Set(d, now.vx[other])));
         flow_y = hn::Add(flow_y, hn::IfThenElseZero(seen, hn::Set(d, now.vy[other])));
         flow_count = hn::Add(flow_count, hn::IfThenElseZero(seen, one));
       }
       if constexpr (kCenter) {
-        const auto near = hn::Le(squared, hn::Set(d, reach[Senses::kCenter]));
-        const auto seen = hn::And(hn::And(near, apart),
-                                  hn::Ge(bearing, hn::Mul(squared, hn::Set(d, senses.min_bearing(Senses::kCenter)))));
+        const auto near = hn::Le(squared, hn::Set(d, query.reach(NeighborSum::kCenter, kind)));
+        const auto seen =
+            hn::And(hn::And(near, apart),
+                    hn::Ge(bearing, hn::Mul(squared, hn::Set(d, query.min_bearing(NeighborSum::kCenter)))));
         center_x = hn::Add(center_x, hn::IfThenElseZero(seen, dx));
         center_y = hn::Add(center_y, hn::IfThenElseZero(seen, dy));
         center_vx = hn::Add(center_vx, hn::IfThenElseZero(seen, hn::Set(d, now.vx[other])));
@@ -107,26 +108,26 @@ HWY_INLINE void sum_group(Lanes d, const Agents& agents, std::span<const PointGr
 }
 
 /// Picks the loop that has only the wanted sums compiled in.
-template <std::size_t MostLanes, unsigned Wanted = 1>
-void sum_batch(const Agents& agents, const PointGrid& grid, const Batch& batch, const Senses& senses,
+template <std::size_t MaxLanes, unsigned Wanted = 1>
+void sum_batch(const Agents& agents, const PointGrid& grid, const Batch& batch, const NeighborQuery& query,
                NeighborSums& sums) {
-  if constexpr (Wanted + 1 < 1U << Senses::kSums) {
-    if (senses.wanted() != Wanted) return sum_batch<MostLanes, Wanted + 1>(agents, grid, batch, senses, sums);
+  if constexpr (Wanted + 1 < 1U << NeighborQuery::kSums) {
+    if (query.wanted() != Wanted) return sum_batch<MaxLanes, Wanted + 1>(agents, grid, batch, query, sums);
   }
-  const hn::CappedTag<float, MostLanes> d;
+  const hn::CappedTag<float, MaxLanes> d;
   thread_local std::vector<PointGrid::Run> runs;
   for (std::size_t first = 0; first < batch.size();) {
-    const Group group = next_group(batch, first, hn::Lanes(d), senses.radius());
+    const Group group = next_group(batch, first, hn::Lanes(d), query.radius());
     runs.clear();
     grid.for_each_run(group.view, [](PointGrid::Run run) { runs.push_back(run); });
-    sum_group<Wanted>(d, agents, runs, batch, first, senses, sums);
+    sum_group<Wanted>(d, agents, runs, batch, first, query, sums);
     first += group.count;
   }
 }
 
-void sum_widest(const Agents& agents, const PointGrid& grid, const Batch& batch, const Senses& senses,
+void sum_widest(const Agents& agents, const PointGrid& grid, const Batch& batch, const NeighborQuery& query,
                 NeighborSums& sums) {
-  sum_batch<kMaxLanes>(agents, grid, batch, senses, sums);
+  sum_batch<kMaxLanes>(agents, grid, batch, query, sums);
 }
 
 }  // namespace
@@ -138,10 +139,10 @@ namespace drover {
 
 HWY_EXPORT(sum_widest);
 
-void sum_neighbors(const Agents& agents, const PointGrid& grid, const Batch& batch, const Senses& senses, Simd simd,
-                   NeighborSums& sums) {
+void sum_neighbors(const Agents& agents, const PointGrid& grid, const Batch& batch, const NeighborQuery& query,
+                   Simd simd, NeighborSums& sums) {
   const auto sum = simd == Simd::kScalar ? HWY_STATIC_DISPATCH(sum_batch<1>) : HWY_DYNAMIC_DISPATCH(sum_widest);
-  sum(agents, grid, batch, senses, sums);
+  sum(agents, grid, batch, query, sums);
 }
 
 }  // namespace drover

@@ -1,4 +1,5 @@
-// Questions about where agents are, asked between ticks of the world as it is or as a player saw it.
+// Questions about where agents are, asked between ticks. The answers can come from the world as it is now, or as a
+// player saw it.
 #pragma once
 
 #include <functional>
@@ -6,8 +7,7 @@
 #include <vector>
 
 #include "common/geometry/arena.h"
-#include "common/geometry/point_grid.h"
-#include "server/sim/core/agents.h"
+#include "server/sim/core/agent.h"
 
 namespace drover {
 
@@ -18,7 +18,7 @@ struct QueryHit {
   float radius = 0;
 };
 
-/// Gives at least the agents whose bodies reach into a box, in any order.
+/// Returns at least the agents whose bodies reach into a box, in any order.
 using SpatialQuery = std::function<std::vector<QueryHit>(const Box&)>;
 
 /// Which agents a query is about.
@@ -26,52 +26,34 @@ struct Filter {
   std::vector<KindId> kinds;  ///< Empty for all.
   AgentId except = kNoAgent;
 
-  [[nodiscard]] bool passes(const QueryHit& spot) const;
+  [[nodiscard]] bool passes(const QueryHit& candidate) const;
 };
 
-/// Those whose centres are in the box and within `radius` of `center`, by rising id.
-std::vector<QueryHit> find_within(const SpatialQuery& spatial_query, const Box& box, Vec2 center, float radius,
+/// The agents whose centres are in the box and within `radius` of `center`, by rising id.
+std::vector<QueryHit> find_within(const SpatialQuery& query, const Box& box, Vec2 center, float radius,
                                   const Filter& filter);
 
-/// Of two as near, the lower id.
-std::optional<QueryHit> find_nearest(const SpatialQuery& spatial_query, Vec2 point, float radius, const Filter& filter);
+/// A tie goes to the lower id.
+std::optional<QueryHit> find_nearest(const SpatialQuery& query, Vec2 point, float radius, const Filter& filter);
 
 struct RayHit {
-  AgentId agent = kNoAgent;  ///< Nobody, if the ray met a wall or nothing.
+  AgentId agent = kNoAgent;  ///< kNoAgent if the ray met a wall or nothing.
   bool wall = false;
   Vec2 position;
   float distance = 0;
 };
 
 /// The first body or wall along a unit `direction`.
-RayHit cast_ray(const SpatialQuery& spatial_query, const Arena& arena, Vec2 from, Vec2 direction, float range,
+RayHit cast_ray(const SpatialQuery& query, const Arena& arena, Vec2 from, Vec2 direction, float range,
                 const Filter& filter);
 
 struct HidingPlace {
-  float radius = 1;           ///< Of the room that is wanted.
-  float distance = 0;         ///< Players see no further than this.
-  bool behind_walls = false;  ///< Whether a nearer place will do, if a wall hides it.
+  float radius = 1;           ///< How much room is needed.
+  float distance = 0;         ///< How far players see.
+  bool behind_walls = false;  ///< Whether a nearer place will do, when a wall hides it.
 };
 
-bool is_hidden_and_free(const SpatialQuery& spatial_query, const Arena& arena, std::span<const Body> players,
-                        Vec2 point, const HidingPlace& wanted);
-
-/// Finds NPCs by place between ticks, when the tick's own grid is out of date.
-class QueryIndex {
- public:
-  /// Call when many have moved.
-  void outdate() { current_ = false; }
-  /// Call when one has appeared or moved.
-  void add(Slot slot);
-
-  /// The rows of the NPCs whose centres are in `box`, each once.
-  std::vector<Row> find(const Agents& agents, const Box& box);
-
- private:
-  bool current_ = false;
-  PointGrid grid_;
-  std::vector<Slot> slots_;   ///< In the grid's order.
-  std::vector<Slot> strays_;  ///< Not where the grid has them.
-};
+bool is_hidden_and_free(const SpatialQuery& query, const Arena& arena, std::span<const Body> players, Vec2 point,
+                        const HidingPlace& wanted);
 
 }  // namespace drover

@@ -1,5 +1,6 @@
 #include "server/sim/state/obstacles.h"
-#include "server/sim/definition/writer.h"
+
+#include <map>
 
 namespace drover {
 namespace {
@@ -19,41 +20,35 @@ Obstacle make_obstacle(const ObstacleDefinition& definition, std::span<const Pat
   return circle;
 }
 
-void build_arena(State& state) {
-  const Definition& definition = state.definition;
+void build_arena(WorldState& state) {
+  const Definition& definition = state.tables.definition;
   std::vector<Obstacle> obstacles = definition.map_shapes;
-  state.timed_doors.clear();
   for (std::size_t i = 0; i < definition.obstacles.size(); ++i) {
-    const ObstacleDefinition& obstacle = definition.obstacles[i];
-    if (!obstacle.open) obstacles.push_back(make_obstacle(obstacle, state.paths));
-    if (obstacle.open ? obstacle.open_for_s : obstacle.closed_for_s) state.timed_doors.push_back(i);
+    if (!state.lasting.doors[i].open) obstacles.push_back(make_obstacle(definition.obstacles[i], state.tables.paths));
   }
   state.arena = Arena(definition.world.size, definition.world.edges, std::move(obstacles), definition.tiles);
-  state.arena.set_time(state.time_s());
+  state.arena.set_time(state.tables.seconds_in(state.lasting.tick));
 }
 
-/// Those that move push bodies aside by themselves, and are not planned for.
-Box standing_bounds(std::span<const ObstacleDefinition> obstacles) {
-  Box bounds;
-  for (const ObstacleDefinition& obstacle : obstacles) {
-    if (obstacle.path.name.empty()) bounds = bounds.including(make_obstacle(obstacle, {}).bounds());
-  }
-  return bounds;
+/// Empty for an obstacle that moves, since that pushes bodies aside by itself and the planner ignores it.
+Box standing_bounds(const ObstacleDefinition& obstacle) {
+  return obstacle.path.name.empty() ? make_obstacle(obstacle, {}).bounds() : Box{};
 }
 
-void apply_change(State& state, const Box& area) {
+/// `area` bounds the standing obstacles that have changed.
+void apply_change(WorldState& state, const Box& area) {
   build_arena(state);
   state.events.emplace_back(ObstaclesChanged{});
   if (area == Box{}) return;
   clear_bodies_from(state, area);
-  state.planner.on_obstacles_changed(state, area);
+  state.lasting.planner.on_obstacles_changed(state.arena, area, state.lasting.components.navigators);
 }
 
 }  // namespace
 
-void clear_bodies_from(State& state, const Box& area) {
-  Agents& agents = state.agents;
-  state.spots.outdate();
+void clear_bodies_from(WorldState& state, const Box& area) {
+  Agents& agents = state.lasting.agents;
+  state.caches.query_index.invalidate();
   for (Row row = 0; row < agents.size(); ++row) {
     const float radius = state.kind_of(row).limits.radius;
     const Vec2 position = agents.now.position(row);
@@ -62,57 +57,55 @@ void clear_bodies_from(State& state, const Box& area) {
   }
 }
 
-void lay_out_obstacles(State& state) {
-  state.door_moved_at.resize(state.definition.obstacles.size());
+void set_up_obstacles(WorldState& state) {
+  const Definition& definition = state.tables.definition;
+  Box shapes;
+  for (const ObstacleDefinition& obstacle : definition.obstacles) {
+    state.lasting.doors.push_back({.open = obstacle.open});
+    shapes = shapes.including(standing_bounds(obstacle));
+  }
+  for (const Obstacle& shape : definition.map_shapes) shapes = shapes.including(shape.bounds());
   build_arena(state);
-  Box shapes = standing_bounds(state.definition.obstacles);
-  for (const Obstacle& shape : state.definition.map_shapes) shapes = shapes.including(shape.bounds());
-  state.planner = Planner(shapes);
-  state.planner.lay_grids(state.arena, state.kinds);
+  state.lasting.planner = Planner(shapes);
+  state.lasting.planner.build_grids(state.arena, state.tables.kinds);
 }
 
-void set_open(State& state, std::size_t index, bool open) {
-  ObstacleDefinition& door = state.definition.obstacles[index];
+void set_door(WorldState& state, std::size_t index, bool open) {
+  DoorState& door = state.lasting.doors[index];
   if (door.open == open) return;
-  door.open = open;
-  state.door_moved_at[index] = state.tick;
-  apply_change(state, standing_bounds({&door, 1}));
+  door = {open, state.lasting.tick};
+  apply_change(state, standing_bounds(state.tables.definition.obstacles[index]));
 }
 
-void replace_obstacles(State& state, const Definition& old, std::span<const Path> old_paths) {
-  const std::vector<ObstacleDefinition>& now = state.definition.obstacles;
-  const auto same = [&](const ObstacleDefinition& was, const ObstacleDefinition& is) {
-    return to_data(was) == to_data(is) &&
-           (is.path.name.empty() || old_paths[was.path.index].is_same_as(state.paths[is.path.index]));
-  };
-  // Whatever lies between a common start and a common end counts as changed.
-  std::span<const ObstacleDefinition> gone = old.obstacles;
-  std::span<const ObstacleDefinition> come = now;
-  std::ptrdiff_t first = 0;
-  for (; !gone.empty() && !come.empty() && same(gone.front(), come.front()); ++first) {
-    gone = gone.subspan(1);
-    come = come.subspan(1);
-  }
-  while (!gone.empty() && !come.empty() && same(gone.back(), come.back())) {
-    gone = gone.first(gone.size() - 1);
-    come = come.first(come.size() - 1);
-  }
-  if (gone.empty() && come.empty()) return;
+void update_obstacles(WorldState& state, const Tables& old, DoorStates door_states) {
+  std::map<ObstacleId, std::size_t> unmatched;  // indices into the old obstacles
+  for (std::size_t i = 0; i < old.definition.obstacles.size(); ++i) unmatched[old.definition.obstacles[i].id] = i;
 
-  std::vector<std::uint64_t>& moved_at = state.door_moved_at;
-  moved_at.insert(moved_at.erase(moved_at.begin() + first, moved_at.begin() + first + std::ssize(gone)), come.size(),
-                  state.tick);
-  apply_change(state, standing_bounds(gone).including(standing_bounds(come)));
-}
-
-void work_doors(State& state) {
-  for (const std::size_t index : std::vector(state.timed_doors)) {
-    const ObstacleDefinition& door = state.definition.obstacles[index];
-    const double seconds = static_cast<double>(state.tick - state.door_moved_at[index]) /
-                           static_cast<double>(state.definition.world.tick_rate);
-    if (seconds >= (door.open ? door.open_for_s : door.closed_for_s).value_or(kUnlimited))
-      set_open(state, index, !door.open);
+  const std::vector<DoorState> old_doors = std::exchange(state.lasting.doors, {});
+  std::vector<const ObstacleDefinition*> changed;
+  for (const ObstacleDefinition& is : state.tables.definition.obstacles) {
+    DoorState& door = state.lasting.doors.emplace_back(DoorState{is.open, state.lasting.tick});
+    if (const auto match = unmatched.find(is.id); match != unmatched.end()) {
+      const ObstacleDefinition& was = old.definition.obstacles[match->second];
+      const DoorState& old_door = old_doors[match->second];
+      if (door_states == DoorStates::kKeep) door.open = old_door.open;
+      const bool same =
+          is_same_obstacle(was, is) && door.open == old_door.open &&
+          (is.path.name.empty() || old.paths[was.path.index].is_same_as(state.tables.paths[is.path.index]));
+      if (same) {
+        door = old_door;
+        unmatched.erase(match);
+        continue;
+      }
+    }
+    changed.push_back(&is);
   }
+  for (const auto& [id, index] : unmatched) changed.push_back(&old.definition.obstacles[index]);
+  if (changed.empty()) return;
+
+  Box area;
+  for (const ObstacleDefinition* obstacle : changed) area = area.including(standing_bounds(*obstacle));
+  apply_change(state, area);
 }
 
 }  // namespace drover

@@ -1,23 +1,24 @@
-// The obstacles of a running world: doors that open and close, and barricades that come and go.
+// Changes the obstacles of a running world, and keeps the arena, the agents and the planner in step with them.
 #pragma once
 
 #include "server/sim/state/world_state.h"
 
 namespace drover {
 
-/// Builds the arena and the planner's grids from the definition.
-void lay_out_obstacles(State& state);
+/// For a new world: sets each door as the definition says, and builds the arena and the planner's grids.
+void set_up_obstacles(WorldState& state);
 
-/// Takes an index into the definition's obstacles.
-void set_open(State& state, std::size_t index, bool open);
+/// `index` is into the definition's obstacles.
+void set_door(WorldState& state, std::size_t index, bool open);
 
-/// Follows a change of definition. It costs only a comparison if the obstacles are as they were.
-void replace_obstacles(State& state, const Definition& old, std::span<const Path> old_paths);
+/// What an edit does to the doors that it keeps.
+enum class DoorStates : std::uint8_t { kKeep, kResetToDefinition };
 
-/// Moves the bodies there that overlap an obstacle to the nearest clear place.
-void clear_bodies_from(State& state, const Box& area);
+/// Call this after the tables have been replaced. Obstacles are matched with those of `old` by id. If none has changed,
+/// it costs only the comparison.
+void update_obstacles(WorldState& state, const Tables& old, DoorStates door_states);
 
-/// The system that works the doors which have timers.
-void work_doors(State& state);
+/// Moves each body within `area` that overlaps an obstacle to the nearest clear place.
+void clear_bodies_from(WorldState& state, const Box& area);
 
 }  // namespace drover

@@ -1,11 +1,11 @@
-// Which simulation this is.
+// The version of the simulation's results.
 #pragma once
 
 #include <cstdint>
 
 namespace drover {
 
-/// Raise it with any change that alters a world's hash, so that verifying an older recording says why it cannot.
-inline constexpr std::uint32_t kSimulationRevision = 1;
+/// Raise this with any change that alters a world's hash, so that verifying an older recording says why it cannot.
+inline constexpr std::uint32_t kSimulationRevision = 2;
 
 }  // namespace drover

@@ -1,17 +1,19 @@
 #include "server/sim/systems/motion.h"
 
-#include <atomic>
+#include <mutex>
+
+#include "server/sim/core/braking.h"
 
 namespace drover {
 namespace {
 
-/// Below this, in m/s, an agent is at rest and keeps its heading.
+/// Below this speed, in m/s, an agent is at rest and keeps its heading.
 constexpr float kResting = 1e-3F;
-/// Below this its heading trails its velocity, as if towed on a line of `kTrail` metres, so that jostling does not spin
-/// it.
+/// Below this speed an agent's heading trails its velocity, as if towed on a line of `kTrail` metres, so that jostling
+/// does not spin the agent.
 constexpr float kCreeping = 0.15F;
 constexpr float kTrail = 0.05F;
-/// Below this it is stopped outright, before its velocity decays into slow denormal numbers.
+/// Below this speed an agent is stopped outright, before its velocity decays into slow denormal numbers.
 constexpr float kStill = 1e-6F;
 
 /// Millington's Align: turns toward `wanted` within the kind's limits, and brakes so as not to swing past.
@@ -26,11 +28,9 @@ Vec2 turn_toward(Vec2 heading, Vec2 wanted, const Kind& kind, float ease_s, floa
   return turn_rate == 0 ? heading : normalize(rotate(heading, direction_of(turn_rate * dt_s)));
 }
 
-Vec2 next_heading(Agents& agents, Row row, const Kind& kind, Vec2 velocity) {
-  const Vec2 heading = agents.now.heading(row);
-  if (const Vec2 told = agents.next.heading(row); told != Vec2{}) {
-    return turn_toward(heading, told, kind, kind.limits.lag_s, agents.record(row).turn_rate);
-  }
+/// `requested` is the heading that a behaviour asked for, or zero. Without one, the agent faces the way that it moves.
+Vec2 next_heading(Vec2 heading, Vec2 requested, Vec2 velocity, const Kind& kind, MotionState& motion) {
+  if (requested != Vec2{}) return turn_toward(heading, requested, kind, kind.limits.lag_s, motion.turn_rate);
   const float squared = length_squared(velocity);
   Vec2 along = heading;
   if (squared > square(std::min(kCreeping, kind.limits.max_speed / 32))) {
@@ -39,73 +39,74 @@ Vec2 next_heading(Agents& agents, Row row, const Kind& kind, Vec2 velocity) {
     along = normalize(heading + velocity * (kind.limits.dt_s / kTrail), heading);
   }
   if (kind.max_turn_rate == kUnlimited && kind.max_turn_acceleration == kUnlimited) return along;
-  return turn_toward(heading, along, kind, kind.limits.dt_s, agents.record(row).turn_rate);
+  return turn_toward(heading, along, kind, kind.limits.dt_s, motion.turn_rate);
 }
 
-/// Moves a drifting agent, and splits what the walls leave of its velocity back into its own part and its drift.
-Slide slide_drifting(State& state, Row row, const Kind& kind, Vec2& own) {
-  Agents& agents = state.agents;
-  Vec2& drift = agents.record(row).drift;
+/// Moves a drifting agent. What the walls leave of its velocity is split back into `own` and `drift`, and the drift
+/// fades.
+Slide slide_drifting(const Arena& arena, Vec2 from, const Kind& kind, Vec2& own, Vec2& drift) {
   const Vec2 total = own + drift;
-  Slide slide = state.arena.slide(agents.now.position(row), kind.limits.radius, total * kind.limits.dt_s, total);
+  Slide slide = arena.slide(from, kind.limits.radius, total * kind.limits.dt_s, total);
   if (const Vec2 normal = normalize(slide.velocity - total); normal != Vec2{}) {
     own -= normal * std::min(dot(own, normal), 0.F);
     drift -= normal * std::min(dot(drift, normal), 0.F);
   }
   drift = drift * kind.drift_kept;
-  agents.tags[row].drifting = length_squared(drift) > square(kResting / 10);
-  if (!agents.tags[row].drifting) drift = {};
+  if (length_squared(drift) <= square(kResting / 10)) drift = {};
   slide.velocity = own + drift;
   return slide;
 }
 
-/// Returns the squared length of its step.
-float move_agent(State& state, Row row) {
-  Agents& agents = state.agents;
-  const Kind& kind = state.kinds[agents.tags[row].kind];
-  const Vec2 from = agents.now.position(row);
-  Vec2 own = agents.next.velocity(row);
+/// Returns the squared length of the agent's step.
+float move_agent(const WorldView& world, Row row, Tag& tag, MotionState& motion, Kinematics& next) {
+  const Kind& kind = world.tables.kinds[tag.kind];
+  const Vec2 from = world.agents.now.position(row);
+  Vec2 own = next.velocity(row);
   if (length_squared(own) < square(kStill)) own = {};
 
   Slide slide;
-  if (agents.tags[row].drifting) {
-    slide = slide_drifting(state, row, kind, own);
+  if (tag.has(Tag::Flag::kDrifting)) {
+    slide = slide_drifting(world.arena, from, kind, own, motion.drift);
+    tag.set(Tag::Flag::kDrifting, motion.drift != Vec2{});
   } else {
-    slide = state.arena.slide(from, kind.limits.radius, own * kind.limits.dt_s, own);
+    slide = world.arena.slide(from, kind.limits.radius, own * kind.limits.dt_s, own);
     own = slide.velocity;
   }
-  agents.next.set_heading(row, next_heading(agents, row, kind, own));
-  agents.next.set_position(row, slide.position);
-  agents.next.set_velocity(row, slide.velocity);
-  if (slide.wrapped) ++agents.record(row).jumps;
-  return length_squared(slide.wrapped ? state.arena.offset(from, slide.position) : slide.position - from);
+  next.set_heading(row, next_heading(world.agents.now.heading(row), next.heading(row), own, kind, motion));
+  next.set_position(row, slide.position);
+  next.set_velocity(row, slide.velocity);
+  if (slide.wrapped) ++motion.jumps;
+  return length_squared(slide.wrapped ? world.arena.offset(from, slide.position) : slide.position - from);
 }
 
 }  // namespace
 
-void add_drift(Agents& agents, Row row, Vec2 change) {
-  Vec2& drift = agents.record(row).drift;
-  drift = truncate(drift + change, kMaxSpeed);
-  agents.tags[row].drifting = true;
+void add_drift(Tag& tag, MotionState& motion, Vec2 change) {
+  motion.drift = truncate(motion.drift + change, kMaxSpeed);
+  tag.set(Tag::Flag::kDrifting, true);
 }
 
-void knock(Agents& agents, Row row, Vec2 change) {
-  const Vec2 own = agents.now.velocity(row) - agents.record(row).drift;
-  add_drift(agents, row, change);
-  agents.now.set_velocity(row, own + agents.record(row).drift);
+void knock(Agents& agents, SlotColumn<MotionState>& motions, Row row, Vec2 change) {
+  MotionState& motion = motions[agents.slot_of(row)];
+  const Vec2 own = agents.now.velocity(row) - motion.drift;
+  add_drift(agents.tags[row], motion, change);
+  agents.now.set_velocity(row, own + motion.drift);
 }
 
-void move_agents(State& state) {
-  std::atomic<float> longest_squared = 0;
-  state.execution.for_each_range(state.agents.size(), [&](Row begin, Row end) {
-    float longest = 0;
+float move_agents(const WorldView& world, std::span<Tag> tags, SlotColumn<MotionState>& motions, Kinematics& next) {
+  std::mutex mutex;
+  float longest_squared = 0;
+  world.execution.for_each_range(tags.size(), [&](Row begin, Row end) {
+    float longest_in_range = 0;
     for (Row row = begin; row < end; ++row) {
-      if (state.agents.tags[row].kind != kPlayerKind) longest = std::max(longest, move_agent(state, row));
+      Tag& tag = tags[row];
+      if (tag.kind == kPlayerKind) continue;
+      longest_in_range = std::max(longest_in_range, move_agent(world, row, tag, motions[tag.slot], next));
     }
-    for (float seen = longest_squared; seen < longest && !longest_squared.compare_exchange_weak(seen, longest);) {
-    }
+    const std::scoped_lock lock(mutex);
+    longest_squared = std::max(longest_squared, longest_in_range);
   });
-  state.longest_step = std::sqrt(longest_squared.load());
+  return std::sqrt(longest_squared);
 }
 
 }  // namespace drover

@@ -1,17 +1,19 @@
 // The system that moves and turns NPCs.
 #pragma once
 
-#include "server/sim/state/world_state.h"
+#include "server/sim/spatial/world_view.h"
 
 namespace drover {
 
-/// Moves each NPC by the velocity that steering chose plus its drift, along any walls, and turns it.
-void move_agents(State& state);
+/// On entry `next` holds the velocity that each NPC has chosen, and the heading that it was asked to take, or zero.
+/// Moves each NPC by that velocity plus its drift, sliding along walls, turns it, and leaves the result in `next`.
+/// Clears the flag in `tags` of a drift that has faded. Returns the longest step that any NPC took, wrapping aside.
+float move_agents(const WorldView& world, std::span<Tag> tags, SlotColumn<MotionState>& motions, Kinematics& next);
 
-/// During a tick: adds to the part of an agent's velocity that comes from outside, in time for its move.
-void add_drift(Agents& agents, Row row, Vec2 change);
+/// During a tick: adds to an agent's drift, in time for this tick's move.
+void add_drift(Tag& tag, MotionState& motion, Vec2 change);
 
-/// The same between ticks, where it shows in the agent's velocity at once.
-void knock(Agents& agents, Row row, Vec2 change);
+/// Between ticks: adds to an agent's drift, which shows in its velocity at once.
+void knock(Agents& agents, SlotColumn<MotionState>& motions, Row row, Vec2 change);
 
 }  // namespace drover

@@ -5,17 +5,15 @@
 namespace drover {
 namespace {
 
-/// The allowance holds this much running, so that bunched packets are not punished and a fast clock gains nothing.
+/// The allowance holds this many seconds of running, so that bunched packets are not punished and a fast clock gains
+/// nothing.
 constexpr float kAllowanceSeconds = 0.25F;
-/// Velocity is the mean over this long: a whole number of inputs at 10, 20, 30 and 60 a second, so it holds steady.
+/// A player's velocity is the mean over this long. That is a whole number of inputs at 10, 20, 30 and 60 a second, so
+/// the velocity holds steady.
 constexpr float kVelocitySeconds = 0.2F;
 
-const Limits& limits_of_players(const State& state) { return state.kinds[kPlayerKind].limits; }
-
-/// A gap between inputs is seen in whole ticks, so it can seem one tick longer than it was.
+/// A gap between inputs is seen in whole ticks, so the gap can seem one tick longer than it was.
 float full_allowance(const Limits& limits) { return limits.max_speed * (kAllowanceSeconds + limits.dt_s); }
-
-auto find_player(State& state, AgentId id) { return std::ranges::lower_bound(state.players, id, {}, &Player::id); }
 
 Vec2 derive_velocity(Player& player, const Limits& limits, std::uint64_t tick) {
   player.recent[tick % player.recent.size()] = player.moved;
@@ -24,80 +22,94 @@ Vec2 derive_velocity(Player& player, const Limits& limits, std::uint64_t tick) {
   return truncate(total / (static_cast<float>(player.recent.size()) * limits.dt_s), limits.max_speed);
 }
 
-void find_contacts_of(State& state, Player& player, float widest, std::vector<AgentId>& touching) {
-  const Agents& agents = state.agents;
-  const Vec2 end = agents.next.position(agents.row_of(player.slot));
-  const float radius = limits_of_players(state).radius;
-  const Box reach = Box::spanning(end - player.moved, end).grown(radius + widest + state.longest_step);
-  touching.clear();
-  state.grid.for_each_run(reach, [&](PointGrid::Run run) {
+/// An NPC that overlapped a player at some moment of the tick.
+struct Touch {
+  Row row = 0;
+  bool is_new = false;  ///< It was not touching when the tick began.
+  bool lasts = false;   ///< It is still touching when the tick ends.
+};
+
+/// `widest` is the radius of the widest body in the world.
+void find_touches(const WorldView& world, const Kinematics& next, const Player& player, float widest,
+                  float longest_step, std::vector<Touch>& touches) {
+  const Agents& agents = world.agents;
+  const Vec2 end = next.position(agents.row_of(player.slot));
+  const float radius = world.tables.kinds[kPlayerKind].limits.radius;
+  const Box reach = Box::spanning(end - player.moved, end).grown(radius + widest + longest_step);
+  touches.clear();
+  world.index.grid.for_each_run(reach, [&](PointGrid::Run run) {
     for (Row row = run.begin; row < run.end; ++row) {
       const Tag& tag = agents.tags[row];
       if (tag.kind == kPlayerKind || !reach.contains(agents.now.position(row))) continue;
-      const Vec2 position = agents.next.position(row);
+      const Vec2 position = next.position(row);
       const Vec2 after = position - end;
-      const Vec2 before = after - state.arena.offset(agents.now.position(row), position) + player.moved;
-      // One that avoids is held at the very edge, and would otherwise catch anew each time that it was jostled.
-      const Kind& kind = state.kinds[tag.kind];
+      const Vec2 before = after - world.arena.offset(agents.now.position(row), position) + player.moved;
+      // An NPC with avoidance is held at the very edge of the player. Without a wider radius for letting go, it would
+      // catch the player again each time that it was jostled.
+      const Kind& kind = world.tables.kinds[tag.kind];
       const bool was_touching = std::ranges::binary_search(player.touching, tag.id);
       const float touch_squared =
           square((radius + kind.limits.radius) * (was_touching && kind.definition.avoidance ? 1.25F : 1));
       if (length_squared(nearest_on_segment(before, after, {})) >= touch_squared) continue;
-      if (!state.arena.is_open(end, position)) continue;
-      if (length_squared(after) < touch_squared) touching.push_back(tag.id);
-      if (state.has_minds) state.mind(row).touched = state.tick;
-      if (!was_touching) state.events.emplace_back(Contact{player.id, tag.id, tag.kind, position});
+      if (world.arena.is_open(end, position))
+        touches.push_back({row, !was_touching, length_squared(after) < touch_squared});
     }
   });
-  std::ranges::sort(touching);
-  player.touching = touching;
 }
 
 }  // namespace
 
-void add_player(State& state, Row row) {
-  const Limits& limits = limits_of_players(state);
-  const Tag& tag = state.agents.tags[row];
+Player make_player(const Tag& tag, std::string name, const Limits& limits) {
   const auto ticks = static_cast<std::size_t>(std::max(std::round(kVelocitySeconds / limits.dt_s), 1.F));
-  state.players.push_back(
-      {.id = tag.id, .slot = tag.slot, .allowance = full_allowance(limits), .recent = std::vector<Vec2>(ticks)});
+  return {.id = tag.id,
+          .slot = tag.slot,
+          .name = std::move(name),
+          .allowance = full_allowance(limits),
+          .recent = std::vector<Vec2>(ticks)};
 }
 
-void remove_player(State& state, AgentId id) { state.players.erase(find_player(state, id)); }
-
-void move_player(State& state, Row row, Vec2 wanted) {
-  Agents& agents = state.agents;
-  Player& player = *find_player(state, agents.tags[row].id);
+void move_player(const Arena& arena, const Limits& limits, Vec2 wanted, Player& player, Agents& agents,
+                 MotionState& motion) {
+  const Row row = agents.row_of(player.slot);
   const Vec2 from = agents.now.position(row);
-  const Walk walk = walk_toward(state.arena, from, limits_of_players(state).radius, wanted, player.allowance);
+  const Walk walk = walk_toward(arena, from, limits.radius, wanted, player.allowance);
   player.allowance = std::max(player.allowance - walk.spent, 0.F);
-  player.moved += state.arena.offset(from, walk.position);
+  player.moved += arena.offset(from, walk.position);
   agents.now.set_position(row, walk.position);
-  if (walk.wrapped) ++agents.record(row).jumps;
+  if (walk.wrapped) ++motion.jumps;
 }
 
-void update_players(State& state) {
-  Agents& agents = state.agents;
-  const Limits& limits = limits_of_players(state);
-  for (Player& player : state.players) {
-    const Row row = agents.row_of(player.slot);
-    const Vec2 velocity = derive_velocity(player, limits, state.tick);
-    const Slide pushed = state.arena.slide(agents.now.position(row), limits.radius, {});
-    if (pushed.wrapped) ++agents.record(row).jumps;
-    agents.next.set_position(row, pushed.position);
-    agents.next.set_velocity(row, velocity);
-    agents.next.set_heading(row, normalize(velocity, agents.now.heading(row)));
+void update_players(const WorldView& world, std::span<Player> players, SlotColumn<MotionState>& motions,
+                    Kinematics& next) {
+  const Kinematics& now = world.agents.now;
+  const Limits& limits = world.tables.kinds[kPlayerKind].limits;
+  for (Player& player : players) {
+    const Row row = world.agents.row_of(player.slot);
+    const Vec2 velocity = derive_velocity(player, limits, world.tick);
+    const Slide pushed = world.arena.slide(now.position(row), limits.radius, {});
+    if (pushed.wrapped) ++motions[player.slot].jumps;
+    next.set_position(row, pushed.position);
+    next.set_velocity(row, velocity);
+    next.set_heading(row, normalize(velocity, now.heading(row)));
     player.allowance = std::min(player.allowance + limits.max_speed * limits.dt_s, full_allowance(limits));
   }
 }
 
-void find_contacts(State& state) {
-  float widest = 0;
-  for (const Kind& kind : state.kinds) widest = std::max(widest, kind.rows.empty() ? 0 : kind.limits.radius);
-  thread_local std::vector<AgentId> touching;
-  for (Player& player : state.players) {
-    find_contacts_of(state, player, widest, touching);
+void find_contacts(const WorldView& world, const Kinematics& next, float longest_step, std::span<Player> players,
+                   SlotColumn<Blackboard>& blackboards, std::vector<Event>& events) {
+  const float widest = widest_radius(world.tables, world.agents);
+  std::vector<Touch> touches;
+  for (Player& player : players) {
+    find_touches(world, next, player, widest, longest_step, touches);
+    player.touching.clear();
     player.moved = {};
+    for (const Touch& touch : touches) {
+      const Tag& tag = world.agents.tags[touch.row];
+      if (touch.lasts) player.touching.push_back(tag.id);
+      if (blackboards.is_on()) blackboards[tag.slot].touched_tick = world.tick;
+      if (touch.is_new) events.emplace_back(Contact{player.id, tag.id, tag.kind, next.position(touch.row)});
+    }
+    std::ranges::sort(player.touching);
   }
 }
 

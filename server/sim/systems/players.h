@@ -1,22 +1,39 @@
 // The server's truth about players: which moves they are granted, how fast they seem to go, and who catches them.
 #pragma once
 
-#include "server/sim/state/world_state.h"
+#include "server/sim/core/event.h"
+#include "server/sim/spatial/world_view.h"
 
 namespace drover {
 
-/// Starts keeping the player in `row`.
-void add_player(State& state, Row row);
-void remove_player(State& state, AgentId id);
+/// What the world keeps on a player, beside the player's agent.
+struct Player {
+  AgentId id = kNoAgent;
+  Slot slot = 0;
+  std::string name;
+  float allowance = 0;            ///< How many metres the player may still move.
+  Vec2 moved;                     ///< The sum of its moves since the last tick.
+  std::vector<Vec2> recent;       ///< A ring of `moved` over the last few ticks.
+  std::vector<AgentId> touching;  ///< The NPCs that touch it, by rising id.
 
-/// Grants as much of the move as the player's allowance and the walls permit.
-void move_player(State& state, Row row, Vec2 wanted);
+  DROVER_FIELDS(saved(id, name, touching), hashed(slot, allowance, moved, recent))
+};
 
-/// Refills allowances, derives velocities, and lets moving obstacles push.
-void update_players(State& state);
+/// `limits` are those of the players' kind.
+Player make_player(const Tag& tag, std::string name, const Limits& limits);
 
-/// Tells of each NPC that touched a player during this tick and was not touching it before. Both are swept along
-/// their moves, so a fast one cannot pass through unnoticed.
-void find_contacts(State& state);
+/// Between ticks: grants as much of the move as the player's allowance and the walls permit.
+void move_player(const Arena& arena, const Limits& limits, Vec2 wanted, Player& player, Agents& agents,
+                 MotionState& motion);
+
+/// Refills allowances, derives velocities, and lets moving obstacles push. Writes each player's row of `next`.
+void update_players(const WorldView& world, std::span<Player> players, SlotColumn<MotionState>& motions,
+                    Kinematics& next);
+
+/// Reports each NPC that touched a player during this tick and was not touching that player before. Both bodies are
+/// swept along their moves, so a fast body cannot pass through another unnoticed. No NPC has moved further than
+/// `longest_step`.
+void find_contacts(const WorldView& world, const Kinematics& next, float longest_step, std::span<Player> players,
+                   SlotColumn<Blackboard>& blackboards, std::vector<Event>& events);
 
 }  // namespace drover

@@ -17,16 +17,17 @@ bool covers(const ZoneDefinition& zone, Vec2 point) {
   return zone.area ? zone.area->contains(point) : encloses(zone.polygon, point);
 }
 
-void list_members(const State& state, const ZoneDefinition& zone, std::vector<AgentId>& members) {
-  const Agents& agents = state.agents;
+void list_members(const WorldView& world, const Kinematics& next, float longest_step, const ZoneDefinition& zone,
+                  std::vector<AgentId>& members) {
+  const Agents& agents = world.agents;
   members.clear();
-  // The grid has them where they were before the move.
-  state.grid.for_each_run(extent_of(zone).grown(state.longest_step), [&](PointGrid::Run run) {
+  // The grid has the agents where they were before the move.
+  world.index.grid.for_each_run(extent_of(zone).grown(longest_step), [&](PointGrid::Run run) {
     for (Row row = run.begin; row < run.end; ++row) {
       const Tag& tag = agents.tags[row];
       const bool heeded =
           zone.of.empty() ? tag.kind == kPlayerKind : std::ranges::count(zone.of, tag.kind, &Reference::index) > 0;
-      if (heeded && covers(zone, agents.next.position(row))) members.push_back(tag.id);
+      if (heeded && covers(zone, next.position(row))) members.push_back(tag.id);
     }
   });
   std::ranges::sort(members);
@@ -34,18 +35,19 @@ void list_members(const State& state, const ZoneDefinition& zone, std::vector<Ag
 
 }  // namespace
 
-void watch_zones(State& state) {
+void watch_zones(const WorldView& world, const Kinematics& next, float longest_step, std::span<ZoneState> zones,
+                 std::vector<Event>& events) {
   std::vector<AgentId> members;
-  for (std::uint32_t zone = 0; zone < state.zone_members.size(); ++zone) {
-    std::vector<AgentId>& before = state.zone_members[zone];
-    list_members(state, state.definition.zones[zone], members);
+  for (std::uint32_t zone = 0; zone < zones.size(); ++zone) {
+    std::vector<AgentId>& before = zones[zone].members;
+    list_members(world, next, longest_step, world.tables.definition.zones[zone], members);
     if (members == before) continue;
     for (const AgentId id : before) {
-      if (!std::ranges::binary_search(members, id) && state.agents.find(id))
-        state.events.emplace_back(ZoneCrossed{id, zone, false});
+      if (!std::ranges::binary_search(members, id) && world.agents.find(id))
+        events.emplace_back(ZoneCrossed{id, zone, false});
     }
     for (const AgentId id : members) {
-      if (!std::ranges::binary_search(before, id)) state.events.emplace_back(ZoneCrossed{id, zone, true});
+      if (!std::ranges::binary_search(before, id)) events.emplace_back(ZoneCrossed{id, zone, true});
     }
     std::swap(before, members);
   }

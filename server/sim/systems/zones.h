@@ -1,11 +1,20 @@
-// The system that tells who has entered or left a zone.
+// The system that reports who has entered or left a zone.
 #pragma once
 
-#include "server/sim/state/world_state.h"
+#include "server/sim/core/event.h"
+#include "server/sim/spatial/world_view.h"
 
 namespace drover {
 
-/// After moving. An agent is in a zone if its centre is.
-void watch_zones(State& state);
+struct ZoneState {
+  std::vector<AgentId> members;  ///< By rising id. An agent is in a zone if its centre is.
+
+  DROVER_FIELDS(saved(members))
+};
+
+/// Runs after moving. `zones` has an entry for each of the definition's zones. No NPC has moved further than
+/// `longest_step`.
+void watch_zones(const WorldView& world, const Kinematics& next, float longest_step, std::span<ZoneState> zones,
+                 std::vector<Event>& events);
 
 }  // namespace drover

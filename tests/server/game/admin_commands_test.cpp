@@ -183,7 +183,7 @@ TEST_F(Control, AddsChangesAndRemovesBehaviours) {
   ok(R"({"change_behavior":{"kind":"wolf","index":1,"settings":{"weight":2.5,"enabled":false}}})");
   EXPECT_EQ(wolf_behaviors()[1].weight, 2.5F);
   EXPECT_FALSE(wolf_behaviors()[1].enabled);
-  EXPECT_EQ(std::get<Separation>(wolf_behaviors()[1].rule).sight.radius, 1);
+  EXPECT_EQ(wolf_behaviors()[1].rule.as<NeighborRule>()->sight.radius, 1);
   step(500);
   EXPECT_THAT(body(1).position, IsNear(70, 50, 0.1));
   ok(R"({"change_behavior":{"kind":"wolf","index":2,"settings":{"target":[50,50]}}})");

@@ -50,7 +50,7 @@ TEST(Planners, BothFindTheLeastCostOverTerrainASliceAtATime) {
     for (std::int64_t budget = 7; !a_star.advance(budget); budget = 7) RC_ASSERT(budget > -AStar::kWorkPerNode);
     for (std::int64_t budget = 7; !flow.advance(budget, 1 << 20); budget = 7) RC_ASSERT(budget == 0);
     RC_ASSERT(a_star.reached_goal() == std::isfinite(expected));
-    RC_ASSERT(flow.field().get(start).is_cut_off() == !std::isfinite(expected));
+    RC_ASSERT(flow.field().get(start).is_unreachable() == !std::isfinite(expected));
     for (const std::uint64_t cost : {a_star.cost(), flow.cost(start)}) {
       RC_ASSERT(!std::isfinite(expected) || std::abs(static_cast<double>(cost) / NavGrid::kUnitCost - expected) < 1e-3);
     }
@@ -272,7 +272,7 @@ TEST(NavigatingAMap, AHordeUsesTheSecondDoorOnlyIfACrowdCosts) {
     return std::ranges::count_if(crossings(definition, 900), [](int row) { return row > 10; });
   };
   EXPECT_LT(by_second_door(), 10);
-  std::get<Navigate>(kind.behaviors[0].rule).crowd_cost = 15;
+  kind.behaviors[0].rule.as<Navigate>()->crowd_cost = 15;
   EXPECT_GT(by_second_door(), 25);
 }
 

@@ -5,13 +5,13 @@ namespace {
 
 DROVER_SCENE_SUITE(Players);
 
-/// Joins a player, and each tick asks for the place `wish(seconds)`, if that gives one, `repeats` times over.
-Film play(const TestScene& scene, float seconds, const std::function<std::optional<Vec2>(float)>& wish,
+/// Joins a player, and each tick asks for the place `preferred(seconds)`, if that gives one, `repeats` times over.
+Film play(const TestScene& scene, float seconds, const std::function<std::optional<Vec2>(float)>& preferred,
           int repeats = 1) {
   AgentId player = kNoAgent;
   return scene.run(seconds, [&](World& world) {
     if (player == kNoAgent) player = world.apply(Join{}).agent;
-    const std::optional<Vec2> wanted = wish(static_cast<float>(world.tick()) * scene.dt());
+    const std::optional<Vec2> wanted = preferred(static_cast<float>(world.tick()) * scene.dt());
     for (int i = 0; wanted && i < repeats; ++i) world.apply(MovePlayer{player, scene.placed(*wanted)});
   });
 }

@@ -4,6 +4,7 @@
 #include "common/geometry/polygon.h"
 #include "common/geometry/trigonometry.h"
 #include "common/jobs/thread_pool.h"
+#include "server/sim/systems/steering/behaviors/all.h"
 #include "server/sim/world.h"
 #include "tests/support/agents.h"
 #include "tests/support/property.h"
@@ -35,13 +36,13 @@ void draw_values(const Parameters& declared) {
 }
 
 Behavior draw_behavior() {
-  const std::vector<Behavior::Rule> rules = every_alternative<Behavior::Rule>();
+  const std::vector<BehaviorRule>& rules = behavior_types();
   Behavior behavior{rules[draw_int(0, static_cast<int>(rules.size()))]};
   draw_values(parameters(behavior));
-  if (auto* rule = std::get_if<MatchHeading>(&behavior.rule)) rule->target = Target::nearest(draw_kind_name());
-  if (auto* rule = std::get_if<FollowLeader>(&behavior.rule)) rule->target = Target::nearest(draw_kind_name());
-  if (auto* rule = std::get_if<FollowPath>(&behavior.rule)) rule->path = {"way"};
-  if (auto* rule = std::get_if<FollowField>(&behavior.rule)) rule->fields = {{"repel"}, {"vortex"}};
+  if (auto* rule = behavior.rule.as<MatchHeading>()) rule->target = Target::nearest(draw_kind_name());
+  if (auto* rule = behavior.rule.as<FollowLeader>()) rule->target = Target::nearest(draw_kind_name());
+  if (auto* rule = behavior.rule.as<FollowPath>()) rule->path = {"way"};
+  if (auto* rule = behavior.rule.as<FollowField>()) rule->fields = {{"repel"}, {"vortex"}};
   return behavior;
 }
 
@@ -69,8 +70,8 @@ Definition draw_definition(int agents) {
     kind.max_speed = std::min(kind.max_speed, 200.F);
     for (int count = draw_int(0, 6); count > 0; --count) {
       const Behavior behavior = draw_behavior();
-      const auto same = [&](const Behavior& other) { return other.rule.index() == behavior.rule.index(); };
-      const auto* navigate = std::get_if<Navigate>(&behavior.rule);
+      const auto same = [&](const Behavior& other) { return other.type() == behavior.type(); };
+      const auto* navigate = behavior.rule.as<Navigate>();
       const bool allowed = navigate == nullptr || navigate->target.kind.name != kind.name;
       if (allowed && std::ranges::none_of(kind.behaviors, same)) kind.behaviors.push_back(behavior);
     }
@@ -83,7 +84,7 @@ Definition draw_definition(int agents) {
 
 bool is_pushed(const KindDefinition& kind) {
   return std::ranges::any_of(kind.behaviors, [](const Behavior& behavior) {
-    const auto* field = std::get_if<FollowField>(&behavior.rule);
+    const auto* field = behavior.rule.as<FollowField>();
     return field != nullptr && field->mode == FollowField::Mode::kPush;
   });
 }

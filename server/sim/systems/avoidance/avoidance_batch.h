@@ -1,24 +1,24 @@
-// A vector's worth of agents of one conduct, which avoid their neighbours in step with each other.
+// The agents that share one SIMD vector through the stages of avoidance. They are all of one kind, in one state.
 #pragma once
 
+#include "server/sim/core/kind.h"
 #include "server/sim/systems/avoidance/half_planes.h"
 #include "server/sim/systems/avoidance/neighbor_search.h"
-#include "server/sim/systems/steering/steering.h"
 
 namespace drover {
 
 /// Below this share of its top speed, an agent is idle or stalled.
 inline constexpr float kSlow = 0.2F;
 
-/// A `Presence` in each lane.
-struct Presences {
-  Vec2s position, velocity, wish, destination;
+/// An `AvoidanceBody` in each lane.
+struct AvoidanceBodies {
+  Vec2s position, velocity, intent, destination;
   Floats radius{}, share{}, opposed{}, settled{};
 
-  void set(std::size_t lane, const Presence& body) {
+  void set(std::size_t lane, const AvoidanceBody& body) {
     position.set(lane, body.position);
     velocity.set(lane, body.velocity);
-    wish.set(lane, body.intent.velocity);
+    intent.set(lane, body.intent.velocity);
     destination.set(lane, body.intent.destination);
     radius[lane] = body.radius;
     share[lane] = body.share;
@@ -27,31 +27,32 @@ struct Presences {
   }
 };
 
-/// One neighbour of each agent, and how the two stand to each other.
-struct Neighbors : Presences {
-  Floats gap{};                 ///< From surface to surface. It is unlimited where the agent has no more neighbours.
-  Vec2s toward;                 ///< From the agent. This and the next are of unit length, or zero.
-  Vec2s way;                    ///< That it wishes to go.
+/// One neighbour of each agent, and where that neighbour is relative to the agent. A neighbour's rank is its index in
+/// the agent's list of neighbours.
+struct Neighbors : AvoidanceBodies {
+  Floats gap{};                 ///< From surface to surface. Unlimited where the agent has no more neighbours.
+  Vec2s toward;                 ///< From the agent to the neighbour; of unit length, or zero.
+  Vec2s way;                    ///< The direction of the neighbour's intent; of unit length, or zero.
   Floats shares_destination{};  ///< 1 or 0.
 };
 
 /// Lanes that have no agent, or no neighbour of some rank, hold whatever they held before.
-struct alignas(64) Squad {
+struct alignas(64) AvoidanceBatch {
   static constexpr std::size_t kMaxWalls = 8;
 
-  Presences own;
+  AvoidanceBodies own;
   Floats neighbor_count{};
-  Floats quarry{};  ///< The rank of the neighbour that it hunts, or -1.
-  std::array<Neighbors, kMaxAvoided> ranks;
-  /// Those of the walls, and then one for each rank.
-  std::array<HalfPlane, kMaxWalls + kMaxAvoided> planes;
+  Floats quarry{};  ///< The rank of the neighbour that the agent hunts, or -1.
+  std::array<Neighbors, kMaxNeighbors> ranks;
+  /// The walls' half-planes, and then one for each rank.
+  std::array<HalfPlane, kMaxWalls + kMaxNeighbors> planes;
 
   std::array<std::uint32_t, kMaxLanes> may_touch{};  ///< A bit for each rank that is within `touching_range`.
-  Floats least_gap_to_settled{};                     ///< Of those with the same destination.
-  Floats left{};                                     ///< Metres to its destination.
-  Vec2s wanted;  ///< What it would do were it alone, and then what manners make of that.
+  Floats least_gap_to_settled{};                     ///< To a settled neighbour with the same destination.
+  Floats left{};                                     ///< Metres to the agent's destination.
+  Vec2s preferred;  ///< The preferred velocity: first as if the agent were alone, and then adjusted for the crowd.
   Vec2s drift;
-  Vec2s chosen;  ///< What steering chose, and then what avoidance makes of that.
+  Vec2s chosen;  ///< Steering's choice of velocity, and then avoidance's.
 
   Limits limits;
   float horizon_s = 0;
@@ -63,12 +64,12 @@ struct alignas(64) Squad {
 };
 
 /// The stages that are arithmetic alone, as compiled for one instruction set.
-struct SquadKernels {
-  void (*size_up_neighbors)(Squad&);
-  void (*mind_manners)(Squad&);
-  void (*keep_clear)(Squad&);
+struct AvoidanceKernels {
+  void (*build_orca_planes)(AvoidanceBatch&);
+  void (*adjust_preferred_velocity)(AvoidanceBatch&);
+  void (*solve_velocity)(AvoidanceBatch&);
 };
 
-SquadKernels squad_kernels(Simd simd);
+AvoidanceKernels avoidance_kernels(Simd simd);
 
 }  // namespace drover

@@ -8,43 +8,42 @@
 
 namespace drover {
 
-/// What an agent's behaviours would have it do, were force no object.
+/// What an agent's behaviours would make it do if it had unlimited force.
 struct Intent {
   Vec2 velocity;
-  Vec2 destination{kUnlimited, kUnlimited};  ///< Where it means to stop, if anywhere.
-
+  Vec2 destination{kUnlimited, kUnlimited};  ///< Where the agent means to stop, if anywhere.
   float stop_distance = 0;
 
   [[nodiscard]] bool has_destination() const { return destination.x != kUnlimited; }
 };
 
-/// Two bodies that may overlap by the end of the tick. The first avoids, and the second may.
+/// Two bodies that may overlap by the end of the tick. The first has avoidance, and the second may have.
 struct Pair {
   Row first = 0;
   Row second = 0;
 };
 
+using PairsByJob = std::vector<std::vector<Pair>>;
+
 /// All that its neighbours need to know of a body, in one line of the cache.
-struct alignas(64) Presence {
+struct alignas(64) AvoidanceBody {
   Vec2 position;
   Vec2 velocity;
   Intent intent;
   float radius = 0;
-  /// The part of the avoiding that others can count on it for: a half if it avoids, and otherwise none.
+  /// The share of the avoiding that others can count on this body for: a half if it has avoidance, and otherwise none.
   float share = 0;
-  float opposed = 0;  ///< This and the next are from its record, as of the last tick.
+  float opposed = 0;  ///< `opposed` and `settled` are from its CrowdMemory, as of the last tick.
   float settled = 0;  ///< 1 or 0.
   AgentId id = kNoAgent;
 };
 
 struct Crowd {
-  std::vector<Presence> bodies;  ///< By row.
+  std::vector<AvoidanceBody> bodies;  ///< By row.
   /// By row, for searching. They are padded, so that a whole vector can be loaded at any row.
   std::vector<float> x, y, radius;
-  float widest = 0;
-  float fastest = 0;
-
-  std::vector<std::vector<Pair>> pairs;  ///< By job.
+  float widest = 0;   ///< The largest radius.
+  float fastest = 0;  ///< The highest speed of any body.
 };
 
 }  // namespace drover

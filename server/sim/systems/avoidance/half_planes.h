@@ -1,4 +1,5 @@
-// For each lane, the velocities that an agent is allowed, and the nearest of them to the one that it wants.
+// For each lane, the velocities that an agent is allowed, and the one among them that is nearest to its preferred
+// velocity.
 #pragma once
 
 #include <span>
@@ -9,7 +10,7 @@ namespace drover {
 
 /// Allows only `dot(normal, velocity) >= offset`.
 struct HalfPlane {
-  /// As an offset, it forbids nothing.
+  /// A plane with this offset forbids nothing.
   static constexpr float kNone = -1e9F;
 
   Vec2s normal;
@@ -26,9 +27,10 @@ class HalfPlanes {
  public:
   HalfPlanes(std::span<HalfPlane> planes, float max_speed) : planes_(planes), max_speed_(max_speed) {}
 
-  /// Where no velocity is allowed, it gives up as much of each plane as forbids standing still, for good.
-  Vec2s nearest(const Vec2s& wanted) {
-    const Answer strict = solve(wanted);
+  /// In a lane where no velocity is allowed, each plane is relaxed until it allows standing still. The planes stay
+  /// relaxed for later calls.
+  Vec2s nearest(const Vec2s& preferred) {
+    const Answer strict = solve(preferred);
     if (!in_any_lane([&](std::size_t i) { return strict.failed[i] > 0; })) return strict.velocity;
     for (HalfPlane& plane : planes_) {
       in_lanes([&](std::size_t i) {
@@ -36,7 +38,7 @@ class HalfPlanes {
         plane.offset[i] = strict.failed[i] > 0 && offset > 0 ? 0 : offset;
       });
     }
-    Answer lenient = solve(wanted);
+    Answer lenient = solve(preferred);
     in_lanes([&](std::size_t i) { lenient.velocity.set(i, choose(lenient.failed[i] > 0, {}, lenient.velocity[i])); });
     return lenient.velocity;
   }
@@ -55,9 +57,10 @@ class HalfPlanes {
 
   static constexpr float kRounding = 1e-5F;
 
-  /// Takes the planes one at a time. When the answer so far breaks one, the new answer lies on that plane's edge.
-  [[nodiscard]] Answer solve(const Vec2s& wanted) const {
-    Answer answer{wanted};
+  /// An incremental linear program, which takes the planes one at a time. When the answer so far breaks one, the new
+  /// answer lies on that plane's edge.
+  [[nodiscard]] Answer solve(const Vec2s& preferred) const {
+    Answer answer{preferred};
     for (std::size_t k = 0; k < planes_.size(); ++k) {
       const HalfPlane& plane = planes_[k];
       const auto is_broken = [&](std::size_t i) {
@@ -71,7 +74,7 @@ class HalfPlanes {
         const float least = stretch.least[i];
         const float most = stretch.most[i];
         const Vec2 along = right_of(plane.normal[i]);
-        const Vec2 on_edge = plane.normal[i] * offset + along * lesser(greater(dot(wanted[i], along), least), most);
+        const Vec2 on_edge = plane.normal[i] * offset + along * lesser(greater(dot(preferred[i], along), least), most);
         const float shortfall = greater(offset - max_speed_, least - most);
         answer.failed[i] = greater(answer.failed[i], broken && shortfall > 0 ? 1 : 0);
         answer.velocity.set(i, choose(broken, on_edge, answer.velocity[i]));

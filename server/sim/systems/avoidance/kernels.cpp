@@ -1,4 +1,4 @@
-// Compiles the squad's stages once for each instruction set.
+// Compiles the arithmetic stages of avoidance once for each instruction set.
 #include "server/sim/systems/avoidance/orca.h"
 #include "server/sim/systems/avoidance/preferred_velocity.h"
 
@@ -11,12 +11,14 @@ HWY_BEFORE_NAMESPACE();
 namespace drover::HWY_NAMESPACE {
 namespace {
 
-template <void (*Stage)(Squad&)>
-HWY_FLATTEN void compiled(Squad& squad) {
-  Stage(squad);
+template <void (*Stage)(AvoidanceBatch&)>
+HWY_FLATTEN void compiled(AvoidanceBatch& batch) {
+  Stage(batch);
 }
 
-SquadKernels kernels() { return {compiled<size_up_neighbors>, compiled<mind_manners>, compiled<keep_clear>}; }
+AvoidanceKernels kernels() {
+  return {compiled<build_orca_planes>, compiled<adjust_preferred_velocity>, compiled<solve_velocity>};
+}
 
 }  // namespace
 }  // namespace drover::HWY_NAMESPACE
@@ -27,7 +29,7 @@ namespace drover {
 
 HWY_EXPORT(kernels);
 
-SquadKernels squad_kernels(Simd simd) {
+AvoidanceKernels avoidance_kernels(Simd simd) {
   return simd == Simd::kScalar ? HWY_STATIC_DISPATCH(kernels)() : HWY_DYNAMIC_DISPATCH(kernels)();
 }
 

@@ -1,4 +1,4 @@
-// Each lane is one candidate, and they keep their order, so the vector's width cannot change a result.
+// Each lane is one candidate, and the candidates keep their order, so the vector's width cannot change a result.
 #include "server/sim/systems/avoidance/neighbor_search.h"
 
 #include <tuple>
@@ -38,7 +38,7 @@ HWY_INLINE std::size_t collect(Lanes d, const Crowd& crowd, PointGrid::Run run, 
   return count;
 }
 
-/// Moves the nearest to the front, by rising row. Of those as near as the last one kept, it takes the rows closest to
+/// Moves the nearest neighbours to the front, by rising row. A tie goes to the row closest to
 /// the agent's own, so that a pile on one point does not all push against the same few.
 HWY_NOINLINE void keep_nearest(const Crowd& crowd, Row self, std::span<Row> rows) {
   using Rank = std::tuple<float, Row, Row>;
@@ -48,26 +48,26 @@ HWY_NOINLINE void keep_nearest(const Crowd& crowd, Row self, std::span<Row> rows
     const float gap = distance({crowd.x[row], crowd.y[row]}, {crowd.x[self], crowd.y[self]}) - crowd.radius[row];
     return Rank{gap, std::max(row, self) - std::min(row, self), row};
   });
-  std::ranges::nth_element(ranks, ranks.begin() + kMaxAvoided);
-  for (std::size_t i = 0; i < kMaxAvoided; ++i) rows[i] = std::get<2>(ranks[i]);
-  std::ranges::sort(rows.first(kMaxAvoided));
+  std::ranges::nth_element(ranks, ranks.begin() + kMaxNeighbors);
+  for (std::size_t i = 0; i < kMaxNeighbors; ++i) rows[i] = std::get<2>(ranks[i]);
+  std::ranges::sort(rows.first(kMaxNeighbors));
 }
 
-template <std::size_t MostLanes>
+template <std::size_t MaxLanes>
 HWY_FLATTEN void search_with(const Crowd& crowd, const PointGrid& grid, std::span<Search> searches) {
   thread_local std::vector<Row> room;
   if (room.size() < crowd.x.size()) room.resize(crowd.x.size());
   const std::span<Row> found = room;
   for (Search& search : searches) {
-    const Presence& self = crowd.bodies[search.self];
+    const AvoidanceBody& self = crowd.bodies[search.self];
     std::size_t count = 0;
     grid.for_each_run(Box::around(self.position, search.range + self.radius + crowd.widest + 0.01F),
                       [&](PointGrid::Run run) HWY_ATTR {
-                        count += collect(hn::CappedTag<float, MostLanes>(), crowd, run, search, &found[count]);
+                        count += collect(hn::CappedTag<float, MaxLanes>(), crowd, run, search, &found[count]);
                       });
-    if (count > kMaxAvoided) keep_nearest(crowd, search.self, found.first(count));
+    if (count > kMaxNeighbors) keep_nearest(crowd, search.self, found.first(count));
     search.in_range = count;
-    for (std::size_t i = 0; i < kMaxAvoided; ++i) search.rows[i] = found[i];
+    for (std::size_t i = 0; i < kMaxNeighbors; ++i) search.rows[i] = found[i];
   }
 }
 

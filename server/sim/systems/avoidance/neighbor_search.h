@@ -9,17 +9,17 @@
 
 namespace drover {
 
-inline constexpr std::size_t kMaxAvoided = 16;
+inline constexpr std::size_t kMaxNeighbors = 16;
 
 struct Search {
   Row self = 0;
-  float range = 0;  ///< From its surface to theirs.
+  float range = 0;  ///< From the agent's surface to a neighbour's.
 
   std::size_t in_range = 0;
-  std::array<Row, kMaxAvoided> rows{};
+  std::array<Row, kMaxNeighbors> rows{};
 
-  /// By rising row: those in range, or if they are too many, the nearest.
-  [[nodiscard]] std::span<const Row> found() const { return std::span(rows).first(std::min(in_range, kMaxAvoided)); }
+  /// By rising row: the neighbours in range or, if there are too many, the nearest of them.
+  [[nodiscard]] std::span<const Row> found() const { return std::span(rows).first(std::min(in_range, kMaxNeighbors)); }
 };
 
 void search_neighbors(const Crowd& crowd, const PointGrid& grid, Simd simd, std::span<Search> searches);

@@ -1,4 +1,4 @@
-// Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha), for a squad.
+// Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha), for a batch of lanes.
 #pragma once
 
 #include "server/sim/systems/avoidance/avoidance_batch.h"
@@ -11,7 +11,8 @@ struct Escape {
   float change = 0;
 };
 
-/// From a body at `offset` that touches at the distance `both`, for `1 / per_horizon` seconds.
+/// The escape from a body at `offset`, which touches the agent at the distance `both`, that is good for `1 /
+/// per_horizon` seconds.
 inline Escape escape(Vec2 offset, Vec2 relative, float both, float per_horizon) {
   constexpr float kTiny = 1e-12F;
   constexpr float kPartingSeconds = 0.25F;  // bodies that overlap already are asked to part in this long
@@ -32,33 +33,33 @@ inline Escape escape(Vec2 offset, Vec2 relative, float both, float per_horizon) 
   return {normal, overlap ? (both - size) * (1 / kPartingSeconds) - opening : to_clear};
 }
 
-/// Works out how each neighbour stands to its agent, and the velocities that keep clear of it.
-inline void size_up_neighbors(Squad& squad) {
-  const Presences& own = squad.own;
-  const float radius = squad.limits.radius;
-  const float per_horizon = 1 / squad.horizon_s;
-  const float touching_range = squad.touching_range;
-  squad.may_touch.fill(0);
-  squad.least_gap_to_settled.fill(kUnlimited);
-  for (std::size_t k = 0; k < squad.rank_count; ++k) {
-    Neighbors& other = squad.ranks[k];
-    HalfPlane& plane = squad.planes[squad.wall_count + k];
+/// Works out where each neighbour is relative to its agent, and the half-plane of velocities that keep clear of it.
+inline void build_orca_planes(AvoidanceBatch& batch) {
+  const AvoidanceBodies& own = batch.own;
+  const float radius = batch.limits.radius;
+  const float per_horizon = 1 / batch.horizon_s;
+  const float touching_range = batch.touching_range;
+  batch.may_touch.fill(0);
+  batch.least_gap_to_settled.fill(kUnlimited);
+  for (std::size_t k = 0; k < batch.rank_count; ++k) {
+    Neighbors& other = batch.ranks[k];
+    HalfPlane& plane = batch.planes[batch.wall_count + k];
     in_lanes([&, rank = static_cast<float>(k), bit = 1U << k](std::size_t i) {
-      const bool present = rank < squad.neighbor_count[i];
+      const bool present = rank < batch.neighbor_count[i];
       const Vec2 offset = other.position[i] - own.position[i];
       const float both = other.radius[i] + radius;
       const float gap = length(offset) - both + (present ? 0 : kUnlimited);
       const float shares = length_squared(other.destination[i] - own.destination[i]) < square(radius) ? 1 : 0;
       other.gap[i] = gap;
       other.toward.set(i, unit(offset));
-      other.way.set(i, unit(other.wish[i]));
+      other.way.set(i, unit(other.intent[i]));
       other.shares_destination[i] = shares;
-      squad.may_touch[i] |= gap < touching_range ? bit : 0;
-      squad.least_gap_to_settled[i] =
-          lesser(squad.least_gap_to_settled[i], other.settled[i] * shares > 0 ? gap : kUnlimited);
+      batch.may_touch[i] |= gap < touching_range ? bit : 0;
+      batch.least_gap_to_settled[i] =
+          lesser(batch.least_gap_to_settled[i], other.settled[i] * shares > 0 ? gap : kUnlimited);
 
-      // A hunter does not shy from its quarry. It is only stopped by it.
-      const bool hunted = rank == squad.quarry[i];
+      // A hunter does not avoid its quarry. Only the resolving of overlaps stops it.
+      const bool hunted = rank == batch.quarry[i];
       const Escape out = escape(offset, own.velocity[i] - other.velocity[i], both, per_horizon);
       const float least = dot(own.velocity[i], out.normal) + (1 - other.share[i]) * out.change;
       plane.normal.set(i, choose(present, out.normal, {}));
@@ -67,17 +68,17 @@ inline void size_up_neighbors(Squad& squad) {
   }
 }
 
-/// Each agent turns toward the best velocity by its own force, and takes more than that only to keep clear.
-inline void keep_clear(Squad& squad) {
-  const Limits limits = squad.limits;
-  HalfPlanes allowed(std::span(squad.planes).first(squad.wall_count + squad.rank_count), limits.max_speed);
-  const Vec2s best = allowed.nearest(squad.wanted);
+/// Each agent turns toward the best velocity by its own force, and uses more force than that only to keep clear.
+inline void solve_velocity(AvoidanceBatch& batch) {
+  const Limits limits = batch.limits;
+  HalfPlanes allowed(std::span(batch.planes).first(batch.wall_count + batch.rank_count), limits.max_speed);
+  const Vec2s best = allowed.nearest(batch.preferred);
   in_lanes([&](std::size_t i) {
-    const Vec2 own = squad.own.velocity[i] - squad.drift[i];
+    const Vec2 own = batch.own.velocity[i] - batch.drift[i];
     const Vec2 turned = capped(own + capped(best[i] - own, limits.max_acceleration * limits.dt_s), limits.max_speed);
-    squad.chosen.set(i, choose(length_squared(best[i] - squad.own.wish[i]) > 0, turned, squad.chosen[i]));
+    batch.chosen.set(i, choose(length_squared(best[i] - batch.own.intent[i]) > 0, turned, batch.chosen[i]));
   });
-  squad.chosen = allowed.nearest(squad.chosen);
+  batch.chosen = allowed.nearest(batch.chosen);
 }
 
 }  // namespace drover

@@ -1,36 +1,36 @@
+#include "server/sim/spatial/neighbor_sums.h"
 #include "server/sim/systems/avoidance/avoidance.h"
 
 namespace drover {
 namespace {
 
-/// As shares of the sum of two radii: the overlap that is let be, and the overlap at which another round is run.
-constexpr float kLetBe = 0.02F;
+/// As shares of the sum of two radii: the overlap that is left alone, and the overlap at which another round is run.
+constexpr float kAllowedOverlap = 0.02F;
 constexpr float kTooDeep = 0.05F;
 constexpr int kMaxRounds = 40;
 
-/// Returns the overlap that it found, as a share.
-float push_apart(State& state, Pair pair) {
-  Kinematics& next = state.agents.next;
-  const Crowd& crowd = state.crowd;
+/// Returns the overlap that it found, as a share of the sum of the two radii.
+float push_apart(const WorldView& world, const Crowd& crowd, Pair pair, SlotColumn<MotionState>& motions,
+                 Kinematics& next) {
   const float both = crowd.radius[pair.first] + crowd.radius[pair.second];
   const Vec2 offset = next.position(pair.first) - next.position(pair.second);
-  if (length_squared(offset) >= square(both * (1 - kLetBe))) return 0;
+  if (length_squared(offset) >= square(both * (1 - kAllowedOverlap))) return 0;
 
   const float overlap = both - length(offset);
   const Vec2 away =
       length_squared(offset) > square(kSamePoint)
           ? normalize(offset)
-          : state.random(Random::Use::kParting, state.agents.tags[pair.first].id).direction(state.tick + pair.second);
+          : world.random(Random::Use::kParting, world.agents.tags[pair.first].id).direction(world.tick + pair.second);
   const auto push = [&](Row row, Vec2 move) {
-    const Slide slide = state.arena.slide(next.position(row), crowd.radius[row], move);
+    const Slide slide = world.arena.slide(next.position(row), crowd.radius[row], move);
     next.set_position(row, slide.position);
-    if (slide.wrapped) ++state.agents.record(row).jumps;
+    if (slide.wrapped) ++motions[world.slot_of(row)].jumps;
   };
-  // The heavier gives less, and one that does not avoid gives nothing.
-  const auto mass_of = [&](Row row) { return state.kinds[state.agents.tags[row].kind].definition.mass; };
+  // The heavier body gives way less, and a body without avoidance does not give way at all.
+  const auto mass_of = [&](Row row) { return world.kind_of(row).definition.mass; };
   const float share =
       crowd.bodies[pair.second].share == 0 ? 1 : mass_of(pair.second) / (mass_of(pair.first) + mass_of(pair.second));
-  const Vec2 parting = away * (overlap - both * kLetBe / 2);
+  const Vec2 parting = away * (overlap - both * kAllowedOverlap / 2);
   push(pair.first, parting * share);
   if (share < 1) push(pair.second, parting * (share - 1));
   return overlap / both;
@@ -38,17 +38,19 @@ float push_apart(State& state, Pair pair) {
 
 }  // namespace
 
-/// On one thread: each push must see those before it for a jam to clear in a few rounds, and few pairs ever overlap.
-void separate_bodies(State& state) {
-  if (!state.has_avoidance()) return;
+/// This runs on one thread. Each push must see those before it for a jam to clear in a few rounds, and few pairs ever
+/// overlap.
+float resolve_overlaps(const WorldView& world, const Crowd& crowd, const PairsByJob& pairs,
+                       SlotColumn<MotionState>& motions, Kinematics& next) {
+  if (!world.tables.has_avoidance) return 0;
   float deepest = 1;
   for (int round = 0; round < kMaxRounds && deepest > kTooDeep; ++round) {
     deepest = 0;
-    for (const std::vector<Pair>& pairs : state.crowd.pairs) {
-      for (const Pair pair : pairs) deepest = std::max(deepest, push_apart(state, pair));
+    for (const std::vector<Pair>& some : pairs) {
+      for (const Pair pair : some) deepest = std::max(deepest, push_apart(world, crowd, pair, motions, next));
     }
   }
-  state.longest_step += 2 * state.crowd.widest;
+  return 2 * crowd.widest;
 }
 
 }  // namespace drover

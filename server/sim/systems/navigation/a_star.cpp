@@ -9,13 +9,15 @@ void AStar::start(const NavGrid& grid, Node start, Node goal) {
   start_ = nearest_ = start;
   goal_ = goal;
   nearest_gap_ = grid.least_cost(start, goal);
+  progress_ = {};
   marks_.reset(grid.size());
   marks_[start] = kSeen;
   heap_.assign(1, {nearest_gap_, 0, start});
 }
 
 bool AStar::advance(std::int64_t& budget) {
-  // Of two that promise alike, the further along goes first. The order is total, so any library's heap gives the same.
+  // Of two nodes with equal estimates, the one further along goes first. The order is total, so the result does not
+  // depend on the library's heap.
   const auto later = [](const Open& a, const Open& b) {
     return std::tie(a.estimate, b.cost, a.node) > std::tie(b.estimate, a.cost, b.node);
   };
@@ -26,6 +28,7 @@ bool AStar::advance(std::int64_t& budget) {
     std::ranges::pop_heap(heap_, later);
     const Open open = heap_.back();
     heap_.pop_back();
+    progress_.add(open.cost ^ (std::uint64_t{open.node} << 32U));
     if (open.cost > marks_[open.node] >> kCostShift) continue;
     if (open.estimate - open.cost < nearest_gap_) {
       nearest_gap_ = open.estimate - open.cost;

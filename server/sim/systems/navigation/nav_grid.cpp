@@ -3,7 +3,7 @@
 namespace drover {
 namespace {
 
-/// At this many radii between nodes, an unbroken chain of them runs through any gap four radii wide, at any angle.
+/// At this many radii between nodes, an unbroken chain of nodes runs through any gap four radii wide, at any angle.
 constexpr float kSpacingInRadii = 1.125F;
 /// A grid that would have more nodes is made coarser, and may then miss the narrowest gaps.
 constexpr float kMaxNodes = 64e6F;
@@ -87,10 +87,10 @@ void NavGrid::block_near(const Capsule& capsule, float reach, const Box& area) {
 void NavGrid::redraw(const Arena& arena, const Box& area) {
   // With this much room at two neighbouring nodes, the body also fits everywhere between them. Cells and edges lie
   // along the lattice, so for those the radius is enough, unless the lattice has had to be coarser than the cells.
-  const float berth = length({radius_, layout_.spacing / 2});
+  const float room = length({radius_, layout_.spacing / 2});
   const TileMap* tiles = arena.tiles();
-  const float square_berth = tiles != nullptr && layout_.spacing > tiles->cell_size() ? berth : radius_ - Arena::kSkin;
-  const Box changed = area.grown(berth + layout_.spacing);
+  const float cell_room = tiles != nullptr && layout_.spacing > tiles->cell_size() ? room : radius_ - Arena::kSkin;
+  const Box changed = area.grown(room + layout_.spacing);
   const Box drawn = changed.grown(layout_.spacing);
   const Box inside = Box{{}, arena.size()}.grown(Arena::kSkin - radius_);
   for_each_node(changed, [&](Node at, Vec2 point) {
@@ -98,15 +98,15 @@ void NavGrid::redraw(const Arena& arena, const Box& area) {
     costs_[at] = inside.contains(point) ? ground : TileMap::kBlocked;
   });
   // The insides of polygons stay open. Their outlines cut them off, which is all that a search needs.
-  arena.for_each_capsule(drawn.grown(berth), [&](const Capsule& capsule) {
+  arena.for_each_capsule(drawn.grown(room), [&](const Capsule& capsule) {
     if (capsule.obstacle == Arena::kEdge) return;
-    if (capsule.obstacle == Arena::kTile) return block_near(capsule, square_berth, drawn);
-    if (!arena.obstacles()[capsule.obstacle].moves()) block_near(capsule, berth, drawn);
+    if (capsule.obstacle == Arena::kTile) return block_near(capsule, cell_room, drawn);
+    if (!arena.obstacles()[capsule.obstacle].moves()) block_near(capsule, room, drawn);
   });
 }
 
-std::optional<Node> NavGrid::foothold(const Arena& arena, Vec2 point) const {
-  // An open node has no wall within the radius, so that near it nothing need be tested.
+std::optional<Node> NavGrid::entry_node(const Arena& arena, Vec2 point) const {
+  // An open node has no wall within the radius, so a point that near to the node needs no test.
   const Node nearest = node_at(point);
   const auto is_reachable = [&](Node at, Vec2 place) {
     return costs_[at] != TileMap::kBlocked &&

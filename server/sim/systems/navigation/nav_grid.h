@@ -5,10 +5,9 @@
 #include <optional>
 
 #include "common/geometry/arena.h"
+#include "server/sim/core/navigator.h"
 
 namespace drover {
-
-using Node = std::uint32_t;
 
 class NavGrid {
  public:
@@ -21,15 +20,15 @@ class NavGrid {
 
   /// The spacing and extent of a grid.
   struct Layout {
-    Vec2 origin;  ///< Of node (0, 0).
+    Vec2 origin;  ///< The position of node (0, 0).
     float spacing = 1;
     int width = 0;
     int height = 0;
 
     friend bool operator==(const Layout&, const Layout&) = default;
 
-    /// Fine enough for the body to find any gap four radii wide, and reaching only as far as there is anything to go
-    /// round. `shapes` bounds the obstacles that stand still, and any that are known to be coming.
+    /// A layout that is fine enough for the body to find any gap four radii wide, and reaching only as far as there is
+    /// anything to go round. `shapes` bounds the obstacles that stand still, and any that are known to be coming.
     static Layout fitting(const Arena& arena, const Box& shapes, float radius);
   };
 
@@ -37,12 +36,12 @@ class NavGrid {
   /// A node for each cell, for a body that fits one.
   explicit NavGrid(const TileMap& cells);
 
-  /// Follows a change to the obstacles within `area`.
+  /// Updates the nodes after a change to the obstacles within `area`.
   void redraw(const Arena& arena, const Box& area);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   [[nodiscard]] float radius() const { return radius_; }
-  /// Including a blocked border, which spares the searches from checking bounds.
+  /// The number of nodes. That includes a blocked border, which spares the searches from checking bounds.
   [[nodiscard]] std::size_t size() const { return costs_.size(); }
 
   [[nodiscard]] Node node(int x, int y) const { return static_cast<Node>((y + 1) * stride() + x + 1); }
@@ -53,10 +52,10 @@ class NavGrid {
   [[nodiscard]] bool covers(Vec2 point) const {
     return Box{layout_.origin, position(layout_.width - 1, layout_.height - 1)}.grown(layout_.spacing).contains(point);
   }
-  /// The nearest, blocked or not.
+  /// The nearest node, blocked or not.
   [[nodiscard]] Node node_at(Vec2 point) const { return node(column_of(point.x), row_of(point.y)); }
-  /// The nearest open node close by with no wall between it and `point`.
-  [[nodiscard]] std::optional<Node> foothold(const Arena& arena, Vec2 point) const;
+  /// The nearest open node that is close to `point` with no wall between the two.
+  [[nodiscard]] std::optional<Node> entry_node(const Arena& arena, Vec2 point) const;
 
   /// Directions 0 to 3 are straight and 4 to 7 diagonal. `direction ^ 2` is the opposite.
   [[nodiscard]] Node step(Node from, unsigned direction) const { return from + steps_[direction]; }
@@ -83,12 +82,12 @@ class NavGrid {
     }
   }
 
-  /// No way between the two costs less.
+  /// A lower bound on the cost of any way between the two nodes.
   [[nodiscard]] std::uint64_t least_cost(Node from, Node to) const;
   [[nodiscard]] std::uint8_t cheapest() const { return cheapest_; }
-  /// Whether some ground is dearer than other.
+  /// Whether some ground is dearer than other ground.
   [[nodiscard]] bool has_terrain() const { return has_terrain_; }
-  /// Of a straight line, in metres of ordinary ground.
+  /// The cost of a straight line, in metres of ordinary ground.
   [[nodiscard]] float terrain_cost(Vec2 from, Vec2 to) const;
 
  private:

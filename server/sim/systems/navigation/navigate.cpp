@@ -7,23 +7,25 @@ namespace drover {
 namespace {
 
 using Plan = Navigator::Plan;
-using Told = Navigator::Told;
+using Report = Navigator::Report;
 
 /// An agent looks along its way this often, and whenever it comes to its waypoint.
 constexpr float kLookSeconds = 0.25F;
-/// In nodes. A crowd's cost is only in the field, so then it keeps closer to what the field says.
-constexpr std::size_t kLongestLook = 32;
-constexpr std::size_t kLookInACrowd = 8;
+/// How many nodes an agent looks ahead. The cost of a crowd is only in the field, so with `crowd_cost` the agent keeps
+/// closer to what the field says.
+constexpr std::size_t kMaxLookAhead = 32;
+constexpr std::size_t kCrowdLookAhead = 8;
 /// An agent that has a way does not keep looking for a destination further off than this, in metres.
-constexpr float kFarthestGlance = 60;
+constexpr float kMaxDirectDistance = 60;
 
-class Pilot {
+class WaypointFinder {
  public:
-  Pilot(const State& state, Row row, const Self& self, const Navigate& rule, Navigator& navigator)
-      : state_(state),
-        grid_(state.planner.grid_of(state.agents.tags[row].kind)),
-        self_(self),
-        rule_(rule),
+  WaypointFinder(const NavigationInput& input, Navigator& navigator)
+      : arena_(input.world.arena),
+        planner_(input.planner),
+        grid_(planner_.grid_of(input.world.agents.tags[input.row].kind)),
+        self_(input.self),
+        rule_(input.rule),
         navigator_(navigator) {}
 
   void look() {
@@ -31,11 +33,11 @@ class Pilot {
     navigator.has_waypoint = navigator.at_end = false;
     navigator.direct = can_go_straight();
     if (navigator.direct) {
-      navigator.cut_off = false;
+      navigator.unreachable = false;
       navigator.route.clear();
       if (navigator.plan != Plan::kField) navigator.plan = Plan::kNone;
     } else if (navigator.plan == Plan::kNone) {
-      navigator.plan = Plan::kAsking;
+      navigator.plan = Plan::kRequested;
     } else if (navigator.plan == Plan::kField) {
       look_along_field();
     } else if (!navigator.route.empty()) {
@@ -45,27 +47,27 @@ class Pilot {
 
  private:
   [[nodiscard]] bool sees(Vec2 point) const {
-    return state_.arena.is_open(self_.position, point, self_.limits.radius, false);
+    return arena_.is_open(self_.position, point, self_.limits.radius, false);
   }
 
-  /// A destination that is nearer to a wall than the agent's radius counts as seen if the agent can get beside it.
+  /// A destination that is nearer to a wall than the agent's radius counts as seen if the agent can get next to it.
   [[nodiscard]] bool can_go_straight() const {
     const Vec2 destination = navigator_.destination;
     const float metres = distance(self_.position, destination);
     // The way to a place beyond the grid ends at the grid's edge, so that place must be looked for at any distance.
     const bool on_grid = grid_.covers(destination);
-    if (on_grid && metres > kFarthestGlance && navigator_.plan != Plan::kNone) return false;
-    if (on_grid && metres > kLookInACrowd * grid_.layout().spacing && rule_.crowd_cost > 0) return false;
+    if (on_grid && metres > kMaxDirectDistance && navigator_.plan != Plan::kNone) return false;
+    if (on_grid && metres > kCrowdLookAhead * grid_.layout().spacing && rule_.crowd_cost > 0) return false;
     const float least = metres * static_cast<float>(grid_.cheapest()) / TileMap::kOrdinary;
     if (metres > 2 * grid_.layout().spacing && grid_.terrain_cost(self_.position, destination) > 1.01F * least)
       return false;
     const float short_by = std::min(metres, self_.limits.radius + grid_.layout().spacing / 2);
     const Vec2 beside = destination - normalize(destination - self_.position) * short_by;
-    return sees(beside) && state_.arena.is_open(beside, destination, 0, false);
+    return sees(beside) && arena_.is_open(beside, destination, 0, false);
   }
 
-  /// Takes as its waypoint the furthest of `ahead` that it can see and that is no dearer to go straight to, trying
-  /// fewer and fewer. Returns its index.
+  /// Takes as the waypoint the furthest node of `ahead` that the agent can see and that is no dearer to go straight to.
+  /// It tries ever nearer nodes, and returns the index of the node that it took.
   std::optional<std::size_t> aim_along(std::span<const Node> ahead) {
     for (std::size_t count = ahead.size(); count > 0; count = count * 2 / 3) {
       const Vec2 point = grid_.position(ahead[count - 1]);
@@ -74,7 +76,7 @@ class Pilot {
         continue;
       // The next few nodes need be only roughly in line. The walls then funnel a body into a door that just fits it.
       const bool close = distance(self_.position, point) < 2.5F * grid_.layout().spacing;
-      if (!state_.arena.is_open(self_.position, point, self_.limits.radius * (close ? 0.5F : 1), false)) continue;
+      if (!arena_.is_open(self_.position, point, self_.limits.radius * (close ? 0.5F : 1), false)) continue;
       navigator_.waypoint = point;
       navigator_.has_waypoint = true;
       return count - 1;
@@ -92,26 +94,26 @@ class Pilot {
   }
 
   void look_along_field() {
-    const FlowField* field = state_.planner.field(navigator_.field);
-    const std::optional<Node> foothold = field != nullptr ? grid_.foothold(state_.arena, self_.position) : std::nullopt;
-    if (!foothold || field == nullptr) return;
-    Flow flow = field->get(*foothold);
+    const FlowField* field = planner_.field(navigator_.field);
+    const std::optional<Node> entry_node = field != nullptr ? grid_.entry_node(arena_, self_.position) : std::nullopt;
+    if (!entry_node || field == nullptr) return;
+    Flow flow = field->get(*entry_node);
     navigator_.off_field = !flow.is_known();
     if (navigator_.off_field) return;
-    navigator_.cut_off = flow.is_cut_off();
+    navigator_.unreachable = flow.is_unreachable();
 
-    std::array<Node, kLongestLook> ahead{*foothold};
+    std::array<Node, kMaxLookAhead> ahead{*entry_node};
     std::size_t count = 1;
-    for (const std::size_t most = rule_.crowd_cost > 0 ? kLookInACrowd : kLongestLook; count < most && !flow.is_end();
-         ++count) {
+    for (const std::size_t most = rule_.crowd_cost > 0 ? kCrowdLookAhead : kMaxLookAhead;
+         count < most && !flow.is_end(); ++count) {
       ahead[count] = grid_.step(ahead[count - 1], flow.direction());
       flow = field->get(ahead[count]);
     }
     const std::optional<std::size_t> index = aim_along(std::span(ahead).first(count));
     navigator_.at_end = flow.is_end() && index == count - 1;
     if (index) return;
-    // It is so close to a corner that its body cannot go straight even to the nearest node. It will slide there.
-    navigator_.waypoint = grid_.position(*foothold);
+    // The agent is so close to a corner that its body cannot go straight even to the nearest node. It will slide there.
+    navigator_.waypoint = grid_.position(*entry_node);
     navigator_.has_waypoint = true;
   }
 
@@ -119,78 +121,81 @@ class Pilot {
     const std::span<const Node> route = navigator_.route;
     std::uint32_t& progress = navigator_.progress;
     std::optional<std::size_t> index =
-        aim_along(route.subspan(progress, std::min(kLongestLook, route.size() - progress)));
-    // It may have been pushed out of sight of its waypoint, and still see the way that leads there.
+        aim_along(route.subspan(progress, std::min(kMaxLookAhead, route.size() - progress)));
+    // The agent may have been pushed out of sight of its waypoint, and still see the way that leads there.
     while (!index && progress > 0) {
-      const std::uint32_t back = std::min<std::uint32_t>(progress, kLongestLook);
+      const std::uint32_t back = std::min<std::uint32_t>(progress, kMaxLookAhead);
       progress -= back;
       index = aim_along(route.subspan(progress, back));
     }
-    if (!index && state_.arena.is_open(self_.position, grid_.position(route[0]), 0, false)) {
+    if (!index && arena_.is_open(self_.position, grid_.position(route[0]), 0, false)) {
       index = 0;
       navigator_.waypoint = grid_.position(route[0]);
       navigator_.has_waypoint = true;
     }
     if (!index) {
       navigator_.route.clear();
-      if (navigator_.plan == Plan::kRoute) navigator_.plan = Plan::kAsking;
+      if (navigator_.plan == Plan::kRoute) navigator_.plan = Plan::kRequested;
       return;
     }
     progress += static_cast<std::uint32_t>(*index);
     navigator_.at_end = progress + 1 == route.size();
   }
 
-  const State& state_;
+  const Arena& arena_;
+  const Planner& planner_;
   const NavGrid& grid_;
   const Self& self_;
-  const Navigate& rule_;
+  const Navigation& rule_;
   Navigator& navigator_;
 };
 
-/// Only a field toward a quarry follows it. Any other plan is for one place, and is dropped when the destination has
-/// moved well away from that.
+/// Only a field toward a quarry follows that quarry. Any other plan is for one place, and is dropped when the
+/// destination has moved well away from that place.
 void follow_destination(Navigator& navigator, const Self& self, const Body& target) {
   const bool for_one_place = navigator.plan == Plan::kRoute || navigator.plan == Plan::kQueued ||
                              (navigator.plan == Plan::kField && target.id == kNoAgent);
   const bool moved = distance(navigator.destination, target.position) >=
                      std::max(0.2F * distance(self.position, target.position), self.limits.radius);
   if ((for_one_place && !moved) || navigator.plan == Plan::kQueued) return;
-  if (for_one_place) navigator.plan = Plan::kAsking;
+  if (for_one_place) navigator.plan = Plan::kRequested;
   if (moved && target.id == kNoAgent) navigator.direct = navigator.looked = false;
   navigator.destination = target.position;
 }
 
-void tell(Navigator& navigator, const Self& self, bool arrived, bool left, std::vector<Event>& events) {
-  if (arrived && navigator.told != Told::kArrived) {
-    navigator.told = Told::kArrived;
+/// Reports an arrival or an unreachable target once, and again only after the agent has `left`.
+void report(Navigator& navigator, const Self& self, bool arrived, bool left, std::vector<Event>& events) {
+  if (arrived && navigator.reported != Report::kArrived) {
+    navigator.reported = Report::kArrived;
     events.emplace_back(Arrived{self.id, self.position});
-  } else if (!arrived && navigator.cut_off && navigator.told != Told::kUnreachable) {
-    navigator.told = Told::kUnreachable;
+  } else if (!arrived && navigator.unreachable && navigator.reported != Report::kUnreachable) {
+    navigator.reported = Report::kUnreachable;
     events.emplace_back(Unreachable{self.id, navigator.destination});
-  } else if (left && !navigator.cut_off) {
-    navigator.told = Told::kNothing;
+  } else if (left && !navigator.unreachable) {
+    navigator.reported = Report::kNothing;
   }
 }
 
-void look_if_due(State& state, Row row, const Self& self, const Navigate& rule) {
-  Navigator& navigator = state.navigator(row);
+void look_if_due(const NavigationInput& input, Navigator& navigator, CrowdMemory& crowd_memory) {
+  const Self& self = input.self;
   const Limits& limits = self.limits;
   const auto period = static_cast<std::uint64_t>(kLookSeconds / limits.dt_s) + 1;
   const bool waiting = (navigator.plan == Plan::kQueued && navigator.route.empty()) ||
-                       (navigator.plan == Plan::kField && state.planner.field(navigator.field) == nullptr);
+                       (navigator.plan == Plan::kField && input.planner.field(navigator.field) == nullptr);
   const float turning_distance = std::max(limits.radius / 2, 2 * length(self.velocity) * limits.dt_s);
   const bool at_waypoint =
       navigator.has_waypoint && !navigator.at_end && distance(self.position, navigator.waypoint) < turning_distance;
-  const bool just_told = !navigator.direct && !navigator.has_waypoint && !waiting && !navigator.looked;
-  if ((state.tick + self.id) % period == 0 || at_waypoint || just_told) {
-    const bool was_cut_off = navigator.cut_off;
-    Pilot(state, row, self, rule, navigator).look();
-    if (was_cut_off && !navigator.cut_off) state.agents.record(row).settled = false;  // that was short of its target
-    navigator.looked = (navigator.plan != Plan::kAsking && !waiting) || navigator.has_waypoint;
+  const bool has_new_plan = !navigator.direct && !navigator.has_waypoint && !waiting && !navigator.looked;
+  if ((input.world.tick + self.id) % period == 0 || at_waypoint || has_new_plan) {
+    const bool was_unreachable = navigator.unreachable;
+    WaypointFinder(input, navigator).look();
+    // An agent that settled while its target was unreachable settled short of that target.
+    if (was_unreachable && !navigator.unreachable) crowd_memory.settled = false;
+    navigator.looked = (navigator.plan != Plan::kRequested && !waiting) || navigator.has_waypoint;
   }
 }
 
-/// A waypoint that is near is round a corner, so it slows for it.
+/// A waypoint that is near is round a corner, so the agent slows for it.
 Steering head_for(const Self& self, Vec2 waypoint) {
   const Limits& limits = self.limits;
   constexpr float kCornerPace = 0.4F;
@@ -204,35 +209,56 @@ Steering head_for(const Self& self, Vec2 waypoint) {
 
 }  // namespace
 
-Steering navigate(State& state, Row row, const Self& self, const std::optional<Body>& target, const Navigate& rule,
-                  std::vector<Event>& events) {
-  Navigator& navigator = state.navigator(row);
+Steering navigate(const NavigationInput& input, const std::optional<Body>& target, Navigator& navigator,
+                  CrowdMemory& crowd_memory, std::vector<Event>& events) {
   if (!target) {
     navigator = {};
     return {};
   }
+  const WorldView& world = input.world;
+  const Navigation& rule = input.rule;
+  const Self& self = input.self;
   const Limits& limits = self.limits;
-  const std::optional<Row> attended = attended_as(state, row, rule.target);
-  const bool is_attended = attended && state.agents.tags[*attended].id == target->id;
-  if (const AgentId id = is_attended ? target->id : kNoAgent; id != navigator.attended) navigator = {.attended = id};
+  const std::optional<Row> focus = focus_as(world, input.row, rule.target);
+  const bool is_focus = focus && world.agents.tags[*focus].id == target->id;
+  if (const AgentId id = is_focus ? target->id : kNoAgent; id != navigator.focus) navigator = {.focus = id};
   follow_destination(navigator, self, *target);
-  look_if_due(state, row, self, rule);
+  look_if_due(input, navigator, crowd_memory);
 
-  const Kind& quarry = is_attended ? state.kind_of(*attended) : state.kinds[rule.target.kind.index];
+  const Kind& quarry = is_focus ? world.kind_of(*focus) : world.tables.kinds[rule.target.kind.index];
   const float reach = rule.stop_distance + limits.radius + (target->id != kNoAgent ? quarry.limits.radius : 0);
   const float left = distance(self.position, target->position) - reach;
-  const bool settled = state.agents.record(row).settled;
-  tell(navigator, self, (navigator.direct && left < 0.1F * limits.radius) || (settled && !navigator.cut_off),
-       left > 2 * limits.radius && !settled, events);
+  const bool settled = crowd_memory.settled;
+  report(navigator, self, (navigator.direct && left < 0.1F * limits.radius) || (settled && !navigator.unreachable),
+         left > 2 * limits.radius && !settled, events);
 
   if (navigator.direct) return arrive(self, target->position, rule.stop_distance);
-  if (!navigator.has_waypoint) return Steering::settling({});  // it waits for the planner
-  if (navigator.at_end && navigator.cut_off) return arrive(self, navigator.waypoint);
+  if (!navigator.has_waypoint) return Steering::settling({});  // the agent waits for the planner
+  if (navigator.at_end && navigator.unreachable) return arrive(self, navigator.waypoint);
 
   Steering steering = head_for(self, navigator.waypoint);
   steering.destination = target->position;
   steering.stop_distance = rule.stop_distance;
   return steering;
+}
+
+std::vector<Vec2> planned_way(const WorldView& world, const Planner& planner, Row row) {
+  constexpr std::size_t kMaxPoints = 512;
+  const Navigator& navigator = world.components.navigators[world.slot_of(row)];
+  if (navigator.direct || !navigator.has_waypoint) return {};
+  const NavGrid& grid = planner.grid_of(world.agents.tags[row].kind);
+  std::vector<Vec2> way{world.agents.now.position(row)};
+  if (const FlowField* field = navigator.plan == Plan::kField ? planner.field(navigator.field) : nullptr) {
+    for (Node node = grid.node_at(navigator.waypoint); way.size() < kMaxPoints;) {
+      way.push_back(grid.position(node));
+      const Flow flow = field->get(node);
+      if (!flow.is_known() || flow.is_end()) break;
+      node = grid.step(node, flow.direction());
+    }
+  }
+  for (std::size_t i = navigator.progress; i < navigator.route.size() && way.size() < kMaxPoints; ++i)
+    way.push_back(grid.position(navigator.route[i]));
+  return way;
 }
 
 }  // namespace drover

@@ -9,7 +9,7 @@
 
 namespace drover {
 
-/// Makes a search cost in proportion to what it explores, however large the grid.
+/// Paging makes the cost of a search proportional to the area that it explores, however large the grid.
 template <typename Value>
 class Paged {
  public:
@@ -28,8 +28,9 @@ class Paged {
   Value& operator[](Node node) {
     std::unique_ptr<Page>& page = pages_[node / kPageSize];
     if (!page) [[unlikely]] {
-      page = spare_.empty() ? std::make_unique<Page>() : std::move(spare_.back());
-      if (!spare_.empty()) spare_.pop_back();
+      if (spare_.empty()) spare_.push_back(std::make_unique<Page>());
+      page = std::move(spare_.back());
+      spare_.pop_back();
       page->fill({});
       used_.push_back(node / kPageSize);
     }

@@ -1,20 +1,14 @@
-// The system that moves agents from state to state.
+// The system that tests each agent's transitions.
 #pragma once
 
-#include "server/sim/state/world_state.h"
+#include "server/sim/spatial/world_view.h"
+#include "server/sim/systems/state_machine/states.h"
 
 namespace drover {
 
-/// At the end of a tick, so that it knows that tick's contacts: takes each agent's first transition that holds.
-void decide(State& state);
-
-/// Starts the state afresh, even if it is the one that the agent is in.
-void enter_state(State& state, Row row, StateId next);
-
-/// With no `target`, the agent attends to nobody.
-void attend_to(State& state, Row row, std::optional<Row> target);
-
-/// Drops what an agent has worked out about where it is going.
-void forget_way(State& state, Row row);
+/// Runs at the end of a tick, so that the tick's contacts and arrivals are known. Returns each agent's first transition
+/// that holds. Looking for a target updates the agent's blackboard and its flag in `tags`, and nothing else is written.
+std::vector<StateChange> test_transitions(const WorldView& world, std::span<const float> world_values,
+                                          std::span<Tag> tags, SlotColumn<Blackboard>& blackboards);
 
 }  // namespace drover

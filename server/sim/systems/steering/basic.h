@@ -1,25 +1,28 @@
-// The behaviours that need only the agent and what it is looking at.
+// The steering rules that several behaviours build on. Each needs only the agent and what the agent is looking at.
 #pragma once
 
-#include "server/sim/core/random.h"
-#include "server/sim/definition/behavior.h"
+#include "server/sim/core/braking.h"
 #include "server/sim/systems/steering/steering.h"
 
 namespace drover {
 
+/// How far ahead `pursue` and `evade` predict unless they are told otherwise.
+inline constexpr float kDefaultPredictionSeconds = 2;
+
 /// Within this many metres of a place, beyond its own radius, an agent has got there and cannot be stuck.
 inline constexpr float kNearEnough = 1;
 
-/// Heads for a point at full speed, so it overshoots and comes round again.
+/// Heads for a point at full speed, so the agent overshoots and comes round again.
 inline Steering seek(const Self& self, Vec2 target) {
   const Limits& limits = self.limits;
   const Vec2 offset = target - self.position;
   const bool far = length_squared(offset) > square(limits.radius + kNearEnough + limits.max_speed * limits.dt_s);
-  return Steering::velocity(normalize(offset) * limits.max_speed, far ? limits.max_speed : 0).by(target);
+  return Steering::velocity(normalize(offset) * limits.max_speed, far ? limits.max_speed : 0).aimed_at(target);
 }
 
+/// Runs straight away from a point at full speed.
 inline Steering flee(const Self& self, Vec2 threat) {
-  return Steering::velocity(normalize(self.position - threat, self.heading) * self.limits.max_speed).by(threat);
+  return Steering::velocity(normalize(self.position - threat, self.heading) * self.limits.max_speed).aimed_at(threat);
 }
 
 /// The speed at which to approach something `distance` away, so as to stop on it.
@@ -39,47 +42,15 @@ inline Steering arrive(const Self& self, Vec2 target, float stop_distance = 0, V
                                          left > self.limits.radius + kNearEnough ? speed : 0);
   if (target_velocity == Vec2{}) steering.destination = target;
   steering.stop_distance = stop_distance;
-  return steering.by(target);
+  return steering.aimed_at(target);
 }
 
-/// When the agent, at full speed, can first meet a quarry that holds its course. If it never can, the time to where
-/// the quarry is now.
-inline float time_to_meet(const Self& self, const Body& quarry) {
-  const Vec2 offset = quarry.position - self.position;
-  const float speed = std::max(self.limits.max_speed, 1e-3F);
-  const float closing = -dot(offset, quarry.velocity);
-  const float discriminant =
-      square(closing) + (square(speed) - length_squared(quarry.velocity)) * length_squared(offset);
-  const float rate = discriminant >= 0 ? closing + std::sqrt(discriminant) : 0;
-  return rate > 0 ? length_squared(offset) / rate : length(offset) / speed;
-}
-
-/// Heads for where the quarry will be if it holds its course.
-inline Steering pursue(const Self& self, const Body& quarry, float max_prediction_s) {
-  const float lead_s = std::min(time_to_meet(self, quarry), max_prediction_s);
-  return seek(self, quarry.position + quarry.velocity * lead_s);
-}
-
-/// Runs from where the threat will be. The lead is too short for that point to pass the agent, which would turn it
-/// back toward the threat.
+/// Runs from where the threat will be. The lead is too short for that point to pass the agent, which would turn the
+/// agent back toward the threat.
 inline Steering evade(const Self& self, const Body& threat, float max_prediction_s) {
   const float closing_speed = std::max(self.limits.max_speed + length(threat.velocity), 1e-3F);
   const float lead_s = std::min(distance(self.position, threat.position) / closing_speed, max_prediction_s);
   return flee(self, threat.position + threat.velocity * lead_s);
-}
-
-/// Keeps to a point between two others, and moves as that point does.
-inline Steering interpose(const Self& self, const Body& one, const Body& other, float share) {
-  return arrive(self, lerp(one.position, other.position, share), 0, lerp(one.velocity, other.velocity, share));
-}
-
-/// The heading that looks at a point.
-inline Vec2 face(const Self& self, Vec2 target) { return normalize(target - self.position, self.heading); }
-
-/// A force in a random direction, drawn afresh after each interval.
-inline Steering jitter(const Jitter& rule, float mass, const Random& random, double time_s) {
-  return Steering::acceleration(random.direction(static_cast<std::uint64_t>(time_s / rule.interval_s)) *
-                                (rule.strength / mass));
 }
 
 }  // namespace drover

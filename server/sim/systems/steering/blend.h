@@ -20,9 +20,9 @@ class Blender {
         by_priority_(kind.blend == Blend::kPriority),
         keeps_intents_(keeps_intents) {}
 
-  /// Returns the part that it added.
+  /// Returns the part that was added to agent `i`'s total.
   Vec2 add(std::size_t i, Vec2 velocity, const Steering& steering, float weight) {
-    if (steering.asks == Steering::Asks::kNothing) return {};
+    if (steering.request == Steering::Request::kNothing) return {};
     Vec2 part = weighted(velocity, steering, weight * steering.urgency);
     if (keeps_intents_) note_intent(i, steering, weight * steering.urgency, part);
     if (by_priority_) {
@@ -30,7 +30,7 @@ class Blender {
       spent_[i] += length(part);
     }
     total_[i] += part;
-    urge_[i] = std::max(urge_[i], steering.urge);
+    desired_speed_[i] = std::max(desired_speed_[i], steering.desired_speed);
     asked_[i] = true;
     return part;
   }
@@ -43,53 +43,55 @@ class Blender {
   void conclude(const Batch& batch) {
     const Limits limits = limits_;
     const float budget = budget_;
-    for (std::size_t i = 0; i < batch.size() && limits.kinematic; ++i)
-      total_[i] = truncate(asked_[i] ? total_[i] : Vec2{batch.vx[i], batch.vy[i]}, limits.max_speed);
-    if (limits.kinematic) return;
+    if (limits.kinematic) {
+      for (std::size_t i = 0; i < batch.size(); ++i)
+        total_[i] = truncate(asked_[i] ? total_[i] : Vec2{batch.vx[i], batch.vy[i]}, limits.max_speed);
+      return;
+    }
     for (std::size_t i = 0; i < batch.size(); ++i)
       total_[i] = capped(Vec2{batch.vx[i], batch.vy[i]} + capped(total_[i], budget) * limits.dt_s, limits.max_speed);
   }
 
-  /// This and the next are for when it has concluded.
+  /// Call this and `intent` only after `conclude`.
   [[nodiscard]] Vec2 next_velocity(std::size_t i) const { return total_[i]; }
 
-  /// If it keeps intents: the velocity at which its behaviours would balance.
+  /// The velocity at which the agent's behaviours would balance. Only for a blender that keeps intents.
   [[nodiscard]] Intent intent(std::size_t i, Vec2 velocity) const {
-    const Wish& wish = wishes_[i];
-    Intent intent = wish.intent;
-    intent.velocity = limits_.kinematic || wish.weight == 0
+    const IntentSum& sum = intent_sums_[i];
+    Intent intent = sum.intent;
+    intent.velocity = limits_.kinematic || sum.weight == 0
                           ? next_velocity(i)
-                          : capped(velocity + intent.velocity * (limits_.lag_s / wish.weight), limits_.max_speed);
+                          : capped(velocity + intent.velocity * (limits_.lag_s / sum.weight), limits_.max_speed);
     return intent;
   }
 
   /// Not a unit vector; zero if no behaviour asked for a heading.
   [[nodiscard]] Vec2 heading(std::size_t i) const { return heading_[i]; }
-  [[nodiscard]] float urge(std::size_t i) const { return urge_[i]; }
+  [[nodiscard]] float desired_speed(std::size_t i) const { return desired_speed_[i]; }
 
  private:
   static constexpr float kMinResponse = 0.01F;
 
-  struct Wish {
+  struct IntentSum {
     Intent intent;     ///< Its velocity holds the sum of the parts, before any budget.
-    float weight = 0;  ///< Of the behaviours that ask for a velocity.
+    float weight = 0;  ///< The total weight of the behaviours that ask for a velocity.
   };
 
   void note_intent(std::size_t i, const Steering& steering, float weight, Vec2 part) {
-    Wish& wish = wishes_[i];
-    wish.intent.velocity += part;
-    if (steering.asks != Steering::Asks::kAcceleration) wish.weight += weight_of(steering, weight);
-    if (!steering.destination || wish.intent.has_destination()) return;
-    wish.intent.destination = *steering.destination;
-    wish.intent.stop_distance = steering.stop_distance;
+    IntentSum& sum = intent_sums_[i];
+    sum.intent.velocity += part;
+    if (steering.request != Steering::Request::kAcceleration) sum.weight += weight_of(steering, weight);
+    if (!steering.destination || sum.intent.has_destination()) return;
+    sum.intent.destination = *steering.destination;
+    sum.intent.stop_distance = steering.stop_distance;
   }
 
   [[nodiscard]] float weight_of(const Steering& steering, float weight) const {
-    return steering.asks == Steering::Asks::kSettling ? std::min(weight, limits_.lag_s / limits_.dt_s) : weight;
+    return steering.request == Steering::Request::kSettling ? std::min(weight, limits_.lag_s / limits_.dt_s) : weight;
   }
 
   [[nodiscard]] Vec2 weighted(Vec2 velocity, const Steering& steering, float weight) const {
-    if (steering.asks == Steering::Asks::kAcceleration) {
+    if (steering.request == Steering::Request::kAcceleration) {
       return steering.value * (limits_.kinematic ? weight * response_time_s_ : weight);
     }
     weight = weight_of(steering, weight);
@@ -102,11 +104,11 @@ class Blender {
   float response_time_s_;
   bool by_priority_;
   bool keeps_intents_;
-  std::vector<Wish> wishes_ = std::vector<Wish>(keeps_intents_ ? kBatchSize : 0);
+  std::vector<IntentSum> intent_sums_ = std::vector<IntentSum>(keeps_intents_ ? kBatchSize : 0);
   std::array<Vec2, kBatchSize> total_{};
   std::array<Vec2, kBatchSize> heading_{};
   std::array<float, kBatchSize> spent_{};
-  std::array<float, kBatchSize> urge_{};
+  std::array<float, kBatchSize> desired_speed_{};
   std::array<bool, kBatchSize> asked_{};
 };
 

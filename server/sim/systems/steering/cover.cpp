@@ -29,7 +29,7 @@ bool blocks(Outline outline, Vec2 from, Vec2 to, float radius) {
 }
 
 /// The direction that just clears the outline, on whichever side makes the shorter way to `spot`.
-Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float berth) {
+Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float room) {
   const Vec2 straight = normalize(spot - from, {1, 0});
   struct Side {
     float angle = 0;
@@ -40,10 +40,10 @@ Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float berth) {
   for (const Capsule& capsule : outline) {
     for (const Vec2 corner : {capsule.a, capsule.b}) {
       const float squared = length_squared(corner - from);
-      const float wide = capsule.radius + berth;
+      const float wide = capsule.radius + room;
       const float half_width = angle_of({std::sqrt(std::max(squared - square(wide), 0.F)), wide});
       const float bearing = angle_between(straight, corner - from);
-      // A corner that is close spans both sides, and belongs to the one that it lies on.
+      // A corner that is close spans both sides, and belongs to the side that its centre lies on.
       if ((bearing <= 0 || capsule.radius > 0) && bearing - half_width < left.angle)
         left = {bearing - half_width, corner};
       if ((bearing >= 0 || capsule.radius > 0) && bearing + half_width > right.angle)
@@ -51,7 +51,7 @@ Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float berth) {
     }
   }
   const auto detour = [&](const Side& side) {
-    return distance(from, side.corner) + distance(side.corner, spot) + std::abs(side.angle) * berth;
+    return distance(from, side.corner) + distance(side.corner, spot) + std::abs(side.angle) * room;
   };
   // With every corner to one side, the straight way only grazes the outline, and a nudge away from it is enough.
   if (left.angle == 0 || right.angle == 0)
@@ -61,31 +61,29 @@ Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float berth) {
 
 }  // namespace
 
-Steering hide(const Self& self, const Body& threat, const Arena& arena, const Hide& rule) {
+Steering hide(const Self& self, const Body& threat, const Arena& arena, float search_radius, float margin) {
   const float radius = self.limits.radius;
   Outline cover;
   Vec2 spot;
-  float nearest = rule.search_radius;
-  arena.for_each_obstacle(
-      Box::around(self.position, rule.search_radius + radius + rule.margin), [&](std::uint32_t obstacle) {
-        // A few pieces of a long outline are enough to choose from, and keep the cost in proportion to its length.
-        constexpr std::size_t kMaxTried = 8;
-        const Outline outline = arena.outline(obstacle);
-        for (std::size_t i = 0; i < outline.size(); i += (outline.size() + kMaxTried - 1) / kMaxTried) {
-          const Vec2 candidate =
-              arena.confine(spot_behind(outline, outline[i], threat.position, radius + rule.margin), radius);
-          const float away = distance(self.position, candidate);
-          if (away >= nearest || !arena.is_clear(candidate, radius)) continue;
-          cover = outline;
-          spot = candidate;
-          nearest = away;
-        }
-      });
-  if (cover.empty()) return evade(self, threat, Evade{}.max_prediction_s);
+  float nearest = search_radius;
+  arena.for_each_obstacle(Box::around(self.position, search_radius + radius + margin), [&](std::uint32_t obstacle) {
+    // A few pieces of a long outline are enough to choose from, and keep the cost in proportion to its length.
+    constexpr std::size_t kMaxTried = 8;
+    const Outline outline = arena.outline(obstacle);
+    for (std::size_t i = 0; i < outline.size(); i += (outline.size() + kMaxTried - 1) / kMaxTried) {
+      const Vec2 candidate = arena.confine(spot_behind(outline, outline[i], threat.position, radius + margin), radius);
+      const float away = distance(self.position, candidate);
+      if (away >= nearest || !arena.is_clear(candidate, radius)) continue;
+      cover = outline;
+      spot = candidate;
+      nearest = away;
+    }
+  });
+  if (cover.empty()) return evade(self, threat, kDefaultPredictionSeconds);
 
   Steering steering = arrive(self, spot, 0, cover.front().velocity);
   if (blocks(cover, self.position, spot, radius - Arena::kSkin)) {
-    steering.value = way_round(cover, self.position, spot, radius + rule.margin / 2) * length(steering.value);
+    steering.value = way_round(cover, self.position, spot, radius + margin / 2) * length(steering.value);
   }
   return steering;
 }

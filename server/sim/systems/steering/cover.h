@@ -2,13 +2,12 @@
 #pragma once
 
 #include "common/geometry/arena.h"
-#include "server/sim/definition/behavior.h"
 #include "server/sim/systems/steering/steering.h"
 
 namespace drover {
 
-/// Goes to the nearest spot with an obstacle between it and the threat, round that obstacle if need be. With no
-/// cover in reach, it evades.
-Steering hide(const Self& self, const Body& threat, const Arena& arena, const Hide& rule);
+/// Goes to the nearest spot that has an obstacle between itself and the threat, going round that obstacle if need be.
+/// With no cover within `search_radius`, the agent evades.
+Steering hide(const Self& self, const Body& threat, const Arena& arena, float search_radius, float margin);
 
 }  // namespace drover

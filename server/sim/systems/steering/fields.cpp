@@ -7,8 +7,9 @@ namespace {
 
 class FieldAdder {
  public:
-  FieldAdder(const State& state, std::uint32_t index, const Batch& batch, Sensor& sensor, FieldSamples& samples)
-      : state_(state), index_(index), batch_(batch), sensor_(sensor), samples_(samples) {}
+  FieldAdder(const WorldView& world, std::uint32_t index, const Batch& batch, NeighborSensor& sensor,
+             FieldSamples& samples)
+      : world_(world), index_(index), batch_(batch), sensor_(sensor), samples_(samples) {}
 
   void operator()(const UniformField& field) {
     for (std::size_t i = 0; i < batch_.size(); ++i) samples_[i].add(field.vector);
@@ -33,19 +34,19 @@ class FieldAdder {
 
  private:
   [[nodiscard]] float arrival_distance() const {
-    return (batch_.rows.empty() ? 0 : state_.kind_of(batch_.rows.front()).limits.radius) + kNearEnough;
+    return (batch_.rows.empty() ? 0 : world_.kind_of(batch_.rows.front()).limits.radius) + kNearEnough;
   }
 
   void add_source(std::size_t i, const RepelField& field, const Clearance& from, float mass) {
     if (from.distance > field.reach()) return;
-    const Vec2 away = from.distance > kSamePoint ? from.normal / square(from.distance) : sensor_.parting(i);
+    const Vec2 away = from.distance > kSamePoint ? from.normal / square(from.distance) : sensor_.coincident_push(i);
     samples_[i].add(away * (field.strength * mass));
     samples_[i].arrived |= field.strength < 0 && from.distance < arrival_distance();
   }
 
   /// Each obstacle acts once, from the nearest point of its surface.
   void add_obstacles(std::size_t i, const RepelField& field) {
-    const Arena& arena = state_.arena;
+    const Arena& arena = world_.arena;
     const Vec2 position = batch_.position(i);
     arena.for_each_obstacle(Box::around(position, field.reach()), [&](std::uint32_t obstacle) {
       Clearance nearest;
@@ -57,8 +58,8 @@ class FieldAdder {
   }
 
   void add_agents(const RepelField& field) {
-    sensor_.sense(state_.field_senses[index_]);
-    const float strength = field.strength * state_.kinds[field.from.index].definition.mass;
+    sensor_.sense(world_.tables.field_queries[index_]);
+    const float strength = field.strength * world_.tables.kinds[field.from.index].definition.mass;
     for (std::size_t i = 0; i < batch_.size(); ++i) {
       const Vec2 away = sensor_.away(i);
       samples_[i].add(away * strength);
@@ -66,17 +67,18 @@ class FieldAdder {
     }
   }
 
-  const State& state_;
+  const WorldView& world_;
   std::uint32_t index_;
   const Batch& batch_;
-  Sensor& sensor_;
+  NeighborSensor& sensor_;
   FieldSamples& samples_;
 };
 
 }  // namespace
 
-void add_field(const State& state, std::uint32_t field, const Batch& batch, Sensor& sensor, FieldSamples& samples) {
-  std::visit(FieldAdder(state, field, batch, sensor, samples), state.definition.fields[field].rule);
+void add_field(const WorldView& world, std::uint32_t field, const Batch& batch, NeighborSensor& sensor,
+               FieldSamples& samples) {
+  std::visit(FieldAdder(world, field, batch, sensor, samples), world.tables.definition.fields[field].rule);
 }
 
 Vec2 sample(const VortexField& field, Vec2 point) {

@@ -9,23 +9,24 @@ namespace drover {
 struct FieldSample {
   Vec2 value;
   float effort = 0;      ///< The sum of the parts' lengths, which stays large where the parts cancel.
-  bool arrived = false;  ///< Whether it is at something that attracts it.
+  bool arrived = false;  ///< Whether the agent is at a source that attracts it.
 
   void add(Vec2 part) {
     value += part;
     effort += length(part);
   }
-  [[nodiscard]] float urge() const { return arrived ? 0 : effort; }
+  [[nodiscard]] float desired_speed() const { return arrived ? 0 : effort; }
 };
 
 using FieldSamples = std::array<FieldSample, kBatchSize>;
 
 /// Adds the field with this index to the sample of each agent in the batch.
-void add_field(const State& state, std::uint32_t field, const Batch& batch, Sensor& sensor, FieldSamples& samples);
+void add_field(const WorldView& world, std::uint32_t field, const Batch& batch, NeighborSensor& sensor,
+               FieldSamples& samples);
 
-/// Turns like a solid disc within its radius, and slows as 1 / distance beyond.
+/// A vortex turns like a solid disc within its radius, and slows as 1 / distance beyond.
 Vec2 sample(const VortexField& field, Vec2 point);
-/// Bilinear between the cells' centres, and zero outside the area.
+/// A grid is bilinear between the cells' centres, and zero outside its area.
 Vec2 sample(const GridField& field, Vec2 point);
 
 }  // namespace drover

@@ -1,47 +1,52 @@
+#include "server/sim/systems/steering/formation_slots.h"
+
 #include <utility>
 
 #include "server/sim/spatial/targets.h"
-#include "server/sim/systems/steering/steer.h"
 
 namespace drover {
 namespace {
 
-void find_leaders(State& state, std::span<const Row> followers, const FollowLeader& rule) {
-  Agents& agents = state.agents;
+void find_leaders(const WorldView& world, std::span<const Row> followers, const Targeted& rule,
+                  SlotColumn<Relations>& relations, std::vector<FormationSlot>& slots) {
+  const Agents& agents = world.agents;
   const ViewCone cone = ViewCone::of(rule.sight);
   for (const Row row : followers) {
-    AgentId& leader_id = agents.record(row).leader;
-    std::optional<Row> leader = attended_as(state, row, rule.target);
+    AgentId& leader_id = relations[agents.slot_of(row)].leader;
+    std::optional<Row> leader = focus_as(world, row, rule.target);
     if (!leader) leader = agents.find(leader_id);
-    if (!leader) leader = state.kinds[rule.target.kind.index].nearest.find(agents.body(row), cone);
+    if (!leader) leader = world.nearest_of(rule.target.kind).find(agents.body(row), cone);
     leader_id = leader ? agents.tags[*leader].id : kNoAgent;
-    if (leader) state.stations.push_back({.follower = row, .leader = *leader});
+    if (leader) slots.push_back({.follower = row, .leader = *leader});
+  }
+}
+
+void rank_followers(const Agents& agents, std::vector<FormationSlot>& slots) {
+  std::ranges::sort(slots, {},
+                    [&](const FormationSlot& slot) { return std::pair(slot.leader, agents.tags[slot.follower].id); });
+  for (auto first = slots.begin(); first != slots.end();) {
+    const auto end = std::ranges::upper_bound(first, slots.end(), first->leader, {}, &FormationSlot::leader);
+    for (auto slot = first; slot != end; ++slot) {
+      slot->rank = static_cast<std::uint32_t>(slot - first);
+      slot->followers = static_cast<std::uint32_t>(end - first);
+    }
+    first = end;
   }
 }
 
 }  // namespace
 
-void assign_stations(State& state) {
-  std::vector<Station>& stations = state.stations;
-  stations.clear();
-  for (const Job& job : state.jobs) {
-    for (const Behavior& behavior : state.kinds[job.kind].conducts[job.state].behaviors) {
-      const auto* rule = std::get_if<FollowLeader>(&behavior.rule);
-      if (rule != nullptr && behavior.acts()) find_leaders(state, job.rows, *rule);
+void assign_formation_slots(const WorldView& world, SlotColumn<Relations>& relations,
+                            std::vector<FormationSlot>& slots) {
+  slots.clear();
+  for (const Job& job : world.index.jobs) {
+    for (const Behavior& behavior : world.program_of(job).behaviors) {
+      if (!behavior.acts() || behavior.rule.traits().memory != Memory::kLeader) continue;
+      if (const auto* rule = behavior.rule.as<Targeted>()) find_leaders(world, job.rows, *rule, relations, slots);
     }
   }
-
-  std::ranges::sort(stations, {},
-                    [&](const Station& s) { return std::pair(s.leader, state.agents.tags[s.follower].id); });
-  for (auto first = stations.begin(); first != stations.end();) {
-    const auto end = std::ranges::upper_bound(first, stations.end(), first->leader, {}, &Station::leader);
-    for (auto station = first; station != end; ++station) {
-      station->rank = static_cast<std::uint32_t>(station - first);
-      station->followers = static_cast<std::uint32_t>(end - first);
-    }
-    first = end;
-  }
-  std::ranges::sort(stations, {}, &Station::follower);
+  rank_followers(world.agents, slots);
+  std::ranges::sort(slots, {}, &FormationSlot::follower);
 }
 
 }  // namespace drover

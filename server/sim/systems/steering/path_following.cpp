@@ -56,7 +56,7 @@ void advance(const Self& self, const Path& path, const Arena& arena, float toler
   }
 }
 
-/// The most speed at which the corner at the end of a segment can be rounded within `tolerance`.
+/// The highest speed at which the corner at the end of a segment can be rounded within `tolerance`.
 float corner_speed(const Path& path, std::uint32_t index, const Limits& limits, float tolerance) {
   const Path::Segment& segment = path.segments()[index];
   if (segment.turn < 1e-4F) return limits.max_speed;
@@ -66,7 +66,7 @@ float corner_speed(const Path& path, std::uint32_t index, const Limits& limits, 
   return std::min({by_force, std::max(by_lag, std::sqrt(by_lag * tolerance / (2 * limits.lag_s))), limits.max_speed});
 }
 
-/// The most speed from which it can still slow down for every corner ahead, and stop at the end.
+/// The highest speed from which the agent can still slow down for every corner ahead, and stop at the end.
 float speed_limit(const Self& self, const Path& path, float tolerance, std::uint32_t index) {
   const Limits& limits = self.limits;
   float limit = limits.max_speed;
@@ -87,7 +87,7 @@ float speed_limit(const Self& self, const Path& path, float tolerance, std::uint
 Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace,
                      PathProgress& progress) {
   if (progress.segment == PathProgress::kNotStarted) join(self, path, tolerance, progress);
-  if (arena.edges() == Edges::kWrap) {  // having strayed over an edge, it is still beside its path
+  if (arena.edges() == Edges::kWrap) {  // an agent that has strayed over an edge is still beside its path
     const Vec2 place = path.segments()[progress.segment].at(progress.along);
     self.position = place + arena.offset(place, self.position);
   }
@@ -100,12 +100,12 @@ Steering follow_path(Self self, const Path& path, const Arena& arena, float tole
   const float aim = first_clear(segment, progress.along + std::max(reach, braking), arena, self.limits.radius);
   if (aim == segment.length && path.ends_with(progress.segment)) {
     const Steering ending = arrive(self, segment.to);
-    return Steering::settling(ending.value * pace, ending.urge * pace).by(segment.to);
+    return Steering::settling(ending.value * pace, ending.desired_speed * pace).aimed_at(segment.to);
   }
   float desired = std::min(speed_limit(self, path, tolerance, progress.segment), self.limits.max_speed * pace);
   if (self.limits.kinematic && segment.turn >= kGentleTurn)
     desired = std::min(desired, distance(self.position, segment.to) / self.limits.dt_s);
-  return Steering::settling(normalize(segment.at(aim) - self.position) * desired, desired).by(segment.at(aim));
+  return Steering::settling(normalize(segment.at(aim) - self.position) * desired, desired).aimed_at(segment.at(aim));
 }
 
 float guiding_pace(const Self& guide, const std::optional<Body>& companion, const Path& path,
@@ -113,7 +113,7 @@ float guiding_pace(const Self& guide, const std::optional<Body>& companion, cons
   if (!companion) return 0;
   const Vec2 offset = companion->position - guide.position;
   if (progress.segment != PathProgress::kNotStarted) {
-    // One who has run on ahead is not waited for.
+    // A companion who has run on ahead is not waited for.
     constexpr float kCosineAhead = 0.7F;
     if (dot(normalize(offset), path.segments()[progress.segment].direction) > kCosineAhead) return 1;
   }

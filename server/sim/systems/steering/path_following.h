@@ -2,19 +2,21 @@
 #pragma once
 
 #include "common/geometry/arena.h"
-#include "server/sim/definition/behavior.h"
+#include "server/sim/core/components.h"
 #include "server/sim/systems/steering/steering.h"
 
 namespace drover {
 
-/// Seeks a point ahead on the current segment, slowing for corners, and advances `progress`. `pace` scales its speed.
+/// Seeks a point ahead on the current segment, slowing for corners, and advances `progress`. `pace` scales the
+/// agent's speed.
 ///
 /// The point never lies past a corner, so a hairpin cannot trap the agent. Only the current segment is projected on,
-/// so a nearby branch cannot capture it. Stretches where its body does not fit are aimed past.
+/// so a nearby branch cannot capture the agent. Stretches where its body does not fit are aimed past.
 Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace,
                      PathProgress& progress);
 
-/// A guide's pace, from 0 to 1: it slows as its companion falls behind, and stops at `wait_distance` or with none.
+/// A guide's pace, from 0 to 1: the guide slows as its companion falls behind, and stops at
+/// `wait_distance` or when it has no companion.
 float guiding_pace(const Self& guide, const std::optional<Body>& companion, const Path& path,
                    const PathProgress& progress, float wait_distance);
 

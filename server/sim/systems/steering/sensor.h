@@ -1,47 +1,44 @@
-// What the agents of one batch perceive.
+// The neighbour sums of one batch, which its behaviours and fields share.
 #pragma once
 
-#include "server/sim/spatial/targets.h"
-#include "server/sim/systems/steering/flocking.h"
+#include "server/sim/spatial/neighbor_sums.h"
+#include "server/sim/spatial/world_view.h"
 
 namespace drover {
 
-class Sensor {
+class NeighborSensor {
  public:
+  /// `kind` is that of the batch's agents. A batch of mere points has none.
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): `sense` fills the sums, and most kinds never call it
-  Sensor(const State& state, std::optional<KindId> kind, const Batch& batch)
-      : state_(state), kind_(kind), batch_(batch) {}
+  NeighborSensor(const WorldView& world, std::optional<KindId> kind, const Batch& batch)
+      : world_(world), kind_(kind), batch_(batch) {}
 
-  /// The target of the batch's agent `i`, if it sees one. A point is a body at rest with no id.
-  [[nodiscard]] std::optional<Body> find(std::size_t i, const Target& target, const ViewCone& cone,
-                                         AgentId except = kNoAgent) const {
-    return find_target(state_, batch_.rows[i], batch_.body(i), target, cone, except);
-  }
-
-  /// Runs a pass over the neighbours, unless it is the one that ran last.
-  const NeighborSums& sense(const Senses& senses) {
-    if (sensed_ != &senses) sum_neighbors(state_.agents, state_.grid, batch_, senses, state_.execution.simd, sums_);
-    sensed_ = &senses;
-    counts_itself_ = kind_ && senses.reach(*kind_)[Senses::kAway] >= 0;
+  /// Runs a pass over the neighbours, unless that pass is the one that ran last.
+  const NeighborSums& sense(const NeighborQuery& query) {
+    if (sensed_ != &query) sum_neighbors(world_.agents, world_.index.grid, batch_, query, world_.execution.simd, sums_);
+    sensed_ = &query;
+    counts_itself_ = kind_ && query.reach(NeighborSum::kAway, *kind_) >= 0;
     return sums_;
   }
 
-  /// From the last pass: the inverse-square push on agent `i`, including that of any on its own point.
+  /// From the last pass: the inverse-square push on agent `i`, including that of any neighbour on the same point.
   [[nodiscard]] Vec2 away(std::size_t i) const {
     const Vec2 sum{sums_.away_x[i], sums_.away_y[i]};
-    return sums_.coincident[i] > (counts_itself_ ? 1.F : 0.F) ? sum + parting(i) : sum;
+    return sums_.coincident[i] > (counts_itself_ ? 1.F : 0.F) ? sum + coincident_push(i) : sum;
   }
 
-  /// The push on agent `i` from something on its own point.
-  [[nodiscard]] Vec2 parting(std::size_t i) const {
-    return state_.random(Random::Use::kParting, batch_.id[i]).direction(state_.tick) / square(kPartingDistance);
+  /// The push on agent `i` from something on the same point. There is no direction between the two, so the push takes a
+  /// random one, and is as hard as from a neighbour 0.1 m away.
+  [[nodiscard]] Vec2 coincident_push(std::size_t i) const {
+    constexpr float kAssumedDistance = 0.1F;
+    return world_.random(Random::Use::kParting, batch_.id[i]).direction(world_.tick) / square(kAssumedDistance);
   }
 
  private:
-  const State& state_;
-  std::optional<KindId> kind_;  ///< None for a batch of mere points.
+  const WorldView& world_;
+  std::optional<KindId> kind_;
   const Batch& batch_;
-  const Senses* sensed_ = nullptr;
+  const NeighborQuery* sensed_ = nullptr;
   bool counts_itself_ = false;
   NeighborSums sums_;
 };

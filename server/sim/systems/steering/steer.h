@@ -1,30 +1,14 @@
-// The systems that decide where agents want to go.
+// The system that runs every NPC's behaviours.
 #pragma once
 
-#include "server/sim/state/world_state.h"
+#include "server/sim/systems/steering/steering_batch.h"
 
 namespace drover {
 
-/// Gives each follower a leader, which it keeps for as long as that leader lives, and a rank.
-void assign_stations(State& state);
+/// Appends to `events` in the order of the jobs, whatever the number of threads.
+void steer(const SteeringInput& input, const SteeringOutput& output, std::vector<Event>& events);
 
-/// Runs every NPC's behaviours. It leaves in `agents.next` the velocity that each has chosen, and the heading that it
-/// was told to take, or zero.
-void steer(State& state);
-
-/// What each of an agent's behaviours answered, in the order of its conduct.
-struct SteeringNotes {
-  struct Answer {
-    Steering::Asks asks = Steering::Asks::kNothing;
-    Vec2 value;
-    std::optional<Vec2> aim;
-    Vec2 part;  ///< As the Blender added it.
-  };
-  std::vector<Answer> answers;
-  Vec2 desired_velocity;
-};
-
-/// Steers one NPC just as `steer` would.
-SteeringNotes steer_alone(State& state, Row row);
+/// Steers one NPC exactly as `steer` would, drops its events, and returns what each of its behaviours answered.
+SteeringLog steer_alone(const SteeringInput& input, const SteeringOutput& output, Row row);
 
 }  // namespace drover

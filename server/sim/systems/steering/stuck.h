@@ -1,37 +1,37 @@
 // Notices agents that have somewhere to go and are not getting there.
 #pragma once
 
-#include "server/sim/state/world_state.h"
+#include "server/sim/core/components.h"
+#include "server/sim/core/kind.h"
+#include "server/sim/core/ticks.h"
 
 namespace drover {
 
-/// Headway is checked this many times in a kind's `stuck_time`, and not on every tick.
-inline constexpr std::uint8_t kHeadwayChecks = 4;
+/// Progress is checked this many times in a kind's `stuck_time`. An agent that fails them all in a row is stuck.
+inline constexpr std::uint8_t kProgressChecks = 4;
 
-inline bool is_time_to_check_headway(const State& state, const Kind& kind) {
-  const std::uint64_t ticks = ticks_in(kind.definition.stuck_time_s / kHeadwayChecks, kind.limits.dt_s);
-  return (state.tick + 1) % std::max<std::uint64_t>(ticks, 1) == 0;
+inline bool is_stuck(const StuckCheck& check) { return check.stalls == kProgressChecks; }
+
+inline bool is_time_to_check_progress(const Kind& kind, std::uint64_t tick) {
+  const std::uint64_t period = ticks_in(kind.definition.stuck_time_s / kProgressChecks, kind.limits.dt_s);
+  return (tick + 1) % std::max<std::uint64_t>(period, 1) == 0;
 }
 
-/// An agent makes headway when it gets a tenth as far as its urge would take it in `stuck_time`.
-inline void check_headway(Agents& agents, Row row, const Kind& kind, float urge, std::vector<Event>& events) {
-  constexpr float kFaintestUrge = 0.05F;  // m/s
-  Record& record = agents.record(row);
-  const Vec2 position = agents.now.position(row);
-  const float seconds = kind.definition.stuck_time_s;
-  const Limits& limits = kind.conducts[agents.tags[row].state].limits;
-  const float speed = std::min({urge, limits.max_speed, limits.max_acceleration * seconds});
-  // One that is stuck must get well clear before it counts as free, or creeping would have it report again and again.
-  const float headway = 0.1F * speed * seconds + (record.stalls == kHeadwayChecks ? 2 * kind.limits.radius : 0);
-  if (speed < kFaintestUrge || record.settled || distance(position, record.anchor) > headway) {
-    record.anchor = position;
-    record.stalls = 0;
-  } else if (record.stalls < kHeadwayChecks) {
-    ++record.stalls;
-    if (record.stalls == kHeadwayChecks) {
-      events.emplace_back(Stuck{agents.tags[row].id, position});
-    }
+/// An agent makes progress when it gets a tenth as far as `desired_speed` would take it in `stuck_time_s`. Returns true
+/// if this check is the one at which the agent becomes stuck.
+[[nodiscard]] inline bool check_progress(Vec2 position, float desired_speed, const Limits& limits, float stuck_time_s,
+                                         StuckCheck& check) {
+  constexpr float kMinDesiredSpeed = 0.05F;  // m/s
+  const float speed = std::min({desired_speed, limits.max_speed, limits.max_acceleration * stuck_time_s});
+  // A stuck agent must get well clear before it counts as free, or creeping would make it report again and again.
+  const float needed = 0.1F * speed * stuck_time_s + (is_stuck(check) ? 2 * limits.radius : 0);
+  if (speed < kMinDesiredSpeed || distance(position, check.anchor) > needed) {
+    check = {.anchor = position};
+    return false;
   }
+  if (is_stuck(check)) return false;
+  ++check.stalls;
+  return is_stuck(check);
 }
 
 }  // namespace drover

@@ -1,25 +1,24 @@
-// Wandering. Its angles are most of its cost, so they are worked out for a whole batch at once.
+// The angles of wandering. They are most of its cost, so they are worked out for a whole batch at once, in SIMD.
 #pragma once
 
-#include "server/sim/definition/behavior.h"
 #include "server/sim/spatial/batch.h"
-#include "server/sim/systems/steering/steering.h"
 
 namespace drover {
 
-/// Where each agent of a batch feels like going, in its own frame.
-struct Whims {
-  BatchColumn point_x, point_y;  ///< On the circle ahead.
-  BatchColumn way_x, way_y;      ///< As far round toward that as it means to turn just now.
+/// A wanderer turns toward a point that drifts round this circle, which lies ahead of it.
+struct WanderCircle {
+  float distance = 4;
+  float radius = 2;
+  float drift_time_s = 1.5F;
 };
 
-Whims whims_of(const Batch& batch, const Wander& rule, float lag_s, std::uint64_t seed, double time_s, Simd simd);
+/// For each agent of a batch, in that agent's own frame.
+struct WanderTargets {
+  BatchColumn point_x, point_y;  ///< The point on the circle.
+  BatchColumn way_x, way_y;      ///< A unit vector, turned as far toward the point as the agent means to turn just now.
+};
 
-/// Turns to face a point that drifts round a circle ahead, and goes the way that it faces.
-inline Steering wander(const Self& self, const Wander& rule, const Whims& whims, std::size_t i) {
-  return Steering::velocity(rotate(self.heading, {whims.way_x[i], whims.way_y[i]}) *
-                            (self.limits.max_speed * rule.pace))
-      .by(self.position + rotate({whims.point_x[i], whims.point_y[i]}, self.heading));
-}
+WanderTargets wander_targets(const Batch& batch, const WanderCircle& circle, float lag_s, std::uint64_t seed,
+                             double time_s, Simd simd);
 
 }  // namespace drover

@@ -1,0 +1,29 @@
+#include "server/sim/systems/state_machine/states.h"
+
+#include <utility>
+
+namespace drover {
+
+void enter_state(const Tables& tables, std::uint64_t tick, StateChange change, Agents& agents, Components& components,
+                 std::vector<Event>& events) {
+  Tag& tag = agents.tags[change.row];
+  const Kind& kind = tables.kinds[tag.kind];
+  const StateId from = std::exchange(tag.state, change.to);
+  Blackboard& blackboard = components.blackboards[tag.slot];
+  blackboard.entered_tick = tick;
+  blackboard.sighted_tick = tick;
+  components.reset_course(agents, change.row);
+  if (kind.programs[from].path != kind.programs[change.to].path) components.path_progress.reset(tag.slot);
+  if (change.to == from) return;
+  components.values.revise(tag.slot);
+  events.emplace_back(StateChanged{tag.id, kind.definition.states[from].name, kind.definition.states[change.to].name});
+}
+
+void set_focus(const Tag* target, Tag& tag, Blackboard& blackboard) {
+  tag.set(Tag::Flag::kHasFocus, target != nullptr);
+  blackboard.focus = target != nullptr ? target->id : kNoAgent;
+  blackboard.focus_slot = target != nullptr ? target->slot : 0;
+  blackboard.pinned = false;
+}
+
+}  // namespace drover

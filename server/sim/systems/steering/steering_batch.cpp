@@ -1,0 +1,75 @@
+#include "server/sim/systems/steering/steering_batch.h"
+
+#include "server/sim/systems/steering/steering_model.h"
+#include "server/sim/systems/steering/stuck.h"
+
+namespace drover {
+
+SteeringBatch::SteeringBatch(const SteeringInput& input, const SteeringOutput& output, const Job& job,
+                             std::vector<Event>& events, SteeringLog* log)
+    : input_(input),
+      output_(output),
+      events_(events),
+      log_(log),
+      kind_(input.world.tables.kinds[job.kind]),
+      program_(kind_.programs[job.state]),
+      batch_(input.world.agents, input.world.components.motions, job.rows),
+      sensor_(input.world, job.kind, batch_),
+      blender_(kind_.definition, program_.limits, kind_.definition.avoidance || log != nullptr) {}
+
+void SteeringBatch::run() {
+  if (program_.hunts) {
+    for (std::size_t i = 0; i < batch_.size(); ++i) output_.components.relations[slot(i)].hunting = kNoAgent;
+  }
+  for (index_ = 0; index_ < program_.behaviors.size(); ++index_) {
+    const Behavior& behavior = program_.behaviors[index_];
+    if (!behavior.acts()) continue;
+    weight_ = behavior.weight;
+    limits_ = program_.limits;
+    if (!limits_.kinematic) limits_.lag_s = std::max(limits_.lag_s / weight_, limits_.dt_s);
+    steering_model(behavior).steer(*this);
+  }
+  write_output();
+  if (program_.has_destination && is_time_to_check_progress(kind_, world().tick)) report_stuck();
+}
+
+float SteeringBatch::distance_to_stop(std::size_t i) const {
+  for (const Behavior& behavior : program_.behaviors) {
+    if (!behavior.acts()) continue;
+    if (const std::optional<float> metres = steering_model(behavior).distance_to_stop(world(), row(i))) return *metres;
+  }
+  return kUnlimited;
+}
+
+void SteeringBatch::write_output() {
+  blender_.conclude(batch_);
+  for (std::size_t i = 0; i < batch_.size(); ++i) {
+    Vec2 velocity = blender_.next_velocity(i);
+    if (override_) velocity = overridden(i, velocity);
+    output_.next.set_velocity(row(i), velocity);
+    output_.next.set_heading(row(i), blender_.heading(i));
+    if (log_ != nullptr) log_->desired_velocity = blender_.intent(i, {batch_.vx[i], batch_.vy[i]}).velocity;
+    if (kind_.definition.avoidance) output_.crowd[row(i)].intent = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
+  }
+}
+
+Vec2 SteeringBatch::overridden(std::size_t i, Vec2 velocity) const {
+  Self agent{batch_.body(i), program_.limits};
+  agent.velocity = velocity;
+  const Steering turn = override_(i, agent);
+  if (turn.request == Steering::Request::kNothing) return velocity;
+  if (log_ != nullptr) log_->answers[override_index_] = {turn.request, turn.value, turn.aim, turn.value - velocity};
+  return turn.value;
+}
+
+void SteeringBatch::report_stuck() {
+  Components& components = output_.components;
+  for (std::size_t i = 0; i < batch_.size(); ++i) {
+    const float desired_speed = components.crowd_memories[slot(i)].settled ? 0 : blender_.desired_speed(i);
+    const bool became_stuck = check_progress(batch_.position(i), desired_speed, program_.limits,
+                                             kind_.definition.stuck_time_s, components.stuck_checks[slot(i)]);
+    if (became_stuck) events_.emplace_back(Stuck{batch_.id[i], batch_.position(i)});
+  }
+}
+
+}  // namespace drover
