@@ -1,6 +1,9 @@
 // Each command's keys, as JSON, Lua and recordings spell them, against the command's fields.
 #include <gtest/gtest.h>
 
+#include <set>
+
+#include "drover/v1/command.pb.h"
 #include "server/scenario/toml.h"
 #include "server/sim/commands/command.h"
 
@@ -256,6 +259,21 @@ void check_keys_of_each(const std::variant<Types...>& /*any*/) {
 }
 
 TEST(Commands, EachReadsEveryFieldFromItsKeyAndWritesItBack) { check_keys_of_each(Command()); }
+
+template <typename... Types>
+std::set<std::string> types_of_each(const std::variant<Types...>& /*any*/) {
+  return {std::string(Types::kType)...};
+}
+
+TEST(Commands, TheWireHasAFieldForEachThatAnAdminMayGive) {
+  std::set<std::string> on_the_wire{"join", "move", "act", "retune"};  // only the server itself gives these
+  constexpr int kFirstField = 20;                                      // those that change a world
+  constexpr int kEndField = 60;
+  for (int number = kFirstField; number < kEndField; ++number) {
+    if (const auto* field = v1::Command::descriptor()->FindFieldByNumber(number)) on_the_wire.emplace(field->name());
+  }
+  EXPECT_EQ(types_of_each(Command()), on_the_wire);
+}
 
 TEST(Commands, AZeroIsWrittenWhereLeavingItOutWouldMeanSomethingElse) {
   EXPECT_TRUE(keys_of(SetValue{.name = "wave"}) == parse_toml("name = 'wave'\n value = 0.0"));
