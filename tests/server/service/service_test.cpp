@@ -6,6 +6,7 @@
 #include "common/program/http_get.h"
 #include "server/service/http_routes.h"
 #include "server/service/load_shedder.h"
+#include "server/service/log.h"
 #include "server/service/pacer.h"
 #include "server/service/page.h"
 #include "tests/support/process.h"

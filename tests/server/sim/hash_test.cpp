@@ -90,15 +90,15 @@ class FieldChanger {
   int position_ = 0;
 };
 
-TEST(StateHash, ChangesWithEachFieldOfTheLastingState) {
+/// Changes each field at several moments of one run.
+void change_each_field(std::int64_t planning_budget, FieldChanger::Coverage& coverage) {
   Definition definition = every_system_definition(1);
-  definition.world.planning_budget = 40'000;  // so that searches are in flight and routes wait in the queue
+  definition.world.planning_budget = planning_budget;
   auto owned = std::make_unique<WorldState>(definition, Execution{});
   WorldState& state = *owned;
   spawn_initial_agents(state);
   World world(std::move(owned));
 
-  FieldChanger::Coverage coverage;
   for (const std::uint64_t until : {4, 6, 18, 60, 160}) {
     while (world.tick() < until) step_with_commands(world);
     world.apply(Spawn{{.kind = {"pest"}, .at = world.players().front().position}});  // it touches that player
@@ -108,6 +108,12 @@ TEST(StateHash, ChangesWithEachFieldOfTheLastingState) {
     state.lasting.visit_fields(changer);
     ASSERT_EQ(world.hash(), original);
   }
+}
+
+TEST(StateHash, ChangesWithEachFieldOfTheLastingState) {
+  FieldChanger::Coverage coverage;
+  change_each_field(40'000, coverage);      // searches are in flight, and routes wait in the queue
+  change_each_field(40'000'000, coverage);  // searches have ended
   for (const auto& [name, covered] : coverage) EXPECT_TRUE(covered) << name << " was always empty";
 }
 
