@@ -79,14 +79,14 @@ struct Required {
 
 /// What the rest of the simulation must know about a type of behaviour. The targets, paths and fields that a behaviour
 /// uses are not listed here, because they are found from its parameters.
-struct BehaviorTraits {
+struct BehaviorTraits {  // NOLINT(cppcoreguidelines-pro-type-member-init): a Required member cannot be left out
   Required<Destination> destination;
   Required<Memory> memory;
   /// Whether the behaviour brakes for a stop or a turn by itself, so that `avoid_obstacles` can ignore the walls beyond
   /// that point. If so, the behaviour defines `distance_to_stop`.
   Required<bool> brakes;
-  std::optional<NeighborSum>
-      sum;  ///< Set exactly if the behaviour is a `NeighborRule`, which is checked when compiling.
+  /// Set exactly if the behaviour is a `NeighborRule`, which is checked when compiling.
+  std::optional<NeighborSum> sum;
 };
 
 /// The interface to the settings of any type of behaviour.

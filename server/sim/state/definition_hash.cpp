@@ -16,7 +16,7 @@ class SettingsHasher {
     if constexpr (requires { part.name; }) hasher_.add(part.name);
     if constexpr (requires { part.rule; }) hasher_.add(type_name(part.rule));
     for (const Parameter& parameter : parameters(part))
-      std::visit([this](const auto& value) { add_setting(value); }, parameter.value);
+      std::visit([this](const auto& value) { this->add_setting(value); }, parameter.value);
     if constexpr (requires { part.circle; }) add_part(part.circle.value_or(CircleDefinition{}));
     if constexpr (requires { part.behaviors; }) add_parts(part.behaviors);
     if constexpr (requires { part.transitions; }) add_parts(part.transitions);
