@@ -3,7 +3,7 @@ find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
 drover_library(test_support
-  COLD support/raw_client.cpp support/rig.cpp support/scene.cpp support/workloads.cpp
+  COLD support/lockstep.cpp support/raw_client.cpp support/rig.cpp support/scene.cpp support/workloads.cpp
   ALONE support/process.cpp
   PUBLIC drover_cli drover_sdk fmt::fmt)
 set_source_files_properties(support/process.cpp PROPERTIES

@@ -14,11 +14,10 @@ constexpr float kGuardRadius = 8;
 /// The unit vector away from the NPCs within `radius`. Nearer NPCs weigh more.
 Vec2 away_from_npcs(const Replica& replica, Vec2 position, float radius) {
   Vec2 away;
-  for (const Replica::SeatState& known : replica.seats()) {
-    const Vec2 offset = position - known.agent.position();
-    if (known.agent.kind != 0 && length_squared(offset) < square(radius))
-      away += offset / (length_squared(offset) + 0.1F);
-  }
+  replica.for_each_agent([&](const AgentState& agent) {
+    const Vec2 offset = position - agent.position();
+    if (agent.kind != 0 && length_squared(offset) < square(radius)) away += offset / (length_squared(offset) + 0.1F);
+  });
   return normalize(away);
 }
 
@@ -33,13 +32,32 @@ std::optional<Vec2> nearest_npc(const ClientSession& session, Time now) {
   return nearest != agents.end() ? std::optional(nearest->position) : std::nullopt;
 }
 
+/// Whether every agent is within the world and the view, and the bot's own player is at `own`.
+bool is_plausible(std::span<const AgentState> updates, const ClientSession::Epoch& epoch, Vec2 own) {
+  constexpr float kSlack = 0.1F;
+  // The checks are in whole position steps.
+  const compact::Origin center = compact::Origin::at(own);
+  const compact::Origin corner = compact::Origin::at(epoch.world.arena.size() + Vec2{2 * kSlack, 2 * kSlack});
+  const auto steps = [](float metres) { return static_cast<std::uint32_t>(metres * kPositionSteps); };
+  const std::uint64_t reach = steps(epoch.world.view_radius * (1 + kSlack));
+  return std::ranges::all_of(updates, [=, own_id = epoch.player_id, slack = steps(kSlack)](const AgentState& agent) {
+    const auto is_within = [slack](std::uint32_t place, std::uint32_t end) { return place + slack <= end; };
+    const std::int64_t x = ahead_by(agent.x, center.x);
+    const std::int64_t y = ahead_by(agent.y, center.y);
+    const std::uint64_t squared = static_cast<std::uint64_t>(x * x) + static_cast<std::uint64_t>(y * y);
+    if (squared > reach * reach) return agent.id == 0;
+    if (agent.id == own_id && own_id != 0) return squared <= std::uint64_t{slack} * slack;
+    return is_within(agent.x, corner.x) && is_within(agent.y, corner.y);
+  });
+}
+
 }  // namespace
 
-Bot::Bot(Network& network, ClientOptions options, Pattern pattern, LoadTestResults& results)
+Bot::Bot(Network& network, ClientOptions options, Pattern pattern, Tally& tally)
     : network_(network),
       options_(std::move(options)),
       pattern_(pattern),
-      results_(results),
+      tally_(tally),
       random_(options_.seed * 2654435761U) {
   course_ = std::uniform_real_distribution(0.F, kFullTurn)(random_);
 }
@@ -49,14 +67,20 @@ void Bot::join(Time now) {
   client_ = std::make_unique<Client>(network_, options_, static_cast<SessionListener*>(this));
 }
 
+void Bot::report(Time now) {
+  if (!reported_) return;
+  tally_.add(client_->session()->counters(), reported_counters_);
+  tally_.bot_seconds += std::max(to_seconds(now - *reported_), 0.);
+  reported_counters_ = client_->session()->counters();
+  reported_ = std::max(now, *reported_);
+}
+
 void Bot::leave(Time now) {
-  if (welcomed_) {
-    results_.add(client_->session()->counters());
-    results_.bot_seconds += std::max(to_seconds(now - *welcomed_), 0.);
-    results_.sessions_on_udp += client_->session()->uses_udp() ? 1 : 0;
-  }
+  report(now);
+  if (reported_ && client_->session()->uses_udp()) ++tally_.sessions_on_udp;
   client_.reset();
-  welcomed_.reset();
+  reported_.reset();
+  reported_counters_ = {};
   last_snapshot_.reset();
 }
 
@@ -72,8 +96,11 @@ Time Bot::update(Time now) {
   if (is_playing() && options_.impairment == Impairment{} && pattern_ != Pattern::kFight)
     return std::min(client_->session()->next_input(), now + kMaxIdleTime);
   if (client_->state() != Client::State::kClosed) return now;
-  results_.dropped += welcomed_ ? 1 : 0;
-  note_error((welcomed_ ? "dropped: " : "could not join: ") + client_->problem());
+  tally_.dropped += reported_ ? 1 : 0;
+  const ClientSession* session = client_->session();
+  const std::optional<v1::Goodbye> goodbye = session != nullptr ? session->goodbye() : std::nullopt;
+  if (goodbye && goodbye->reason() == v1::GOODBYE_REASON_SERVER_FULL) ++tally_.refused_as_full;
+  tally_.add_error((reported_ ? "dropped: " : "could not join: ") + client_->problem());
   leave(now);
   return now;
 }
@@ -104,41 +131,29 @@ void Bot::fight(ClientSession& session, Time now) {
   next_action_ = now + kDecisionInterval;
   if (!aim) return;
   session.act(actions.front().name, *aim, now);
-  ++results_.actions;
+  ++tally_.actions;
   next_action_ = now + from_seconds(1 / std::clamp<double>(actions.front().rate, 0.001, kMaxActionsPerSecond));
 }
 
 void Bot::on_welcome(const v1::Welcome& /*welcome*/) {
-  if (welcomed_) return;
-  welcomed_ = Clock::now();
-  ++results_.sessions;
-  if (!ever_connected_) ++results_.connected;
+  if (reported_) return;
+  reported_ = Clock::now();
+  ++tally_.sessions;
+  if (!ever_connected_) ++tally_.connected;
   ever_connected_ = true;
 }
 
 void Bot::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) {
   if (replica.began_frame()) {
-    if (last_snapshot_) results_.snapshot_gap.add(now - *last_snapshot_);
+    if (last_snapshot_) tally_.snapshot_gap.add(now - *last_snapshot_);
     last_snapshot_ = now;
   }
   const ClientSession::Epoch& epoch = *client_->session()->epoch();
   const Vec2 own = from_wire(snapshot.player_position());
-  const Box world = Box{{}, epoch.world.arena.size()}.grown(0.1F);
-  const auto impossible = [&](const SeatUpdate& update) {
-    const Vec2 position = update.agent.position();
-    const float reach = update.agent.id == epoch.player_id ? 0.1F : epoch.world.view_radius * 1.1F;
-    return update.agent.id != 0 && (!world.contains(position) || length_squared(position - own) > square(reach));
-  };
-  if (std::ranges::any_of(replica.updates(), impossible)) {
-    ++results_.counters.decode_errors;
-    note_error("a snapshot put an agent outside the world or the view");
+  if (!is_plausible(replica.updates(), epoch, own)) {
+    ++tally_.counters.decode_errors;
+    tally_.add_error("a snapshot put an agent outside the world or the view");
   }
-}
-
-void Bot::note_error(const std::string& cause) {
-  constexpr std::size_t kMaxCauses = 32;
-  const bool has_room = results_.errors.size() < kMaxCauses || results_.errors.contains(cause);
-  ++results_.errors[has_room ? cause : "other causes"];
 }
 
 }  // namespace drover

@@ -1,7 +1,7 @@
 // One scripted player on a real client. The bot checks that each snapshot it receives is plausible.
 #pragma once
 
-#include "client/bots/results.h"
+#include "client/bots/tally.h"
 #include "client/sdk/client.h"
 
 namespace drover {
@@ -10,42 +10,40 @@ enum class Pattern : std::uint8_t { kWander, kFlee, kGather, kStill, kFight };
 
 class Bot final : private SessionListener {
  public:
-  Bot(Network& network, ClientOptions options, Pattern pattern, LoadTestResults& results);
+  Bot(Network& network, ClientOptions options, Pattern pattern, Tally& tally);
   Bot(const Bot&) = delete;
   Bot& operator=(const Bot&) = delete;
   ~Bot() override = default;
 
   /// Starts a session as a new player, after ending any session that the bot has.
   void join(Time now);
-  /// Ends the bot's session, and adds the session's counters to the results.
   void leave(Time now);
+  /// Adds to the tally what the session has counted since the last call.
+  void report(Time now);
   /// Returns the time at which the bot next needs an update.
   Time update(Time now);
 
   [[nodiscard]] bool is_playing() const { return client_ && client_->state() == Client::State::kPlaying; }
+  [[nodiscard]] bool uses_udp() const { return is_playing() && client_->session()->uses_udp(); }
   [[nodiscard]] bool is_active() const { return client_ != nullptr; }
-  /// The counters of the session under way.
-  [[nodiscard]] SessionCounters counters() const {
-    return is_playing() ? client_->session()->counters() : SessionCounters{};
-  }
 
  private:
   void on_welcome(const v1::Welcome& welcome) override;
   void on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) override;
-  void on_input_shown(Duration latency) override { results_.input_latency.add(latency); }
+  void on_input_shown(Duration latency) override { tally_.input_latency.add(latency); }
 
   void steer(ClientSession& session);
   void fight(ClientSession& session, Time now);
-  void note_error(const std::string& cause);
 
   Network& network_;
   ClientOptions options_;
   Pattern pattern_;
-  LoadTestResults& results_;
+  Tally& tally_;
   std::minstd_rand random_;
   std::unique_ptr<Client> client_;
   bool ever_connected_ = false;
-  std::optional<Time> welcomed_;
+  std::optional<Time> reported_;  ///< Set from the Welcome on.
+  SessionCounters reported_counters_;
   std::optional<Time> last_snapshot_;
   Time next_decision_;
   Time next_action_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace drover {
 namespace {
@@ -16,6 +17,11 @@ void Histogram::add(Duration duration) {
   const double bucket = std::log(std::max(to_seconds(duration) * 1000 / kMinMs, 1.)) * kBucketsPerE;
   ++buckets_.at(std::min(static_cast<std::size_t>(bucket), buckets_.size() - 1));
   ++count_;
+}
+
+void Histogram::add(const Histogram& other) {
+  std::ranges::transform(buckets_, other.buckets_, buckets_.begin(), std::plus());
+  count_ += other.count_;
 }
 
 double Histogram::percentile_ms(double share) const {

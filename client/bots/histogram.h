@@ -12,6 +12,7 @@ namespace drover {
 class Histogram {
  public:
   void add(Duration duration);
+  void add(const Histogram& other);
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
   /// `share` is from 0 to 1. With nothing added, the answer is 0.

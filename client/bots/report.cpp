@@ -9,27 +9,40 @@ namespace {
 
 namespace json = boost::json;
 
-double ratio(auto total, auto count) { return count > 0 ? static_cast<double>(total) / static_cast<double>(count) : 0; }
-
-struct Means {
-  explicit Means(const LoadTestResults& results)
-      : snapshots_per_second(ratio(results.counters.snapshots, results.bot_seconds)),
-        agents_per_snapshot(ratio(results.counters.agent_states, results.counters.snapshots)),
-        deferred_per_snapshot(ratio(results.counters.deferred, results.counters.snapshots)),
-        bits_per_update(ratio(8 * results.counters.snapshot_bytes, results.counters.agent_states)),
-        down_kb_per_second(ratio(results.counters.bytes_in, results.bot_seconds) / 1000),
-        up_kb_per_second(ratio(results.counters.bytes_out, results.bot_seconds) / 1000) {}
-
-  double snapshots_per_second;
-  double agents_per_snapshot;
-  double deferred_per_snapshot;
-  double bits_per_update;
-  double down_kb_per_second;
-  double up_kb_per_second;
+struct LimitNames {
+  std::string_view key;
+  std::string_view words;
 };
 
-bool is_bottleneck(const LoadTestResults& results) {
-  return results.connected > 0 && (results.cpu_share > 0.9 || results.own_delay.percentile_ms(0.99) > 25);
+LimitNames names_of(Capacity::Limit limit) {
+  using enum Capacity::Limit;
+  switch (limit) {
+    case kTick: return {"tick", "the server's tick gave way"};
+    case kNetworkThread: return {"network", "the server's network thread gave way"};
+    case kTester: return {"tester", "the tester itself gave way, so the server may hold more"};
+    case kMaxClients: return {"max_clients", "the server refused bots as full"};
+    case kUnknown: return {"unknown", "a threshold was crossed, though no thread was seen to be short of time"};
+    case kNotReached: break;
+  }
+  return {"not_reached", "no threshold was crossed"};
+}
+
+std::string ticked(const std::vector<ThresholdCheck>& checks) {
+  std::string text;
+  for (const ThresholdCheck& check : checks) text += fmt::format("{} {}\n", check.holds ? "✓" : "✗", check.text);
+  return text;
+}
+
+json::object to_json(const Capacity& capacity) {
+  json::object found{{"bots", capacity.bots}, {"limit", names_of(capacity.limit).key}};
+  if (capacity.limit == Capacity::Limit::kNotReached) return found;
+  json::array crossed;
+  for (const ThresholdCheck& check : capacity.steps.back().checks) {
+    if (!check.holds) crossed.emplace_back(check.text);
+  }
+  found["failed_at"] = capacity.steps.back().bots;
+  found["crossed"] = crossed;
+  return found;
 }
 
 std::string spread(const Histogram& times) {
@@ -64,41 +77,9 @@ std::string pretty(const json::value& value, const std::string& indent) {
 
 }  // namespace
 
-std::vector<ThresholdCheck> check_thresholds(const LoadTestResults& results, const Thresholds& thresholds) {
-  const Means means(results);
-  std::vector<ThresholdCheck> checks{
-      {results.connected == results.bots, fmt::format("{} of {} bots connected", results.connected, results.bots)},
-      {results.counters.decode_errors == 0, fmt::format("{} decode errors", results.counters.decode_errors)}};
-  const auto at_most = [&](double limit, std::optional<double> value, std::string_view what) {
-    if (limit < 0) return;
-    checks.push_back({value && *value <= limit, value ? fmt::format("{:.4g} {} (at most {:g})", *value, what, limit)
-                                                      : fmt::format("no measure of {}", what)});
-  };
-  const auto measured = [](bool any, double value) { return any ? std::optional(value) : std::nullopt; };
-  at_most(thresholds.max_dropped, static_cast<double>(results.dropped), "dropped");
-  if (thresholds.min_snapshot_rate >= 0) {
-    checks.push_back({means.snapshots_per_second >= thresholds.min_snapshot_rate,
-                      fmt::format("{:.4g} snapshots a second (at least {:g})", means.snapshots_per_second,
-                                  thresholds.min_snapshot_rate)});
-  }
-  at_most(thresholds.max_latency_ms,
-          measured(results.input_latency.count() > 0, results.input_latency.percentile_ms(0.99)),
-          "ms p99 input latency");
-  at_most(thresholds.max_bits, measured(results.counters.agent_states > 0, means.bits_per_update),
-          "bits an agent update");
-  at_most(thresholds.max_late_tick_percent,
-          measured(results.server.has_value(), results.server.value_or(ServerFigures{}).late_tick_percent),
-          "percent late ticks");
-  return checks;
-}
-
-std::string to_summary(const LoadTestResults& results, const std::vector<ThresholdCheck>& checks) {
-  std::string text;
-  const auto line = [&](std::string_view label, const std::string& value) {
-    text += fmt::format("  {:<15}{}\n", label, value);
-  };
-  for (const ThresholdCheck& check : checks) text += fmt::format("{} {}\n", check.holds ? "✓" : "✗", check.text);
-  text += "\n";
+std::vector<ReportLine> describe(const LoadTestResults& results) {
+  std::vector<ReportLine> lines;
+  const auto line = [&](const std::string& label, const std::string& text) { lines.push_back({label, text}); };
   if (results.connected > 0) {
     const Means means(results);
     line("run", fmt::format("{:.1f} s, {} sessions, {} of them on UDP", results.seconds, results.sessions,
@@ -116,59 +97,77 @@ std::string to_summary(const LoadTestResults& results, const std::vector<Thresho
     line("server",
          fmt::format("{:.2f} ticks a second, {:.2f}% late; tick p50 {:.2f} ms, p99 {:.2f} ms", server->ticks_per_second,
                      server->late_tick_percent, server->tick_p50_ms, server->tick_p99_ms));
+    if (server->load) {
+      line("server load", fmt::format("the world {:.0f}% busy, and the network thread {:.0f}%",
+                                      100 * server->load->world, 100 * server->load->network));
+    }
   }
   for (const auto& [cause, count] : results.errors) line("error", fmt::format("{} x {}", count, printable(cause)));
-  if (is_bottleneck(results)) {
+  if (results.tester_is_bottleneck()) {
     line(
         "warning",
         fmt::format(
             "the tester was itself short of CPU ({:.0f}% of a core; p99 {:.0f} ms behind), so these figures understate "
-            "the server; split the bots over processes or machines",
+            "the server; give it more --threads, or a machine of its own",
             100 * results.cpu_share, results.own_delay.percentile_ms(0.99)));
   }
+  return lines;
+}
+
+std::string describe(const Capacity& capacity) {
+  const std::string held = capacity.bots > 0 ? fmt::format("{} bots held", capacity.bots) : "No count of bots held";
+  const std::string_view why = names_of(capacity.limit).words;
+  if (capacity.limit == Capacity::Limit::kNotReached) return fmt::format("{}, and {}.", held, why);
+  return fmt::format("{}. At {}, {}.", held, capacity.steps.back().bots, why);
+}
+
+std::string to_summary(const Report& report) {
+  std::string text;
+  if (const std::optional<Capacity>& capacity = report.capacity) {
+    text += describe(*capacity) + "\n\n";
+    if (capacity->bots > 0 && capacity->limit != Capacity::Limit::kNotReached)
+      text += fmt::format("At {}:\n{}\n", capacity->steps.back().bots, ticked(capacity->steps.back().checks));
+    text += fmt::format("At {}:\n", report.results.bots);
+  }
+  text += ticked(report.checks) + "\n";
+  for (const ReportLine& line : describe(report.results)) text += fmt::format("  {:<15}{}\n", line.label, line.text);
   return text;
 }
 
-std::string to_json(const LoadTestResults& results, const std::vector<ThresholdCheck>& checks) {
+std::string to_json(const Report& report) {
+  const LoadTestResults& results = report.results;
   const Means means(results);
-  json::object report{{"passed", std::ranges::all_of(checks, &ThresholdCheck::holds)},
-                      {"bots", results.bots},
-                      {"connected", results.connected},
-                      {"dropped", results.dropped},
-                      {"decode_errors", results.counters.decode_errors},
-                      {"seconds", results.seconds},
-                      {"sessions", results.sessions},
-                      {"sessions_on_udp", results.sessions_on_udp},
-                      {"snapshots_per_second", means.snapshots_per_second},
-                      {"agents_per_snapshot", means.agents_per_snapshot},
-                      {"deferred_per_snapshot", means.deferred_per_snapshot},
-                      {"bits_per_agent_update", means.bits_per_update},
-                      {"down_kb_per_second", means.down_kb_per_second},
-                      {"up_kb_per_second", means.up_kb_per_second},
-                      {"input_latency_ms", to_json(results.input_latency)},
-                      {"snapshot_gap_ms", to_json(results.snapshot_gap)},
-                      {"actions", results.actions},
-                      {"catches", results.counters.catches},
-                      {"corrections", results.counters.corrections},
-                      {"tester_cpu_share", results.cpu_share},
-                      {"tester_is_bottleneck", is_bottleneck(results)},
-                      {"errors", json::value_from(results.errors)}};
+  json::object out{{"passed", all_hold(report.checks)},
+                   {"bots", results.bots},
+                   {"connected", results.connected},
+                   {"dropped", results.dropped},
+                   {"decode_errors", results.counters.decode_errors},
+                   {"seconds", results.seconds},
+                   {"sessions", results.sessions},
+                   {"sessions_on_udp", results.sessions_on_udp},
+                   {"snapshots_per_second", means.snapshots_per_second},
+                   {"agents_per_snapshot", means.agents_per_snapshot},
+                   {"deferred_per_snapshot", means.deferred_per_snapshot},
+                   {"bits_per_agent_update", means.bits_per_update},
+                   {"down_kb_per_second", means.down_kb_per_second},
+                   {"up_kb_per_second", means.up_kb_per_second},
+                   {"input_latency_ms", to_json(results.input_latency)},
+                   {"snapshot_gap_ms", to_json(results.snapshot_gap)},
+                   {"actions", results.actions},
+                   {"catches", results.counters.catches},
+                   {"corrections", results.counters.corrections},
+                   {"tester_cpu_share", results.cpu_share},
+                   {"tester_is_bottleneck", results.tester_is_bottleneck()},
+                   {"errors", json::value_from(results.errors)}};
   if (const std::optional<ServerFigures>& server = results.server) {
-    report["server"] = {{"ticks_per_second", server->ticks_per_second},
-                        {"late_tick_percent", server->late_tick_percent},
-                        {"tick_ms", {{"p50", server->tick_p50_ms}, {"p99", server->tick_p99_ms}}}};
+    out["server"] = {{"ticks_per_second", server->ticks_per_second},
+                     {"late_tick_percent", server->late_tick_percent},
+                     {"tick_ms", {{"p50", server->tick_p50_ms}, {"p99", server->tick_p99_ms}}}};
+    if (server->load)
+      out["server"].as_object()["load"] = {{"world", server->load->world}, {"network", server->load->network}};
   }
-  return pretty(report, "") + "\n";
-}
-
-std::optional<ServerStatus> parse_status(const std::string& text) {
-  try {
-    const json::value status = json::parse(text);
-    const auto number = [&](std::string_view pointer) { return status.at_pointer(pointer).to_number<double>(); };
-    return ServerStatus{number("/tick"), number("/late_ticks"), number("/tick_ms/p50"), number("/tick_ms/p99")};
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
+  if (report.capacity) out["capacity"] = to_json(*report.capacity);
+  return pretty(out, "") + "\n";
 }
 
 }  // namespace drover

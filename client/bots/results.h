@@ -1,49 +1,73 @@
 // What a load test has measured.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
+#include <vector>
 
-#include "client/bots/histogram.h"
-#include "client/sdk/client_session.h"
+#include "client/bots/server_status.h"
+#include "client/bots/tally.h"
 
 namespace drover {
 
-/// From the server's /v1/status.
-struct ServerFigures {
-  double ticks_per_second = 0;  ///< Over the run.
-  double late_tick_percent = 0;
-  double tick_p50_ms = 0;  ///< Over the run's last ten seconds.
-  double tick_p99_ms = 0;
+/// A whole run, or one step of a search for capacity.
+struct LoadTestResults : Tally {
+  std::size_t bots = 0;
+  std::size_t threads = 1;
+  double seconds = 0;
+  double cpu_share = 0;                 ///< The cores that the tester used.
+  std::optional<ServerFigures> server;  ///< Its load is the mean of the samples.
+
+  [[nodiscard]] bool tester_is_bottleneck() const {
+    return connected > 0 && (cpu_share > 0.9 * static_cast<double>(threads) || own_delay.percentile_ms(0.99) > 25);
+  }
 };
 
-struct LoadTestResults {
-  std::size_t bots = 0;
-  std::size_t connected = 0;  ///< Bots that were welcomed at least once.
-  std::size_t dropped = 0;    ///< Sessions that ended without the bot's leaving.
-  std::size_t sessions = 0;
-  std::size_t sessions_on_udp = 0;  ///< Sessions that were using UDP when they ended.
-  double seconds = 0;
-  double bot_seconds = 0;  ///< Time in play, summed over the bots.
-  std::uint64_t actions = 0;
-  SessionCounters counters;
-  Histogram input_latency;
-  Histogram snapshot_gap;
-  std::map<std::string, std::size_t> errors;  ///< By cause.
-  double cpu_share = 0;                       ///< The fraction of one core that the tester used. It has one thread.
-  Histogram own_delay;                        ///< How late each pass over the bots began.
+/// About one second of a run.
+struct TimelinePoint {
+  double time_s = 0;
+  std::size_t players = 0;
+  std::optional<Means> means;  ///< Empty if no bot was playing.
+  std::optional<double> latency_p50_ms;
+  std::optional<double> latency_p99_ms;
   std::optional<ServerFigures> server;
+};
 
-  void add(const SessionCounters& more) {
-    for (const auto counter :
-         {&SessionCounters::snapshots, &SessionCounters::agent_states, &SessionCounters::deferred,
-          &SessionCounters::snapshot_bytes, &SessionCounters::bytes_in, &SessionCounters::bytes_out,
-          &SessionCounters::decode_errors, &SessionCounters::refused_datagrams, &SessionCounters::corrections,
-          &SessionCounters::catches}) {
-      counters.*counter += more.*counter;
-    }
-  }
+struct ThresholdCheck {
+  bool holds = false;
+  std::string text;
+};
+
+inline bool all_hold(const std::vector<ThresholdCheck>& checks) {
+  return std::ranges::all_of(checks, &ThresholdCheck::holds);
+}
+
+/// What a search for capacity has found.
+struct Capacity {
+  /// What ended the search.
+  enum class Limit : std::uint8_t {
+    kTick,
+    kNetworkThread,
+    kTester,
+    kMaxClients,
+    kUnknown,     ///< A threshold was crossed while no thread was known to be short of time.
+    kNotReached,  ///< The search was stopped, or reached the most bots allowed.
+  };
+
+  struct Step {
+    std::size_t bots = 0;
+    std::vector<ThresholdCheck> checks;
+  };
+
+  std::size_t bots = 0;  ///< The last count that held, or 0.
+  Limit limit = Limit::kNotReached;
+  std::vector<Step> steps;
+};
+
+struct Report {
+  /// In a search for capacity, these two are of the last count that held, or of the first count if none did.
+  LoadTestResults results;
+  std::vector<ThresholdCheck> checks;
+  std::vector<TimelinePoint> timeline;
+  std::optional<Capacity> capacity;
 };
 
 }  // namespace drover

@@ -1,7 +1,8 @@
-// Runs a load test: many bots on one thread, for a bounded time.
+// Many bots, on one or more threads.
 #pragma once
 
-#include <atomic>
+#include <mutex>
+#include <thread>
 
 #include "client/bots/bot.h"
 
@@ -9,15 +10,55 @@ namespace drover {
 
 struct SwarmOptions {
   ClientOptions client;
-  std::size_t bots = 10;
-  Duration duration = std::chrono::seconds(10);  ///< Including the ramp.
-  std::optional<Duration> ramp;                  ///< By default, 500 bots a second, within half the duration.
+  std::size_t threads = 1;
   Pattern pattern = Pattern::kWander;
   std::vector<std::string> tokens;  ///< One for each bot, or none.
   double churn = 0;                 ///< Bots a second that leave and join anew.
 };
 
-/// Ends early if `stop` is set, or if no bot is left.
-LoadTestResults run_swarm(const SwarmOptions& options, const std::atomic<bool>& stop);
+/// Bot `i` belongs to thread `i % threads`, and the threads share nothing but this object's totals.
+class Swarm {
+ public:
+  struct Census {
+    std::size_t started = 0;
+    std::size_t active = 0;  ///< Connecting or playing.
+    std::size_t playing = 0;
+    std::size_t on_udp = 0;
+  };
+
+  /// Starts the threads, with no bots.
+  explicit Swarm(SwarmOptions options);
+  Swarm(const Swarm&) = delete;
+  Swarm& operator=(const Swarm&) = delete;
+  ~Swarm() = default;
+
+  /// Starts bots evenly over `ramp`, until there have been `bots` in all.
+  void grow_to(std::size_t bots, Duration ramp);
+  /// Has every bot leave, and waits for their sockets to close.
+  void stop();
+
+  /// What has been counted since the last call. These two lag by up to a tenth of a second, until `stop`. If a thread
+  /// has failed, `take_tally` throws its exception.
+  Tally take_tally();
+  [[nodiscard]] Census census() const;
+
+ private:
+  class Share;
+
+  struct Ramp {
+    std::size_t from = 0;
+    std::size_t to = 0;
+    Time start;
+    Duration length{};
+  };
+
+  SwarmOptions options_;
+  mutable std::mutex mutex_;
+  Ramp ramp_;
+  Tally tally_;
+  std::vector<Census> census_by_thread_;
+  std::exception_ptr failure_;
+  std::vector<std::jthread> threads_;
+};
 
 }  // namespace drover

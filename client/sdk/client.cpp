@@ -25,12 +25,16 @@ Client::Client(Network& network, ClientOptions options, SessionListener* listene
 void Client::connect() {
   state_ = State::kConnecting;
   deadline_ = Clock::now() + kSilenceTimeout;
-  const auto arriving_on = [this](DelayLine& line) {
-    return [this, &line](std::string bytes) {
-      const Time now = Clock::now();
-      line.push(std::move(bytes), now);
-      deliver(now);
-    };
+  const auto on_message = [this](std::string bytes) {
+    const Time now = Clock::now();
+    path_.stream_down.push(std::move(bytes), now);
+    deliver(now);
+  };
+  const auto on_datagram = [this](std::string_view bytes) {
+    const Time now = Clock::now();
+    if (!is_impaired_) return session_->on_datagram(bytes, now);
+    path_.datagrams_down.push(std::string(bytes), now);
+    deliver(now);
   };
   const auto opened = [this] {
     session_ = std::make_unique<ClientSession>(options_.session, listener_, Clock::now(),
@@ -40,8 +44,7 @@ void Client::connect() {
   };
   sockets_ = std::make_unique<Sockets>(
       network_, options_.server,
-      Sockets::Handlers{opened, arriving_on(path_.stream_down), arriving_on(path_.datagrams_down),
-                        [this](const std::string& why) { disconnect(why); }});
+      Sockets::Handlers{opened, on_message, on_datagram, [this](const std::string& why) { disconnect(why); }});
 }
 
 void Client::deliver(Time now) {
@@ -54,11 +57,22 @@ void Client::deliver(Time now) {
 }
 
 void Client::transmit(Time now) {
-  for (Packet& packet : session_->take_outgoing())
-    (packet.by_udp ? path_.datagrams_up : path_.stream_up).push(std::move(packet.bytes), now);
-  path_.stream_up.pop(now, [&](std::string bytes) { sockets_->send(std::move(bytes)); });
-  path_.datagrams_up.pop(
-      now, [&](const std::string& bytes) { sockets_->send_datagram(bytes, session_->udp_port().value_or(0)); });
+  const auto send = [this](std::string bytes) { sockets_->send(std::move(bytes)); };
+  const auto send_datagram = [this](const std::string& bytes) {
+    sockets_->send_datagram(bytes, session_->udp_port().value_or(0));
+  };
+  for (Packet& packet : session_->take_outgoing()) {
+    if (is_impaired_) {
+      (packet.by_udp ? path_.datagrams_up : path_.stream_up).push(std::move(packet.bytes), now);
+    } else if (packet.by_udp) {
+      send_datagram(packet.bytes);
+    } else {
+      send(std::move(packet.bytes));
+    }
+  }
+  if (!is_impaired_) return;
+  path_.stream_up.pop(now, send);
+  path_.datagrams_up.pop(now, send_datagram);
 }
 
 void Client::update(Time now) {
@@ -67,7 +81,7 @@ void Client::update(Time now) {
   if (now > (opened_ ? session_->last_heard() + kSilenceTimeout : deadline_))
     return disconnect("the server is not answering");
   if (!opened_) return;
-  deliver(now);
+  if (is_impaired_) deliver(now);
   session_->update(now);
   transmit(now);
 }
@@ -87,7 +101,8 @@ void Client::disconnect(const std::string& why) {
   sockets_.reset();
   path_ = ImpairedPath(options_.impairment, ++options_.seed);
   back_off_ = std::clamp(2 * back_off_, kMinBackOff, kMaxBackOff);
-  deadline_ = now + back_off_;
+  // From half to one and a half times as long, so that clients which were dropped together do not return together.
+  deadline_ = now + back_off_ / 2 + back_off_ * random_number<std::uint16_t>() / 0x10000;
   state_ = options_.reconnect && !is_refused ? State::kWaiting : State::kClosed;
 }
 

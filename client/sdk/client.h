@@ -58,6 +58,7 @@ class Client {
   std::unique_ptr<Sockets> sockets_;
   std::unique_ptr<ClientSession> session_;
   bool opened_ = false;  ///< Whether `sockets_` has opened, so that `session_` belongs to it.
+  bool is_impaired_ = options_.impairment != Impairment{};  ///< If not, `path_` is left out where speed matters.
   ImpairedPath path_;
   Time deadline_;  ///< When connecting times out, or when the wait to reconnect ends.
   Duration back_off_{};

@@ -1,5 +1,8 @@
 #include "client/sdk/client_session.h"
 
+#include "common/wire/obstacle_changes.h"
+#include "common/wire/scratch_message.h"
+
 namespace drover {
 namespace {
 
@@ -12,6 +15,10 @@ constexpr Duration kInputTimeout = 60ms;
 /// The least time between such copies. The server may only be busy, so copies are sent as seldom as its allowance for
 /// bunched moves permits.
 constexpr double kCopyIntervalSeconds = 0.1;
+/// A datagram repeats the unacknowledged inputs of only this long, so that a slow server is not sent ever more. A
+/// longer run of losses is covered by the copies on the WebSocket.
+constexpr double kRepeatSeconds = 0.25;
+constexpr std::size_t kMaxRepeatsByUdp = 16;
 constexpr std::size_t kPingPadding = 16;
 
 std::uint32_t stamp_of(Time time) { return static_cast<std::uint32_t>(time.time_since_epoch() / 1us); }
@@ -42,7 +49,6 @@ ClientSession::ClientSession(SessionOptions options, SessionListener* listener, 
     : options_(std::move(options)),
       listener_(listener),
       resume_secret_(resume_secret),
-
       updated_(now),
       last_heard_(now) {
   v1::ClientMessage message;
@@ -52,6 +58,7 @@ ClientSession::ClientSession(SessionOptions options, SessionListener* listener, 
   hello.set_token(options_.token);
   hello.set_admin_token(options_.admin_token);
   hello.set_names(options_.names);
+  hello.set_obstacle_changes(true);
   if (options_.compact) hello.add_encodings(v1::ENCODING_COMPACT);
   hello.add_encodings(v1::ENCODING_PLAIN);
   hello.set_udp(options_.udp);
@@ -76,7 +83,8 @@ void ClientSession::on_datagram(std::string_view bytes, Time now) {
 
 void ClientSession::handle(std::string_view bytes, std::size_t wire_bytes, bool by_udp, Time now) {
   last_heard_ = now;
-  v1::ServerMessage message;
+  ScratchMessage<v1::ServerMessage> scratch;
+  v1::ServerMessage& message = scratch.get();
   if (!parse(bytes, message)) {
     ++counters_.decode_errors;
     return;
@@ -120,7 +128,9 @@ void ClientSession::on_welcome(const v1::Welcome& welcome, Time now) {
 
 void ClientSession::on_world_message(const v1::ServerMessage& message) {
   if (!epoch_) return;
-  if (message.has_obstacles()) on_obstacles(message.obstacles());
+  if (message.has_obstacles()) on_obstacles(from_wire(message.obstacles().obstacles()));
+  if (message.has_obstacle_changes())
+    on_obstacles(with_changes(epoch_->world.arena.obstacles(), message.obstacle_changes()));
   if (message.has_kinds()) on_kinds(message.kinds());
   if (message.has_details()) epoch_->world_details.apply(message.details());
   if (message.has_roster()) epoch_->world_details.apply(message.roster());
@@ -145,8 +155,7 @@ void ClientSession::on_kinds(const v1::Kinds& message) {
   if (listener_ != nullptr) listener_->on_kinds_changed();
 }
 
-void ClientSession::on_obstacles(const v1::Obstacles& message) {
-  std::optional<std::vector<Obstacle>> obstacles = from_wire(message.obstacles());
+void ClientSession::on_obstacles(std::optional<std::vector<Obstacle>> obstacles) {
   if (!obstacles) {
     ++counters_.decode_errors;
     return;
@@ -166,22 +175,26 @@ void ClientSession::on_snapshot(const v1::Snapshot& snapshot, Time now) {
   if (result == Replica::Result::kMalformed) ++counters_.decode_errors;
   if (result != Replica::Result::kApplied) return;
 
-  counters_.agent_states +=
-      std::ranges::count_if(replica.updates(), [](const SeatUpdate& update) { return update.agent.id != 0; });
+  counters_.agent_states += replica.agents_updated();
   if (replica.began_frame()) {
     ++counters_.snapshots;
     counters_.deferred += snapshot.deferred();
   }
   if (replica.newest_frame() != newest) {
     epoch_->timeline.on_frame(snapshot.time_ms(), now);
-    for (const Prediction::Input& input : epoch_->prediction.unacknowledged()) {
-      if (ahead_by(snapshot.input_sequence(), input.sequence) < 0) break;
-      if (listener_ != nullptr) listener_->on_input_shown(now - input.made);
-    }
+    on_inputs_acknowledged(snapshot.input_sequence(), now);
     const float correction = epoch_->prediction.reconcile(snapshot.input_sequence(), granted);
     if (correction > 0 && epoch_->player_id != 0) ++counters_.corrections;
   }
   if (listener_ != nullptr) listener_->on_snapshot(snapshot, replica, now);
+}
+
+void ClientSession::on_inputs_acknowledged(std::uint32_t sequence, Time now) {
+  for (const Prediction::Input& input : epoch_->prediction.unacknowledged()) {
+    if (ahead_by(sequence, input.sequence) < 0) break;
+    if (input.sequence == sequence && !input.sent_reliably && udp_) udp_->on_input_confirmed(now);
+    if (listener_ != nullptr) listener_->on_input_shown(now - input.made);
+  }
 }
 
 void ClientSession::on_pong(const v1::Pong& pong, Time now) {
@@ -226,30 +239,43 @@ void ClientSession::update(Time now) {
 }
 
 void ClientSession::send_input(Time due, Time now) {
-  Prediction& prediction = epoch_->prediction;
-  prediction.commit(due);
-  const Prediction::Input& oldest = prediction.unacknowledged().front();
-  const double usual_s = epoch_->timeline.round_trip_s() + 1. / epoch_->world.snapshot_rate;
-  if (uses_udp()) send_inputs_after(oldest.sequence - 1, true);
-  const bool overdue = now - oldest.made > from_seconds(usual_s) + kInputTimeout;
-  if (!uses_udp() ||
-      (overdue && prediction.sequence() - sent_reliably_ >= options_.input_rate * kCopyIntervalSeconds)) {
-    send_inputs_after(std::exchange(sent_reliably_, prediction.sequence()), false);
-  }
+  epoch_->prediction.commit(due);
+  if (!uses_udp()) return send_inputs_reliably();
+  const auto repeats = static_cast<std::size_t>(std::ceil(options_.input_rate * kRepeatSeconds));
+  send_newest_input(std::min(repeats, kMaxRepeatsByUdp), true);
+  const bool may_copy = epoch_->prediction.sequence() - sent_reliably_ >= options_.input_rate * kCopyIntervalSeconds;
+  if (may_copy && seems_udp_blocked(now)) send_inputs_reliably();
 }
 
-/// Sends the newest input, and repeats the unacknowledged inputs that came after `sequence`.
-void ClientSession::send_inputs_after(std::uint32_t sequence, bool by_udp) {
+/// A server that is only slow acknowledges inputs late, but it goes on acknowledging them.
+bool ClientSession::seems_udp_blocked(Time now) const {
+  const Timeline& timeline = epoch_->timeline;
+  const double interval_s = 1. / epoch_->world.snapshot_rate;
+  const Time oldest = epoch_->prediction.unacknowledged().front().made;
+  return now - oldest > from_seconds(timeline.round_trip_s() + interval_s) + kInputTimeout && udp_ &&
+         now - udp_->input_confirmed() > from_seconds(std::max(timeline.delay_s(), interval_s)) + kInputTimeout;
+}
+
+/// No input goes on the WebSocket twice.
+void ClientSession::send_inputs_reliably() {
+  Prediction& prediction = epoch_->prediction;
+  send_newest_input(std::min<std::size_t>(prediction.sequence() - sent_reliably_ - 1, kMaxRepeatedInputs), false);
+  prediction.mark_newest_sent_reliably();
+  sent_reliably_ = prediction.sequence();
+}
+
+/// Repeats the unacknowledged inputs just before the newest.
+void ClientSession::send_newest_input(std::size_t max_repeats, bool by_udp) {
   const std::deque<Prediction::Input>& pending = epoch_->prediction.unacknowledged();
-  v1::ClientMessage message;
+  thread_local v1::ClientMessage message;  // so that its memory is reused; every field is set afresh
   v1::Input& input = *message.mutable_input();
+  input.clear_earlier();
   input.set_sequence(pending.back().sequence);
   input.set_epoch(epoch_->number);
   const bool spectating = epoch_->player_id == 0;
   to_wire(spectating ? camera_ : pending.back().wanted, *input.mutable_position());
   input.set_view_radius(camera_radius_);
-  const std::size_t repeats =
-      spectating ? 0 : std::min({std::size_t{input.sequence() - sequence - 1}, pending.size() - 1, kMaxRepeatedInputs});
+  const std::size_t repeats = spectating ? 0 : std::min(max_repeats, pending.size() - 1);
   for (std::size_t i = pending.size() - 1 - repeats; i + 1 < pending.size(); ++i) {
     input.add_earlier(pending[i].wanted.x);
     input.add_earlier(pending[i].wanted.y);
@@ -257,6 +283,8 @@ void ClientSession::send_inputs_after(std::uint32_t sequence, bool by_udp) {
   if (compact_ && epoch_->replica.newest_frame() != 0) {
     message.mutable_ack()->set_epoch(epoch_->number);
     epoch_->replica.write_ack(*message.mutable_ack());
+  } else {
+    message.clear_ack();
   }
   send(message, by_udp);
 }
@@ -279,7 +307,7 @@ void ClientSession::act(const std::string& action, Vec2 aim, Time now) {
   // The server must have the player's position before the action. Send it on the WebSocket, since a datagram could
   // arrive after the action.
   epoch_->prediction.commit(now);
-  send_inputs_after(std::exchange(sent_reliably_, epoch_->prediction.sequence()), false);
+  send_inputs_reliably();
 
   v1::ClientMessage message;
   v1::Action& wire = *message.mutable_action();

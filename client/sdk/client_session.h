@@ -129,12 +129,15 @@ class ClientSession {
   void handle(std::string_view bytes, std::size_t wire_bytes, bool by_udp, Time now);
   void on_welcome(const v1::Welcome& welcome, Time now);
   void on_snapshot(const v1::Snapshot& snapshot, Time now);
-  void on_obstacles(const v1::Obstacles& message);
+  void on_obstacles(std::optional<std::vector<Obstacle>> obstacles);
+  void on_inputs_acknowledged(std::uint32_t sequence, Time now);
   void on_kinds(const v1::Kinds& message);
   void on_world_message(const v1::ServerMessage& message);
   void on_pong(const v1::Pong& pong, Time now);
   void send_input(Time due, Time now);
-  void send_inputs_after(std::uint32_t sequence, bool by_udp);
+  [[nodiscard]] bool seems_udp_blocked(Time now) const;
+  void send_inputs_reliably();
+  void send_newest_input(std::size_t max_repeats, bool by_udp);
   void send_pings(Time now);
   void send(const v1::ClientMessage& message, bool by_udp);
 

@@ -54,13 +54,14 @@ class DelayLine {
   double draw() { return static_cast<double>(random_()) / 0x1p32; }
   bool chance(double percent) { return percent > 0 && draw() * 100 < percent; }
   Time arrival_of(Time now) {
+    if (impairment_.latency_ms == 0 && impairment_.jitter_ms == 0) return now;
     return now + from_seconds(std::max(impairment_.latency_ms + impairment_.jitter_ms * (2 * draw() - 1), 0.) / 1000);
   }
 
   Impairment impairment_;
   Carries carries_;
-  std::mt19937 random_;
   std::multimap<Time, std::string> waiting_;
+  std::mt19937 random_;
 };
 
 /// The four channels between a client and its server: the WebSocket and UDP, each in both directions.

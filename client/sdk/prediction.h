@@ -28,6 +28,7 @@ class Prediction {
     Vec2 expected;        ///< Where the server should put the player after this input.
     float allowance = 0;  ///< The most metres that the player could move in this input's time.
     Time made;
+    bool sent_reliably = false;  ///< Whether it was the newest input of a message on the WebSocket.
   };
 
   /// `world` must outlive the prediction. The first input is numbered `sequence` + 1.
@@ -39,6 +40,7 @@ class Prediction {
   void advance(Vec2 wish, float seconds, float time_rate = 1);
   /// Turns the movement since the last input into a new input.
   void commit(Time now);
+  void mark_newest_sent_reliably() { pending_.back().sent_reliably = true; }
 
   /// Takes the server's report that the player was at `granted` after input `sequence`. Returns the prediction's error
   /// in metres, or 0 if the error was too small to correct.

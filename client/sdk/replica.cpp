@@ -1,23 +1,14 @@
 #include "client/sdk/replica.h"
 
 #include "common/wire/plain.h"
+#include "common/wire/prefetch.h"
 
 namespace drover {
 namespace {
 
 constexpr double kMaxExtrapolationSeconds = 0.25;
 
-/// Marks a seat that a frame emptied. A state of all zeros marks a seat that the frame did not mention.
-constexpr AgentState kRemoved{.kind = 1};
-
-bool is_mentioned(const AgentState& state) { return state.id != 0 || state.kind != 0; }
-
-struct Sample {
-  const AgentState* state = nullptr;
-  double time_s = 0;
-
-  [[nodiscard]] bool is_agent() const { return state != nullptr && state->id != 0; }
-};
+using Sample = Replica::Sample;
 
 AgentView extrapolate(const Sample& sample, double time_s, float time_rate) {
   const AgentState& agent = *sample.state;
@@ -61,16 +52,19 @@ Replica::Result Replica::apply(const v1::Snapshot& snapshot, double time_s) {
   if (result != Result::kApplied) return result;
   began_frame_ = frame.number != number;
   if (began_frame_) {
+    evict(frame);
     frame.seats.clear();
     frame = {.number = number, .tick = snapshot.tick(), .time_s = time_s, .seats = std::move(frame.seats)};
   }
   frame.parts |= part;
   newest_ = std::max(newest_, number);
   store(frame);
+  update_latest(number);
   return result;
 }
 
 Replica::Result Replica::read_compact(const v1::Snapshot& snapshot, std::uint64_t number) {
+  prefetch(std::span(frames_));
   compact::Baselines baselines;
   for (std::uint32_t age = 1; age <= kMaxBaselineAge; ++age) {
     if (const StoredFrame* then = find(number - age)) {
@@ -79,8 +73,13 @@ Replica::Result Replica::read_compact(const v1::Snapshot& snapshot, std::uint64_
       baselines.at(age).forgotten = number - age + kFramesKept <= newest_;
     }
   }
+  prefetch(std::span(latest_));
+  if (decoded_.states.capacity() < latest_.size()) {
+    decoded_.states.clear();
+    decoded_.states.reserve(latest_.size() + latest_.size() / 4);
+  }
   const auto origin = compact::Origin::at({snapshot.player_position().x(), snapshot.player_position().y()});
-  switch (read_part(snapshot.compact(), origin, baselines, kinds_, updates_)) {
+  switch (read_part(snapshot.compact(), origin, baselines, kinds_, decoded_)) {
     case compact::ReadResult::kOk: return Result::kApplied;
     case compact::ReadResult::kTooLate: return Result::kIgnored;
     case compact::ReadResult::kMalformed: break;
@@ -92,52 +91,87 @@ Replica::Result Replica::read_compact(const v1::Snapshot& snapshot, std::uint64_
 Replica::Result Replica::read_columns(const v1::AgentColumns& columns) {
   thread_local std::vector<AgentState> agents;
   if (!read_plain(columns, kinds_, agents)) return Result::kMalformed;
-  updates_.clear();
+  SeatUpdates& updates = decoded_;
+  updates.first_seat = 0;
+  updates.states.assign(latest_.size(), SeatUpdates::kNotMentioned);
   std::vector<SeatAssignment> assignments;
   assignments.reserve(agents.size());
   std::vector<std::uint32_t> freed;
-  auto unused_seat = static_cast<std::uint32_t>(latest_.size());
   auto old = assignments_.begin();
   for (const AgentState& agent : agents) {
     for (; old != assignments_.end() && old->id < agent.id; ++old) freed.push_back(old->seat);
     if (old != assignments_.end() && old->id == agent.id) {
       assignments.push_back(*old++);
     } else if (free_seats_.empty()) {
-      assignments.push_back({agent.id, unused_seat++});
+      assignments.push_back({agent.id, static_cast<std::uint32_t>(updates.states.size())});
+      updates.states.emplace_back();
     } else {
       assignments.push_back({agent.id, free_seats_.back()});
       free_seats_.pop_back();
     }
-    updates_.push_back({agent, assignments.back().seat});
+    updates.states[assignments.back().seat] = agent;
   }
   for (; old != assignments_.end(); ++old) freed.push_back(old->seat);
   for (const std::uint32_t seat : freed) {
-    updates_.push_back({.seat = seat});
+    updates.states[seat] = SeatUpdates::kLeft;
     free_seats_.push_back(seat);
   }
   assignments_ = std::move(assignments);
   return Result::kApplied;
 }
 
-/// A late part is still kept as a baseline, but does not replace the states from a newer frame.
-void Replica::store(StoredFrame& frame) {
-  removals_.clear();
-  if (updates_.empty()) return;
-  const std::size_t seats = std::ranges::max(updates_, {}, &SeatUpdate::seat).seat + 1;
-  frame.seats.resize(std::max(frame.seats.size(), seats));
-  latest_.resize(std::max(latest_.size(), seats));
-  for (const SeatUpdate& update : updates_) {
-    frame.seats[update.seat] = update.agent.id != 0 ? update.agent : kRemoved;
-    SeatState& latest = latest_[update.seat];
-    if (latest.frame >= frame.number) continue;
-    if (latest.agent.id != 0 && latest.agent.id != update.agent.id) removals_.push_back({latest.agent.id, update.died});
-    latest = {update.agent, frame.number, frame.time_s};
+void Replica::evict(const StoredFrame& frame) {
+  if (frame.number < last_complete_frame_) return;
+  for (std::size_t seat = 0; seat < frame.seats.size(); ++seat) {
+    if (latest_[seat].id == 0 || latest_[seat].frame != static_cast<std::uint32_t>(frame.number)) continue;
+    evicted_.resize(latest_.size());
+    evicted_[seat] = {frame.seats[seat], frame.time_s};
   }
+}
+
+void Replica::store(StoredFrame& frame) {
+  SeatUpdates& updates = decoded_;
+  updates_ = updates.states;
+  first_updated_seat_ = updates.first_seat;
+  // Usually the part is the whole frame, and its memory becomes the frame's.
+  if (frame.seats.empty() && updates.first_seat == 0) return frame.seats.swap(updates.states);
+  frame.seats.resize(std::max(frame.seats.size(), updates.first_seat + updates.states.size()));
+  updates.for_each([&](std::uint32_t seat, const AgentState& state) { frame.seats[seat] = state; });
+}
+
+/// A late part is still kept as a baseline, but does not replace the states from a newer frame.
+void Replica::update_latest(std::uint64_t frame) {
+  removals_.clear();
+  latest_.resize(std::max(latest_.size(), first_updated_seat_ + updates_.size()),
+                 {.frame = static_cast<std::uint32_t>(newest_ - kFramesKept)});
+  const auto number = static_cast<std::uint32_t>(frame);
+  const bool is_late = frame != newest_;
+  std::size_t agents = updates_.size();
+  const auto beyond = std::span(latest_).subspan(first_updated_seat_ + updates_.size());
+  bool is_complete =
+      first_updated_seat_ == 0 && std::ranges::all_of(beyond, [](const Latest& latest) { return latest.id == 0; });
+  for (Latest* next = latest_.data() + first_updated_seat_; const AgentState& state : updates_) {
+    Latest& latest = *next++;
+    if (state.id == latest.id && state.id != 0 && !is_late) [[likely]] {
+      latest.frame = number;
+      continue;
+    }
+    if (state.id == 0) --agents;
+    if (!SeatUpdates::is_mentioned(state)) {
+      if (latest.id != 0) is_complete = false;
+    } else if (!is_late || ahead_by(latest.frame, number) < 0) {
+      if (latest.id != state.id && latest.id != 0) removals_.push_back({latest.id, state == SeatUpdates::kDied});
+      latest = {state.id, number};
+    }
+  }
+  if (is_complete) last_complete_frame_ = std::max(last_complete_frame_, frame);
+  agents_updated_ = agents;
 }
 
 void Replica::write_ack(v1::Ack& ack) const {
   constexpr std::uint32_t kFramesAcknowledged = 16;
   ack.set_frame(static_cast<std::uint32_t>(newest_));
+  ack.clear_parts();
   for (std::uint32_t age = 0; age < kFramesAcknowledged; ++age) {
     const StoredFrame* frame = find(newest_ - age);
     ack.add_parts(frame != nullptr ? frame->parts : 0);
@@ -156,14 +190,14 @@ void Replica::sample(double time_s, float time_rate, std::vector<AgentView>& age
     const auto first_mention = [seat](auto from, const auto& end) {
       for (; from != end; ++from) {
         const StoredFrame& frame = **from;
-        if (seat < frame.seats.size() && is_mentioned(frame.seats[seat]))
+        if (seat < frame.seats.size() && SeatUpdates::is_mentioned(frame.seats[seat]))
           return Sample{&frame.seats[seat], frame.time_s};
       }
       return Sample{};
     };
-    const SeatState& latest = latest_[seat];
+    const Sample latest = newest_sample(seat);
     const bool settled = latest.time_s <= time_s;
-    const Sample before = settled ? Sample{&latest.agent, latest.time_s} : first_mention(now, frames.end());
+    const Sample before = settled ? latest : first_mention(now, frames.end());
     const Sample after = settled ? Sample{} : first_mention(std::make_reverse_iterator(now), frames.rend());
     if (before.is_agent()) {
       agents.push_back(interpolate(before, after, time_s, time_rate));

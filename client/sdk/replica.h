@@ -2,8 +2,8 @@
 //
 // The replica holds two things. `frames_` is a ring of the last `kFramesKept` frames, each with the states that were
 // received for it, by seat. These frames are the baselines of later deltas, and the samples between which agents are
-// interpolated. `latest_` holds the newest state of each seat, however old: a byte budget can leave an agent out of
-// many frames in a row.
+// interpolated. `latest_` says for each seat which frame has its newest state. A byte budget can leave an agent out of
+// many frames in a row, so a newest state whose frame leaves the ring is moved to `evicted_`.
 //
 // Parts may be lost, repeated or reordered. Invariants:
 // - A part is decoded in full before anything is stored, so a bad part changes no seat and no frame.
@@ -35,11 +35,12 @@ class Replica {
  public:
   enum class Result : std::uint8_t { kApplied, kIgnored, kMalformed };
 
-  /// The newest state received for a seat.
-  struct SeatState {
-    AgentState agent;  ///< With id 0 if the seat is empty.
-    std::uint64_t frame = 0;
+  /// What a frame said of a seat.
+  struct Sample {
+    const AgentState* state = nullptr;
     double time_s = 0;
+
+    [[nodiscard]] bool is_agent() const { return state != nullptr && state->id != 0; }
   };
 
   Replica(std::uint32_t tick_rate, std::size_t kinds) : tick_rate_(tick_rate), kinds_(kinds) {}
@@ -49,12 +50,21 @@ class Replica {
   /// `time_s` is the snapshot's time on the server's clock. The seats change only if the result is `kApplied`.
   Result apply(const v1::Snapshot& snapshot, double time_s);
 
-  /// These three describe the snapshot that `apply` has just applied.
-  [[nodiscard]] std::span<const SeatUpdate> updates() const { return updates_; }
+  /// These five describe the snapshot that `apply` has just applied. The updates are a state for each seat from the
+  /// first on, as in `SeatUpdates`.
+  [[nodiscard]] std::span<const AgentState> updates() const { return updates_; }
+  [[nodiscard]] std::uint32_t first_updated_seat() const { return first_updated_seat_; }
   [[nodiscard]] std::span<const Removal> removals() const { return removals_; }
+  [[nodiscard]] std::size_t agents_updated() const { return agents_updated_; }
   [[nodiscard]] bool began_frame() const { return began_frame_; }
 
-  [[nodiscard]] std::span<const SeatState> seats() const { return latest_; }
+  /// Calls `visit(const AgentState&)` with the newest state of each agent in view.
+  template <typename Visit>
+  void for_each_agent(const Visit& visit) const {
+    for (std::size_t seat = 0; seat < latest_.size(); ++seat) {
+      if (latest_[seat].id != 0) visit(*newest_sample(seat).state);
+    }
+  }
   /// The low 32 bits are the frame's number on the wire. 0 before the first frame.
   [[nodiscard]] std::uint64_t newest_frame() const { return newest_; }
 
@@ -75,19 +85,42 @@ class Replica {
     std::vector<AgentState> seats;
   };
 
+  struct Latest {
+    std::uint32_t id = 0;     ///< 0 if the seat is empty.
+    std::uint32_t frame = 0;  ///< The low bits of the frame's number.
+  };
+
+  struct Evicted {
+    AgentState agent;
+    double time_s = 0;
+  };
+
   [[nodiscard]] const StoredFrame* find(std::uint64_t number) const;
+  [[nodiscard]] Sample newest_sample(std::size_t seat) const {
+    const StoredFrame& frame = frames_[latest_[seat].frame % kFramesKept];
+    if (static_cast<std::uint32_t>(frame.number) == latest_[seat].frame && seat < frame.seats.size())
+      return {&frame.seats[seat], frame.time_s};
+    return latest_[seat].id != 0 ? Sample{&evicted_[seat].agent, evicted_[seat].time_s} : Sample{};
+  }
   Result read_compact(const v1::Snapshot& snapshot, std::uint64_t number);
   Result read_columns(const v1::AgentColumns& columns);
+  void evict(const StoredFrame& frame);
   void store(StoredFrame& frame);
+  void update_latest(std::uint64_t frame);
 
   std::uint32_t tick_rate_;
   std::size_t kinds_;
   std::array<StoredFrame, kFramesKept> frames_;
-  std::vector<SeatState> latest_;
+  std::vector<Latest> latest_;
+  std::vector<Evicted> evicted_;  ///< By seat, and empty until it is needed.
   std::uint64_t newest_ = 0;
+  std::uint64_t last_complete_frame_ = 0;  ///< No agent's newest state is in an older frame than this.
 
-  std::vector<SeatUpdate> updates_;
+  SeatUpdates decoded_;  ///< Where a part is decoded, before anything is stored.
+  std::span<const AgentState> updates_;
+  std::uint32_t first_updated_seat_ = 0;
   std::vector<Removal> removals_;
+  std::size_t agents_updated_ = 0;
   bool began_frame_ = false;
 
   // A plain session has no seats on the wire, so the replica assigns them.

@@ -37,7 +37,7 @@ class Sockets {
   struct Handlers {
     std::function<void()> opened;
     std::function<void(std::string)> message;
-    std::function<void(std::string)> datagram;
+    std::function<void(std::string_view)> datagram;
     std::function<void(const std::string& why)> closed;
   };
 

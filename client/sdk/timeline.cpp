@@ -38,9 +38,9 @@ void Timeline::on_frame(std::uint32_t time_ms, Time now) {
   transit_s_ += (local_s(now) - to_server_time(time_ms) - transit_s_) /
                 static_cast<double>(std::min<std::size_t>(frames_ + 1, 20));
 
-  auto worst = required_lags_s_;
-  std::ranges::nth_element(worst, worst.begin() + kOutliersIgnored, std::greater());
-  wanted_lag_s_ = worst[kOutliersIgnored] + kMarginSeconds;
+  std::array<double, kOutliersIgnored + 1> worst{};
+  std::ranges::partial_sort_copy(required_lags_s_, worst, std::greater());
+  wanted_lag_s_ = worst.back() + kMarginSeconds;
 }
 
 void Timeline::on_round_trip(Duration round_trip) {

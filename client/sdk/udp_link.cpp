@@ -29,7 +29,10 @@ UdpLink::UdpLink(const v1::UdpOffer& offer, std::uint32_t snapshot_rate, Time no
 
 bool UdpLink::take_ping(Time now) {
   if (now < next_ping_) return false;
-  next_ping_ = now + (in_use_ || now - changed_ < kFastProbePeriod ? kActivePingInterval : kIdlePingInterval);
+  // While inputs prove that UDP works, pings are needed only to time the round trip.
+  const bool is_in_doubt = in_use_ ? now - input_confirmed_ > kActivePingInterval || now - changed_ < kIdlePingInterval
+                                   : now - changed_ < kFastProbePeriod;
+  next_ping_ = now + (is_in_doubt ? kActivePingInterval : kIdlePingInterval);
   return true;
 }
 

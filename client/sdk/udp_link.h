@@ -21,6 +21,12 @@ class UdpLink {
   void on_challenge(Time now) { next_ping_ = now; }
   void on_pong(Time now) { last_pong_ = now; }
   void on_snapshot(Time now);
+  /// A snapshot has shown an input that went only by UDP, which proves as much as a pong does.
+  void on_input_confirmed(Time now) {
+    input_confirmed_ = now;
+    if (in_use_) last_pong_ = now;
+  }
+  [[nodiscard]] Time input_confirmed() const { return input_confirmed_; }
 
   /// Decides whether to use UDP, and returns true if the decision has changed.
   bool update_in_use(Time now, Duration round_trip);
@@ -35,6 +41,7 @@ class UdpLink {
   Time changed_;
   Time next_ping_;
   Time last_pong_ = Time::min();
+  Time input_confirmed_;
   Time snapshot_expected_by_;
   Duration back_off_{};  ///< How long to stay off UDP after it has failed.
 };

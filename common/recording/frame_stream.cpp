@@ -52,7 +52,9 @@ void FrameEncoder::write(Frame frame, bool key, std::uint32_t tick_rate, v1::Rec
         entries[i] = compact::Entry::removal(true);
       }
     }
-    compact::write_part({header_, {}, entries, page}, 0, (entries.size() + 2) * kMaxBytesPerEntry, *out.add_parts());
+    std::string& part = *out.add_parts();
+    part.resize((entries.size() + 2) * kMaxBytesPerEntry + BitWriter::kSlack);
+    part.resize(compact::write_part({header_, {}, entries, page}, 0, part).bytes.size());
   }
   out.set_key(key);
   out.set_slots(static_cast<std::uint32_t>(frame.agents.size()));
@@ -78,17 +80,19 @@ bool FrameDecoder::read_agents(const v1::RecordedFrame& recorded, const compact:
   frame_.agents.resize(recorded.slots());
   frame_.hunting.resize(recorded.slots());
   frame_.details.agents.resize(recorded.slots());
-  std::vector<SeatUpdate> updates;
+  SeatUpdates updates;
   for (std::size_t first = 0; const std::string& part : recorded.parts()) {
     const auto page = page_of<AgentState>(frame_.agents, first);
     compact::Baselines baselines;
     baselines[1] = {page, predictor};
     if (compact::read_part(part, {}, baselines, world.kinds.size(), updates) != compact::ReadResult::kOk) return false;
-    for (const SeatUpdate& update : updates) {
-      if (update.seat >= page.size() || !bounds.contains(update.agent.position())) return false;
-      if (page[update.seat].id != update.agent.id) frame_.details.agents[first + update.seat] = {};
-      page[update.seat] = update.agent;
-    }
+    if (updates.first_seat + updates.states.size() > page.size()) return false;
+    const auto is_outside = [&](const AgentState& agent) { return !bounds.contains(agent.position()); };
+    if (std::ranges::any_of(updates.states, is_outside)) return false;
+    updates.for_each([&](std::uint32_t seat, const AgentState& agent) {
+      if (page[seat].id != agent.id) frame_.details.agents[first + seat] = {};
+      page[seat] = agent.id != 0 ? agent : AgentState{};
+    });
     first += kMaxSeats;
   }
   return true;

@@ -124,15 +124,7 @@ class BitReader {
     return zeros;
   }
 
-  [[nodiscard]] bool failed() const { return position_ > 8 * bytes_.size(); }
-
- private:
-  static std::uint32_t golomb_value(std::uint64_t word, unsigned zeros, unsigned k) {
-    const std::uint32_t top = 1U << (zeros + k);
-    return (static_cast<std::uint32_t>(word >> (zeros + 1)) & (top - 1)) + top - (1U << k);
-  }
-
-  /// At least the next 57 bits.
+  /// At least the next 57 bits, which stay unread.
   [[nodiscard]] std::uint64_t peek() const {
     const std::size_t byte = position_ / 8;
     std::uint64_t word = 0;
@@ -142,6 +134,16 @@ class BitReader {
       std::memcpy(&word, &bytes_[byte], bytes_.size() - byte);
     }
     return word >> (position_ % 8);
+  }
+
+  void skip(unsigned count) { position_ += count; }
+
+  [[nodiscard]] bool failed() const { return position_ > 8 * bytes_.size(); }
+
+ private:
+  static std::uint32_t golomb_value(std::uint64_t word, unsigned zeros, unsigned k) {
+    const std::uint32_t top = 1U << (zeros + k);
+    return (static_cast<std::uint32_t>(word >> (zeros + 1)) & (top - 1)) + top - (1U << k);
   }
 
   std::string_view bytes_;

@@ -17,7 +17,9 @@ struct Entry {
   std::uint16_t checksum = 0;
   std::uint8_t bits = 0;  ///< The length of `code`, or an estimate for a fresh entry or a removal.
   Op op = Op::kSkip;
-  std::uint8_t age = 0;  ///< The baseline's age in frames, or 0 if the entry has no baseline.
+  /// The baseline's age in frames, or 0 if the entry has no baseline. Its width leaves the struct with no padding, so
+  /// that an entry is copied in one move.
+  std::uint32_t age = 0;
 
   static Entry fresh(std::size_t index, const AgentState& agent) {
     return {index, checksum_of(agent), kFreshBits, Op::kFresh};
@@ -28,7 +30,7 @@ struct Entry {
 };
 
 /// The Exp-Golomb code of a signed number. Nearly all the numbers are small, and their codes come from a table.
-inline Bits signed_code(std::int32_t number, unsigned order) {
+[[gnu::always_inline]] inline Bits signed_code(std::int32_t number, unsigned order) {
   struct Short {
     std::uint16_t value = 0;
     std::uint16_t count = 0;
@@ -84,7 +86,7 @@ class DeltaMaker {
       ++velocity_widths_[std::bit_width(zigzag(vx))];
       ++position_widths_[std::bit_width(zigzag(x))];
     }
-    return {code.value, checksum_of(now), static_cast<std::uint8_t>(code.count), op, static_cast<std::uint8_t>(age)};
+    return {code.value, checksum_of(now), static_cast<std::uint8_t>(code.count), op, age};
   }
 
   /// The header, with each order moved one step toward the best for the deltas made so far.

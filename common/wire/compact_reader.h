@@ -8,11 +8,25 @@
 
 namespace drover {
 
-/// A snapshot's update to one seat.
-struct SeatUpdate {
-  AgentState agent;  ///< With id 0 for a removal.
-  std::uint32_t seat = 0;
-  bool died = false;  ///< For a removal: whether the agent died, or only left the view.
+/// What one snapshot says of a run of seats. A state with id 0 is one of the three constants.
+struct SeatUpdates {
+  static constexpr AgentState kNotMentioned{};
+  static constexpr AgentState kLeft{.kind = 1};
+  static constexpr AgentState kDied{.kind = 2};
+
+  static bool is_mentioned(const AgentState& state) { return state.id != 0 || state.kind != 0; }
+
+  std::uint32_t first_seat = 0;
+  std::vector<AgentState> states;
+
+  /// Calls `visit(seat, state)` for each seat that is mentioned.
+  template <typename Visit>
+  void for_each(const Visit& visit) const {
+    for (std::uint32_t seat = first_seat; const AgentState& state : states) {
+      if (is_mentioned(state)) visit(seat, state);
+      ++seat;
+    }
+  }
 };
 
 namespace compact {
@@ -33,9 +47,9 @@ enum class ReadResult : std::uint8_t {
   kMalformed,
 };
 
-/// Fills `updates`, by rising seat. The updates are valid only if the result is `kOk`.
+/// Fills `updates`, which are valid only if the result is `kOk`.
 ReadResult read_part(std::string_view bytes, Origin origin, const Baselines& baselines, std::size_t kinds,
-                     std::vector<SeatUpdate>& updates);
+                     SeatUpdates& updates);
 
 }  // namespace compact
 }  // namespace drover

@@ -15,8 +15,8 @@ unsigned run_order_for(std::span<const Entry> entries) {
 
 class PartWriter {
  public:
-  PartWriter(const SnapshotContent& content, std::span<char> buffer, std::size_t max_bytes)
-      : content_(content), bits_(buffer), last_start_(8 * max_bytes - kMaxEntryAndEndBits) {}
+  PartWriter(const SnapshotContent& content, std::span<char> buffer)
+      : content_(content), bits_(buffer), last_start_(8 * (buffer.size() - BitWriter::kSlack) - kMaxEntryAndEndBits) {}
 
   std::size_t write(std::size_t seat) {
     const Header& header = content_.header;
@@ -41,7 +41,7 @@ class PartWriter {
     return seat;
   }
 
-  [[nodiscard]] std::size_t bytes() const { return bits_.bytes().size(); }
+  [[nodiscard]] std::string_view bytes() const { return bits_.bytes(); }
 
  private:
   /// Room for a skip, the largest fresh entry, the end and the checksum.
@@ -99,18 +99,16 @@ class PartWriter {
   BitWriter bits_;
   std::size_t last_start_;  ///< No entry is begun past this bit.
   unsigned run_order_ = 0;
-  std::uint8_t age_ = 0;
+  std::uint32_t age_ = 0;
   std::uint32_t checksum_ = 0;
 };
 
 }  // namespace
 
-std::size_t write_part(const SnapshotContent& content, std::size_t first, std::size_t max_bytes, std::string& out) {
-  out.resize(max_bytes + BitWriter::kSlack);
-  PartWriter writer(content, out, max_bytes);
+Part write_part(const SnapshotContent& content, std::size_t first, std::span<char> buffer) {
+  PartWriter writer(content, buffer);
   const std::size_t next = writer.write(first);
-  out.resize(writer.bytes());
-  return next;
+  return {writer.bytes(), next};
 }
 
 }  // namespace drover::compact

@@ -1,7 +1,7 @@
 // Writes the parts of a compact snapshot.
 #pragma once
 
-#include <string>
+#include <string_view>
 
 #include "common/wire/compact_entry.h"
 
@@ -15,8 +15,12 @@ struct SnapshotContent {
   std::span<const AgentState> agents;  ///< A fresh entry's `code` is an index into these.
 };
 
-/// Writes one part into `out`, with as many entries from seat `first` on as fit in `max_bytes`. Returns the seat at
-/// which the next part should start, or the number of entries if none is left to write.
-std::size_t write_part(const SnapshotContent& content, std::size_t first, std::size_t max_bytes, std::string& out);
+struct Part {
+  std::string_view bytes;     ///< Within the buffer.
+  std::size_t next_seat = 0;  ///< Where the next part should start, or the number of entries if none is left to write.
+};
+
+/// Writes one part, with as many entries from seat `first` on as fit in the buffer less `BitWriter::kSlack`.
+Part write_part(const SnapshotContent& content, std::size_t first, std::span<char> buffer);
 
 }  // namespace drover::compact

@@ -1,4 +1,5 @@
-// The world at one moment, as clients may see it. Replication reads only frames, and never the world itself.
+// The world at one moment, as clients may see it. Replication reads only frames, and never the world itself. A frame
+// that has been published never changes, so threads share it with no lock.
 #pragma once
 
 #include <span>
@@ -30,7 +31,8 @@ struct FrameDetails {
 struct Frame {
   struct Player {
     std::uint32_t id = 0;
-    Vec2 position;  ///< Not quantised, since the player's client reconciles its prediction with it.
+    Vec2 position;                     ///< Not quantised, since the player's client reconciles its prediction with it.
+    std::uint32_t input_sequence = 0;  ///< Of the last input that the world has applied.
   };
 
   std::uint64_t tick = 0;
@@ -42,6 +44,12 @@ struct Frame {
   /// By rising id.
   std::vector<Player> players;
   FrameDetails details;
+
+  /// The memory that the columns take.
+  [[nodiscard]] std::size_t bytes() const {
+    return std::span(agents).size_bytes() + std::span(hunting).size_bytes() + std::span(details.agents).size_bytes() +
+           std::span(details.values).size_bytes();
+  }
 };
 
 }  // namespace drover

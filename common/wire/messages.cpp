@@ -27,51 +27,6 @@ std::vector<Vec2> read_points(const WirePoints& wire) {
   return points;
 }
 
-void write_obstacle(const Obstacle& obstacle, v1::Obstacle& out) {
-  if (obstacle.shape != Obstacle::Shape::kCircle) {
-    v1::Outline& outline = obstacle.shape == Obstacle::Shape::kWall ? *out.mutable_wall() : *out.mutable_polygon();
-    return write_points(obstacle.points, *outline.mutable_points());
-  }
-  v1::Circle& circle = *out.mutable_circle();
-  to_wire(obstacle.points.front(), *circle.mutable_center());
-  circle.set_radius(obstacle.radius);
-  if (!obstacle.moves()) return;
-  v1::Track& track = *circle.mutable_track();
-  write_points(obstacle.track.path.points(), *track.mutable_points());
-  track.set_loop(obstacle.track.path.loops());
-  track.set_speed(obstacle.track.speed);
-  track.set_start(obstacle.track.start);
-}
-
-std::optional<Obstacle> read_obstacle(const v1::Obstacle& wire) {
-  if (!wire.has_circle()) {
-    Obstacle line{.shape = wire.has_wall() ? Obstacle::Shape::kWall : Obstacle::Shape::kPolygon,
-                  .points = read_points((wire.has_wall() ? wire.wall() : wire.polygon()).points())};
-    return line.points.size() >= 2 ? std::optional(std::move(line)) : std::nullopt;
-  }
-  const v1::Circle& circle = wire.circle();
-  const v1::Track& track = circle.track();
-  const Vec2 center = from_wire(circle.center());
-  if (!is_in_bounds(center) || !is_in_bounds(circle.radius()) || !is_in_bounds(std::abs(track.speed())) ||
-      !std::isfinite(track.start()))
-    return std::nullopt;
-  return Obstacle{.points = {center},
-                  .radius = circle.radius(),
-                  .track = {Path(read_points(track.points()), track.loop()), track.speed(), track.start()}};
-}
-
-void write_tiles(const TileMap& tiles, v1::Tiles& out) {
-  out.set_width(tiles.width());
-  out.set_height(tiles.height());
-  out.set_cell_size(tiles.cell_size());
-  for (auto first = tiles.costs().begin(); first != tiles.costs().end();) {
-    const auto end = std::find_if(first, tiles.costs().end(), [&](std::uint8_t cost) { return cost != *first; });
-    out.add_runs(static_cast<std::uint32_t>(end - first));
-    out.add_runs(*first);
-    first = end;
-  }
-}
-
 /// Returns null if the message has no tiles, or they are invalid.
 std::shared_ptr<const TileMap> read_tiles(const v1::Tiles& wire) {
   const std::uint32_t width = wire.width();
@@ -113,6 +68,51 @@ std::vector<ValueInfo> read_values(const WireValues& wire) {
 
 }  // namespace
 
+void to_wire(const Obstacle& obstacle, v1::Obstacle& out) {
+  if (obstacle.shape != Obstacle::Shape::kCircle) {
+    v1::Outline& outline = obstacle.shape == Obstacle::Shape::kWall ? *out.mutable_wall() : *out.mutable_polygon();
+    return write_points(obstacle.points, *outline.mutable_points());
+  }
+  v1::Circle& circle = *out.mutable_circle();
+  to_wire(obstacle.points.front(), *circle.mutable_center());
+  circle.set_radius(obstacle.radius);
+  if (!obstacle.moves()) return;
+  v1::Track& track = *circle.mutable_track();
+  write_points(obstacle.track.path.points(), *track.mutable_points());
+  track.set_loop(obstacle.track.path.loops());
+  track.set_speed(obstacle.track.speed);
+  track.set_start(obstacle.track.start);
+}
+
+std::optional<Obstacle> from_wire(const v1::Obstacle& wire) {
+  if (!wire.has_circle()) {
+    Obstacle line{.shape = wire.has_wall() ? Obstacle::Shape::kWall : Obstacle::Shape::kPolygon,
+                  .points = read_points((wire.has_wall() ? wire.wall() : wire.polygon()).points())};
+    return line.points.size() >= 2 ? std::optional(std::move(line)) : std::nullopt;
+  }
+  const v1::Circle& circle = wire.circle();
+  const v1::Track& track = circle.track();
+  const Vec2 center = from_wire(circle.center());
+  if (!is_in_bounds(center) || !is_in_bounds(circle.radius()) || !is_in_bounds(std::abs(track.speed())) ||
+      !std::isfinite(track.start()))
+    return std::nullopt;
+  return Obstacle{.points = {center},
+                  .radius = circle.radius(),
+                  .track = {Path(read_points(track.points()), track.loop()), track.speed(), track.start()}};
+}
+
+void to_wire(const TileMap& tiles, v1::Tiles& out) {
+  out.set_width(tiles.width());
+  out.set_height(tiles.height());
+  out.set_cell_size(tiles.cell_size());
+  for (auto first = tiles.costs().begin(); first != tiles.costs().end();) {
+    const auto end = std::find_if(first, tiles.costs().end(), [&](std::uint8_t cost) { return cost != *first; });
+    out.add_runs(static_cast<std::uint32_t>(end - first));
+    out.add_runs(*first);
+    first = end;
+  }
+}
+
 void to_wire(std::span<const KindInfo> kinds, WireKinds& out) {
   out.Clear();
   for (const KindInfo& info : kinds) {
@@ -147,14 +147,14 @@ std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire) {
 
 void to_wire(std::span<const Obstacle> obstacles, WireObstacles& out) {
   out.Clear();
-  for (const Obstacle& obstacle : obstacles) write_obstacle(obstacle, *out.Add());
+  for (const Obstacle& obstacle : obstacles) to_wire(obstacle, *out.Add());
 }
 
 std::optional<std::vector<Obstacle>> from_wire(const WireObstacles& wire) {
   std::vector<Obstacle> obstacles;
   for (const v1::Obstacle& one : wire) {
     if (one.shape_case() == v1::Obstacle::SHAPE_NOT_SET) continue;  // a shape from a later release
-    std::optional<Obstacle> obstacle = read_obstacle(one);
+    std::optional<Obstacle> obstacle = from_wire(one);
     if (!obstacle) return std::nullopt;
     obstacles.push_back(std::move(*obstacle));
   }
@@ -169,7 +169,7 @@ bool parse(std::string_view bytes, google::protobuf::MessageLite& message) {
          message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 
-void to_wire(const WorldInfo& world, v1::Welcome& out) {
+void to_wire_without_scenery(const WorldInfo& world, v1::Welcome& out) {
   out.set_tick_rate(world.tick_rate);
   out.set_snapshot_rate(world.snapshot_rate);
   out.set_view_radius(world.view_radius);
@@ -183,8 +183,13 @@ void to_wire(const WorldInfo& world, v1::Welcome& out) {
   v1::Arena& arena = *out.mutable_arena();
   to_wire(world.arena.size(), *arena.mutable_size());
   arena.set_wraps(world.arena.edges() == Edges::kWrap);
+}
+
+void to_wire(const WorldInfo& world, v1::Welcome& out) {
+  to_wire_without_scenery(world, out);
+  v1::Arena& arena = *out.mutable_arena();
   to_wire(world.arena.obstacles(), *arena.mutable_obstacles());
-  if (world.arena.tiles() != nullptr) write_tiles(*world.arena.tiles(), *arena.mutable_tiles());
+  if (world.arena.tiles() != nullptr) to_wire(*world.arena.tiles(), *arena.mutable_tiles());
 }
 
 std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {

@@ -26,6 +26,9 @@ using Clock = std::chrono::steady_clock;
 using Time = Clock::time_point;
 using Duration = Clock::duration;
 
+/// An action is judged against the world as it was at most this long before the action arrived.
+inline constexpr Duration kMaxRewind = std::chrono::milliseconds(250);
+
 inline double to_seconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
 inline Duration from_seconds(double seconds) {
   return std::chrono::round<Duration>(std::chrono::duration<double>(seconds));

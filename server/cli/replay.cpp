@@ -23,10 +23,9 @@ int replay(const ReplayOptions& options) {
   try {
     RecordingReader recording = RecordingReader::open(options.file);
     if (!options.verify) {
-      return serve(options.service, options.file,
-                   [&](const ReplicationSettings& settings, const ParallelFor& parallel_for) {
-                     return std::make_unique<ReplayGame>(std::move(recording), settings, parallel_for);
-                   });
+      return serve(options.service, options.file, [&](const ParallelFor& /*parallel_for*/) {
+        return std::make_unique<ReplayGame>(std::move(recording));
+      });
     }
     const Verification verdict =
         verify(recording, {make_parallel_for(static_cast<int>(options.service.threads), watch_for_stop_signal())});

@@ -19,8 +19,7 @@ struct ServeOptions {
 };
 
 /// Throws ScenarioError or UsageError.
-std::unique_ptr<GameSource> open_game(const ServeOptions& options, const ReplicationSettings& settings,
-                                      const ParallelFor& parallel_for) {
+std::unique_ptr<GameSource> open_game(const ServeOptions& options, const ParallelFor& parallel_for) {
   const Execution execution{.parallel_for = parallel_for};
   std::unique_ptr<Match> match = open_match(options.scenario, execution);
   std::error_code ignored;
@@ -33,8 +32,7 @@ std::unique_ptr<GameSource> open_game(const ServeOptions& options, const Replica
     game.scenario_folder = std::filesystem::absolute(options.scenario).parent_path().string();
   if (!game.scenario_folder.empty() && !std::filesystem::is_directory(game.scenario_folder, ignored))
     throw UsageError("--scenario-folder " + game.scenario_folder + " is not a folder");
-  return std::make_unique<LiveGame>(std::move(match), std::move(game), make_recorder(options.recording), settings,
-                                    execution);
+  return std::make_unique<LiveGame>(std::move(match), std::move(game), make_recorder(options.recording), execution);
 }
 
 }  // namespace

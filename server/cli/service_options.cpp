@@ -53,7 +53,7 @@ void declare_service_options(CommandLine& command, ServiceOptions& options) {
   command.word("--log-format", options.log_format, {"text", "json"}, "With json, each line is one object");
   command.seconds("--drain", options.drain, 0, 86'400, "Seconds that clients may stay after SIGTERM");
   command.on_or_off("--shed-load", options.shed_load,
-                    "Whether an overloaded server sends fewer snapshots and refuses joins");
+                    "Whether an overloaded server paces and refuses joins, and sheds snapshots");
   command.seconds("--agones-wait", options.agones.wait, 0, 1e7,
                   "Seconds that an allocated server waits for its first player");
   command.seconds("--agones-linger", options.agones.linger, 0, 1e7, "Seconds that it stays once the last has left");

@@ -1,6 +1,7 @@
 #include "server/control/answers.h"
 
 #include <cmath>
+#include <map>
 
 #include "common/geometry/trigonometry.h"
 #include "server/sim/definition/names.h"
@@ -8,9 +9,8 @@
 namespace drover {
 namespace {
 
-void write_agent(const World& world, const AgentInfo& agent, v1::Agent& out) {
+void write_agent(const KindDefinition& kind, const AgentInfo& agent, v1::Agent& out) {
   const Body& body = agent.body;
-  const KindDefinition& kind = world.kind(agent.kind);
   out.set_id(body.id);
   out.set_kind(kind.name);
   to_wire(body.position, *out.mutable_position());
@@ -19,6 +19,30 @@ void write_agent(const World& world, const AgentInfo& agent, v1::Agent& out) {
   if (!kind.states.empty()) out.set_state(kind.states[agent.state].name);
   for (std::size_t i = 0; i < kind.values.size(); ++i) (*out.mutable_values())[kind.values[i].name] = agent.values[i];
 }
+
+/// Copies of agents, with all that is needed to write them after the world has moved on.
+class AgentCopies {
+ public:
+  void add(const World& world, const AgentInfo& agent) {
+    kinds_.try_emplace(agent.kind, world.kind(agent.kind));
+    agents_.push_back(agent);
+    values_.insert(values_.end(), agent.values.begin(), agent.values.end());
+  }
+
+  void write(v1::FoundAgents& out) const {
+    std::span<const float> values = values_;
+    for (AgentInfo agent : agents_) {
+      agent.values = values.first(agent.values.size());
+      values = values.subspan(agent.values.size());
+      write_agent(kinds_.at(agent.kind), agent, *out.add_agents());
+    }
+  }
+
+ private:
+  std::map<KindId, KindDefinition> kinds_;
+  std::vector<AgentInfo> agents_;  ///< Only the sizes of their `values` may be used.
+  std::vector<float> values_;
+};
 
 void write_marks(std::span<const Mark> marks, google::protobuf::RepeatedPtrField<v1::Mark>& out) {
   for (const Mark& mark : marks) {
@@ -76,7 +100,7 @@ void write_samples(std::span<const Vec2> points, std::span<const Vec2> values, v
 
 }  // namespace
 
-void answer(const v1::FindAgents& question, const World& world, v1::FoundAgents& out) {
+AnswerWriter<v1::FoundAgents> answer(const v1::FindAgents& question, const World& world) {
   constexpr std::uint32_t kUsualLimit = 1000;
   const Vec2 center = from_wire(question.center());
   const bool round = question.has_center() || question.radius() != 0;
@@ -88,19 +112,26 @@ void answer(const v1::FindAgents& question, const World& world, v1::FoundAgents&
   const bool any_kind = question.kind().empty();
   const KindId kind = any_kind ? 0 : world.kind_named(question.kind(), "find_agents.kind");
 
+  const std::uint32_t limit = question.limit() != 0 ? question.limit() : kUsualLimit;
+  std::uint32_t total = 0;
+  AgentCopies found;
   world.for_each_agent([&](const AgentInfo& agent) {
     const Vec2 position = agent.body.position;
     if (!box.contains(position) || (round && distance(center, position) > question.radius()) ||
         (!any_kind && agent.kind != kind))
       return;
-    out.set_total(out.total() + 1);
-    if (out.total() <= (question.limit() != 0 ? question.limit() : kUsualLimit))
-      write_agent(world, agent, *out.add_agents());
+    ++total;
+    if (total <= limit) found.add(world, agent);
   });
+  return [total, agents = std::move(found)](v1::FoundAgents& out) {
+    out.set_total(total);
+    agents.write(out);
+  };
 }
 
 void answer(const v1::Explain& question, World& world, v1::Explanation& out) {
-  write_agent(world, world.living_agent(question.agent(), "explain.agent"), *out.mutable_agent());
+  const AgentInfo agent = world.living_agent(question.agent(), "explain.agent");
+  write_agent(world.kind(agent.kind), agent, *out.mutable_agent());
   const Explanation explanation = world.explain(question.agent()).value_or(Explanation{});
   for (const BehaviorPart& part : explanation.behaviors) {
     v1::BehaviorPart& wire = *out.add_behaviors();

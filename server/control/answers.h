@@ -7,12 +7,16 @@
 
 namespace drover {
 
-void answer(const v1::FindAgents& question, const World& world, v1::FoundAgents& out);
+/// Writes an answer from what was copied out of the world, so any thread may call it later.
+template <typename Answer>
+using AnswerWriter = std::function<void(Answer& out)>;
+
+AnswerWriter<v1::FoundAgents> answer(const v1::FindAgents& question, const World& world);
 void answer(const v1::Explain& question, World& world, v1::Explanation& out);
 void answer(const v1::SampleField& question, World& world, v1::Samples& out);
 void answer(const v1::SampleFlow& question, const World& world, v1::Samples& out);
 
 /// Fills in all but the names of scenarios, which a world does not know.
-void describe_settings(const World& world, v1::Description& out);
+void describe_settings(const Definition& definition, v1::Description& out);
 
 }  // namespace drover

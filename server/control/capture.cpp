@@ -56,25 +56,30 @@ void capture_agent(const AgentInfo& agent, std::uint32_t index, Frame& frame) {
 
 }  // namespace
 
+std::vector<KindInfo> describe_kinds(const World& world) {
+  std::vector<KindInfo> kinds;
+  for (std::size_t id = 0; id < world.kind_count(); ++id) {
+    const KindDefinition& kind = world.kind(static_cast<KindId>(id));
+    kinds.push_back({.name = kind.name,
+                     .radius = kind.radius,
+                     .max_speed = kind.max_speed,
+                     .color = kind.color.value_or(Color{}).rgb,
+                     .figure = figure_of(kind.figure),
+                     .values = describe(kind.values)});
+    for (const StateDefinition& state : kind.states) kinds.back().states.push_back(state.name);
+  }
+  return kinds;
+}
+
 WorldInfo describe(const World& world) {
   const Definition& definition = world.definition();
   WorldInfo info{.tick_rate = static_cast<std::uint32_t>(definition.world.tick_rate),
                  .snapshot_rate = static_cast<std::uint32_t>(definition.world.snapshots_per_second()),
                  .view_radius = definition.player.view_radius,
+                 .kinds = describe_kinds(world),
                  .arena = world.arena(),
                  .values = describe(definition.world.values)};
   for (const ActionDefinition& action : definition.actions) info.actions.push_back({action.name, action.rate});
-  for (std::size_t id = 0; id < world.kind_count(); ++id) {
-    const KindDefinition& kind = world.kind(static_cast<KindId>(id));
-    info.kinds.push_back({kind.name,
-                          kind.radius,
-                          kind.max_speed,
-                          kind.color.value_or(Color{}).rgb,
-                          figure_of(kind.figure),
-                          {},
-                          describe(kind.values)});
-    for (const StateDefinition& state : kind.states) info.kinds.back().states.push_back(state.name);
-  }
   return info;
 }
 

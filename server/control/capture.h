@@ -8,6 +8,7 @@
 namespace drover {
 
 WorldInfo describe(const World& world);
+std::vector<KindInfo> describe_kinds(const World& world);
 
 /// Overwrites `frame` with the world as it is now.
 void capture(const World& world, const Execution& execution, Frame& frame);

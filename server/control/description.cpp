@@ -99,8 +99,7 @@ class Describer {
 
 }  // namespace
 
-void describe_settings(const World& world, v1::Description& out) {
-  const Definition& definition = world.definition();
+void describe_settings(const Definition& definition, v1::Description& out) {
   const Describer describer(definition);
   v1::KindDescription& player = *out.add_kinds();
   player.set_name(std::string(kPlayerKindName));

@@ -1,4 +1,8 @@
 // The part of LiveGame that carries out admins' commands.
+//
+// Commands run one at a time, in order. The tick thread does only the part of each that reads or changes the running
+// world. Reading a large command, editing the definition and writing a large answer are background steps, which work
+// on immutable copies while the world ticks on.
 #include "common/data/error.h"
 #include "server/control/answers.h"
 #include "server/control/translate.h"
@@ -12,8 +16,10 @@ constexpr std::size_t kMaxPendingCommands = 1024;
 constexpr std::size_t kMaxLoads = 4;
 constexpr std::uint32_t kMaxStepTicks = 10'000'000;
 constexpr std::size_t kMaxTextBytes = 1024;
-/// The time that one `poll` may spend on commands. The rest wait for the next.
-constexpr Duration kTimeForCommands = std::chrono::milliseconds(4);
+/// A smaller command is read on the tick thread, in well under a millisecond.
+constexpr std::size_t kLargeCommandBytes = 16'384;
+/// An edit that the script's own edits overtake this often is then made on the tick thread.
+constexpr int kMaxBackgroundTries = 3;
 
 v1::Reply refusal(const std::string& why) {
   v1::Reply reply;
@@ -27,53 +33,84 @@ void require_player(const World& world, AgentId id, const char* key) {
   throw DefinitionError(key, "is " + std::to_string(id) + ", and no player has that id");
 }
 
-}  // namespace
-
-void LiveGame::submit(v1::Command command, Answer answer) { enqueue({std::move(command), std::move(answer)}); }
-
-void LiveGame::command(ConnectionId from, const v1::Command& command) {
-  enqueue({command, [this, from](v1::Reply reply) { replication_.reply(from, std::move(reply)); }, from});
+v1::Reply reply_to(const Command& command, const Outcome& outcome) {
+  v1::Reply reply;
+  reply.set_error(outcome.refusal.value_or(""));
+  if (std::holds_alternative<Spawn>(command)) reply.set_agent(outcome.agent);
+  return reply;
 }
 
-void LiveGame::enqueue(PendingCommand pending) {
-  if (pending_.size() < kMaxPendingCommands) {
-    pending_.push_back(std::move(pending));
-  } else {
-    refused_.push_back(std::move(pending));  // answered later, because a Host must not call back into replication
+void write_scenario(const std::shared_ptr<const Scenario>& scenario, v1::Reply& reply) {
+  v1::ScenarioText& out = *reply.mutable_scenario();
+  out.set_toml(to_toml(*scenario));
+  std::error_code ignored;
+  if (scenario->is_file)
+    out.set_path(to_plain_utf8(std::filesystem::absolute(scenario->name, ignored).lexically_normal().string()));
+  for (const std::string& file : {scenario->definition.world.map, scenario->definition.world.rules}) {
+    if (!file.empty()) out.add_files(file);
   }
 }
 
-void LiveGame::send_reply(const PendingCommand& pending, v1::Reply reply) const {
-  reply.set_id(pending.command.id());
-  reply.set_tick(world().tick());
-  reply.set_error(to_plain_utf8(reply.error()));  // the error may quote a file
-  pending.answer(std::move(reply));
+void write_description(const std::shared_ptr<const Scenario>& scenario,
+                       const std::shared_ptr<const Definition>& definition, const std::vector<std::string>& loadable,
+                       v1::Reply& reply) {
+  v1::Description& out = *reply.mutable_description();
+  describe_settings(*definition, out);
+  out.set_scenario(
+      to_plain_utf8(scenario->is_file ? std::filesystem::path(scenario->name).filename().string() : scenario->name));
+  for (const std::string& name : loadable) out.add_scenarios(to_plain_utf8(name));
 }
 
-void LiveGame::execute_pending() {
-  for (const PendingCommand& pending : std::exchange(refused_, {}))
-    send_reply(pending, refusal("the server has more than the limit of 1024 commands waiting"));
-  const Time deadline = Clock::now() + kTimeForCommands;
+}  // namespace
+
+void LiveGame::handle(const AdminCommand& command, bool /*is_current*/) {
+  if (pending_.size() < kMaxPendingCommands) return pending_.push_back(command);
+  send_reply(command, refusal("the server has more than the limit of 1024 commands waiting"));
+}
+
+void LiveGame::handle(const TickInput::AdminGone& gone, bool /*is_current*/) { subscribers_.erase(gone.admin); }
+
+void LiveGame::send_reply(const AdminCommand& pending, v1::Reply reply) {
+  reply.set_id(pending.command->id());
+  reply.set_tick(world().tick());
+  reply.set_error(to_plain_utf8(reply.error()));  // the error may quote a file
+  output_.add(TickOutput::Reply{pending.from, std::make_shared<v1::Reply>(std::move(reply))});
+}
+
+// The thread waits for a background step only in the call that starts the step, as most steps end within the budget.
+void LiveGame::execute_pending(Duration budget) {
+  const Time deadline = Clock::now() + budget;
+  if (background_.is_started() && !background_.wait_until(Clock::now())) return;
   while (!pending_.empty() && Clock::now() < deadline) {
-    const PendingCommand pending = std::move(pending_.front());
-    pending_.pop_front();
+    if (background_.is_started() && !background_.wait_until(deadline)) return;
     std::optional<v1::Reply> reply;
     try {
-      reply = execute(pending);
+      reply = background_.is_started() ? background_.finish() : execute(pending_.front());
     } catch (const DefinitionError& error) {
       reply = refusal(error.what());
     }
-    if (!reply) continue;
-    // The command's effects are sent first, so an admin who has the reply has the new kinds and obstacles too.
-    match_->poll();
-    forward_match_output();
-    send_reply(pending, std::move(*reply));
+    if (background_.is_started()) continue;
+    AdminCommand done = std::move(pending_.front());
+    pending_.pop_front();
+    if (reply) {
+      // The command's effects are sent first, so an admin who has the reply has the new kinds and obstacles too.
+      match_->poll();
+      forward_match_output();
+      send_reply(done, std::move(*reply));
+    }
+    if (done.bytes >= kLargeCommandBytes) worker_.dispose(std::move(done.command));
   }
 }
 
+std::nullopt_t LiveGame::answer_in_background(std::function<void(v1::Reply&)> write) {
+  const auto reply = std::make_shared<v1::Reply>();
+  background_.start([reply, fill = std::move(write)] { fill(*reply); }, [reply] { return std::move(*reply); });
+  return std::nullopt;
+}
+
 // The switch has no default, so that the compiler points out a command that is added to the protocol and not here.
-std::optional<v1::Reply> LiveGame::execute(const PendingCommand& pending) {
-  const v1::Command& command = pending.command;
+std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
+  const v1::Command& command = *pending.command;
   v1::Reply reply;
   switch (command.what_case()) {
     case v1::Command::kPause: return pause();
@@ -88,12 +125,17 @@ std::optional<v1::Reply> LiveGame::execute(const PendingCommand& pending) {
     case v1::Command::kSay: return say(command.say());
     case v1::Command::kSubscribe: return subscribe(pending);
 
-    case v1::Command::kFindAgents: answer(command.find_agents(), world(), *reply.mutable_agents()); break;
+    case v1::Command::kFindAgents:
+      return answer_in_background(
+          [write = answer(command.find_agents(), world())](v1::Reply& out) { write(*out.mutable_agents()); });
     case v1::Command::kExplain: answer(command.explain(), world(), *reply.mutable_explanation()); break;
     case v1::Command::kSampleField: answer(command.sample_field(), world(), *reply.mutable_samples()); break;
     case v1::Command::kSampleFlow: answer(command.sample_flow(), world(), *reply.mutable_samples()); break;
-    case v1::Command::kGetScenario: write_scenario(*reply.mutable_scenario()); break;
-    case v1::Command::kDescribe: write_description(*reply.mutable_description()); break;
+    case v1::Command::kGetScenario:
+      return answer_in_background(std::bind_front(write_scenario, match_->share_scenario()));
+    case v1::Command::kDescribe:
+      return answer_in_background(
+          std::bind_front(write_description, match_->share_scenario(), world().share_definition(), catalog_.names()));
     case v1::Command::kGetTimings: write_timings(*reply.mutable_timings()); break;
 
     case v1::Command::kSpawn:
@@ -118,20 +160,20 @@ std::optional<v1::Reply> LiveGame::execute(const PendingCommand& pending) {
     case v1::Command::kDefineField:
     case v1::Command::kMoveField:
     case v1::Command::kRemoveField:
-    case v1::Command::WHAT_NOT_SET: return change_world(command);  // `from_wire` refuses an empty command
+    case v1::Command::WHAT_NOT_SET: return change_world(pending);  // `from_wire` refuses an empty command
   }
   return reply;
 }
 
 v1::Reply LiveGame::pause() {
   time_control_.pause();
-  replication_.change_pace(time_control_.pace());
+  output_.add(TickOutput::PaceChanged{time_control_.pace()});
   return {};
 }
 
 v1::Reply LiveGame::resume() {
   time_control_.resume();
-  replication_.change_pace(time_control_.pace());
+  output_.add(TickOutput::PaceChanged{time_control_.pace()});
   return {};
 }
 
@@ -139,12 +181,12 @@ v1::Reply LiveGame::set_time_scale(float scale) {
   if (const std::optional<std::string> error = check_time_scale(scale))
     return refusal(*error + ", not " + to_text(scale));
   time_control_.set_scale(scale);
-  replication_.change_pace(time_control_.pace());
+  output_.add(TickOutput::PaceChanged{time_control_.pace()});
   return {};
 }
 
-void LiveGame::start_step(const PendingCommand& pending) {
-  const std::uint32_t ticks = pending.command.step().ticks();
+void LiveGame::start_step(const AdminCommand& pending) {
+  const std::uint32_t ticks = pending.command->step().ticks();
   require(ticks <= kMaxStepTicks, "step.ticks", "must be at most 10000000");
   require(time_control_.pending_steps() < kMaxPendingCommands, "step",
           "has more than the limit of 1024 others before it");
@@ -152,13 +194,14 @@ void LiveGame::start_step(const PendingCommand& pending) {
     send_reply(pending,
                completed ? v1::Reply() : refusal("step was cut short by a pause, a resume, a restart or a load"));
   });
-  replication_.change_pace(time_control_.pace());
+  output_.add(TickOutput::PaceChanged{time_control_.pace()});
 }
 
 v1::Reply LiveGame::kick(const v1::Kick& command) {
   require_player(world(), command.player(), "kick.player");
   require(command.reason().size() <= kMaxTextBytes, "kick.reason", "is longer than the limit of 1024 bytes");
-  replication_.kick(command.player(), command.reason(), now_);
+  report_removal(command.player(), command.reason().empty() ? "kicked by an admin" : command.reason());
+  world().apply(Despawn{command.player()});
   return {};
 }
 
@@ -170,37 +213,38 @@ v1::Reply LiveGame::say(const v1::Say& command) {
   return {};
 }
 
-v1::Reply LiveGame::subscribe(const PendingCommand& pending) {
-  require(pending.from != 0, "subscribe", "works only on the WebSocket");
-  replication_.subscribe(pending.from, pending.command.subscribe().events());
+v1::Reply LiveGame::subscribe(const AdminCommand& pending) {
+  require(pending.from.has_session, "subscribe", "works only on the WebSocket");
+  const bool to_events = pending.command->subscribe().events();
+  subscribers_.erase(pending.from.connection);
+  if (to_events) subscribers_.insert(pending.from.connection);
+  output_.add(TickOutput::Subscribed{pending.from.connection, to_events});
   return {};
 }
 
-v1::Reply LiveGame::change_world(const v1::Command& command) {
-  const Outcome outcome = match_->tune(from_wire(command, world().definition().places.get()));
-  v1::Reply reply;
-  reply.set_error(outcome.refusal.value_or(""));
-  if (command.has_spawn()) reply.set_agent(outcome.agent);
-  return reply;
-}
-
-void LiveGame::write_scenario(v1::ScenarioText& out) const {
-  const Scenario& scenario = match_->scenario();
-  out.set_toml(match_->toml());
-  std::error_code ignored;
-  if (scenario.is_file)
-    out.set_path(to_plain_utf8(std::filesystem::absolute(scenario.name, ignored).lexically_normal().string()));
-  for (const std::string& file : {scenario.definition.world.map, scenario.definition.world.rules}) {
-    if (!file.empty()) out.add_files(file);
+std::optional<v1::Reply> LiveGame::change_world(const AdminCommand& pending) {
+  const auto command = std::make_shared<Command>();
+  const auto read = [command, wire = pending.command, places = world().definition().places] {
+    *command = from_wire(*wire, places.get());
+  };
+  if (pending.bytes < kLargeCommandBytes) {
+    read();
+    return tune(command, 0);
   }
+  background_.start(read, [this, command] { return tune(command, 0); });
+  return std::nullopt;
 }
 
-void LiveGame::write_description(v1::Description& out) {
-  const Scenario& scenario = match_->scenario();
-  describe_settings(world(), out);
-  out.set_scenario(
-      to_plain_utf8(scenario.is_file ? std::filesystem::path(scenario.name).filename().string() : scenario.name));
-  for (const std::string& name : catalog_.names()) out.add_scenarios(to_plain_utf8(name));
+std::optional<v1::Reply> LiveGame::tune(const std::shared_ptr<const Command>& command, int earlier_tries) {
+  if (traits_of(*command).changes == Changes::kState || earlier_tries == kMaxBackgroundTries)
+    return reply_to(*command, match_->tune(command));
+  const auto tuning = std::make_shared<AdminEdit>(match_->begin_tuning(command));
+  background_.start([tuning] { tuning->prepare(); },
+                    [this, tuning, command, earlier_tries]() -> std::optional<v1::Reply> {
+                      const std::optional<Outcome> outcome = match_->finish_tuning(*tuning);
+                      return outcome ? reply_to(*command, *outcome) : tune(command, earlier_tries + 1);
+                    });
+  return std::nullopt;
 }
 
 void LiveGame::write_timings(v1::Timings& out) const {
@@ -212,28 +256,28 @@ void LiveGame::write_timings(v1::Timings& out) const {
   }
 }
 
-void LiveGame::start_load(const PendingCommand& pending) {
-  const std::string name = name_of(pending.command);
-  const v1::LoadScenario& load = pending.command.load_scenario();
+void LiveGame::start_load(const AdminCommand& pending) {
+  const std::string name = name_of(*pending.command);
+  const v1::LoadScenario& load = pending.command->load_scenario();
   require(loader_.pending_loads() < kMaxLoads, name, "has more than the limit of 4 loads before it");
   const std::filesystem::path folder = settings_.scenario_folder;
   MatchLoader::Source source;
-  if (pending.command.has_restart()) {
-    source = [scenario = match_->scenario()] { return scenario; };
+  if (pending.command->has_restart()) {
+    source = [scenario = match_->share_scenario()] { return *scenario; };
   } else if (load.has_toml()) {
-    source = [folder, toml = load.toml()] {
-      return parse_scenario((folder / "sent").string(), toml, Files::confined_to(folder));
+    source = [folder, command = pending.command] {
+      return parse_scenario((folder / "sent").string(), command->load_scenario().toml(), Files::confined_to(folder));
     };
   } else {
     require(!load.name().empty() && load.name().size() < kMaxTextBytes, name, "needs name or toml");
     source = [folder, wanted = load.name()] { return load_scenario_within(folder, wanted); };
   }
-  const std::string key = pending.command.has_restart() ? name : key_in(name, load.has_toml() ? "toml" : "name");
+  const std::string key = pending.command->has_restart() ? name : key_in(name, load.has_toml() ? "toml" : "name");
   loader_.load(std::move(source), [this, pending, key](std::unique_ptr<Match> match, const std::string& error) {
     if (!match) return send_reply(pending, refusal(key + " cannot be used: " + error));
     log(LogLevel::kInfo, "an admin has started " + in_quotes(match->scenario().name));
     replace_match(std::move(match));
-    send_reply(pending, {});
+    finished_load_ = pending;
   });
 }
 

@@ -1,8 +1,10 @@
 // What a server serves to its clients: a live game or a replay. Only the tick thread may call it.
 #pragma once
 
+#include <functional>
+
 #include "server/game/log_level.h"
-#include "server/replication/replication_server.h"
+#include "server/tick/tick_output.h"
 
 namespace drover {
 
@@ -18,9 +20,11 @@ struct GameStatus {
   std::int64_t tick_rate = 0;
   std::int64_t snapshot_rate = 0;
   bool paused = false;
+  bool awaits_clients = false;  ///< A new world does not tick until it has had an input of its epoch.
   std::vector<SystemTime> systems;
   std::uint64_t script_errors = 0;
   bool recording = false;
+  std::uint64_t shed_frames = 0;  ///< Frames that fell due while clients wanted only some.
 };
 
 /// A line for the server's log. Scripts and admins can cause any number of these, so the log limits their rate.
@@ -31,26 +35,22 @@ struct GameLogLine {
 
 class GameSource {
  public:
-  using Answer = std::function<void(v1::Reply)>;
-
   GameSource() = default;
   GameSource(const GameSource&) = delete;
   GameSource& operator=(const GameSource&) = delete;
   virtual ~GameSource() = default;
 
-  virtual ReplicationServer& replication() = 0;
-  /// Queues a command from an admin who has no session. `answer` is called once, unless the game ends first.
-  virtual void submit(v1::Command command, Answer answer) = 0;
-  /// Carries out what is waiting: commands, actions, and a scenario that has loaded. Call it after
-  /// `ReplicationServer::receive`.
-  virtual void poll(Time now) = 0;
+  /// Applies joins, leaves and moves, and queues actions and commands for `poll`.
+  virtual void receive(const TickInput& input) = 0;
+  /// Carries out what is waiting: actions, a scenario that has loaded, and commands for at most about `for_commands`.
+  virtual void poll(Duration for_commands) = 0;
   /// Advances by one period of the tick rate: one tick, unless the game is paused, stepping, or running slow or fast.
   /// `has_time` is asked before each tick but the first.
   virtual void advance(Time now, const std::function<bool()>& has_time) = 0;
-  /// Captures a frame of the world as it is. Every client is then owed a snapshot of that frame.
+  /// Says that a frame is due. If anyone wants that frame, it captures the world as it is.
   virtual void publish(Time due) = 0;
-  /// Sends as many of the snapshots that are owed as the budget allows.
-  virtual void send_snapshots(const SendBudget& budget) = 0;
+  /// All that has happened since the last call. Call it straight after `publish`, and at any other time.
+  virtual TickOutput take_output() = 0;
 
   [[nodiscard]] virtual GameStatus status() const = 0;
   virtual std::vector<GameLogLine> take_log_lines() = 0;

@@ -15,8 +15,8 @@ class LiveGame::EventHandler {
   explicit EventHandler(LiveGame& game) : game_(game) {}
 
   void operator()(const Contact& event) {
-    if (const std::optional<v1::Event> wire = to_wire(Event(event), game_.world()))
-      game_.replication_.send_contact(event.player, *wire, game_.now_);
+    if (std::optional<v1::Event> wire = to_wire(Event(event), game_.world()))
+      game_.output_.add(TickOutput::Contact{std::move(*wire)});
   }
   void operator()(const Despawned& event) {
     if (event.kind == kPlayerKind) despawned_players_.push_back(event.agent);
@@ -41,14 +41,15 @@ class LiveGame::EventHandler {
   void announce_scenery() {
     const World& world = game_.world();
     if (game_.recorder_ && (obstacles_changed_ || kinds_changed_)) game_.recorder_->on_scenery_changed();
-    if (obstacles_changed_) game_.replication_.change_obstacles(world.arena());
-    if (kinds_changed_) game_.replication_.change_kinds(describe(world).kinds, world.definition().player.view_radius);
+    const std::span<const Obstacle> obstacles = world.arena().obstacles();
+    if (obstacles_changed_) game_.output_.add(TickOutput::ObstaclesChanged{{obstacles.begin(), obstacles.end()}});
+    if (kinds_changed_)
+      game_.output_.add(TickOutput::KindsChanged{describe_kinds(world), world.definition().player.view_radius});
   }
 
   /// Most players despawn because their client has left. A player that a command has despawned still has a client.
   void kick_despawned_players() {
-    for (const AgentId player : despawned_players_)
-      game_.replication_.kick(player, "the game has removed your player", game_.now_);
+    for (const AgentId player : despawned_players_) game_.report_removal(player, "the game has removed your player");
   }
 
  private:
@@ -59,54 +60,88 @@ class LiveGame::EventHandler {
 };
 
 LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::unique_ptr<RecordingSink> recorder,
-                   const ReplicationSettings& replication, Execution execution, ReplicationServer::Counters first)
+                   Execution execution)
     : recorder_(std::move(recorder)),
       match_(std::move(match)),
       settings_(std::move(settings)),
       execution_(std::move(execution)),
-      replication_(replication, *this, describe(world()), first),
+      output_(settings_.first_epoch),
       catalog_(settings_.scenario_folder),
       loader_(execution_) {
-  if (recorder_) {
-    recorder_->on_new_match(*match_);
-    replication_.keep_frames(true);
-  }
   if (settings_.watch) watcher_.emplace();
-  watch_files();
-  match_->start();
-  forward_match_output();
+  start_match();
 }
 
 void LiveGame::replace_match(std::unique_ptr<Match> match) {
   time_control_.cancel_steps();
   actions_.clear();
+  input_sequences_.clear();
+  recent_frames_.clear();
   earlier_script_errors_ += match_->script_errors();
-  match_ = std::move(match);
+  world().set_journal({});
+  worker_.dispose(std::exchange(match_, std::move(match)));
   for (const std::string& warning : match_->scenario().warnings)
     log(LogLevel::kWarning, match_->scenario().name + ": " + warning);
+  start_match();
+}
+
+void LiveGame::start_match() {
   watch_files();
   if (recorder_) recorder_->on_new_match(*match_);
   match_->start();
-  replication_.begin_epoch(describe(world()), now_);
-  match_->poll();
-  forward_match_output();
+  output_.begin_epoch(describe(world()), true);
+  awaits_clients_ = true;
 }
 
-void LiveGame::poll(Time now) {
-  now_ = now;
+void LiveGame::receive(const TickInput& input) {
+  const bool is_current = input.epoch == output_.epoch();
+  for (const TickInput::Request& request : input.requests)
+    std::visit([&](const auto& which) { handle(which, is_current); }, request);
+  output_.set_frame_stride(input.frame_stride);
+  if (is_current) awaits_clients_ = false;
+}
+
+void LiveGame::handle(const TickInput::Join& join, bool is_current) {
+  const bool resumed = is_current && input_sequences_.contains(join.resumes);
+  const Outcome outcome = resumed ? Outcome{join.resumes} : world().apply(Join{join.name});
+  if (!outcome.refusal) input_sequences_[outcome.agent] = join.input_sequence;
+  output_.add(TickOutput::Joined{.client = join.client,
+                                 .player = outcome.agent,
+                                 .position = world().find(outcome.agent).value_or(Body{}).position,
+                                 .resumed = resumed,
+                                 .refusal = outcome.refusal.value_or("")});
+}
+
+void LiveGame::handle(const TickInput::Leave& leave, bool is_current) {
+  if (is_current && input_sequences_.erase(leave.player) > 0) world().apply(Despawn{leave.player});
+}
+
+void LiveGame::handle(const TickInput::Move& move, bool is_current) {
+  const auto found = input_sequences_.find(move.player);
+  if (!is_current || found == input_sequences_.end()) return;
+  found->second = move.sequence;
+  if (!time_control_.is_paused()) world().apply(MovePlayer{move.player, move.wanted});
+}
+
+void LiveGame::handle(const TickInput::Action& action, bool is_current) {
+  if (is_current && !time_control_.is_paused()) actions_.push_back(action);
+}
+
+void LiveGame::poll(Duration for_commands) {
+  if (awaits_clients_) return;
   match_->poll();
-  for (const PlayerAction& action : std::exchange(actions_, {}))
+  for (const TickInput::Action& action : std::exchange(actions_, {}))
     match_->act({action.player, world().definition().actions[action.index].name, action.aim},
                 rewound_query(action.seen));
   forward_match_output();
-  execute_pending();
+  if (const std::optional<AdminCommand> load = std::exchange(finished_load_, {})) send_reply(*load, {});
+  execute_pending(for_commands);
   if (loader_.pending_loads() == 0) reload_if_saved();
   loader_.poll();
 }
 
-void LiveGame::advance(Time now, const std::function<bool()>& has_time) {
-  now_ = now;
-  time_control_.advance([this] { tick(); }, has_time);
+void LiveGame::advance(Time /*now*/, const std::function<bool()>& has_time) {
+  if (!awaits_clients_) time_control_.advance([this] { tick(); }, has_time);
 }
 
 void LiveGame::tick() {
@@ -117,17 +152,22 @@ void LiveGame::tick() {
 }
 
 void LiveGame::publish(Time due) {
+  if (awaits_clients_) return;
+  const bool is_wanted = output_.count_frame();
+  if (!is_wanted && !recorder_) return;
   const Match::Lap lap = start_stopwatch();
-  replication_.publish([this](Frame& frame) { capture(world(), execution_, frame); }, due, execution_.parallel_for);
-  if (recorder_) recorder_->on_frame(replication_.history().newest(), world());
+  const auto frame = std::make_shared<Frame>();
+  capture(world(), execution_, *frame);
+  frame->due = due;
+  for (Frame::Player& player : frame->players) {
+    const auto found = input_sequences_.find(player.id);
+    if (found != input_sequences_.end()) player.input_sequence = found->second;
+  }
+  if (is_wanted) output_.set_frame(frame);
+  if (is_wanted && !world().definition().actions.empty()) recent_frames_.push(frame);
+  if (recorder_) recorder_->on_frame(frame, world());
   lap("snapshots");
   stop_recording_if_failed();
-}
-
-void LiveGame::send_snapshots(const SendBudget& budget) {
-  const Match::Lap lap = start_stopwatch();
-  replication_.send_snapshots(budget, execution_.parallel_for);
-  lap("snapshots");
 }
 
 void LiveGame::stop_recording_if_failed() {
@@ -135,14 +175,17 @@ void LiveGame::stop_recording_if_failed() {
   if (!failure) return;
   log_lines_.push_back({LogLevel::kError, "the recording has stopped, and the game goes on: " + *failure});
   world().set_journal({});
-  replication_.keep_frames(false);
   stopped_recorder_ = std::move(recorder_);
 }
 
 void LiveGame::send_message(AgentId player, const std::string& text) {
   const v1::Event event = message_event(text, world());
-  replication_.send_message(player, event);
+  output_.add(TickOutput::Message{player, event});
   if (recorder_ && player == kNoAgent) recorder_->on_message(event);
+}
+
+void LiveGame::report_removal(AgentId player, const std::string& reason) {
+  if (input_sequences_.erase(player) > 0) output_.add(TickOutput::Removed{player, reason});
 }
 
 Match::Lap LiveGame::start_stopwatch() {
@@ -159,8 +202,8 @@ void LiveGame::forward_match_output() {
   EventHandler handler(*this);
   for (const Event& event : world().events()) {
     std::visit(handler, event);
-    if (!replication_.has_subscribers()) continue;
-    if (const std::optional<v1::Event> wire = to_wire(event, world())) replication_.send_to_subscribers(*wire, now_);
+    if (subscribers_.empty() || !output_.count_event()) continue;
+    if (std::optional<v1::Event> wire = to_wire(event, world())) output_.add(TickOutput::Event{std::move(*wire)});
   }
   match_->clear_events();
   handler.announce_scenery();
@@ -186,14 +229,14 @@ void LiveGame::log(LogLevel level, std::string line) {
   if (log_lines_.size() < limit) log_lines_.push_back({level, std::move(line)});
 }
 
-SpatialQuery LiveGame::rewound_query(Time moment) const {
+SpatialQuery LiveGame::rewound_query(Time moment) {
   return [this, moment](const Box& box) {
-    if (replication_.history().frame_at_age(0) == nullptr) return world().spatial_query()(box);
+    if (recent_frames_.empty()) return world().spatial_query()(box);
     float widest = 0;
     for (std::size_t id = 0; id < world().kind_count(); ++id)
       widest = std::max(widest, world().kind(static_cast<KindId>(id)).radius);
     std::vector<QueryHit> hits;
-    for (const History::PastPosition& seen : replication_.history().rewind(moment, box.grown(widest))) {
+    for (const RecentFrames::PastPosition& seen : recent_frames_.rewind(moment, box.grown(widest))) {
       if (const std::optional<AgentInfo> agent = world().agent(seen.id))
         hits.push_back({seen.id, agent->kind, seen.position, world().kind(agent->kind).radius});
     }
@@ -235,26 +278,11 @@ GameStatus LiveGame::status() const {
           .tick_rate = settings.tick_rate,
           .snapshot_rate = settings.snapshots_per_second(),
           .paused = time_control_.is_paused(),
+          .awaits_clients = awaits_clients_,
           .systems = systems_,
           .script_errors = earlier_script_errors_ + match_->script_errors(),
-          .recording = recorder_ != nullptr};
+          .recording = recorder_ != nullptr,
+          .shed_frames = output_.shed_frames()};
 }
-
-Host::Joined LiveGame::join(const std::string& name) {
-  const Outcome outcome = world().apply(Join{name});
-  return {outcome.agent, outcome.refusal.value_or("")};
-}
-
-void LiveGame::leave(std::uint32_t player) { world().apply(Despawn{player}); }
-
-void LiveGame::move(std::uint32_t player, Vec2 wanted) {
-  if (!time_control_.is_paused()) world().apply(MovePlayer{player, wanted});
-}
-
-void LiveGame::act(const PlayerAction& action) {
-  if (!time_control_.is_paused()) actions_.push_back(action);
-}
-
-Vec2 LiveGame::position_of(std::uint32_t player) const { return world().find(player).value_or(Body{}).position; }
 
 }  // namespace drover

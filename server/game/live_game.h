@@ -1,9 +1,15 @@
-// A match joined to its clients. It has no sockets, and is handed the time, so tests can run it in virtual time.
+// A match that clients play. It has no sockets, and is handed the time, so tests can run it in virtual time.
 #pragma once
 
+#include <set>
+#include <unordered_map>
+
+#include "server/game/background_step.h"
 #include "server/game/file_watcher.h"
 #include "server/game/game_source.h"
 #include "server/game/match_loader.h"
+#include "server/game/output_builder.h"
+#include "server/game/recent_frames.h"
 #include "server/game/recording_sink.h"
 #include "server/game/scenario_catalog.h"
 #include "server/game/time_control.h"
@@ -14,23 +20,23 @@ struct GameSettings {
   /// Admins may load scenarios from here, and those may read nothing outside it. If empty, no file at all.
   std::string scenario_folder;
   bool watch = false;
+  std::uint32_t first_epoch = 1;  ///< Only a test has reason to choose.
 };
 
-class LiveGame final : public GameSource, private Host {
+class LiveGame final : public GameSource {
  public:
   /// Takes a match that has not started. With a null `recorder`, nothing is recorded.
   LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::unique_ptr<RecordingSink> recorder,
-           const ReplicationSettings& replication, Execution execution = {}, ReplicationServer::Counters first = {});
+           Execution execution = {});
   LiveGame(const LiveGame&) = delete;
   LiveGame& operator=(const LiveGame&) = delete;
   ~LiveGame() override = default;
 
-  ReplicationServer& replication() override { return replication_; }
-  void submit(v1::Command command, Answer answer) override;
-  void poll(Time now) override;
+  void receive(const TickInput& input) override;
+  void poll(Duration for_commands) override;
   void advance(Time now, const std::function<bool()>& has_time) override;
   void publish(Time due) override;
-  void send_snapshots(const SendBudget& budget) override;
+  TickOutput take_output() override { return output_.take(); }
   [[nodiscard]] GameStatus status() const override;
   std::vector<GameLogLine> take_log_lines() override { return std::exchange(log_lines_, {}); }
 
@@ -41,29 +47,28 @@ class LiveGame final : public GameSource, private Host {
   [[nodiscard]] const World& world() const { return match_->world(); }
 
  private:
-  /// An admin's command that has not been answered yet.
-  struct PendingCommand {
-    v1::Command command;
-    Answer answer;
-    ConnectionId from = 0;  ///< 0 if the command came by HTTP.
-  };
+  using AdminCommand = TickInput::Command;
 
   class EventHandler;
 
-  Joined join(const std::string& name) override;
-  void leave(std::uint32_t player) override;
-  void move(std::uint32_t player, Vec2 wanted) override;
-  void act(const PlayerAction& action) override;
-  void command(ConnectionId from, const v1::Command& command) override;
-  [[nodiscard]] Vec2 position_of(std::uint32_t player) const override;
+  // `is_current` is false for a request that was made in an earlier epoch.
+  void handle(const TickInput::Join& join, bool is_current);
+  void handle(const TickInput::Leave& leave, bool is_current);
+  void handle(const TickInput::Move& move, bool is_current);
+  void handle(const TickInput::Action& action, bool is_current);
+  void handle(const AdminCommand& command, bool is_current);
+  void handle(const TickInput::AdminGone& gone, bool is_current);
 
+  void start_match();
   void tick();
   /// Passes the match's events and its script's output on to clients, the recorder and the log.
   void forward_match_output();
   void forward_script_output();
   /// Answers spatial queries from the frames that a client had on its screen at `moment`: lag compensation.
-  [[nodiscard]] SpatialQuery rewound_query(Time moment) const;
+  [[nodiscard]] SpatialQuery rewound_query(Time moment);
   void send_message(AgentId player, const std::string& text);
+  /// Ends the session of the player's client, unless that client has left.
+  void report_removal(AgentId player, const std::string& reason);
   void stop_recording_if_failed();
   void watch_files();
   void reload_if_saved();
@@ -71,36 +76,44 @@ class LiveGame final : public GameSource, private Host {
   /// Returns a function that charges the time since its last call to the named system.
   Match::Lap start_stopwatch();
 
-  // In admin_commands.cpp. Those that take a command throw DefinitionError to refuse it.
-  void enqueue(PendingCommand pending);
-  void execute_pending();
-  /// Returns nothing for a step or a load, which is answered when it ends.
-  std::optional<v1::Reply> execute(const PendingCommand& pending);
+  // In admin_commands.cpp. Those that take a command throw DefinitionError to refuse it. Those that may return no
+  // reply have then started a background step, or will send the reply themselves.
+  void execute_pending(Duration budget);
+  std::optional<v1::Reply> execute(const AdminCommand& pending);
   v1::Reply pause();
   v1::Reply resume();
   v1::Reply set_time_scale(float scale);
-  void start_step(const PendingCommand& pending);
-  void start_load(const PendingCommand& pending);
+  void start_step(const AdminCommand& pending);
+  void start_load(const AdminCommand& pending);
   v1::Reply kick(const v1::Kick& command);
   v1::Reply say(const v1::Say& command);
-  v1::Reply subscribe(const PendingCommand& pending);
-  v1::Reply change_world(const v1::Command& command);
-  void write_scenario(v1::ScenarioText& out) const;
-  void write_description(v1::Description& out);
+  v1::Reply subscribe(const AdminCommand& pending);
+  std::optional<v1::Reply> change_world(const AdminCommand& pending);
+  std::optional<v1::Reply> tune(const std::shared_ptr<const Command>& command, int earlier_tries);
+  /// `write` runs on another thread, so it may use only what it has captured.
+  std::nullopt_t answer_in_background(std::function<void(v1::Reply&)> write);
   void write_timings(v1::Timings& out) const;
-  void send_reply(const PendingCommand& pending, v1::Reply reply) const;
+  void send_reply(const AdminCommand& pending, v1::Reply reply);
 
   std::unique_ptr<RecordingSink> recorder_;  ///< Null unless recording. Outlives the match, which reports to it.
   std::unique_ptr<RecordingSink> stopped_recorder_;  ///< Kept, because its destructor would wait for the disk.
   std::unique_ptr<Match> match_;
   GameSettings settings_;
   Execution execution_;
-  ReplicationServer replication_;
+  OutputBuilder output_;
   TimeControl time_control_;
-  Time now_;
-  std::deque<PendingCommand> pending_;
-  std::vector<PendingCommand> refused_;  ///< Commands for which `pending_` had no room.
-  std::vector<PlayerAction> actions_;
+
+  /// A new match waits until the last one's clients have had the chance to join it.
+  bool awaits_clients_ = false;
+  /// For each player whose client has not left, the sequence of its last input.
+  std::unordered_map<AgentId, std::uint32_t> input_sequences_;
+  std::vector<TickInput::Action> actions_;
+  RecentFrames recent_frames_;  ///< Empty unless the world has actions.
+
+  std::deque<AdminCommand> pending_;           ///< A command stays at the front while it has a background step.
+  std::optional<AdminCommand> finished_load_;  ///< It is answered once the clients have joined the new match.
+  std::set<ConnectionId> subscribers_;
+
   std::vector<GameLogLine> log_lines_;
   std::vector<GameStatus::SystemTime> systems_;
   std::uint64_t ticks_run_ = 0;
@@ -108,6 +121,8 @@ class LiveGame final : public GameSource, private Host {
   std::optional<FileWatcher> watcher_;
   ScenarioCatalog catalog_;
   MatchLoader loader_;
+  Worker worker_{"commands"};
+  BackgroundStep background_{worker_};
 };
 
 }  // namespace drover

@@ -4,6 +4,7 @@
 #include <deque>
 #include <future>
 
+#include "common/jobs/priority.h"
 #include "server/match/match.h"
 
 namespace drover {
@@ -44,6 +45,7 @@ class MatchLoader {
   };
 
   static Result make_match(const Source& source, const Execution& execution) {
+    set_thread_role("loader", Priority::kBackground);
     try {
       return {std::make_unique<Match>(source(), execution)};
     } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 // What a live game reports to whatever is recording it.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -25,7 +26,7 @@ class RecordingSink {
   /// Called before each match starts. The sink may set the journal of the match's world, to learn of every command.
   virtual void on_new_match(Match& match) = 0;
   virtual void on_tick(const World& world) = 0;
-  virtual void on_frame(const Frame& frame, const World& world) = 0;
+  virtual void on_frame(const std::shared_ptr<const Frame>& frame, const World& world) = 0;
   /// Kinds or obstacles have changed.
   virtual void on_scenery_changed() = 0;
   /// A text message has been sent to everyone.

@@ -1,8 +1,8 @@
 // One run of a scenario: its world, and its rules if it has any.
 #pragma once
 
+#include "server/match/admin_edit.h"
 #include "server/rules/rules.h"
-#include "server/scenario/scenario.h"
 
 namespace drover {
 
@@ -30,7 +30,14 @@ class Match {
   [[nodiscard]] std::uint64_t script_errors() const { return rules_ ? rules_->errors() : 0; }
 
   /// Applies an admin's command. A command that edits the world's definition edits the scenario's too.
-  Outcome tune(const Command& command);
+  Outcome tune(std::shared_ptr<const Command> command);
+  Outcome tune(const Command& command) { return tune(std::make_shared<Command>(command)); }
+  /// The same in steps, so that another thread can call `AdminEdit::prepare` in between while the match goes on.
+  /// `finish_tuning` returns nothing, and changes nothing, if another edit has come first.
+  [[nodiscard]] AdminEdit begin_tuning(std::shared_ptr<const Command> command) const {
+    return {world_, scenario_, std::move(command)};
+  }
+  std::optional<Outcome> finish_tuning(const AdminEdit& tuning);
   /// Takes on a fresh load of the match's own file without starting again. Returns false, and changes nothing, unless
   /// the file differs only in what can be tuned.
   bool adopt(const Scenario& fresh);
@@ -38,15 +45,20 @@ class Match {
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] const World& world() const { return world_; }
   /// The scenario as admins have tuned it. What the rules do to the world does not show here.
-  [[nodiscard]] const Scenario& scenario() const { return scenario_; }
-  /// The text of a file that loads as that scenario.
-  [[nodiscard]] std::string toml() const;
+  [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
+  /// That scenario as it is now, for another thread. Later tuning leaves it unchanged.
+  [[nodiscard]] std::shared_ptr<const Scenario> share_scenario() const { return scenario_; }
 
  private:
-  Scenario scenario_;
+  void take_scenario(Scenario scenario);
+
   World world_;
+  std::shared_ptr<const Scenario> scenario_;
   std::optional<Rules> rules_;
 };
+
+/// The text of a file that loads as the scenario.
+std::string to_toml(const Scenario& scenario);
 
 /// Loads a file or a built-in, and prints its warnings.
 std::unique_ptr<Match> open_match(const std::string& scenario, const Execution& execution = {});

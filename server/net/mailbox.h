@@ -1,4 +1,4 @@
-// The bounded queue from the sockets' thread to the tick's.
+// The bounded queue from the sockets' thread to replication's.
 #pragma once
 
 #include <mutex>
@@ -13,20 +13,14 @@ class Mailbox {
   /// Returns `generation()`. Events are never dropped: a connection that has posted too much stops reading instead.
   std::uint64_t post(SocketEvent event) {
     const std::scoped_lock lock(mutex_);
-    inbound_.events.push_back(std::move(event));
+    events_.push_back(std::move(event));
     return generation_;
   }
 
-  /// Drops the datagram if too many are waiting.
-  void post(Datagram datagram) {
-    const std::scoped_lock lock(mutex_);
-    if (inbound_.datagrams.size() < kMaxDatagrams) inbound_.datagrams.push_back(std::move(datagram));
-  }
-
-  Inbound take() {
+  std::vector<SocketEvent> take() {
     const std::scoped_lock lock(mutex_);
     ++generation_;
-    return std::exchange(inbound_, {});
+    return std::exchange(events_, {});
   }
 
   /// The number of calls of `take` so far. While it stays the same, what a connection has posted is still waiting.
@@ -35,18 +29,17 @@ class Mailbox {
     return generation_;
   }
 
-  /// Whether the tick is so far behind that no new connection should be let in.
+  /// Whether replication is so far behind that no new connection should be let in.
   [[nodiscard]] bool is_full() const {
     const std::scoped_lock lock(mutex_);
-    return inbound_.events.size() >= kMaxEvents;
+    return events_.size() >= kMaxEvents;
   }
 
  private:
-  static constexpr std::size_t kMaxDatagrams = 16'384;
   static constexpr std::size_t kMaxEvents = 200'000;
 
   mutable std::mutex mutex_;
-  Inbound inbound_;
+  std::vector<SocketEvent> events_;
   std::uint64_t generation_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <unordered_map>
 
+#include "common/jobs/worker.h"
 #include "server/net/mailbox.h"
 #include "server/net/server.h"
 
@@ -29,6 +30,7 @@ struct NetContext {
   NetSettings settings;
   HttpHandler& handler;
   NetCounters& counters;
+  Worker& worker;  ///< Parses and encodes large messages.
   ConnectionLimiter limiter{settings.connections, counters};
   Mailbox mailbox;
   // Connections add themselves to these tables, and remove themselves.

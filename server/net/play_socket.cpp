@@ -2,13 +2,16 @@
 
 #include <netinet/tcp.h>
 
+#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
+#include <boost/container/small_vector.hpp>
 
+#include "common/wire/json_writer.h"
 #include "common/wire/messages.h"
-#include "server/net/json_form.h"
+#include "server/net/json_reader.h"
 #include "server/net/send_queue.h"
 
 namespace drover {
@@ -20,6 +23,7 @@ namespace http = beast::http;
 namespace websocket = beast::websocket;
 using What = SocketEvent::What;
 using Delivery = SocketMessage::Delivery;
+using Buffers = boost::container::small_vector<asio::const_buffer, 1>;
 
 /// The first subprotocol that the client lists and the server knows, or an empty string.
 std::string choose_subprotocol(const Request& upgrade) {
@@ -33,6 +37,16 @@ std::string choose_subprotocol(const Request& upgrade) {
 std::string as_json(std::string_view bytes) {
   v1::ServerMessage message;
   return parse(bytes, message) ? write_json(message, Zeros::kWritten) : "{}";
+}
+
+/// The event for a whole message: the message parsed, or why it cannot be.
+SocketEvent parse_message(std::string_view bytes, bool json) {
+  auto message = std::make_shared<v1::ClientMessage>();
+  if (!json && !parse(bytes, *message))
+    return {.what = What::kUnreadableMessage, .bytes = std::string(kNotAClientMessage)};
+  if (const std::optional<std::string> fault = json ? read_json(bytes, *message) : std::nullopt)
+    return {.what = What::kUnreadableMessage, .bytes = "got text that is not a drover.v1.ClientMessage: " + *fault};
+  return {.parsed = std::move(message)};
 }
 
 class PlaySocket final : public Recipient<SocketMessage>, public std::enable_shared_from_this<PlaySocket> {
@@ -62,10 +76,10 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
 
   void send(SocketMessage message) override {
     if (closing_) return;
+    if (message.delivery == Delivery::kAccept) return permit_->end_handshake();
     if (message.delivery == Delivery::kTrust) return trust();
     const bool was_idle = queue_.empty();
     closing_ = message.delivery == Delivery::kLast;
-    if (!closing_) permit_->end_handshake();  // only a client that has been admitted is sent anything else
     const bool stalled = !was_idle && Clock::now() - write_began_ > context_.settings.idle_timeout;
     const bool queued = queue_.push(std::move(message));
     if ((!queued || stalled) && !backlogged_) {
@@ -77,7 +91,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   }
 
  private:
-  /// Reading stops when this many bytes wait for the tick, and TCP then holds the client back.
+  /// Reading stops when this many bytes wait for replication, and TCP then holds the client back.
   static constexpr std::size_t kMaxUndelivered = 65536;
 
   void configure(const std::string& subprotocol) {
@@ -103,6 +117,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   }
 
   void trust() {
+    permit_->end_handshake();
     trusted_ = true;
     queue_.allow_large_replies();
     if (!oversized_) return;
@@ -117,9 +132,29 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
     });
   }
 
+  /// Runs `work` on the worker, and then `then` on the sockets' thread with its result.
+  template <typename Work, typename Then>
+  void in_background(Work work, Then then) {
+    context_.worker.post([self = shared_from_this(), executor = stream_.get_executor(), work = std::move(work),
+                          then = std::move(then)]() mutable {
+      auto result = work();
+      // The last owner destroys the connection, which must happen on the sockets' thread.
+      asio::post(executor, [self = std::move(self), then = std::move(then), result = std::move(result)]() mutable {
+        then(std::move(result));
+      });
+    });
+  }
+
   void post(What what, std::string bytes = {}) {
-    const std::size_t size = bytes.size() + sizeof(SocketEvent);
-    const std::uint64_t generation = context_.mailbox.post({id_, what, std::move(bytes), Clock::now()});
+    const std::size_t size = bytes.size();
+    post({.what = what, .bytes = std::move(bytes)}, size);
+  }
+
+  void post(SocketEvent event, std::size_t message_bytes) {
+    event.connection = id_;
+    event.time = Clock::now();
+    const std::size_t size = message_bytes + sizeof event;
+    const std::uint64_t generation = context_.mailbox.post(std::move(event));
     if (generation != generation_) undelivered_ = 0;
     generation_ = generation;
     undelivered_ += size;
@@ -127,7 +162,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
 
   void read() {
     if (closing_) return;
-    if (oversized_ || (undelivered_ > kMaxUndelivered && context_.mailbox.generation() == generation_)) {
+    if (oversized_ || parsing_ || (undelivered_ > kMaxUndelivered && context_.mailbox.generation() == generation_)) {
       return after(std::chrono::milliseconds(5), &PlaySocket::read);
     }
     const std::size_t room = std::min(message_limit() + 1 - buffer_.size(), kMaxUndelivered);
@@ -157,26 +192,50 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
                         : "got a text message; send each ClientMessage as a binary one, or ask for the subprotocol "
                           "drover.v1.json");
     }
-    if (!json_) return post(What::kMessage, std::move(bytes));
-    v1::ClientMessage message;
-    if (const std::optional<std::string> fault = read_json(bytes, message))
-      return post(What::kUnreadableMessage, "got text that is not a drover.v1.ClientMessage: " + *fault);
-    post(What::kMessage, message.SerializeAsString());
+    const std::size_t size = bytes.size();
+    if (size <= kSmallMessageBytes)
+      return json_ ? post(parse_message(bytes, true), size) : post(What::kMessage, std::move(bytes));
+    parsing_ = true;
+    in_background([text = std::move(bytes), json = json_] { return parse_message(text, json); },
+                  [this, size](SocketEvent event) {
+                    parsing_ = false;
+                    post(std::move(event), size);
+                  });
   }
 
+  /// A message is encoded only when its turn comes, so that one which is skipped costs nothing.
   void write() {
     if (queue_.empty()) return;
-    if (queue_.front().delivery == Delivery::kLast && queue_.front().bytes.empty()) return close();
-    if (json_) text_ = as_json(queue_.front().bytes);  // only now, so that a skipped snapshot costs nothing
+    const SocketMessage& message = queue_.front();
+    if (message.delivery == Delivery::kLast && message.bytes.empty()) return close();
     write_began_ = Clock::now();
-    stream_.async_write(asio::buffer(json_ ? text_ : queue_.front().bytes),
-                        [self = shared_from_this()](beast::error_code error, std::size_t bytes) {
-                          if (error) return self->fail(error);
-                          self->context_.counters.websocket.sent += bytes;
-                          if (self->queue_.front().delivery == Delivery::kLast) return self->close();
-                          self->queue_.pop();
-                          self->write();
-                        });
+    if (!message.large && !json_) return write_buffers({asio::buffer(message.bytes)});
+
+    const auto form = json_ ? LargeMessage::Form::kJson : LargeMessage::Form::kBinary;
+    const bool is_quick = message.large ? message.large->is_ready(form) : message.bytes.size() <= kSmallMessageBytes;
+    auto encode = [large = message.large, bytes = message.bytes, form] {
+      return large ? large->encode(form) : LargeMessage::Pieces{std::make_shared<std::string>(as_json(bytes))};
+    };
+    if (is_quick) return write_pieces(encode());
+    in_background(std::move(encode), [this](LargeMessage::Pieces pieces) { write_pieces(std::move(pieces)); });
+  }
+
+  void write_pieces(LargeMessage::Pieces pieces) {
+    pieces_ = std::move(pieces);
+    Buffers buffers;
+    for (const auto& piece : pieces_) buffers.push_back(asio::buffer(*piece));
+    write_buffers(buffers);
+  }
+
+  void write_buffers(const Buffers& buffers) {
+    stream_.async_write(buffers, [self = shared_from_this()](beast::error_code error, std::size_t bytes) {
+      if (error) return self->fail(error);
+      self->context_.counters.websocket.sent += bytes;
+      if (self->queue_.front().delivery == Delivery::kLast) return self->close();
+      self->pieces_.clear();
+      self->queue_.pop();
+      self->write();
+    });
   }
 
   void close() {
@@ -207,13 +266,14 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   asio::steady_timer timer_;
   beast::flat_buffer buffer_;
   SendQueue queue_;
-  std::string text_;  ///< What is being written to a JSON client.
+  LargeMessage::Pieces pieces_;  ///< What is being written, unless that is the bytes at the front of the queue.
   Time write_began_;
   std::size_t undelivered_ = 0;  ///< Bytes posted to the mailbox in `generation_`.
   std::uint64_t generation_ = 0;
   bool json_ = false;
   bool trusted_ = false;  ///< Whether the client is an admin, who has larger limits.
   bool oversized_ = false;
+  bool parsing_ = false;  ///< Reading waits while the worker parses a message, so that messages stay in order.
   bool backlogged_ = false;
   bool closing_ = false;
 };

@@ -27,7 +27,8 @@ class SendQueue {
   /// message that closes the connection always has room.
   [[nodiscard]] bool push(SocketMessage message) {
     using enum SocketMessage::Delivery;
-    if (message.delivery == kSnapshot || message.delivery == kLast) drop_waiting_snapshots();
+    if (message.delivery == kSnapshot || message.delivery == kLast) drop_waiting(&SocketMessage::is_snapshot);
+    if (message.delivery == kLatest) drop_waiting([](const SocketMessage& old) { return old.delivery == kLatest; });
     // A snapshot that has to wait may use only half of the cap, so slow clients cannot crowd out those that keep up.
     const std::size_t room = message.delivery == kSnapshot && !empty() ? cap_ / 2 : cap_;
     if (message.is_snapshot() && total_ > room) return true;
@@ -54,15 +55,21 @@ class SendQueue {
   }
 
  private:
-  static std::size_t cost_of(const SocketMessage& message) { return message.bytes.size() + sizeof message; }
+  static std::size_t cost_of(const SocketMessage& message) {
+    return (message.large ? message.large->unshared_bytes() : message.bytes.size()) + sizeof message;
+  }
 
-  void drop_waiting_snapshots() {
+  template <typename Test>
+  void drop_waiting(const Test& test) {
     if (empty()) return;
+    const auto is_dropped = [&](const SocketMessage& message) { return std::invoke(test, message); };
     const auto waiting = items_.begin() + 1;
     for (auto message = waiting; message != items_.end(); ++message) {
-      if (message->is_snapshot()) total_ -= cost_of(*message);
+      if (!is_dropped(*message)) continue;
+      total_ -= cost_of(*message);
+      if (!message->is_snapshot()) waiting_reliable_ -= cost_of(*message);
     }
-    items_.erase(std::remove_if(waiting, items_.end(), std::mem_fn(&SocketMessage::is_snapshot)), items_.end());
+    items_.erase(std::remove_if(waiting, items_.end(), is_dropped), items_.end());
   }
 
   std::size_t& total_;

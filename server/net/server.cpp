@@ -1,13 +1,16 @@
 #include "server/net/server.h"
 
-#include <atomic>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/udp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <optional>
 #include <thread>
 
+#include "common/jobs/busy_clock.h"
+#include "common/jobs/priority.h"
+#include "server/net/backlog.h"
 #include "server/net/net_context.h"
 #include "server/net/udp_port.h"
 
@@ -84,11 +87,11 @@ std::string local_host_for(const std::string& bind) {
 class Server::Impl {
  public:
   Impl(const NetSettings& settings, HttpHandler& handler, NetCounters& counters)
-      : context_{.settings = settings, .handler = handler, .counters = counters} {
+      : context_{.settings = settings, .handler = handler, .counters = counters, .worker = worker_} {
     listen();
     endpoint_ = acceptor_.local_endpoint();
     accept();
-    thread_ = std::thread([this] { io_.run(); });
+    thread_ = std::thread([this] { run(); });
   }
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
@@ -104,24 +107,32 @@ class Server::Impl {
   }
 
   [[nodiscard]] const tcp::endpoint& endpoint() const { return endpoint_; }
-  Inbound take_inbound() { return context_.mailbox.take(); }
+  [[nodiscard]] Duration busy_time(Time now) const { return busy_.total(now); }
+
+  Inbound take_inbound() {
+    Inbound inbound{.events = context_.mailbox.take(),
+                    .held_up = backlog_.take_longest_wait(Clock::now()) > kMaxOwnDelay};
+    if (udp_) udp_->receive(inbound);
+    return inbound;
+  }
 
   void send(Outbound outbound) {
-    // If the sockets' thread is this many batches behind, it is given only the messages that must arrive.
-    constexpr int kMaxBatches = 16;
-    if (batches_ > kMaxBatches) {
-      outbound.datagrams.clear();
+    if (udp_) udp_->send(outbound.datagrams);
+    if (outbound.messages.empty()) return;
+    // If the sockets' thread is this far behind, it is given only the messages that must arrive.
+    constexpr Duration kMaxWait = std::chrono::milliseconds(250);
+    const Time now = Clock::now();
+    if (backlog_.wait(now) > kMaxWait)
       std::erase_if(outbound.messages, [](const SocketMessage& message) { return message.is_snapshot(); });
-    }
-    if (outbound.messages.empty() && outbound.datagrams.empty()) return;
-    ++batches_;
-    asio::post(io_, [this, batch = std::move(outbound)]() mutable {
-      if (udp_) udp_->send(batch.datagrams);
-      for (SocketMessage& message : batch.messages) {
+    if (outbound.messages.empty()) return;
+    backlog_.on_posted(now);
+    asio::post(io_, [this, batch = std::move(outbound.messages)]() mutable {
+      busy_.start(Clock::now());
+      for (SocketMessage& message : batch) {
         const auto found = context_.websockets.find(message.connection);
         if (found != context_.websockets.end()) found->second->send(std::move(message));
       }
-      --batches_;
+      backlog_.on_finished(Clock::now());
     });
   }
 
@@ -133,6 +144,15 @@ class Server::Impl {
   }
 
  private:
+  void run() {
+    set_thread_role("sockets", Priority::kClients);
+    while (io_.run_one() > 0) {
+      busy_.start(Clock::now());
+      io_.poll();
+      busy_.stop(Clock::now());
+    }
+  }
+
   void listen() {
     const NetSettings& settings = context_.settings;
     asio::ip::address address = parse_bind_address(settings.bind);
@@ -150,7 +170,7 @@ class Server::Impl {
       udp::socket socket(io_);
       error = open_and_bind(socket, address, acceptor_.local_endpoint().port(), false);
       if (!error) {
-        udp_.emplace(std::move(socket), context_.mailbox, context_.counters.udp);
+        udp_.emplace(socket.release(), context_.counters.udp);
         return;
       }
       if (tries == max_tries) throw cannot_listen("UDP", acceptor_.local_endpoint(), error);
@@ -197,7 +217,11 @@ class Server::Impl {
   asio::steady_timer timer_{io_};
   std::optional<UdpPort> udp_;
   tcp::endpoint endpoint_;
-  std::atomic<int> batches_ = 0;
+  Backlog backlog_;
+  BusyClock busy_;
+  /// Its jobs hold connections and post to `io_`, so it is destroyed first. Several threads let a small job pass a
+  /// large one.
+  Worker worker_{"encoding", 3};
   std::thread thread_;
 };
 
@@ -209,6 +233,7 @@ std::string Server::address() const { return to_text(impl_->endpoint()); }
 std::uint16_t Server::port() const { return impl_->endpoint().port(); }
 Inbound Server::take_inbound() { return impl_->take_inbound(); }
 void Server::send(Outbound outbound) { impl_->send(std::move(outbound)); }
+Duration Server::busy_time(Time now) const { return impl_->busy_time(now); }
 void Server::respond(ConnectionId connection, HttpResponse response) {
   impl_->respond(connection, std::move(response));
 }

@@ -1,4 +1,5 @@
-// The server's sockets, on a thread of their own: HTTP, WebSocket and UDP on one port. It knows nothing of agents.
+// The server's sockets: HTTP and WebSocket on a thread of their own, and UDP on the same port. It knows nothing of
+// agents.
 #pragma once
 
 #include <memory>
@@ -44,9 +45,11 @@ class Server {
   [[nodiscard]] std::string address() const;
   [[nodiscard]] std::uint16_t port() const;
 
-  /// None of these waits for a socket.
+  /// Only one thread may call these two, and they read and write UDP on that thread. Neither waits for a socket.
   Inbound take_inbound();
   void send(Outbound outbound);
+  /// How long the sockets' thread has had work to do.
+  [[nodiscard]] Duration busy_time(Time now) const;
   /// Answers a request that the handler deferred. Any thread may call it.
   void respond(ConnectionId connection, HttpResponse response);
 

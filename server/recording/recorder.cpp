@@ -18,41 +18,50 @@ v1::Record record_at(std::uint64_t tick) {
   return record;
 }
 
-}  // namespace
-
-void Recorder::on_new_match(Match& match) {
-  v1::Record record;
+void write_opening(const std::shared_ptr<const Scenario>& scenario, v1::Record& record) {
   v1::Opening& opening = *record.mutable_opening();
   opening.set_program_version(std::string(version()));
   opening.set_simulation_revision(kSimulationRevision);
-  opening.set_name(match.scenario().name);
-  opening.set_toml(match.toml());
-  for (const auto& [path, content] : match.scenario().files) {
+  opening.set_name(scenario->name);
+  opening.set_toml(to_toml(*scenario));
+  for (const auto& [path, content] : scenario->files) {
     v1::RecordedFile& file = *opening.add_files();
     file.set_path(path);
     file.set_content(content);
   }
-  writer_.add(std::move(record));
-  hashed_tick_ = 0;
-  changed_ = true;
-  keyframe_due_ = true;
-  tiles_due_ = true;
-  match.world().set_journal(
-      [this, &world = match.world()](const Command& command) { on_command(command, world.tick()); });
 }
 
-void Recorder::on_command(const Command& command, std::uint64_t tick) {
-  v1::Record record = record_at(tick);
-  if (const auto* move = std::get_if<MovePlayer>(&command)) {
+void write_command(const std::shared_ptr<const Command>& command, v1::Record& record) {
+  if (const auto* move = std::get_if<MovePlayer>(command.get())) {
     record.mutable_move()->set_player(move->player);
     record.mutable_move()->set_x(move->wanted.x);
     record.mutable_move()->set_y(move->wanted.y);
   } else {
-    record.mutable_command()->set_type(std::string(type_name(command)));
-    to_tree(keys_of(command), *record.mutable_command()->mutable_keys());
+    record.mutable_command()->set_type(std::string(type_name(*command)));
+    to_tree(keys_of(*command), *record.mutable_command()->mutable_keys());
   }
-  writer_.add(std::move(record));
+}
+
+void write_scenery(WorldInfo& info, bool with_tiles, v1::Record& record) {
+  if (!with_tiles) {
+    const std::span<const Obstacle> obstacles = info.arena.obstacles();
+    info.arena = Arena(info.arena.size(), info.arena.edges(), {obstacles.begin(), obstacles.end()});
+  }
+  to_wire(info, *record.mutable_scenery());
+}
+
+}  // namespace
+
+void Recorder::on_new_match(Match& match) {
+  writer_.add_later({}, std::bind_front(write_opening, match.share_scenario()));
+  hashed_tick_ = 0;
   changed_ = true;
+  keyframe_due_ = true;
+  tiles_due_ = true;
+  match.world().set_journal([this, &world = match.world()](std::shared_ptr<const Command> command) {
+    writer_.add_later(record_at(world.tick()), std::bind_front(write_command, std::move(command)));
+    changed_ = true;
+  });
 }
 
 void Recorder::on_tick(const World& world) {
@@ -65,31 +74,20 @@ void Recorder::on_tick(const World& world) {
   writer_.add(std::move(record));
 }
 
-void Recorder::add_scenery(const World& world) {
-  WorldInfo info = describe(world);
-  if (!tiles_due_) {
-    const std::span<const Obstacle> obstacles = info.arena.obstacles();
-    info.arena = Arena(info.arena.size(), info.arena.edges(), {obstacles.begin(), obstacles.end()});
-  }
-  tiles_due_ = false;
-  v1::Record record = record_at(world.tick());
-  to_wire(info, *record.mutable_scenery());
-  writer_.add(std::move(record));
-}
-
-void Recorder::on_frame(const Frame& frame, const World& world) {
+void Recorder::on_frame(const std::shared_ptr<const Frame>& frame, const World& world) {
   if (!changed_) return;
   changed_ = false;
   const bool key = keyframe_due_ || seconds_ >= keyframe_seconds_ + kSecondsBetweenKeyframes;
   if (key) {
     keyframe_due_ = false;
     keyframe_seconds_ = seconds_;
-    add_scenery(world);
+    writer_.add_later(record_at(world.tick()),
+                      std::bind_front(write_scenery, describe(world), std::exchange(tiles_due_, false)));
   }
   v1::Record record = record_at(world.tick());
   record.mutable_frame()->set_seconds(seconds_);
   record.mutable_frame()->set_key(key);
-  writer_.add(std::move(record), {.tick = frame.tick, .agents = frame.agents, .details = frame.details});
+  writer_.add(std::move(record), frame);
 }
 
 void Recorder::on_message(const v1::Event& event) {

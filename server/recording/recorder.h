@@ -15,15 +15,12 @@ class Recorder final : public RecordingSink {
 
   void on_new_match(Match& match) override;
   void on_tick(const World& world) override;
-  void on_frame(const Frame& frame, const World& world) override;
+  void on_frame(const std::shared_ptr<const Frame>& frame, const World& world) override;
   void on_scenery_changed() override { keyframe_due_ = true; }
   void on_message(const v1::Event& event) override;
   [[nodiscard]] std::optional<std::string> failure() const override;
 
  private:
-  void on_command(const Command& command, std::uint64_t tick);
-  void add_scenery(const World& world);
-
   std::string file_;
   RecordingWriter writer_;
   double seconds_ = 0;           ///< Of game time, over all matches.

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <mutex>
 
+#include "common/jobs/priority.h"
 #include "common/program/exit_status.h"
 #include "common/recording/blocks.h"
 #include "common/recording/frame_stream.h"
@@ -18,6 +19,12 @@ constexpr auto kWriteInterval = std::chrono::milliseconds(250);
 constexpr auto kFinishTimeout = std::chrono::seconds(2);
 
 std::string last_error() { return std::generic_category().message(errno); }
+
+struct Item {
+  v1::Record record;
+  std::shared_ptr<const Frame> frame;
+  std::function<void(v1::Record&)> fill;
+};
 
 }  // namespace
 
@@ -43,15 +50,14 @@ class RecordingWriter::Writer {
     if (created_ && !has_frame_) unlink(options_.file.c_str());
   }
 
-  void add(v1::Record record, Frame frame) {
+  void add(Item item) {
     constexpr std::size_t kBytesPerItem = 300;
-    const std::size_t bytes = kBytesPerItem + frame.agents.size() * (sizeof(AgentState) + sizeof(FrameDetails::Agent)) +
-                              frame.details.values.size() * sizeof(float);
+    const std::size_t bytes = kBytesPerItem + (item.frame ? item.frame->bytes() : 0);
     const std::scoped_lock lock(mutex_);
     if (!failure_ && waiting_bytes_ > options_.max_waiting_bytes) failure_ = "the disk cannot keep up";
     if (failure_) return;
     waiting_bytes_ += bytes;
-    waiting_.push_back({std::move(record), std::move(frame)});
+    waiting_.push_back(std::move(item));
   }
 
   std::optional<std::string> failure() {
@@ -68,6 +74,7 @@ class RecordingWriter::Writer {
   }
 
   void run() {
+    set_thread_role("recording", Priority::kClients);
     // With signals blocked, a limit on file size or a closed pipe is an error like a full disk, and does not kill.
     sigset_t all;
     sigfillset(&all);
@@ -93,11 +100,6 @@ class RecordingWriter::Writer {
   }
 
  private:
-  struct Item {
-    v1::Record record;
-    Frame frame;
-  };
-
   void end_block() {
     if (block_.records_size() > 0) unwritten_ += to_bytes(block_, info_);
     block_.Clear();
@@ -107,6 +109,7 @@ class RecordingWriter::Writer {
   /// Seeking starts at a block, so a keyframe must share a block with the opening or scenery that comes just before it.
   void encode(Item& item) {
     v1::Record& record = item.record;
+    if (item.fill) item.fill(record);
     if (record.has_opening() || (record.has_scenery() && info_.starts != BlockInfo::Starts::kWithOpening)) {
       end_block();
       info_.starts = record.has_opening() ? BlockInfo::Starts::kWithOpening : BlockInfo::Starts::kWithKeyframe;
@@ -114,7 +117,9 @@ class RecordingWriter::Writer {
     if (record.has_opening() || record.has_scenery()) awaits_keyframe_ = true;
     if (record.has_scenery()) tick_rate_ = record.scenery().tick_rate();
     if (record.has_frame()) {
-      encoder_.write(std::move(item.frame), record.frame().key(), tick_rate_, *record.mutable_frame());
+      const std::shared_ptr<const Frame> frame = std::move(item.frame);
+      encoder_.write({.tick = frame->tick, .agents = frame->agents, .details = frame->details}, record.frame().key(),
+                     tick_rate_, *record.mutable_frame());
       info_.seconds = record.frame().seconds();
       has_frame_ = true;
       awaits_keyframe_ = false;
@@ -174,7 +179,15 @@ RecordingWriter::~RecordingWriter() {
   }
 }
 
-void RecordingWriter::add(v1::Record record, Frame frame) { writer_->add(std::move(record), std::move(frame)); }
+void RecordingWriter::add(v1::Record record) { writer_->add({.record = std::move(record)}); }
+
+void RecordingWriter::add(v1::Record record, std::shared_ptr<const Frame> frame) {
+  writer_->add({.record = std::move(record), .frame = std::move(frame)});
+}
+
+void RecordingWriter::add_later(v1::Record record, std::function<void(v1::Record&)> fill) {
+  writer_->add({.record = std::move(record), .fill = std::move(fill)});
+}
 
 std::optional<std::string> RecordingWriter::failure() const { return writer_->failure(); }
 

@@ -1,6 +1,7 @@
 // A recording's file, which a thread of its own encodes and writes.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <thread>
@@ -27,8 +28,12 @@ class RecordingWriter {
   /// Waits a short while for the last writes. Removes a file that it created if no frame was ever recorded.
   ~RecordingWriter();
 
-  /// Never waits for the disk. If the record is a frame's, `frame` supplies the agents.
-  void add(v1::Record record, Frame frame = {});
+  /// None of these waits for the disk.
+  void add(v1::Record record);
+  /// `frame` supplies the record's agents.
+  void add(v1::Record record, std::shared_ptr<const Frame> frame);
+  /// For a record that may be dear to make: `fill` completes it on the writing thread.
+  void add_later(v1::Record record, std::function<void(v1::Record&)> fill);
   /// The reason that writing has stopped, if it has.
   [[nodiscard]] std::optional<std::string> failure() const;
 

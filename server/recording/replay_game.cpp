@@ -13,13 +13,9 @@ constexpr Duration kPaceAnnouncementInterval = std::chrono::milliseconds(250);
 
 }  // namespace
 
-ReplayGame::ReplayGame(RecordingReader recording, const ReplicationSettings& settings, ParallelFor parallel_for)
-    : playhead_(std::move(recording)),
-      parallel_for_(std::move(parallel_for)),
-      replication_(settings, *this, playhead_.world()),
-      played_s_(playhead_.seconds()) {
+ReplayGame::ReplayGame(RecordingReader recording) : playhead_(std::move(recording)), played_s_(playhead_.seconds()) {
   playhead_.take_changes();
-  replication_.admit_only_spectators();
+  output_.begin_epoch(playhead_.world(), false);
   announce_pace();
   const RecordingReader& file = playhead_.recording();
   if (file.is_cut_short() || file.is_damaged())
@@ -27,19 +23,22 @@ ReplayGame::ReplayGame(RecordingReader recording, const ReplicationSettings& set
                                                   "; what comes before that will play"});
 }
 
-void ReplayGame::command(ConnectionId from, const v1::Command& command) {
-  submit(command, [this, from](v1::Reply reply) { replication_.reply(from, std::move(reply)); });
+// A replay has no players, so commands are the only requests that mean anything to it.
+void ReplayGame::receive(const TickInput& input) {
+  for (const TickInput::Request& request : input.requests) {
+    if (const auto* command = std::get_if<TickInput::Command>(&request)) pending_.push_back(*command);
+  }
+  output_.set_frame_stride(input.frame_stride);
 }
 
-void ReplayGame::poll(Time now) {
-  now_ = now;
-  for (const auto& [command, answer] : std::exchange(pending_, {})) {
-    v1::Reply reply;
-    reply.set_id(command.id());
-    reply.set_error(execute(command));
-    reply.set_tick(playhead_.frame().tick);
-    if (reply.error().empty()) announce_pace();
-    answer(std::move(reply));
+void ReplayGame::poll(Duration /*for_commands*/) {
+  for (const TickInput::Command& pending : std::exchange(pending_, {})) {
+    const auto reply = std::make_shared<v1::Reply>();
+    reply->set_id(pending.command->id());
+    reply->set_error(execute(*pending.command));
+    reply->set_tick(playhead_.frame().tick);
+    if (reply->error().empty()) announce_pace();
+    output_.add(TickOutput::Reply{pending.from, reply});
   }
 }
 
@@ -74,7 +73,7 @@ std::string ReplayGame::step(std::uint32_t ticks) {
   time_control_.pause();
   const double target_s = playhead_.seconds() + ticks / static_cast<double>(playhead_.world().tick_rate);
   if (target_s > played_s_ + kMaxDecodedStepSeconds) return seek(target_s);
-  return move_playhead(now_, [&] {
+  return move_playhead([&] {
     playhead_.next_frame();
     playhead_.play_to(target_s + kRoundingSeconds);
     played_s_ = playhead_.seconds();
@@ -83,10 +82,10 @@ std::string ReplayGame::step(std::uint32_t ticks) {
 
 std::string ReplayGame::seek(double seconds) {
   played_s_ = std::min(seconds, playhead_.length_s());
-  return move_playhead(now_, [this] { playhead_.seek(played_s_); });
+  return move_playhead([this] { playhead_.seek(played_s_); });
 }
 
-std::string ReplayGame::move_playhead(Time now, const std::function<void()>& motion) {
+std::string ReplayGame::move_playhead(const std::function<void()>& motion) {
   std::string damage;
   try {
     motion();
@@ -98,20 +97,20 @@ std::string ReplayGame::move_playhead(Time now, const std::function<void()>& mot
   const Playhead::Changes changes = playhead_.take_changes();
   const WorldInfo& world = playhead_.world();
   if (changes.new_world) {
-    replication_.begin_epoch(world, now);
+    output_.begin_epoch(world, false);
   } else if (changes.scenery) {
-    replication_.change_kinds(world.kinds, world.view_radius);
-    replication_.change_obstacles(world.arena);
+    output_.add(TickOutput::KindsChanged{world.kinds, world.view_radius});
+    output_.add(TickOutput::ObstaclesChanged{{world.arena.obstacles().begin(), world.arena.obstacles().end()}});
   }
-  for (const v1::Event& message : changes.messages) replication_.send_message(0, message);
+  for (const v1::Event& message : changes.messages) output_.add(TickOutput::Message{0, message});
   return damage;
 }
 
 void ReplayGame::advance(Time now, const std::function<bool()>& /*has_time*/) {
-  if (time_control_.is_paused() || replication_.status().spectators == 0) return;
+  if (time_control_.is_paused() || !output_.is_watched()) return;
   const double elapsed_s = time_control_.scale() / static_cast<double>(playhead_.world().tick_rate);
   played_s_ = std::min(played_s_ + elapsed_s, playhead_.length_s());
-  move_playhead(now, [this] { playhead_.play_to(played_s_ + kRoundingSeconds); });
+  move_playhead([this] { playhead_.play_to(played_s_ + kRoundingSeconds); });
   if (played_s_ >= playhead_.length_s()) time_control_.pause();
   if (!time_control_.is_paused() && now < next_pace_announcement_) return;
   next_pace_announcement_ = now + kPaceAnnouncementInterval;
@@ -119,16 +118,17 @@ void ReplayGame::advance(Time now, const std::function<bool()>& /*has_time*/) {
 }
 
 void ReplayGame::publish(Time due) {
-  replication_.publish([this](Frame& frame) { frame = playhead_.frame(); }, due, parallel_for_);
+  if (!output_.count_frame()) return;
+  const auto frame = std::make_shared<Frame>(playhead_.frame());
+  frame->due = due;
+  output_.set_frame(frame);
 }
-
-void ReplayGame::send_snapshots(const SendBudget& budget) { replication_.send_snapshots(budget, parallel_for_); }
 
 void ReplayGame::announce_pace() {
   v1::Pace pace = time_control_.pace();
   pace.set_recording_seconds(playhead_.length_s());
   pace.set_played_seconds(played_s_);
-  replication_.change_pace(pace);
+  output_.add(TickOutput::PaceChanged{std::move(pace)});
 }
 
 GameStatus ReplayGame::status() const {
@@ -137,7 +137,8 @@ GameStatus ReplayGame::status() const {
           .agents = frame.agents.size() - std::ranges::count(frame.agents, 0U, &AgentState::id),
           .tick_rate = playhead_.world().tick_rate,
           .snapshot_rate = playhead_.world().snapshot_rate,
-          .paused = time_control_.is_paused()};
+          .paused = time_control_.is_paused(),
+          .shed_frames = output_.shed_frames()};
 }
 
 }  // namespace drover

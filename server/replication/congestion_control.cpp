@@ -23,6 +23,7 @@ constexpr double kBurstSeconds = 0.5;
 CongestionControl::CongestionControl(double max_bytes_per_second, std::uint32_t snapshot_rate, Time now)
     : max_rate_(max_bytes_per_second),
       rate_(max_rate_),
+      snapshot_rate_(snapshot_rate),
       burst_s_(std::max(kBurstSeconds, 1. / snapshot_rate)),
       bucket_(rate_, rate_ * burst_s_, now),
       adjusted_(now) {}
@@ -38,11 +39,12 @@ void CongestionControl::on_round_trip(Duration round_trip) {
   recent_min_round_trip_ = std::min(recent_min_round_trip_.value_or(round_trip), round_trip);
 }
 
-void CongestionControl::on_outcome(unsigned delivered, unsigned lost) {
-  delivered_ += delivered;
-  lost_ += lost;
+void CongestionControl::on_outcome(unsigned delivered, unsigned lost, bool measures_link) {
   part_counts_.delivered += delivered;
   part_counts_.lost += lost;
+  if (!measures_link) return;
+  delivered_ += delivered;
+  lost_ += lost;
 }
 
 void CongestionControl::adjust_rate(Time now) {

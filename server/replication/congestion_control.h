@@ -8,6 +8,15 @@
 
 namespace drover {
 
+/// What is needed to tell the server's own lateness from a link's.
+struct ServerTiming {
+  Time heard_until;  ///< All that arrived before this has been read, so only older parts can be given up for lost.
+  Time held_up_at = Time::min();  ///< When the server last delayed or dropped traffic.
+
+  /// Whether the fate of a part says anything about the link. It does not if the server has been held up meanwhile.
+  [[nodiscard]] bool measures_link(Time sent) const { return sent > held_up_at; }
+};
+
 /// Additive increase and multiplicative decrease of a token bucket's rate, adjusted twice a second.
 ///
 /// The path counts as congested if a queue is standing (even the shortest round trip of the last period is well above
@@ -23,7 +32,7 @@ class CongestionControl {
   void on_sent(std::size_t bytes) { bucket_.spend(static_cast<double>(bytes)); }
   void on_round_trip(Duration round_trip);
   /// How many of one frame's parts were acknowledged, and how many were not.
-  void on_outcome(unsigned delivered, unsigned lost);
+  void on_outcome(unsigned delivered, unsigned lost, bool measures_link);
   /// The client has moved to another transport, whose delays may be quite different.
   void on_new_path() { min_round_trip_.reset(); }
 
@@ -35,6 +44,7 @@ class CongestionControl {
   PartCounts take_part_counts() { return std::exchange(part_counts_, {}); }
 
   [[nodiscard]] double bytes_per_second() const { return rate_; }
+  [[nodiscard]] double bytes_per_frame() const { return rate_ / snapshot_rate_; }
   /// How long a part may go unacknowledged before it counts as lost.
   [[nodiscard]] Duration loss_timeout() const { return 2 * round_trip_ + std::chrono::milliseconds(200); }
 
@@ -43,6 +53,7 @@ class CongestionControl {
 
   double max_rate_;
   double rate_;
+  double snapshot_rate_;
   double burst_s_;
   TokenBucket bucket_;
   PartCounts part_counts_;

@@ -9,34 +9,52 @@
 
 namespace drover {
 
-/// Each frame, the encoder makes an entry for every seat: a delta from the seat's baseline, a fresh agent, or a
-/// removal. If the entries exceed the client's budget, `keep_most_needed` turns some into skips. The entries are cut
-/// into parts, and a log remembers which seats each part carried. When a part is acknowledged, its frame becomes the
-/// baseline of those seats. Nothing is retransmitted: a lost part only leaves its seats with older baselines.
+/// In a *full pass*, the encoder makes an entry for every seat: a delta from the seat's baseline, a fresh agent, or a
+/// removal. The entries are cut into parts, and a log remembers which seats each part carried. When a part is
+/// acknowledged, its frame becomes the baseline of those seats. Nothing is retransmitted: a lost part only leaves its
+/// seats with older baselines. A frame is *whole* if it carried every seat, and nearly all frames are.
 ///
-/// A frame is *whole* if it carried every seat, and nearly all frames are. Whole frames are tracked by two counters in
-/// place of a pass over the seats. There are five frame counters, and none ever decreases:
+/// A client whose budget is short must not cost the server more, or overload would feed itself. So it gets *light
+/// passes*, which spend half a frame's budget on the nearest agents and look at no others, while the rest is saved up
+/// for a whole frame. Light passes move no baseline, so the seats keep one baseline, and can use the shared deltas. If
+/// two light passes have not saved enough, the third frame is a full pass, of which `keep_most_needed` sends a share.
+///
+/// There are four frame counters, and none ever decreases:
 ///
 /// - `newest_sent_` is the frame that was last written, or 0 before the first. No other counter exceeds it. It turns
 ///   the wire's 32-bit frame numbers back into 64 bits.
-/// - `newest_acknowledged_` is the newest frame of which any part is acknowledged. Most baselines are in that frame, so
-///   it chooses the table of shared deltas.
-/// - `newest_whole_sent_` is the newest whole frame. No seat has waited to be sent since before then.
-/// - `newest_whole_acknowledged_` is the newest whole frame with every part acknowledged, and is at most
-///   `newest_whole_sent_`. It acknowledges every seat, so older acknowledgements add nothing. Both whole counters start
-///   just before the first frame.
+/// - `newest_acknowledged_` is the newest full pass of which any part is acknowledged. Most baselines are in that
+///   frame, so it chooses the table of shared deltas.
+/// - `newest_whole_acknowledged_` is the newest whole frame with every part acknowledged. It acknowledges every seat,
+/// in
+///   place of a pass over the seats, and older acknowledgements add nothing. It starts just before the first frame.
 /// - `oldest_uncounted_` is the oldest frame whose parts congestion control has not yet counted as delivered or lost.
 class DeltaEncoder {
  public:
-  DeltaEncoder(double bytes_per_second, std::uint32_t tick_rate, std::uint32_t snapshot_rate, Time now)
-      : tick_rate_(tick_rate), congestion_(bytes_per_second, snapshot_rate, now) {}
+  /// What a snapshot is made from.
+  struct Source {
+    const History& history;
+    const SharedDeltas& shared;
+    const ServerTiming& timing;
+    View view;
+    Time now;
+  };
 
-  /// Encodes the newest frame as one or more parts, each of which fits a datagram once it is in a sealed Snapshot.
-  /// Returns how many agents in view were left out.
-  std::uint32_t write(const History& history, const SharedDeltas& shared, const View& view, Time now,
-                      std::vector<std::string>& parts);
+  struct Written {
+    /// Each fits a datagram once it is in a sealed Snapshot. There are none while the budget is overspent. They are
+    /// valid until this thread's next `write`.
+    std::span<const std::string_view> parts;
+    std::uint32_t deferred = 0;  ///< How many agents in view were left out.
+  };
 
-  void acknowledge(const v1::Ack& ack, Time now);
+  DeltaEncoder(double bytes_per_second, std::uint32_t snapshot_rate, Time now)
+      : congestion_(bytes_per_second, snapshot_rate, now) {}
+
+  /// Encodes the history's newest frame.
+  Written write(const Source& source);
+  /// Asks the cache for what the next `write` reads first.
+  void prefetch() const;
+  void acknowledge(const v1::Ack& ack, Time arrived, const ServerTiming& timing);
 
   [[nodiscard]] CongestionControl& congestion() { return congestion_; }
 
@@ -48,34 +66,32 @@ class DeltaEncoder {
     std::uint8_t part = 0;
   };
 
+  enum class Coverage : std::uint8_t { kWhole, kShare, kLight };
+
   struct SentFrame {
     std::uint64_t frame = 0;
     Time time;
     std::uint64_t unacknowledged = 0;  ///< A bit for each part.
     unsigned parts = 0;
-    bool whole = false;  ///< Whether nothing was left out.
-    std::vector<Span> spans;
+    Coverage coverage = Coverage::kWhole;
+    std::vector<Span> spans;  ///< Empty for a light pass, and for a whole frame of one part.
   };
 
   /// Acknowledgements are honoured for this many frames, which is as long as a removal can take to be confirmed.
   static constexpr std::uint32_t kFramesLogged = 256;
 
-  struct Entries {
-    std::span<compact::Entry> by_seat;  ///< Valid until this thread's next `make_entries`.
-    double bits = 0;                    ///< Estimated.
-    compact::Header tuned;              ///< The coding parameters that would have suited these entries best.
-  };
-
+  Written write_full(const Source& source, double allowed_bits);
+  Written write_light(const Source& source);
   void apply_acknowledgements();
-  Entries make_entries(const History& history, const SharedDeltas& shared, const View& view);
-  /// Returns the first seat for which there was no room.
-  std::size_t write_parts(const compact::SnapshotContent& content, bool whole, Time now,
-                          std::vector<std::string>& parts);
+  /// Chooses the header's codes and widths, and returns the shared deltas that use those codes.
+  const SharedDeltas::Table& prepare_header(const Source& source, std::size_t demand);
+  [[nodiscard]] InterestSet::Scene scene_of(const Source& source) const;
+  void find_nearest_once(const Source& source);
+  Written write_parts(const Source& source, std::span<const compact::Entry> entries, Coverage coverage);
   /// For a frame that is not whole: logs the runs of seats that the part did not skip.
-  void log_spans(std::span<const compact::Entry> entries, Span part, SentFrame& sent);
-  void count_losses(Time now);
+  static void log_spans(std::span<const compact::Entry> entries, Span part, SentFrame& sent);
+  void count_losses(const ServerTiming& timing);
 
-  std::uint32_t tick_rate_;
   CongestionControl congestion_;
   InterestSet interest_;
   compact::Header header_;
@@ -85,9 +101,15 @@ class DeltaEncoder {
   std::vector<std::pair<std::uint32_t, Span>> acknowledged_;
   std::uint64_t newest_sent_ = 0;
   std::uint64_t newest_acknowledged_ = 0;
-  std::uint64_t newest_whole_sent_ = 0;
   std::uint64_t newest_whole_acknowledged_ = 0;
   std::uint64_t oldest_uncounted_ = 0;
+
+  // For a budget that is short.
+  double whole_bits_ = 0;                        ///< What a whole frame is expected to cost.
+  unsigned light_passes_ = 0;                    ///< Since the last full pass.
+  std::size_t next_share_ = 0;                   ///< The seat at which the next share starts.
+  std::vector<Seat> nearest_;                    ///< Empty until it is needed after a full pass.
+  std::optional<std::uint32_t> agents_in_view_;  ///< Likewise.
 };
 
 }  // namespace drover

@@ -7,7 +7,7 @@ namespace drover {
 void DetailsEncoder::update_tracked(const History& history, const View& view, v1::Details& out) {
   const Frame& frame = history.newest();
   const std::span<const FrameDetails::Agent> details = frame.details.agents;
-  const SlotMarks listed = SlotMarks::for_slots(details.size());
+  const RowMarks listed = RowMarks::for_rows(history.places().size());
 
   std::size_t kept = 0;
   for (const Tracked& tracked : tracked_) {
@@ -16,7 +16,7 @@ void DetailsEncoder::update_tracked(const History& history, const View& view, v1
         slot < details.size() && frame.agents[slot].id == tracked.id && details[slot].revision != 0 &&
         length_squared(frame.agents[slot].position() - view.center) <= square(view.radius * kLeavingRadius);
     if (stays) {
-      listed.add(slot);
+      listed.add(history.rows()[slot]);
       tracked_[kept] = tracked;
       ++kept;
     } else if (tracked.revision != 0) {
@@ -25,9 +25,10 @@ void DetailsEncoder::update_tracked(const History& history, const View& view, v1
   }
   tracked_.resize(kept);
   if (details.empty()) return;
-  history.for_each_in(
-      view, [&](std::uint32_t slot) { return listed.has(slot) || details[slot].revision == 0; },
-      [&](std::uint32_t slot, float /*squared*/) { tracked_.push_back({slot, frame.agents[slot].id}); });
+  for (const std::uint32_t row : history.find_unknown(view, listed)) {
+    const std::uint32_t slot = history.places()[row].slot;
+    if (details[slot].revision != 0) tracked_.push_back({slot, frame.agents[slot].id});
+  }
 }
 
 bool DetailsEncoder::write(const History& history, const View& view, Time now, v1::Details& out) {

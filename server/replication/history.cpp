@@ -4,47 +4,39 @@
 
 namespace drover {
 
-void History::push(const std::function<void(Frame&)>& fill) {
-  Frame frame;
-  if (!frames_.empty()) {
-    const std::size_t affordable = max_bytes_ / (newest().agents.size() * sizeof(AgentState) + 1);
-    const std::size_t kept = std::clamp<std::size_t>(affordable, 2, kMaxBaselineAge + 1);
-    while (frames_.size() >= kept) {
-      frame = std::move(frames_.back());
-      frames_.pop_back();
-    }
-    // These columns are read only in the newest frame, so their memory passes from frame to frame.
-    frame.hunting = std::move(frames_.front().hunting);
-    frame.details = std::move(frames_.front().details);
+void History::push(std::shared_ptr<const Frame> frame) {
+  if (newest_) {
+    const std::size_t affordable = max_bytes_ / (std::span(newest_->agents).size_bytes() + 1);
+    const std::size_t kept = std::clamp<std::size_t>(affordable, 2, kMaxBaselineAge + 1) - 1;
+    PastFrame past;
+    for (; past_.size() >= kept; past_.pop_back()) past = std::move(past_.back());  // its memory is reused
+    // A copy of one column lets the rest of the frame go, which with many values is far the greater part.
+    past.tick = newest_->tick;
+    past.agents = newest_->agents;
+    past_.push_front(std::move(past));
   }
-  fill(frame);
-  frames_.push_front(std::move(frame));
+  newest_ = std::move(frame);
   ++next_number_;
   index_newest();
 }
 
-void History::skip() {
-  clear();
-  ++next_number_;
+void History::clear() {
+  newest_.reset();
+  past_.clear();
 }
 
-std::vector<History::PastPosition> History::rewind(Time moment, const Box& area) const {
-  std::vector<PastPosition> seen;
-  if (frames_.empty()) return seen;
-  std::size_t age = 0;
-  while (age + 1 < frames_.size() && frames_[age].due > moment) ++age;
-  const Frame& before = frames_[age];
-  const Frame& after = frames_[age > 0 ? age - 1 : 0];
-  const auto share = static_cast<float>(
-      std::clamp(to_seconds(moment - before.due) / std::max(to_seconds(after.due - before.due), 1e-6), 0., 1.));
-  for (std::size_t slot = 0; slot < std::min(before.agents.size(), newest().agents.size()); ++slot) {
-    const AgentState& from = before.agents[slot];
-    const AgentState& to = after.agents[slot];
-    const Vec2 position = lerp(from.position(), to.position(), to.jumps == from.jumps ? share : 0);
-    if (area.contains(position) && from.id != 0 && from.id == newest().agents[slot].id)
-      seen.push_back({from.id, position});
-  }
-  return seen;
+std::span<const std::uint32_t> History::find_unknown(View view, RowMarks known) const {
+  thread_local std::vector<std::uint32_t> buffer;
+  std::vector<std::uint32_t>& found = buffer;
+  found.clear();
+  const std::span<const Place> places = places_;
+  grid_.for_each_run(box_around(view), [&found, view, known, places](PointGrid::Run run) {
+    for (std::uint32_t row = known.next_missing(run.begin, run.end); row < run.end;
+         row = known.next_missing(row + 1, run.end)) {
+      if (length_squared(places[row].position - view.center) <= square(view.radius)) found.push_back(row);
+    }
+  });
+  return found;
 }
 
 void History::index_newest() {
@@ -65,9 +57,12 @@ void History::index_newest() {
   highest_id_ = highest_id;
   constexpr float kStripHeight = 8;  // metres: a fraction of a usual view, so that few agents outside a view are tested
   grid_.build(std::span(x_).first(count), std::span(y_).first(count), kStripHeight);
-  places_.resize(count);
-  std::ranges::transform(grid_.order(), places_.begin(),
-                         [&](std::uint32_t i) { return Place{{x_[i], y_[i]}, slots_[i]}; });
+  rows_.assign(agents.size() + 1, static_cast<std::uint32_t>(count));
+  for (std::uint32_t row = 0; const std::uint32_t i : grid_.order()) rows_[slots_[i]] = row++;
+  places_.resize(count + 1);
+  for (std::uint32_t slot = 0; slot < agents.size(); ++slot)
+    places_[rows_[slot]] = {agents[slot].position(), slot, agents[slot].id};
+  places_.back() = {};
 }
 
 }  // namespace drover

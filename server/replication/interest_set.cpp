@@ -1,6 +1,57 @@
 #include "server/replication/interest_set.h"
 
+#include <numeric>
+
+#include "server/replication/for_each_where.h"
+
 namespace drover {
+namespace {
+
+std::span<Seat> seat_buffer() {
+  thread_local std::vector<Seat> seats(kMaxSeats + 1);
+  return seats;
+}
+
+}  // namespace
+
+InterestSet::SteadyPass InterestSet::all_seats() const {
+  const std::span<Seat> seats = seat_buffer().first(seats_.size());
+  std::iota(seats.begin(), seats.end(), 0);
+  return {seats};
+}
+
+InterestSet::SteadyPass InterestSet::copy_steady(const History& history, ViewCheck check,
+                                                 const SharedDeltas::Table& table,
+                                                 std::span<compact::Entry> entries) const {
+  const std::span<const std::uint32_t> slots = steady_slots_;
+  const std::span<const compact::Entry> deltas = table.entries;
+  const std::span<Seat> others = seat_buffer();
+  history.for_each_run(check.view, [&](std::span<const History::Place> run) {
+    drover::prefetch(run);
+    drover::prefetch(deltas.subspan(run.data() - check.places.data(), run.size()));
+  });
+
+  // Every seat is treated as steady. One that is not, or whose agent has gone, finds a skip among the deltas.
+  std::size_t count = 0;
+  std::size_t bits = 0;
+  const auto copy_and_test = [&](std::size_t seat) {
+    const std::uint32_t row = check.row_of(slots[seat]);
+    entries[seat] = deltas[row];
+    bits += bits_of(deltas[row]);
+    check.seated.add(row);
+    const bool has_left = length_squared(check.places[row].position - check.view.center) > check.leaving_squared;
+    return (has_left ? 1 : 0) | (deltas[row].op == compact::Op::kSkip ? 1 : 0);
+  };
+  for_each_where(slots.size(), copy_and_test, [&](std::size_t seat) {
+    __builtin_prefetch(&seats_[seat]);
+    others[count++] = static_cast<Seat>(seat);
+  });
+  for (const Seat seat : others.first(count)) {
+    bits -= bits_of(entries[seat]);
+    check.seated.remove(check.row_of(slots[seat]));
+  }
+  return {others.first(count), bits};
+}
 
 /// Shrinks a view that holds more agents than there are seats, so that the agents left out are the farthest.
 View InterestSet::within_capacity(const History& history, View view) const {
@@ -19,17 +70,23 @@ std::span<const Seat> InterestSet::seat_new_agents(const History& history, ViewC
   thread_local std::vector<Seat> taken;
   taken.clear();
   std::size_t seat = 0;
-  history.for_each_in(
-      check.view, [seated = check.seated](std::uint32_t slot) { return seated.has(slot); },
-      [&](std::uint32_t slot, float /*squared*/) {
-        while (seat < seats_.size() && seats_[seat].state != InterestEntry::State::kVacant) ++seat;
-        if (seat == kMaxSeats) return;
-        if (seat == seats_.size()) seats_.emplace_back();
-        seats_[seat] = {.slot = slot, .id = check.agents[slot].id};
-        seats_[seat].enter(InterestEntry::State::kFresh, check.frame);
-        taken.push_back(static_cast<Seat>(seat));
-      });
+  for (const std::uint32_t row : history.find_unknown(check.view, check.seated)) {
+    const History::Place& place = check.places[row];
+    __builtin_prefetch(&history.newest().agents[place.slot]);
+    while (seat < seats_.size() &&
+           (steady_slots_[seat] != kNotSteady || seats_[seat].state != InterestEntry::State::kVacant))
+      ++seat;
+    if (seat == kMaxSeats) break;
+    if (seat == seats_.size()) {
+      seats_.emplace_back();
+      steady_slots_.push_back(kNotSteady);
+    }
+    seats_[seat] = {.slot = place.slot, .id = place.id};
+    seats_[seat].enter(InterestEntry::State::kFresh, check.frame);
+    taken.push_back(static_cast<Seat>(seat));
+  }
   while (!seats_.empty() && seats_.back().state == InterestEntry::State::kVacant) seats_.pop_back();
+  steady_slots_.resize(seats_.size());
   return taken;
 }
 

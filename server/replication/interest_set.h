@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "common/wire/compact.h"
-#include "server/replication/history.h"
-#include "server/replication/slot_marks.h"
+#include "common/wire/prefetch.h"
+#include "server/replication/shared_deltas.h"
 
 namespace drover {
 
@@ -30,8 +30,6 @@ struct InterestEntry {
   /// In kKnown, the baseline: the newest frame acknowledged. Otherwise the frame in which `state` last changed.
   /// Either way, an acknowledgement of an older frame is ignored.
   std::uint32_t since = 0;
-  /// For priority: the last frame that carried this seat while leaving others out, or in which `state` changed.
-  std::uint32_t sent = 0;
   std::uint32_t slot = 0;
   std::uint32_t id = 0;
   State state = State::kVacant;
@@ -41,7 +39,6 @@ struct InterestEntry {
   void enter(State next, std::uint32_t frame) {
     state = next;
     since = frame;
-    sent = frame;
   }
 
   /// The client has what `frame` said of this seat. If that was a removal, the seat is free.
@@ -52,27 +49,57 @@ struct InterestEntry {
   }
 };
 
+/// Nearly every seat is *steady*: its agent has been known since before the newest whole frame that the client has
+/// acknowledged. That frame is then the seat's baseline, whatever the seat's `since` says. The pass over the seats is
+/// the server's hottest loop, and for a steady seat it reads only the slot, and the shared delta and position of that
+/// slot.
 class InterestSet {
  public:
-  /// Seats the agents that have come into view in the newest frame, and marks those that have left it or died. The
-  /// client has acknowledged all of the frame `whole`, which carried every seat.
-  ///
-  /// This is the server's hottest loop, so the encoder shares its one pass: `visit(seat, entry)` is called for every
-  /// seat, and again for each seat that a new agent then takes.
-  template <typename Visit>
-  void update(const History& history, const View& full_view, std::uint32_t whole, const Visit& visit) {
-    const ViewCheck check(history, within_capacity(history, full_view));
-    for (std::size_t seat = 0; InterestEntry & entry : seats_) {
-      entry.acknowledge(whole);
-      check.update_state(entry);
-      visit(seat, entry);
-      ++seat;
+  /// What seats are compared with.
+  struct Scene {
+    const History& history;
+    View view;
+    std::uint32_t whole = 0;  ///< The newest frame that carried every seat, and that the client has acknowledged.
+  };
+
+  /// Seats the agents that have come into view in the newest frame, marks those that have left it or died, and fills in
+  /// `entries` by seat. Steady seats take theirs from `from_whole`, the deltas from `scene.whole`, unless that is null.
+  /// `encode(InterestEntry)` makes the others. Returns about how many bits the entries take.
+  template <typename Encode>
+  std::size_t update(const Scene& scene, const SharedDeltas::Table* from_whole, std::span<compact::Entry> entries,
+                     const Encode& encode) {
+    const ViewCheck check(scene.history, within_capacity(scene.history, scene.view));
+    const SteadyPass pass =
+        from_whole != nullptr ? copy_steady(scene.history, check, *from_whole, entries) : all_seats();
+    std::size_t bits = pass.bits;
+    for (const Seat seat : pass.other_seats) {
+      update_seat(seat, check, scene.whole);
+      entries[seat] = encode(seats_[seat]);
+      bits += bits_of(entries[seat]);
     }
-    for (const Seat seat : seat_new_agents(history, check)) visit(seat, seats_[seat]);
+    for (const Seat seat : seat_new_agents(scene.history, check)) {
+      entries[seat] = encode(seats_[seat]);
+      bits += bits_of(entries[seat]);
+    }
+    return bits;
+  }
+
+  /// Like `update`, for only these seats. No new agent is seated.
+  template <typename Encode>
+  void update_only(std::span<const Seat> some, const Scene& scene, std::span<compact::Entry> entries,
+                   const Encode& encode) {
+    const ViewCheck check(scene.history, scene.view);
+    for (const Seat seat : some) {
+      update_seat(seat, check, scene.whole);
+      entries[seat] = encode(seats_[seat]);
+    }
   }
 
   /// Records that the client has what `frame` said of the seats from `first` up to `end`.
   void acknowledge(std::size_t first, std::size_t end, std::uint32_t frame);
+
+  /// Asks the cache for what `update` reads first.
+  void prefetch() const { drover::prefetch(std::span(steady_slots_)); }
 
   [[nodiscard]] std::span<InterestEntry> seats() { return seats_; }
 
@@ -80,21 +107,27 @@ class InterestSet {
   /// Compares seats with the newest frame. Its members are copies, so that the compiler can keep them in registers.
   struct ViewCheck {
     ViewCheck(const History& history, const View& seen)
-        : agents(history.newest().agents),
+        : places(history.places()),
+          rows(history.rows()),
           frame(static_cast<std::uint32_t>(history.number())),
           view(seen),
           leaving_squared(square(seen.radius * kLeavingRadius)),
-          seated(SlotMarks::for_slots(agents.size())) {}
+          seated(RowMarks::for_rows(places.size())) {}
+
+    [[nodiscard]] std::uint32_t row_of(std::uint32_t slot) const {
+      return rows[std::min<std::size_t>(slot, rows.size() - 1)];
+    }
 
     void update_state(InterestEntry& entry) const {
       using enum InterestEntry::State;
       if (entry.state == kVacant || entry.state == kDead) return;
-      if (entry.slot >= agents.size() || agents[entry.slot].id != entry.id) [[unlikely]] {
+      const std::uint32_t row = row_of(entry.slot);
+      if (places[row].id != entry.id) [[unlikely]] {
         if (entry.is_in_view()) entry.enter(kDead, frame);
         return;
       }
-      seated.add(entry.slot);
-      const float squared = length_squared(agents[entry.slot].position() - view.center);
+      seated.add(row);
+      const float squared = length_squared(places[row].position - view.center);
       if (entry.is_in_view()) {
         if (squared > leaving_squared) entry.enter(kLeaving, frame);
       } else if (squared <= square(view.radius)) {
@@ -103,18 +136,41 @@ class InterestSet {
       }
     }
 
-    std::span<const AgentState> agents;
+    std::span<const History::Place> places;
+    std::span<const std::uint32_t> rows;
     std::uint32_t frame;
     View view;
     float leaving_squared;
-    SlotMarks seated;  ///< The slots of the agents that have a seat.
+    RowMarks seated;  ///< The rows of the agents that have a seat.
   };
 
+  /// The seats that are left to do after the steady ones. They are valid until this thread's next pass.
+  struct SteadyPass {
+    std::span<const Seat> other_seats;
+    std::size_t bits = 0;
+  };
+
+  static constexpr std::uint32_t kNotSteady = ~0U;
+
+  /// An entry's bits, with about what its op adds.
+  static std::size_t bits_of(const compact::Entry& entry) { return entry.bits + (entry.bits != 0 ? 1U : 0U); }
+
+  void update_seat(Seat seat, const ViewCheck& check, std::uint32_t whole) {
+    InterestEntry& entry = seats_[seat];
+    entry.acknowledge(whole);
+    check.update_state(entry);
+    steady_slots_[seat] = entry.state == InterestEntry::State::kKnown && entry.since == whole ? entry.slot : kNotSteady;
+  }
+
+  [[nodiscard]] SteadyPass copy_steady(const History& history, ViewCheck check, const SharedDeltas::Table& table,
+                                       std::span<compact::Entry> entries) const;
+  [[nodiscard]] SteadyPass all_seats() const;
   [[nodiscard]] View within_capacity(const History& history, View view) const;
   /// Returns the seats that were taken, which are valid until this thread's next call.
   std::span<const Seat> seat_new_agents(const History& history, ViewCheck check);
 
   std::vector<InterestEntry> seats_;
+  std::vector<std::uint32_t> steady_slots_;  ///< By seat: its slot if it is steady.
 };
 
 }  // namespace drover

@@ -3,68 +3,73 @@
 namespace drover {
 namespace {
 
-/// What an entry costs on top of itself, when its neighbours are left out: a skip, a change of age and its own op.
-constexpr unsigned kScatterBits = 20;
 constexpr float kHunterPriority = 4;
+constexpr std::uint8_t kOwnRank = 0;
+constexpr std::uint8_t kNotInView = 255;
 
-/// A sort key, packed so that it compares quickly. The lowest is the most needed. From the high bits down, the first
-/// round has distance (32 bits), recency (16) and seat (16). The second round swaps distance and recency.
-using Candidate = std::uint64_t;
-
-constexpr Seat seat_of(Candidate candidate) { return static_cast<Seat>(candidate); }
-
-constexpr Candidate by_recency_first(Candidate candidate) {
-  return (candidate & 0xffff0000U) << 32U | (candidate >> 32U) << 16U | seat_of(candidate);
-}
-
-/// Removes from `candidates` as many of the best as `bits` pays for, and one more. Returns the bits that are left,
-/// which may be negative. It bisects: all before `taken` are paid for, and all from `unaffordable` on are out of reach.
-double take_best(std::span<Candidate>& candidates, double bits, std::span<const compact::Entry> entries) {
-  auto taken = candidates.begin();
-  auto unaffordable = candidates.end();
-  auto split =
-      taken + std::min(static_cast<std::ptrdiff_t>(std::max(bits, 0.) / kScatterBits) + 1, std::ssize(candidates));
-  while (bits > 0 && taken != unaffordable) {
-    std::nth_element(taken, split, unaffordable);
-    std::size_t cost = 0;
-    for (const Candidate candidate : std::span(taken, split)) cost += entries[seat_of(candidate)].bits + kScatterBits;
-    if (static_cast<double>(cost) <= bits || split == taken + 1) {
-      bits -= static_cast<double>(cost);
-      taken = split;
-    } else {
-      unaffordable = split;
-    }
-    split = taken + (unaffordable - taken + 1) / 2;
-  }
-  candidates = {taken, candidates.end()};
-  return bits;
+/// Ranks rise with the logarithm of the distance, by 16 for each doubling: a float's high bits are such a logarithm.
+/// They span 1/32 m to 1,800 m.
+std::uint8_t rank_of(float distance_squared) {
+  constexpr unsigned kDroppedBits = 20;
+  constexpr std::uint32_t kLowest = std::bit_cast<std::uint32_t>(0x1p-10F) >> kDroppedBits;
+  const std::uint32_t logarithm = std::bit_cast<std::uint32_t>(distance_squared) >> kDroppedBits;
+  return static_cast<std::uint8_t>(std::clamp(logarithm, kLowest + 1, kLowest + kNotInView - 1) - kLowest);
 }
 
 }  // namespace
 
-void keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<const InterestEntry> seats,
-                      std::uint32_t all_sent, const History& history, const View& view) {
+void find_nearest(std::span<const InterestEntry> seats, const History& history, const View& view, std::size_t count,
+                  std::vector<Seat>& nearest) {
   const Frame& frame = history.newest();
-  const auto now = static_cast<std::uint32_t>(history.number());
-  thread_local std::vector<Candidate> all;
-  all.clear();
-  for (std::size_t seat = 0; seat < entries.size(); ++seat) {
-    if (entries[seat].op == compact::Op::kSkip) continue;
+  thread_local std::vector<std::uint8_t> ranks;
+  ranks.assign(seats.size(), kNotInView);
+  std::array<std::uint16_t, kNotInView> seats_by_rank{};
+  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
     const InterestEntry& entry = seats[seat];
-    // A removal counts as being as near as can be: it is cheap, and until it arrives the client draws a ghost.
-    float squared = entry.is_in_view() ? length_squared(frame.agents[entry.slot].position() - view.center) : 0;
-    if (entry.is_in_view() && view.player != 0 && frame.hunting[entry.slot] == view.player)
-      squared /= square(kHunterPriority);
-    const std::uint32_t recency = 0xffffU - std::min({now - entry.sent, now - all_sent, 0xffffU});
-    // Floats that are not negative order as their bits do.
-    all.push_back(Candidate{std::bit_cast<std::uint32_t>(squared)} << 32U | recency << 16U | seat);
+    if (!entry.is_in_view() || entry.slot >= frame.agents.size()) continue;
+    const bool hunts = view.player != 0 && frame.hunting[entry.slot] == view.player;
+    const float squared = length_squared(frame.agents[entry.slot].position() - view.center);
+    ranks[seat] = entry.id == view.player ? kOwnRank : rank_of(hunts ? squared / square(kHunterPriority) : squared);
+    ++seats_by_rank.at(ranks[seat]);
   }
 
-  std::span<Candidate> left_out = all;
-  const double spare = take_best(left_out, bits / 2, entries);
-  for (Candidate& candidate : left_out) candidate = by_recency_first(candidate);
-  take_best(left_out, bits / 2 + spare, entries);
-  for (const Candidate candidate : left_out) entries[seat_of(candidate)] = {};
+  // Every rank below `last_rank` is taken whole, and `count` is then how many to take of that rank.
+  std::uint8_t last_rank = 0;
+  for (; last_rank + 1 < kNotInView && seats_by_rank.at(last_rank) < count; ++last_rank)
+    count -= seats_by_rank.at(last_rank);
+  nearest.clear();
+  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
+    if (ranks[seat] > last_rank || (ranks[seat] == last_rank && count == 0)) continue;
+    if (ranks[seat] == last_rank) --count;
+    nearest.push_back(static_cast<Seat>(seat));
+  }
+}
+
+std::size_t keep_most_needed(std::span<compact::Entry> entries, double bits, std::span<const Seat> nearest,
+                             std::size_t first) {
+  thread_local std::vector<std::uint8_t> is_kept;
+  is_kept.assign(entries.size(), 0);
+  const auto keep = [&](std::size_t seat, unsigned extra_bits) {
+    if (is_kept[seat] == 0) bits -= entries[seat].bits + extra_bits;
+    is_kept[seat] = 1;
+  };
+  for (const Seat seat : nearest) keep(seat, kScatterBits);
+
+  const double for_the_run = bits / 2;
+  for (std::size_t seat = 0; seat < entries.size() && bits > for_the_run; ++seat) {
+    if (entries[seat].op == compact::Op::kLeft || entries[seat].op == compact::Op::kDied) keep(seat, kScatterBits / 2);
+  }
+
+  std::size_t next = first < entries.size() ? first : 0;
+  for (std::size_t taken = 0; taken < entries.size() && (bits > 0 || taken == 0); ++taken) {
+    keep(next, 2);
+    next = next + 1 < entries.size() ? next + 1 : 0;
+  }
+
+  for (std::size_t seat = 0; seat < entries.size(); ++seat) {
+    if (is_kept[seat] == 0) entries[seat] = {};
+  }
+  return next;
 }
 
 }  // namespace drover

@@ -8,21 +8,14 @@ namespace {
 /// A crowd on top of a player must not bury the connection in events.
 constexpr double kContactsPerSecond = 1000;
 constexpr double kSubscribedEventsPerSecond = 5000;
-constexpr Duration kMaxRewind = std::chrono::milliseconds(250);
 /// States and values may take this share of a client's budget, beside its snapshots.
 constexpr double kDetailsShare = 0.25;
 
-template <typename Item>
-void move_all(std::vector<Item>& from, std::vector<Item>& to) {
-  std::ranges::move(from, std::back_inserter(to));
-  from.clear();
-}
-
 }  // namespace
 
-Session::Session(ConnectionId connection, const Options& options, Time now)
+Session::Session(ConnectionId connection, const SessionTerms& terms, Time now)
     : connection_(connection),
-      options_(options),
+      terms_(terms),
       contact_rate_(kContactsPerSecond, kContactsPerSecond, now),
       subscription_rate_(kSubscribedEventsPerSecond, kSubscribedEventsPerSecond, now) {}
 
@@ -31,42 +24,47 @@ void Session::open_udp_channel(std::uint32_t id, std::uint16_t port) {
   udp_.emplace(*udp_offer_);
 }
 
-void Session::begin(const EpochContext& context, v1::Welcome welcome, std::uint32_t player, Time now) {
-  const WorldInfo& world = context.world;
-  player_ = player;
-  camera_ = {world.arena.size() / 2, std::min(world.view_radius, context.settings.max_camera_radius)};
+void Session::begin(const EpochContext& context, const Start& start, Time now, Outbound& out) {
+  const WorldInfo& world = *context.world;
+  player_ = start.player;
+  began_at_frame_ = context.frames_received;
+  camera_ = {world.arena.size() / 2, std::min(context.view_radius, context.settings.max_camera_radius)};
   held_contact_.reset();
   details_encoder_.emplace(kDetailsShare * context.settings.client_budget, now);
   action_rates_.clear();
   // The second token forgives two honest actions that the network has bunched together.
   for (const ActionInfo& action : world.actions)
     action_rates_.emplace_back(action.rate, 1 + std::min(action.rate / 4, 1.F), now);
-  if (options_.encoding == v1::ENCODING_COMPACT)
-    delta_encoder_.emplace(context.settings.client_budget, world.tick_rate, world.snapshot_rate, now);
+  if (terms_.encoding == v1::ENCODING_COMPACT)
+    delta_encoder_.emplace(context.settings.client_budget, world.snapshot_rate, now);
 
-  welcome.set_player_id(player);
-  welcome.set_admin(options_.admin);
-  to_wire(options_.spectator ? camera_.center : context.host.position_of(player), *welcome.mutable_position());
-  if (options_.spectator) welcome.set_view_radius(context.settings.max_camera_radius);
-  welcome.set_encoding(options_.encoding);
+  v1::Welcome welcome = context.description.common_fields();
+  welcome.set_player_id(start.player);
+  welcome.set_admin(terms_.admin);
+  to_wire(terms_.spectator ? camera_.center : start.position, *welcome.mutable_position());
+  if (terms_.spectator) welcome.set_view_radius(context.settings.max_camera_radius);
+  welcome.set_encoding(terms_.encoding);
+  welcome.set_resumed(start.resumed);
+  welcome.set_resume_secret(start.resume_secret);
   if (udp_offer_) *welcome.mutable_udp() = *udp_offer_;
   udp_offer_.reset();
-  v1::ServerMessage message;
-  *message.mutable_welcome() = std::move(welcome);
-  send(message);
+  out.messages.push_back(
+      {.connection = connection_, .large = large_welcome(std::move(welcome), context.description.scenery())});
 }
 
-std::optional<std::string_view> Session::receive(const EpochContext& context, const v1::ClientMessage& message,
-                                                 const Datagram* datagram, Time arrived, Time now) {
+std::optional<std::string_view> Session::receive(const EpochContext& context, const Received& received, Time now,
+                                                 Outboxes& out) {
+  const auto& [message, datagram, arrived] = received;
   if (datagram != nullptr && udp_) {
     if (message.has_challenge()) udp_->on_answer(datagram->address, message.challenge().nonce());
-    if (!udp_->is_proven(datagram->address)) udp_->challenge(*datagram, out_);
+    if (!udp_->is_proven(datagram->address)) udp_->challenge(*datagram, out.to_sockets);
   }
-  if (delta_encoder_ && message.ack().epoch() == context.epoch) delta_encoder_->acknowledge(message.ack(), arrived);
+  if (delta_encoder_ && message.ack().epoch() == context.epoch)
+    delta_encoder_->acknowledge(message.ack(), arrived, context.timing);
   switch (message.body_case()) {
-    case v1::ClientMessage::kInput: return take_input(context, message.input());
-    case v1::ClientMessage::kAction: return take_action(context, message.action(), arrived);
-    case v1::ClientMessage::kPing: answer_ping(message.ping(), datagram, now - arrived); break;
+    case v1::ClientMessage::kInput: return take_input(context, message.input(), out.to_world);
+    case v1::ClientMessage::kAction: return take_action(context, message.action(), arrived, out.to_world);
+    case v1::ClientMessage::kPing: answer_ping(message.ping(), datagram, now - arrived, out.to_sockets); break;
     case v1::ClientMessage::kUseUdp:
       if (datagram == nullptr) switch_transport(message.use_udp().enabled());
       break;
@@ -86,7 +84,8 @@ void Session::switch_transport(bool use_udp) {
   delta_encoder_->congestion().on_new_path();
 }
 
-std::optional<std::string_view> Session::take_input(const EpochContext& context, const v1::Input& input) {
+std::optional<std::string_view> Session::take_input(const EpochContext& context, const v1::Input& input,
+                                                    Requests& requests) {
   const auto& earlier = input.earlier();
   const Vec2 position = from_wire(input.position());
   if (!input.has_position()) return "Input has no position";
@@ -100,131 +99,134 @@ std::optional<std::string_view> Session::take_input(const EpochContext& context,
   const std::int32_t unseen = ahead_by(input.sequence(), input_sequence_);
   if (unseen <= 0 || (input.epoch() != 0 && input.epoch() != context.epoch)) return std::nullopt;
   input_sequence_ = input.sequence();
-  if (options_.spectator) {
-    camera_.center = Box{{}, context.world.arena.size()}.clamp(position);
+  if (terms_.spectator) {
+    camera_.center = Box{{}, context.world->arena.size()}.clamp(position);
     if (input.view_radius() > 0) camera_.radius = std::min(input.view_radius(), context.settings.max_camera_radius);
     return std::nullopt;
   }
   // An input repeats the positions before it, so that those of lost inputs can still be applied.
   const int missed = std::min(unseen - 1, earlier.size() / 2);
   for (int i = earlier.size() - 2 * missed; i < earlier.size(); i += 2) {
-    context.host.move(player_, {earlier[i], earlier[i + 1]});
+    const auto age = static_cast<std::uint32_t>(earlier.size() - i) / 2;
+    requests.emplace_back(TickInput::Move{player_, input_sequence_ - age, {earlier[i], earlier[i + 1]}});
   }
-  context.host.move(player_, position);
+  requests.emplace_back(TickInput::Move{player_, input_sequence_, position});
   return std::nullopt;
 }
 
 std::optional<std::string_view> Session::take_action(const EpochContext& context, const v1::Action& action,
-                                                     Time arrived) {
+                                                     Time arrived, Requests& requests) {
   if (!is_finite(from_wire(action.aim()))) return "Action.aim holds a number that is NaN or infinite";
-  const std::vector<ActionInfo>& known = context.world.actions;
+  const std::vector<ActionInfo>& known = context.world->actions;
   const auto index =
-      static_cast<std::size_t>(std::ranges::find(known, action.name(), &ActionInfo::name) - known.begin());
+      static_cast<std::uint32_t>(std::ranges::find(known, action.name(), &ActionInfo::name) - known.begin());
   // An unknown name is no fault of the client's: it may have been on its way when the world was replaced.
-  if (options_.spectator || index == known.size() || (action.epoch() != 0 && action.epoch() != context.epoch))
+  if (terms_.spectator || index == known.size() || (action.epoch() != 0 && action.epoch() != context.epoch))
     return std::nullopt;
   if (!action_rates_[index].take(arrived)) return std::nullopt;
   const Duration ago =
       std::chrono::milliseconds(action.has_seen_time_ms() ? ahead_by(to_wire_ms(arrived), action.seen_time_ms()) : 0);
-  context.host.act({player_, index, Box::around({}, 1e6F).clamp(from_wire(action.aim())),
-                    arrived - std::clamp(ago, Duration::zero(), kMaxRewind)});
+  requests.emplace_back(TickInput::Action{player_, index, Box::around({}, 1e6F).clamp(from_wire(action.aim())),
+                                          arrived - std::clamp(ago, Duration::zero(), kMaxRewind)});
   return std::nullopt;
 }
 
 /// A pong goes back the way that its ping came, so that it tells the client whether that way works.
-void Session::answer_ping(const v1::Ping& ping, const Datagram* datagram, Duration held) {
+void Session::answer_ping(const v1::Ping& ping, const Datagram* datagram, Duration held, Outbound& out) {
   v1::ServerMessage message;
   message.mutable_pong()->set_stamp(ping.stamp());
   message.mutable_pong()->set_held_us(
       static_cast<std::uint32_t>(std::max(held, Duration::zero()) / std::chrono::microseconds(1)));
-  if (datagram == nullptr) return send(message);
-  if (udp_ && udp_->is_proven(datagram->address)) udp_->send(message.SerializeAsString(), out_);
-}
-
-View Session::view(const EpochContext& context) const {
-  const std::vector<Frame::Player>& players = context.history.newest().players;
-  const auto found = std::ranges::lower_bound(players, player_, {}, &Frame::Player::id);
-  return found != players.end() && found->id == player_ ? View{found->position, context.world.view_radius, player_}
-                                                        : camera_;
+  if (datagram == nullptr) return send(message, out);
+  if (udp_ && udp_->is_proven(datagram->address)) udp_->send(message.SerializeAsString(), out);
 }
 
 Vec2 Session::prepare_snapshot(const EpochContext& context) {
-  frame_view_ = view(context);
-  frame_input_sequence_ = input_sequence_;
+  const std::vector<Frame::Player>& players = context.history.newest().players;
+  const auto found = std::ranges::lower_bound(players, player_, {}, &Frame::Player::id);
+  const bool is_player = found != players.end() && found->id == player_;
+  frame_view_ = is_player ? View{found->position, context.view_radius, player_} : camera_;
+  frame_input_sequence_ = is_player ? found->input_sequence : input_sequence_;
   return frame_view_.center;
 }
 
-void Session::send_snapshot(const EpochContext& context, Time now) {
-  const View seen = frame_view_;
-  v1::ServerMessage message;
-  if (details_encoder_) {
-    const bool changed = details_encoder_->write(context.history, seen, now, *message.mutable_details());
-    if (changed) send(message);
-  }
+void Session::send_snapshot(const EpochContext& context, Time now, Outbound& out) {
+  send_details(context, now, out);
 
+  // Each encoding keeps a message of its own, so that its memory is reused and every field is set afresh.
+  thread_local v1::ServerMessage compact_message;
+  thread_local v1::ServerMessage plain_message;
+  v1::ServerMessage& message = delta_encoder_ ? compact_message : plain_message;
   v1::Snapshot& snapshot = *message.mutable_snapshot();
   snapshot.set_tick(context.history.newest().tick);
   snapshot.set_frame(static_cast<std::uint32_t>(context.history.number()));
   snapshot.set_epoch(context.epoch);
   snapshot.set_time_ms(to_wire_ms(context.history.newest().due));
-  if (context.kinds_added) snapshot.set_kind_count(static_cast<std::uint32_t>(context.world.kinds.size()));
+  const bool kinds_added = context.kind_count != context.world->kinds.size();
+  snapshot.set_kind_count(kinds_added ? static_cast<std::uint32_t>(context.kind_count) : 0);
   snapshot.set_input_sequence(frame_input_sequence_);
-  to_wire(seen.center, *snapshot.mutable_player_position());
-  if (!delta_encoder_) {
-    const ReplicationSettings& settings = context.settings;
-    write_view(context.history, seen, options_.json ? settings.max_json_agents : settings.max_plain_agents,
-               *snapshot.mutable_agents());
-    return send(message, SocketMessage::Delivery::kSnapshot);
-  }
+  to_wire(frame_view_.center, *snapshot.mutable_player_position());
+  if (delta_encoder_) return send_compact(context, message, now, out);
 
-  thread_local std::vector<std::string> parts;
-  snapshot.set_deferred(delta_encoder_->write(context.history, context.shared_deltas, seen, now, parts));
-  snapshot.set_last_part(static_cast<std::uint32_t>(parts.size() - 1));
-  for (std::uint32_t part = 0; part < parts.size(); ++part) {
+  const ReplicationSettings& settings = context.settings;
+  write_view(context.history, frame_view_, terms_.json ? settings.max_json_agents : settings.max_plain_agents,
+             *snapshot.mutable_agents());
+  send(message, out, SocketMessage::Delivery::kSnapshot);
+}
+
+void Session::send_details(const EpochContext& context, Time now, Outbound& out) {
+  v1::Details details;
+  if (!details_encoder_ || !details_encoder_->write(context.history, frame_view_, now, details)) return;
+  v1::ServerMessage message;
+  *message.mutable_details() = std::move(details);
+  send(message, out);
+}
+
+void Session::send_compact(const EpochContext& context, v1::ServerMessage& message, Time now, Outbound& out) {
+  if (!delta_encoder_) return;
+  const DeltaEncoder::Written written =
+      delta_encoder_->write({context.history, context.shared_deltas, context.timing, frame_view_, now});
+  thread_local std::string bytes;
+  v1::Snapshot& snapshot = *message.mutable_snapshot();
+  snapshot.set_deferred(written.deferred);
+  snapshot.set_last_part(static_cast<std::uint32_t>(written.parts.size() - 1));
+  for (std::uint32_t part = 0; part < written.parts.size(); ++part) {
     snapshot.set_part(part);
-    snapshot.set_compact(std::move(parts[part]));
+    snapshot.mutable_compact()->assign(written.parts[part]);
+    message.SerializeToString(&bytes);
     if (use_udp_ && udp_) {
-      const bool sent = udp_->send(message.SerializeAsString(), out_);
+      const bool sent = udp_->send(bytes, out);
       if (sent) continue;
     }
-    send(message, part == 0 ? SocketMessage::Delivery::kSnapshot : SocketMessage::Delivery::kSnapshotPart);
+    using enum SocketMessage::Delivery;
+    out.messages.push_back({connection_, part == 0 ? kSnapshot : kSnapshotPart, bytes});
   }
 }
 
-void Session::send_contact(const v1::Event& event, Time now) {
+void Session::send_contact(const v1::Event& event, Time now, Outbound& out) {
+  const std::uint32_t untold = held_contact_ ? held_contact_->contact().untold() + 1 : event.contact().untold();
+  held_contact_.emplace(event).mutable_contact()->set_untold(untold);
+  send_held_contact(now, out);
+}
+
+void Session::send_held_contact(Time now, Outbound& out) {
+  if (!held_contact_ || !contact_rate_.take(now)) return;
   v1::ServerMessage message;
-  v1::Event& merged = *message.mutable_event();
-  merged = event;
-  if (held_contact_) merged.mutable_contact()->set_untold(held_contact_->contact().untold() + 1);
+  *message.mutable_event() = std::move(*held_contact_);
   held_contact_.reset();
-  if (contact_rate_.take(now)) return send(message);
-  held_contact_ = std::move(merged);
+  send(message, out);
 }
 
-void Session::send_subscribed_event(const v1::Event& event, Time now) {
-  if (!subscription_rate_.take(now)) {
-    ++skipped_events_;
-    return;
-  }
+void Session::send_subscribed_event(const v1::Event& event, Time now, Outbound& out) {
+  if (!subscription_rate_.take(now)) return count_skipped_events(1);
   v1::ServerMessage message;
   *message.mutable_event() = event;
   message.mutable_event()->set_skipped(std::exchange(skipped_events_, 0));
-  send(message);
+  send(message, out);
 }
 
-void Session::flush(Time now, Outbound& out) {
-  if (held_contact_ && contact_rate_.take(now)) {
-    v1::ServerMessage message;
-    *message.mutable_event() = std::move(*held_contact_);
-    held_contact_.reset();
-    send(message);
-  }
-  move_all(out_.messages, out.messages);
-  move_all(out_.datagrams, out.datagrams);
-}
-
-void Session::send(const v1::ServerMessage& message, SocketMessage::Delivery delivery) {
-  out_.messages.push_back({connection_, delivery, message.SerializeAsString()});
+void Session::send(const v1::ServerMessage& message, Outbound& out, SocketMessage::Delivery delivery) const {
+  out.messages.push_back({connection_, delivery, message.SerializeAsString()});
 }
 
 }  // namespace drover

@@ -16,6 +16,7 @@ struct ReplicationSettings {
   std::uint32_t client_budget = 64'000;  ///< Bytes a second of compact snapshots.
   float max_camera_radius = 200;
   Duration hello_timeout = std::chrono::seconds(5);
+  Duration max_join_wait = std::chrono::seconds(5);  ///< While the server is too busy to admit a client.
   Duration resume_window = std::chrono::seconds(30);
   std::size_t history_bytes = std::size_t{256} << 20U;
   bool udp = true;

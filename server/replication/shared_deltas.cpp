@@ -1,31 +1,44 @@
 #include "server/replication/shared_deltas.h"
 
+#include "common/wire/prefetch.h"
+
 namespace drover {
 namespace {
 
 /// Fills the table, and returns the header that would have suited its entries best.
-compact::Header encode_all(const Frame& now, const Frame& then, std::uint32_t age, std::uint32_t tick_rate,
+compact::Header encode_all(const History& history, const SharedDeltas::Baseline& then, std::uint32_t age,
                            SharedDeltas::Table& table) {
-  const compact::Predictor predictor(now.tick - then.tick, tick_rate);
+  constexpr std::size_t kSlotsAhead = 16;
   compact::DeltaMaker deltas(table.header);
-  table.entries.resize(std::min(now.agents.size(), then.agents.size()));
-  const std::span<const AgentState> agents = now.agents;
+  const std::span<const AgentState> agents = history.newest().agents;
+  const std::span<const std::uint32_t> rows = history.rows();
   const std::span<const AgentState> baselines = then.agents;
-  for (std::size_t slot = 0; compact::Entry & entry : table.entries) {
-    entry = deltas.delta(slot, agents[slot], baselines[slot], age, predictor);
-    ++slot;
+  const compact::Predictor predictor = then.predictor;
+  table.entries.resize(history.places().size());
+  const std::span<compact::Entry> entries = table.entries;
+  for (std::size_t slot = 0; slot < agents.size(); ++slot) {
+    if (slot < baselines.size()) prefetch_ahead(baselines[slot]);
+    __builtin_prefetch(&entries[rows[std::min(slot + kSlotsAhead, agents.size())]], 1);
+    const bool has_baseline = slot < baselines.size() && agents[slot].id == baselines[slot].id && agents[slot].id != 0;
+    entries[rows[slot]] =
+        has_baseline ? deltas.delta(slot, agents[slot], baselines[slot], age, predictor) : compact::Entry{};
   }
+  entries.back() = {};
   return deltas.tuned();
 }
 
 }  // namespace
 
 void SharedDeltas::prepare(const History& history, std::uint32_t tick_rate, const ParallelFor& parallel_for) {
+  baselines_.assign(1, {});
+  while (const History::PastFrame* then = history.frame_at_age(baselines_.size()))
+    baselines_.push_back({then->agents, {history.newest().tick - then->tick, tick_rate}});
+
   std::vector<std::uint32_t> wanted;
   for (std::uint32_t age = 1; age < ages_.size(); ++age) {
     const std::size_t demand = ages_.at(age).demand.exchange(0);
     const bool worth_sharing = 2 * demand > history.newest().agents.size();
-    if (worth_sharing && history.frame_at_age(age) != nullptr) {
+    if (worth_sharing && age < baselines_.size()) {
       wanted.push_back(age);
     } else {
       ages_.at(age).table = {};
@@ -34,7 +47,7 @@ void SharedDeltas::prepare(const History& history, std::uint32_t tick_rate, cons
   for_each_index(parallel_for, wanted.size(), [&](std::size_t i) {
     Age& age = ages_.at(wanted[i]);
     age.table.header = age.tuned;
-    age.tuned = encode_all(history.newest(), *history.frame_at_age(wanted[i]), wanted[i], tick_rate, age.table);
+    age.tuned = encode_all(history, baselines_[wanted[i]], wanted[i], age.table);
   });
 }
 

@@ -15,13 +15,19 @@ namespace drover {
 ///
 /// `prepare` runs once a frame, before any client's snapshot. The tables then stay unchanged until the next frame, so
 /// threads read them with no lock. An age is shared if clients asked for more than half as many deltas as there are
-/// slots. A table has an entry for every slot, but the entry means something only if the same agent held the slot in
-/// both frames. The caller ensures that, by using it only for a seat whose baseline is of that age.
+/// slots. An agent that was not in the older frame has a skip for its entry.
 class SharedDeltas {
  public:
   struct Table {
-    compact::Header header;               ///< Has the orders of the codes that the entries use.
-    std::vector<compact::Entry> entries;  ///< By slot. Empty if this age is not shared.
+    compact::Header header;  ///< Has the orders of the codes that the entries use.
+    /// By the history's row. Empty if this age is not shared.
+    std::vector<compact::Entry> entries;
+  };
+
+  /// What is needed to make a delta that no table has.
+  struct Baseline {
+    std::span<const AgentState> agents;
+    compact::Predictor predictor;
   };
 
   /// Makes the tables for the history's newest frame.
@@ -33,6 +39,9 @@ class SharedDeltas {
     return ages_.at(age).table;
   }
 
+  /// By age, from 0, which is unused, to the oldest frame that the history holds.
+  [[nodiscard]] std::span<const Baseline> baselines() const { return baselines_; }
+
  private:
   struct Age {
     Table table;
@@ -41,6 +50,7 @@ class SharedDeltas {
   };
 
   std::array<Age, kMaxBaselineAge + 1> ages_;
+  std::vector<Baseline> baselines_;
 };
 
 }  // namespace drover

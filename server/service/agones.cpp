@@ -73,7 +73,7 @@ void Agones::report(Time now) {
     if (!allocated_) ready_ = call("POST", "/ready").has_value();
     if (ready_) log_.write(kInfo, "Agones knows that this server is ready");
   }
-  const ReplicationStatus clients = status_.totals().last.clients;
+  const ReplicationStatus clients = status_.totals().clients.replication;
   report_players(clients.players + clients.away);
   retire_if_unused(clients, now);
 }

@@ -1,6 +1,7 @@
 #include "server/service/http_command_queue.h"
 
-#include "server/net/json_form.h"
+#include "common/wire/json_writer.h"
+#include "server/net/json_reader.h"
 
 namespace drover {
 namespace {
@@ -10,8 +11,6 @@ HttpResponse as_response(unsigned status, const v1::Reply& reply) {
 }
 
 }  // namespace
-
-HttpCommandQueue::HttpCommandQueue() : thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 HttpResponse HttpCommandQueue::refusal(unsigned status, const std::string& error) {
   v1::Reply reply;
@@ -23,16 +22,16 @@ std::optional<HttpResponse> HttpCommandQueue::take(HttpRequest request) {
   if (unanswered_ >= kMaxCommands)
     return refusal(429, "past the limit of " + std::to_string(kMaxCommands) + " commands that await their replies");
   ++unanswered_;
-  enqueue([this, request = std::move(request)] { read(request); });
+  worker_.post([this, request = std::move(request)] { read(request); });
   return std::nullopt;
 }
 
 void HttpCommandQueue::read(const HttpRequest& request) {
-  v1::Command command;
-  if (const std::optional<std::string> fault = read_json(request.body, command))
+  const auto command = std::make_shared<v1::Command>();
+  if (const std::optional<std::string> fault = read_json(request.body, *command))
     return finish(request.connection, refusal(400, *fault));
   const std::scoped_lock lock(mutex_);
-  commands_.emplace_back(request.connection, std::move(command));
+  commands_.push_back({{.connection = request.connection, .has_session = false}, command, request.body.size()});
 }
 
 void HttpCommandQueue::finish(ConnectionId connection, HttpResponse response) {
@@ -40,42 +39,28 @@ void HttpCommandQueue::finish(ConnectionId connection, HttpResponse response) {
   responses_.emplace_back(connection, std::move(response));
 }
 
-void HttpCommandQueue::exchange(GameSource& game, Server& server) {
-  std::unique_lock lock(mutex_);
-  auto commands = std::exchange(commands_, {});
-  auto responses = std::exchange(responses_, {});
-  lock.unlock();
+void HttpCommandQueue::add_commands(TickInput& input) {
+  const std::scoped_lock lock(mutex_);
+  for (TickInput::Command& command : commands_) input.requests.emplace_back(std::move(command));
+  commands_.clear();
+}
 
-  unanswered_ -= responses.size();
-  for (auto& [connection, response] : responses) server.respond(connection, std::move(response));
-  for (auto& waiting : commands) {
-    game.submit(std::move(waiting.second), [weak = std::weak_ptr(handle_), to = waiting.first](v1::Reply reply) {
-      const std::shared_ptr<HttpCommandQueue*> handle = weak.lock();
-      if (!handle) return;
-      (*handle)->enqueue([commands = *handle, to, reply = std::move(reply)] {
-        commands->finish(to, as_response(reply.error().empty() ? 200 : 400, reply));
-      });
+void HttpCommandQueue::take_replies(const TickOutput& output) {
+  for (const TickOutput::Notice& notice : output.notices) {
+    const auto* answer = std::get_if<TickOutput::Reply>(&notice);
+    if (answer == nullptr || answer->to.has_session) continue;
+    worker_.post([this, to = answer->to.connection, reply = answer->reply] {
+      finish(to, as_response(reply->error().empty() ? 200 : 400, *reply));
     });
   }
 }
 
-void HttpCommandQueue::enqueue(std::function<void()> job) {
-  const std::scoped_lock lock(mutex_);
-  jobs_.push_back(std::move(job));
-  has_jobs_.notify_one();
-}
-
-void HttpCommandQueue::work(const std::stop_token& stop) {
+void HttpCommandQueue::send_responses(Server& server) {
   std::unique_lock lock(mutex_);
-  while (true) {
-    has_jobs_.wait(lock, stop, [this] { return !jobs_.empty(); });
-    if (stop.stop_requested()) return;
-    const std::function<void()> job = std::move(jobs_.front());
-    jobs_.pop_front();
-    lock.unlock();
-    job();
-    lock.lock();
-  }
+  auto responses = std::exchange(responses_, {});
+  lock.unlock();
+  unanswered_ -= responses.size();
+  for (auto& [connection, response] : responses) server.respond(connection, std::move(response));
 }
 
 }  // namespace drover

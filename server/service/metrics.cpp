@@ -47,20 +47,24 @@ class Families {
 
 void add_ticks(const Status::Totals& totals, Families& out) {
   ClientMetric::Histogram& times =
-      out.histogram("drover_tick_seconds", "The time that a tick took, with its snapshots.");
+      out.histogram("drover_tick_seconds", "The time that a tick took, with its commands and its frame.");
   for (std::size_t i = 0; i < Status::kTickBoundsSeconds.size(); ++i) {
     times.sample_count += totals.ticks_by_bound.at(i);
     times.bucket.push_back({times.sample_count, Status::kTickBoundsSeconds.at(i)});
   }
   times.sample_sum = to_seconds(totals.tick_time);
-  const Status::Tick& last = totals.last;
   out.counter("drover_system_seconds_total", "The time that each system of the world has taken.");
-  for (const GameStatus::SystemTime& system : last.game.systems) out.add(system.seconds, "system", system.name);
+  for (const GameStatus::SystemTime& system : totals.game.systems) out.add(system.seconds, "system", system.name);
   out.counter("drover_late_ticks_total", "Ticks that ended after the next was due.").add(totals.late_ticks);
-  out.counter("drover_shed_snapshots_total", "Rounds of snapshots left out for overload.").add(last.shed_snapshots);
-  out.gauge("drover_tick_rate_hertz", "The ticks that are due each second.").add(last.game.tick_rate);
-  out.gauge("drover_overloaded", "1 while joins are refused for overload.").add(last.overloaded);
-  out.gauge("drover_draining", "1 after SIGTERM.").add(last.draining);
+  out.counter("drover_shed_snapshots_total", "Rounds of snapshots left out for overload.")
+      .add(totals.game.shed_frames + totals.clients.replication.skipped_frames);
+  out.gauge("drover_tick_rate_hertz", "The ticks that are due each second.").add(totals.game.tick_rate);
+  out.gauge("drover_overloaded", "1 while joins must wait because of overload.").add(totals.clients.overloaded);
+  out.gauge("drover_thread_load_ratio", "The share of the time in which a thread has work to do.")
+      .add(totals.clients.load.world, "thread", "world")
+      .add(totals.clients.load.replication, "thread", "replication")
+      .add(totals.clients.load.sockets, "thread", "sockets");
+  out.gauge("drover_draining", "1 after SIGTERM.").add(totals.clients.draining);
 }
 
 void add_game(const GameStatus& game, Families& out) {
@@ -74,6 +78,7 @@ void add_clients(const ReplicationStatus& clients, Families& out) {
   out.gauge("drover_players", "Players whose clients are connected.").add(clients.players);
   out.gauge("drover_players_away", "Players kept for a client that may come back.").add(clients.away);
   out.counter("drover_joins_total", "Players who have joined.").add(clients.joins);
+  out.gauge("drover_clients_waiting", "Clients in the queue to join.").add(clients.waiting);
   out.gauge("drover_spectators", "Clients with no player.").add(clients.spectators);
   out.gauge("drover_clients", "Clients, by what carries their snapshots.")
       .add(clients.on_udp, "transport", "udp")
@@ -119,8 +124,8 @@ void add_process(Families& out) {
 HttpResponse report_metrics(const Status::Totals& totals, const NetCounters& net, std::uint64_t unauthorized_commands) {
   Families out;
   add_ticks(totals, out);
-  add_game(totals.last.game, out);
-  add_clients(totals.last.clients, out);
+  add_game(totals.game, out);
+  add_clients(totals.clients.replication, out);
   add_sockets(net, out);
   out.counter("drover_unauthorized_commands_total", "HTTP commands without the right admin token.")
       .add(unauthorized_commands);

@@ -26,12 +26,6 @@ class Pacer {
   /// Whether the tick that is due ends with a snapshot. Snapshots are spread as evenly as whole ticks allow.
   [[nodiscard]] bool snapshot_is_due() const { return tick_ * snapshot_rate_ % tick_rate_ < snapshot_rate_; }
 
-  /// The number of ticks from the one that is due to the next tick that ends with a snapshot. At least 1.
-  [[nodiscard]] std::size_t ticks_to_next_snapshot() const {
-    return static_cast<std::size_t>((tick_rate_ - tick_ * snapshot_rate_ % tick_rate_ + snapshot_rate_ - 1) /
-                                    snapshot_rate_);
-  }
-
   /// Moves on to the next tick. Returns whether the finished tick was late: whether it ended after the next was due.
   bool finish_tick(Time now) {
     ++tick_;

@@ -9,6 +9,7 @@
 #include "common/program/file_limit.h"
 #include "server/service/admin_token.h"
 #include "server/service/http_routes.h"
+#include "server/service/replication_loop.h"
 #include "server/service/tick_loop.h"
 
 namespace drover {
@@ -55,12 +56,12 @@ int serve(ServiceOptions options, const std::string& title, const GameOpener& op
   if (makes_token) options.credentials.admin_token = make_admin_token();
   Shutdown shutdown(options.drain);
   const ParallelFor parallel_for = make_parallel_for(static_cast<int>(options.threads), shutdown.stop());
-  const std::unique_ptr<GameSource> game = open(options.replication, parallel_for);
-  game->replication().set_authenticator(make_authenticator(options.credentials));
+  const std::unique_ptr<GameSource> game = open(parallel_for);
 
   Log log(options.log_level, options.log_format == "json" ? Log::Format::kJson : Log::Format::kText);
   options.net.connections.total = connections_that_fit(options, log);
   Status status;
+  status.record(game->status());
   NetCounters counters;
   HttpCommandQueue commands;
   HttpRoutes routes(status, counters, commands, options.credentials.admin_token);
@@ -77,7 +78,13 @@ int serve(ServiceOptions options, const std::string& title, const GameOpener& op
                                options.net.udp ? ", and for UDP" : ""));
   std::optional<Agones> agones;
   if (options.agones.sidecar_port != 0) agones.emplace(options.agones, status, log);
-  TickLoop({*game, server, commands, status, counters, shutdown, log, agones}, options).run();
+
+  TickChannel channel;
+  BusyClock world_busy;
+  channel.post(game->take_output());
+  const ReplicationLoop replication({channel, world_busy, server, commands, status, counters, shutdown, log, agones},
+                                    options);
+  TickLoop({*game, channel, world_busy, status, shutdown, log}).run();
   return kExitSuccess;
 }
 

@@ -7,8 +7,8 @@
 
 namespace drover {
 
-/// Makes the game, given the resolved settings and the server's threads.
-using GameOpener = std::function<std::unique_ptr<GameSource>(const ReplicationSettings&, const ParallelFor&)>;
+/// Makes the game, given the threads that its ticks may use.
+using GameOpener = std::function<std::unique_ptr<GameSource>(const ParallelFor&)>;
 
 /// Serves until a signal, and returns the exit status. `title` names the game in the log.
 int serve(ServiceOptions options, const std::string& title, const GameOpener& open);

@@ -8,7 +8,8 @@ namespace drover {
 namespace {
 
 constexpr Duration kWindow = std::chrono::seconds(10);
-/// With no tick for this long the server is not healthy. That is three ticks at the slowest rate.
+/// With no tick, or no pass of replication, for this long the server is not healthy. That is three ticks at the slowest
+/// rate.
 constexpr Duration kMaxTimeBetweenTicks = std::chrono::seconds(3);
 
 double percentile(const std::vector<double>& sorted, double share) {
@@ -21,12 +22,21 @@ double percentile(const std::vector<double>& sorted, double share) {
 void Status::record(const Tick& tick) {
   const double took_s = to_seconds(tick.took);
   const std::scoped_lock lock(mutex_);
-  totals_.last = tick;
   totals_.late_ticks += tick.late ? 1 : 0;
   totals_.tick_time += tick.took;
   ++totals_.ticks_by_bound.at(std::ranges::lower_bound(kTickBoundsSeconds, took_s) - kTickBoundsSeconds.begin());
   recent_.push_back({tick.ended, took_s * 1000});
   while (tick.ended - recent_.front().ended >= kWindow) recent_.pop_front();
+}
+
+void Status::record(GameStatus game) {
+  const std::scoped_lock lock(mutex_);
+  totals_.game = std::move(game);
+}
+
+void Status::record(const Clients& clients) {
+  const std::scoped_lock lock(mutex_);
+  totals_.clients = clients;
 }
 
 Status::Totals Status::totals() const {
@@ -36,7 +46,7 @@ Status::Totals Status::totals() const {
 
 bool Status::is_healthy(Time now) const {
   const std::scoped_lock lock(mutex_);
-  return !recent_.empty() && now - recent_.back().ended < kMaxTimeBetweenTicks;
+  return !recent_.empty() && now - std::min(recent_.back().ended, totals_.clients.updated) < kMaxTimeBetweenTicks;
 }
 
 HttpResponse Status::health(Time now) const {
@@ -44,7 +54,7 @@ HttpResponse Status::health(Time now) const {
 }
 
 HttpResponse Status::readiness(Time now) const {
-  const Tick last = totals().last;
+  const Clients last = totals().clients;
   if (last.draining) return {503, "draining\n"};
   return last.overloaded ? HttpResponse{503, "overloaded\n"} : health(now);
 }
@@ -57,17 +67,21 @@ HttpResponse Status::report() const {
   lock.unlock();
 
   std::ranges::sort(times);
-  const Tick& tick = totals.last;
-  const ReplicationStatus& clients = tick.clients;
-  return {.body = fmt::format(R"({{"version":"{}","tick":{},"tick_rate":{},"late_ticks":{},)"
-                              R"("tick_ms":{{"p50":{:.3f},"p99":{:.3f},"max":{:.3f}}},"agents":{},"players":{},)"
-                              R"("players_away":{},"spectators":{},"udp_clients":{},"refused_datagrams":{},)"
-                              R"("paused":{},"recording":{},"overloaded":{},"draining":{}}})"
-                              "\n",
-                              version(), tick.game.tick, tick.game.tick_rate, totals.late_ticks, percentile(times, 0.5),
-                              percentile(times, 0.99), percentile(times, 1), tick.game.agents, clients.players,
-                              clients.away, clients.spectators, clients.on_udp, clients.refused_datagrams,
-                              tick.game.paused, tick.game.recording, tick.overloaded, tick.draining),
+  const GameStatus& game = totals.game;
+  const ReplicationStatus& clients = totals.clients.replication;
+  const ByThread<double>& load = totals.clients.load;
+  return {.body = fmt::format(
+              R"({{"version":"{}","tick":{},"tick_rate":{},"snapshot_rate":{},"late_ticks":{},)"
+              R"("tick_ms":{{"p50":{:.3f},"p99":{:.3f},"max":{:.3f},"total":{:.3f}}},)"
+              R"("load":{{"world":{:.3f},"replication":{:.3f},"sockets":{:.3f}}},"agents":{},"players":{},)"
+              R"("players_away":{},"spectators":{},"waiting":{},"udp_clients":{},"refused_datagrams":{},)"
+              R"("paused":{},"recording":{},"overloaded":{},"draining":{}}})"
+              "\n",
+              version(), game.tick, game.tick_rate, game.snapshot_rate, totals.late_ticks, percentile(times, 0.5),
+              percentile(times, 0.99), percentile(times, 1), to_seconds(totals.tick_time) * 1000, load.world,
+              load.replication, load.sockets, game.agents, clients.players, clients.away, clients.spectators,
+              clients.waiting, clients.on_udp, clients.refused_datagrams, game.paused, game.recording,
+              totals.clients.overloaded, totals.clients.draining),
           .content_type = "application/json"};
 }
 

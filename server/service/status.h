@@ -1,4 +1,4 @@
-// What the tick thread publishes about itself, for any thread to read.
+// What the world and replication publish about themselves, for any thread to read.
 #pragma once
 
 #include <deque>
@@ -7,6 +7,8 @@
 
 #include "server/game/game_source.h"
 #include "server/net/http.h"
+#include "server/replication/status.h"
+#include "server/service/load_shedder.h"
 
 namespace drover {
 
@@ -17,18 +19,22 @@ class Status {
       0.025,  0.033, 0.05,  0.1,   0.25,  1.0,   std::numeric_limits<double>::infinity()};
 
   struct Tick {
-    GameStatus game;
-    ReplicationStatus clients;
     Duration took{};
     bool late = false;
     Time ended;
+  };
+
+  struct Clients {
+    ReplicationStatus replication;
+    ByThread<double> load;
     bool overloaded = false;
     bool draining = false;
-    std::uint64_t shed_snapshots = 0;  ///< Since the server started.
+    Time updated;
   };
 
   struct Totals {
-    Tick last;
+    GameStatus game;
+    Clients clients;
     std::uint64_t late_ticks = 0;
     Duration tick_time{};
     /// A histogram: each tick counts under the lowest bound that is not below its time.
@@ -36,6 +42,8 @@ class Status {
   };
 
   void record(const Tick& tick);
+  void record(GameStatus game);
+  void record(const Clients& clients);
 
   [[nodiscard]] Totals totals() const;
   [[nodiscard]] bool is_healthy(Time now) const;

@@ -1,67 +1,53 @@
-// Runs a game against the real clock, and connects it to the sockets.
+// Runs a game against the real clock.
 #pragma once
 
-#include "server/net/server.h"
-#include "server/service/http_command_queue.h"
-#include "server/service/load_shedder.h"
-#include "server/service/options.h"
+#include "common/jobs/busy_clock.h"
+#include "server/service/log.h"
 #include "server/service/pacer.h"
 #include "server/service/shutdown.h"
 #include "server/service/status.h"
+#include "server/tick/tick_channel.h"
 
 namespace drover {
 
 /// The loop wakes when a tick is due, and at least every 20 ms. Each iteration:
 ///
-/// 1. hands the game what has arrived from sockets and HTTP, and lets it carry out commands;
-/// 2. if a tick is due, advances the game, captures a frame if a snapshot is due, and writes snapshots;
-/// 3. decides whether to admit new clients, and hands the sockets what is to be sent;
-/// 4. after a tick, records its cost for the load shedder and the status, and moves the deadline on by one period.
+/// 1. hands the game the inputs that have arrived, and lets it carry out commands;
+/// 2. if a tick is due, advances the game, and captures a frame if one is due;
+/// 3. publishes the game's status, and then its output.
 ///
-/// Only this thread touches the game, and it never waits for a socket, a disk or the log. A tick that overruns delays
-/// the next but never lengthens its time step. Optional work has deadlines within the period: snapshots beyond the
-/// tick's share stop at half of it, and the extra ticks of a fast or stepping game at three quarters.
+/// Only this thread touches the game, and it never waits for a client, a socket, a disk or the log. A tick that
+/// overruns delays the next but never lengthens its time step. Optional work has deadlines: commands get a quarter of a
+/// period, and the extra ticks of a fast or stepping game stop at three quarters.
 class TickLoop {
  public:
   struct Parts {
     GameSource& game;
-    Server& server;
-    HttpCommandQueue& commands;
+    TickChannel& channel;
+    BusyClock& busy;
     Status& status;
-    const NetCounters& counters;
-    Shutdown& shutdown;
+    const Shutdown& shutdown;
     Log& log;
-    const std::optional<Agones>& agones;
   };
 
-  TickLoop(const Parts& parts, const ServiceOptions& options);
+  explicit TickLoop(const Parts& parts);
 
-  /// Runs until a signal stops the server, and then sends every client a Goodbye.
+  /// Runs until a signal stops the server.
   void run();
 
  private:
   void iterate();
-  LoadShedder::Cost run_tick(Time began);
-  void finish_tick(Time began, const LoadShedder::Cost& cost, const ReplicationStatus& clients);
-  void update_rates(const GameStatus& game, Time now);
-  void update_draining(const ReplicationStatus& clients);
-  void update_public_udp_port();
-  [[nodiscard]] std::optional<Refusal> reason_to_refuse_joins() const;
-  void log_load();
+  void receive_inputs();
+  void run_tick(Time began);
+  void finish_tick(Time began);
   void write_log_lines(Time now);
-  void warn_of_trouble(const Status::Tick& tick);
 
   Parts parts_;
-  const ServiceOptions& options_;
   Pacer pacer_;
-  LoadShedder load_shedder_;
-  bool draining_ = false;
-  std::uint64_t shed_snapshots_ = 0;
-  std::uint64_t failed_accepts_ = 0;
+  bool is_waiting_ = false;  ///< For the clients of a new world.
   Time next_warning_;
-  // Each source and level has a limit of its own, so that a flood from one source cannot hide the lines of another.
-  Log::Limit client_lines_;
-  std::array<Log::Limit, kLogLevels> game_lines_;
+  /// Each level has a limit of its own, so that a flood of one level cannot hide the lines of another.
+  std::array<Log::Limit, kLogLevels> line_limits_;
 };
 
 }  // namespace drover

@@ -4,6 +4,7 @@
 
 #include "server/sim/commands/apply.h"
 #include "server/sim/commands/spawning.h"
+#include "server/sim/commands/staged_edit.h"
 #include "server/sim/definition/check.h"
 #include "server/sim/inspect/explain.h"
 #include "server/sim/inspect/sampling.h"
@@ -26,7 +27,7 @@ AgentInfo info_of(const WorldState& state, Row row) {
           .jumps = components.motions[tag.slot].jumps,
           .hunting = components.relations[tag.slot].hunting,
           .revision = components.values.revision(tag.slot),
-          .values = components.values.of(tag.slot).first(state.tables.kinds[tag.kind].definition.values.size())};
+          .values = components.values.of(tag.slot).first(state.tables->kinds[tag.kind].definition.values.size())};
 }
 
 }  // namespace
@@ -44,7 +45,7 @@ World::~World() = default;
 
 void World::step(const std::function<void(std::string_view)>& lap) {
   WorldState& state = *state_;
-  const Tables& tables = state.tables;
+  const Tables& tables = *state.tables;
   auto& [tick, agents, components, players, world_values, zones, doors, planner] = state.lasting;
   auto& [index, next, formation_slots, crowd, overlap_pairs] = state.scratch;
   std::vector<Event>& events = state.events;
@@ -87,7 +88,25 @@ void World::step(const std::function<void(std::string_view)>& lap) {
 
 Outcome World::apply(const Command& command) {
   Outcome outcome = apply_command(*state_, command);
+  if (journal_ && !outcome.refusal) journal_(std::make_shared<Command>(command));
+  return outcome;
+}
+
+Outcome World::apply(const std::shared_ptr<const Command>& command) {
+  Outcome outcome = apply_command(*state_, *command);
   if (journal_ && !outcome.refusal) journal_(command);
+  return outcome;
+}
+
+std::shared_ptr<StagedEdit> World::stage(std::shared_ptr<const Command> command) const {
+  return std::make_shared<StagedEdit>(*state_, std::move(command));
+}
+
+void World::prepare(StagedEdit& edit) { edit.prepare(); }
+
+std::optional<Outcome> World::commit(StagedEdit& edit) {
+  std::optional<Outcome> outcome = edit.commit(*state_);
+  if (journal_ && outcome && !outcome->refusal) journal_(edit.command());
   return outcome;
 }
 
@@ -97,13 +116,16 @@ void World::clear_events() { state_->events.clear(); }
 std::uint64_t World::tick() const { return state_->lasting.tick; }
 std::uint64_t World::hash() const { return hash_of(*state_); }
 
-const Definition& World::definition() const { return state_->tables.definition; }
-const Names& World::names() const { return state_->tables.names; }
+const Definition& World::definition() const { return state_->tables->definition; }
+std::shared_ptr<const Definition> World::share_definition() const {
+  return {state_->tables, &state_->tables->definition};
+}
+const Names& World::names() const { return state_->tables->names; }
 const Arena& World::arena() const { return state_->arena; }
 std::span<const float> World::values() const { return state_->lasting.world_values; }
 
-const KindDefinition& World::kind(KindId id) const { return state_->tables.kinds.at(id).definition; }
-std::size_t World::kind_count() const { return state_->tables.kinds.size(); }
+const KindDefinition& World::kind(KindId id) const { return state_->tables->kinds.at(id).definition; }
+std::size_t World::kind_count() const { return state_->tables->kinds.size(); }
 
 KindId World::kind_named(const std::string& name, const std::string& key) const {
   Reference kind{name};
@@ -159,7 +181,7 @@ std::string_view World::name_of(AgentId id) const {
 SpatialQuery World::spatial_query() const {
   return [&state = *state_](const Box& box) {
     const Agents& agents = state.lasting.agents;
-    std::vector<Row> rows = state.caches.query_index.find(agents, box.grown(widest_radius(state.tables, agents)));
+    std::vector<Row> rows = state.caches.query_index.find(agents, box.grown(widest_radius(*state.tables, agents)));
     for (const Player& player : state.lasting.players) rows.push_back(agents.row_of(player.slot));
     std::vector<QueryHit> hits(rows.size());
     std::ranges::transform(rows, hits.begin(), [&](Row row) {

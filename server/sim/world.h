@@ -15,6 +15,7 @@
 namespace drover {
 
 class Names;
+class StagedEdit;
 struct WorldState;
 
 /// The same definition and commands give the same bits, on any processor and any number of threads.
@@ -31,8 +32,19 @@ class World {
   ~World();
 
   Outcome apply(const Command& command);
+  /// The same, with no copy for the journal.
+  Outcome apply(const std::shared_ptr<const Command>& command);
+
+  /// Apply a command that changes the definition, in three steps. Any thread may take the second and dearest step,
+  /// while the world goes on. `commit` returns nothing if another edit has come between, and the steps must then be
+  /// repeated.
+  [[nodiscard]] std::shared_ptr<StagedEdit> stage(std::shared_ptr<const Command> command) const;
+  static void prepare(StagedEdit& edit);
+  std::optional<Outcome> commit(StagedEdit& edit);
+
+  using Journal = std::function<void(std::shared_ptr<const Command>)>;
   /// From now on, `journal` is called with each command that is carried out.
-  void set_journal(std::function<void(const Command&)> journal) { journal_ = std::move(journal); }
+  void set_journal(Journal journal) { journal_ = std::move(journal); }
 
   /// Runs one tick. If there is a `lap`, it is called after each phase with that phase's name, which is a string
   /// literal.
@@ -49,6 +61,8 @@ class World {
 
   /// As commands have edited it. Its doors are as they start, and `arena` has them as they are.
   [[nodiscard]] const Definition& definition() const;
+  /// The definition as it is now, for another thread. Later edits leave it unchanged.
+  [[nodiscard]] std::shared_ptr<const Definition> share_definition() const;
   [[nodiscard]] const Names& names() const;
   [[nodiscard]] const Arena& arena() const;
   /// The world's own values, in the order in which the definition declares them.
@@ -91,7 +105,7 @@ class World {
 
  private:
   std::unique_ptr<WorldState> state_;
-  std::function<void(const Command&)> journal_;
+  Journal journal_;
 };
 
 }  // namespace drover

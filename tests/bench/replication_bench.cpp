@@ -36,16 +36,16 @@ void serving(benchmark::State& state) {
 BENCHMARK(serving)->Iterations(30)->UseManualTime()->Unit(benchmark::kMillisecond);
 
 /// The part of that which lies between a frame and each client's bytes: the index, interest, deltas, packing and
-/// acknowledgements. Those come three or four frames late, and one frame in fifty is lost.
+/// acknowledgements. Those come three or four frames late, and one frame in fifty is lost. The argument is each
+/// client's budget.
 void interest_and_encoding(benchmark::State& state) {
   constexpr std::uint32_t kClients = 100;
   World world = world_from(stream_workload(10'000));
   History history(ReplicationSettings{}.history_bytes, 1);
   SharedDeltas shared;
   Time now;
-  std::vector<DeltaEncoder> feeds(kClients, DeltaEncoder(ReplicationSettings{}.client_budget, 60, 20, now));
+  std::vector<DeltaEncoder> feeds(kClients, DeltaEncoder(static_cast<double>(state.range(0)), 20, now));
   for (std::uint32_t i = 0; i < kClients; ++i) world.apply(Join{});
-  std::vector<std::string> parts;
   double updates = 0;
 
   while (state.KeepRunning()) {
@@ -54,11 +54,11 @@ void interest_and_encoding(benchmark::State& state) {
     }
     for (int tick = 0; tick < 3; ++tick) world.step();
     now += std::chrono::milliseconds(50);
-    Time began;
-    history.push([&](Frame& frame) {
-      capture(world, {}, frame);
-      began = Clock::now();
-    });
+    const auto frame = std::make_shared<Frame>();
+    capture(world, {}, *frame);
+    const ServerTiming timing{.heard_until = now};
+    const Time began = Clock::now();
+    history.push(frame);
     shared.prepare(history, 60, {});
     const auto view_of = [&](std::uint32_t i) {
       return View{history.newest().players[i].position, 45, history.newest().players[i].id};
@@ -67,8 +67,8 @@ void interest_and_encoding(benchmark::State& state) {
     ack.add_parts(~0ULL);
     for (std::uint32_t i = 0; i < kClients; ++i) {
       ack.set_frame(static_cast<std::uint32_t>(history.number()) - 3 - i % 2);
-      if ((ack.frame() + i) % 50 != 0) feeds[i].acknowledge(ack, now);
-      updates -= feeds[i].write(history, shared, view_of(i), now, parts);
+      if ((ack.frame() + i) % 50 != 0) feeds[i].acknowledge(ack, now, timing);
+      updates -= feeds[i].write({history, shared, timing, view_of(i), now}).deferred;
     }
     state.SetIterationTime(to_seconds(Clock::now() - began));
     for (std::uint32_t i = 0; i < kClients; ++i)
@@ -76,7 +76,15 @@ void interest_and_encoding(benchmark::State& state) {
   }
   state.counters["per_update"] = {updates, benchmark::Counter::kIsRate | benchmark::Counter::kInvert};
 }
-BENCHMARK(interest_and_encoding)->Iterations(600)->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(interest_and_encoding)
+    ->Arg(64'000)
+    ->Arg(16'000)
+    ->Arg(12'000)
+    ->Arg(8000)
+    ->Arg(4000)
+    ->Iterations(600)
+    ->UseManualTime()
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace drover

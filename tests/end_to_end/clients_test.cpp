@@ -105,6 +105,21 @@ TEST(Bots, ChurnAndFailOnAMissedThreshold) {
   EXPECT_GT(json_number(read_text(folder.path("out.json")), "sessions"), 5);
 }
 
+TEST(Bots, OnSeveralThreadsFindTheCapacityAndWriteAPage) {
+  const RunningServer server(stream_workload(500), {"--max-clients", "12"});
+  const TemporaryFolder folder;
+  // The thresholds on time are lifted, so that only the server's limit can end the search.
+  const Finished bots = run({"drover-bots", "--connect", server.address(), "--find-capacity", "--step=5", "--threads=3",
+                             "--duration=2", "--max-latency=1000000", "--min-snapshot-rate=0", "--max-late-ticks=100",
+                             "--json", folder.path("out.json"), "--html", folder.path("out.html")});
+  const std::string verdict = "10 bots held. At 15, the server refused bots as full.";
+  EXPECT_THAT(bots, testing::FieldsAre(0, testing::StartsWith(verdict), HasSubstr("✗ 15 bots")));
+  const std::string json = read_text(folder.path("out.json"));
+  EXPECT_EQ(json_number(json, "connected"), 10);
+  EXPECT_EQ(json_number(json, "failed_at"), 15);
+  EXPECT_THAT(read_text(folder.path("out.html")), testing::AllOf(HasSubstr(verdict), HasSubstr("12 of 15 bots")));
+}
+
 TEST(Bots, FightByAimingTheFirstActionAtTheNearestNpc) {
   const TemporaryFolder folder;
   const std::string script = folder.write("game.lua", R"(function on_action(player, action, aim)

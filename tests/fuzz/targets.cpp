@@ -89,7 +89,7 @@ Seeds client_messages() {
 
 void run_messages(std::string_view bytes) {
   Rig rig(kWorld, {.threads = kThreads});
-  rig.game().replication().set_authenticator([](const v1::Hello& /*hello*/) { return Admission{.admin = true}; });
+  rig.replication().admitter().set_authenticator([](const v1::Hello& /*hello*/) { return Admission{.admin = true}; });
   rig.injected.events.push_back({1, SocketEvent::What::kOpened, "peer", rig.now()});
   for_each_piece(bytes, [&](std::string piece) {
     if (v1::ClientMessage message; parse(piece, message) && !is_cheap(message.command())) return;
@@ -152,7 +152,7 @@ void run_scenario(std::string_view bytes) {
     for (int tick = 0; tick < 3; ++tick) match.step();
     std::ignore = match.world().explain(1);
     try {
-      parse_scenario("saved", match.toml(), Files::from({}));
+      parse_scenario("saved", to_toml(match.scenario()), Files::from({}));
     } catch (const ScenarioError& error) {
       throw std::logic_error(std::string("what was saved does not load: ") + error.what());
     }
@@ -188,21 +188,24 @@ void run_recording(std::string_view bytes) {
   if (v1::RecordingBlock block; parse(bytes, block)) sealed += to_bytes(block, {BlockInfo::Starts::kWithOpening, 9});
   for (const std::string& file : {std::string(bytes), sealed}) {
     try {
-      ReplayGame replay({std::make_unique<std::istringstream>(file), "fuzz"}, {});
+      ReplayGame replay({std::make_unique<std::istringstream>(file), "fuzz"});
+      Lockstep server(replay, {});
       v1::ClientMessage hello;
       hello.mutable_hello()->set_protocol_version(kProtocolVersion);
       hello.mutable_hello()->add_encodings(v1::ENCODING_COMPACT);
-      replay.replication().receive(
+      server.replication.receive(
           {.events = {{1, SocketEvent::What::kOpened}, {1, SocketEvent::What::kMessage, hello.SerializeAsString()}}},
           {});
       v1::Command seek;
       seek.mutable_seek()->set_seconds(0.2);
       for (int beat = 0; beat < 8; ++beat) {
-        if (beat == 5) replay.submit(seek, [](const v1::Reply& /*reply*/) {});
-        replay.poll({});
+        if (beat == 5) server.submit(seek, [](const v1::Reply& /*reply*/) {});
+        server.poll({});
         replay.advance({}, {});
         replay.publish({});
-        replay.send_snapshots({});
+        server.exchange({});
+        server.replication.send_snapshots(1, {}, {});
+        server.take_outbound({});
       }
     } catch (const RecordingError&) {
       continue;

@@ -68,9 +68,7 @@ Peer::Peer(Rig& rig, ConnectionId id, const SessionOptions& options, const Impai
 
 std::multiset<std::uint32_t> Peer::ids_in_view() const {
   std::multiset<std::uint32_t> ids;
-  for (const Replica::SeatState& known : epoch().replica.seats()) {
-    if (known.agent.id != 0) ids.insert(known.agent.id);
-  }
+  epoch().replica.for_each_agent([&](const AgentState& agent) { ids.insert(agent.id); });
   return ids;
 }
 
@@ -82,11 +80,15 @@ void Peer::set_impairment(const Impairment& impairment) {
 void Peer::on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time /*now*/) {
   if (!checks_snapshots) return;
   removals.insert(removals.end(), replica.removals().begin(), replica.removals().end());
-  for (const SeatUpdate& update : replica.updates()) {
-    if (update.agent.id == 0) continue;
-    ++updates[update.agent.id];
-    const Rig::TrueAgent* truth = rig_.truth(snapshot.frame(), update.agent.id);
-    if (truth == nullptr || !is_true_to(update.agent, *truth, snapshot.has_agents())) ++wrong_states;
+  const std::span<const Rig::TrueAgent> agents = rig_.truth(snapshot.time_ms());
+  for (const AgentState& update : replica.updates()) {
+    if (update.id == 0) continue;
+    ++updates[update.id];
+    last_updates[update.id] = replica.newest_frame();
+    const auto truth =
+        std::ranges::lower_bound(agents, update.id, {}, [](const Rig::TrueAgent& agent) { return agent.body.id; });
+    const bool exists = truth != agents.end() && truth->body.id == update.id;
+    if (!exists || !is_true_to(update, *truth, snapshot.has_agents())) ++wrong_states;
   }
 }
 
@@ -94,10 +96,9 @@ Rig::Rig(const std::string& toml, const Options& options)
     : now_(options.start),
       seed_(options.seed),
       execution_(execution_on(options.threads)),
-      game_(match_from(toml, options.script, execution_), options.game, make_recorder(options.recording),
-            options.settings, execution_, options.first),
-      pacer_(world().definition().world.tick_rate, world().definition().world.snapshots_per_second(), now_),
-      next_frame_(static_cast<std::uint32_t>(options.first.frame)) {}
+      game_(match_from(toml, options.script, execution_), options.game, make_recorder(options.recording), execution_),
+      server_(game_, options.settings, options.first_frame),
+      pacer_(world().definition().world.tick_rate, world().definition().world.snapshots_per_second(), now_) {}
 
 Peer& Rig::connect(const SessionOptions& options, const Impairment& impairment, const std::string& secret) {
   const ConnectionId id = peers_.size() + 1;
@@ -113,6 +114,7 @@ void Rig::cut(Peer& peer) {
 void Rig::deliver_to_server(Peer& peer, Inbound& inbound) {
   peer.session.update(now_);
   for (Packet& packet : peer.session.take_outgoing()) {
+    if (!packet.by_udp) ++peer.sent_on_websocket;
     if (!packet.by_udp || peer.udp_up)
       (packet.by_udp ? peer.path.datagrams_up : peer.path.stream_up).push(std::move(packet.bytes), now_);
   }
@@ -137,30 +139,32 @@ void Rig::deliver_to_client(Peer& peer) {
 }
 
 void Rig::record_truth() {
-  std::vector<TrueAgent>& agents = truth_[next_frame_++ % truth_.size()];
-  agents.clear();
+  constexpr std::size_t kFramesRemembered = 256;
+  if (truth_.size() == kFramesRemembered) truth_.pop_back();
+  std::vector<TrueAgent>& agents = truth_.emplace_front(to_wire_ms(now_), std::vector<TrueAgent>()).second;
   agents.reserve(world().agent_count());
   world().for_each_agent([&](const AgentInfo& agent) { agents.push_back({agent.body, agent.kind, agent.jumps}); });
 }
 
-const Rig::TrueAgent* Rig::truth(std::uint32_t frame, std::uint32_t id) const {
-  const std::vector<TrueAgent>& agents = truth_[frame % truth_.size()];
-  const auto found = std::ranges::lower_bound(agents, id, {}, [](const TrueAgent& agent) { return agent.body.id; });
-  return found != agents.end() && found->body.id == id ? &*found : nullptr;
+std::span<const Rig::TrueAgent> Rig::truth(std::uint32_t time_ms) const {
+  for (const auto& [time, agents] : truth_) {
+    if (time == time_ms) return agents;
+  }
+  return {};
 }
 
 v1::Reply Rig::command(const std::string& json) {
   const v1::Command command = command_from(json);
   std::optional<v1::Reply> answer;
-  game_.submit(command, [&answer](v1::Reply reply) { answer = std::move(reply); });
-  game_.poll(now_);
+  server_.submit(command, [&answer](const v1::Reply& reply) { answer = reply; });
+  server_.poll(now_);
   while (!answer) {
     if (command.has_step()) {
       tick();
     } else {
       // A load runs on another thread. Ticking meanwhile would make the test depend on how long the load takes.
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      game_.poll(now_);
+      server_.poll(now_);
     }
   }
   return *answer;
@@ -178,17 +182,19 @@ void Rig::tick() {
     work();
     serving_time += Clock::now() - began;
   };
-  serving([&] { game_.replication().receive(inbound, now_); });
-  game_.replication().take_log_lines();
-  game_.poll(now_);
+  serving([&] { replication().receive(inbound, now_); });
+  replication().take_log_lines();
+  server_.poll(now_);
   game_.advance(now_, [ticks = 0]() mutable { return ++ticks < 100; });
   if (pacer_.snapshot_is_due()) {
     serving([&] { game_.publish(now_); });
     record_truth();
   }
-  serving([&] { game_.send_snapshots({now_, spreads_snapshots ? pacer_.ticks_to_next_snapshot() : 1}); });
+  server_.exchange(now_);
+  serving([&] { replication().send_snapshots(snapshots_per_tick, now_, execution_.parallel_for); });
   pacer_.finish_tick(now_);
-  serving([&] { sent = game_.replication().take_outbound(now_); });
+  serving([&] { sent = server_.take_outbound(now_); });
+  serving_time += std::exchange(server_.applying_time, {});
   for (const std::unique_ptr<Peer>& peer : peers_) {
     if (peer->open) deliver_to_client(*peer);
   }

@@ -9,6 +9,7 @@
 #include "server/game/live_game.h"
 #include "server/recording/recording_writer.h"
 #include "server/service/pacer.h"
+#include "tests/support/lockstep.h"
 
 namespace drover {
 
@@ -45,10 +46,12 @@ class Peer final : public SessionListener {
   bool udp_down = true;  ///< Whether datagrams reach the client.
   std::size_t largest_datagram_down = kMaxDatagramBytes;
 
+  std::size_t sent_on_websocket = 0;  ///< Messages.
   bool checks_snapshots = true;
   std::uint64_t wrong_states = 0;  ///< Decoded agents that differ from the world's by more than quantisation allows.
   std::vector<Removal> removals;
-  std::map<std::uint32_t, int> updates;  ///< How many updates have come for each agent, by id.
+  std::map<std::uint32_t, int> updates;                           ///< How many updates have come for each agent, by id.
+  std::unordered_map<std::uint32_t, std::uint64_t> last_updates;  ///< The replica's newest frame at each one's last.
   v1::Welcome welcome;
   std::vector<v1::Event> events;
   std::vector<v1::Reply> replies;
@@ -66,7 +69,7 @@ class Rig {
  public:
   struct Options {
     ReplicationSettings settings;
-    ReplicationServer::Counters first;
+    std::uint64_t first_frame = 1;
     Time start = Time(std::chrono::hours(1));
     std::uint32_t seed = 1;
     std::string script;
@@ -97,12 +100,14 @@ class Rig {
   [[nodiscard]] Time now() const { return now_; }
   [[nodiscard]] std::uint32_t seed() const { return seed_; }
   [[nodiscard]] LiveGame& game() { return game_; }
+  [[nodiscard]] Lockstep& server() { return server_; }
+  [[nodiscard]] ReplicationServer& replication() { return server_.replication; }
   [[nodiscard]] World& world() { return game_.world(); }
-  /// The agent when a recent frame was published, or null if the world had no such agent then.
-  [[nodiscard]] const TrueAgent* truth(std::uint32_t frame, std::uint32_t id) const;
+  /// The agents, by rising id, when a recent frame was published.
+  [[nodiscard]] std::span<const TrueAgent> truth(std::uint32_t time_ms) const;
 
-  /// Spreads each frame's snapshots over the ticks until the next frame, as a server does that has no time to spare.
-  bool spreads_snapshots = false;
+  /// Lower this for a server that has no time to spare.
+  std::size_t snapshots_per_tick = Lockstep::kAllClients;
   /// Delivered to the server at the next tick.
   Inbound injected;
   /// All that the server sent in the last tick.
@@ -121,10 +126,10 @@ class Rig {
   std::uint32_t seed_;
   Execution execution_;
   LiveGame game_;
+  Lockstep server_;
   Pacer pacer_;
   std::vector<std::unique_ptr<Peer>> peers_;
-  std::uint32_t next_frame_;
-  std::vector<std::vector<TrueAgent>> truth_{256};  ///< A ring by frame number. Each entry is by rising id.
+  std::deque<std::pair<std::uint32_t, std::vector<TrueAgent>>> truth_;  ///< By time, newest first.
 };
 
 }  // namespace drover

@@ -236,7 +236,7 @@ export class Client extends Emitter<ClientEvents> {
     if (again) {
       this.backOffS = clamp(2 * this.backOffS, MIN_BACK_OFF_S, MAX_BACK_OFF_S);
       // The delay is randomised, so that a restarted server's clients do not all come back in one tick.
-      this.retry = setTimeout(() => void this.connect(), 1000 * this.backOffS * (0.75 + Math.random() / 2));
+      this.retry = setTimeout(() => void this.connect(), 1000 * this.backOffS * (0.5 + Math.random()));
     } else {
       clearInterval(this.ticker);
     }

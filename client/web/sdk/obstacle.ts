@@ -2,6 +2,7 @@
 
 import { type Box, boundsOf, type Capsule } from "./capsule.js";
 import type * as wire from "./generated/drover/v1/world_pb.js";
+import { ProtocolError } from "./protocol.js";
 import { add, distance, modulo, scale, subtract, type Vec2, ZERO } from "./vec2.js";
 
 export interface Obstacle {
@@ -22,6 +23,17 @@ export function readObstacles(obstacles: readonly wire.Obstacle[]): Obstacle[] {
     if (shape.case === "circle") return [circle(shape.value.center ?? ZERO, shape.value.radius, shape.value.track)];
     return [{ shape: shape.case, points: shape.value.points, radius: 0, bounds: boundsOf(shape.value.points, 0) }];
   });
+}
+
+export function withChanges(before: readonly Obstacle[], { removed, added }: wire.ObstacleChanges): Obstacle[] {
+  const gone = new Set(removed);
+  const after = before.filter((_, index) => !gone.has(index));
+  if (after.length + removed.length !== before.length) throw new ProtocolError("told to remove an unknown obstacle");
+  for (const { index, obstacle } of added) {
+    if (!obstacle || index > after.length) throw new ProtocolError("told to add an obstacle past the end of the list");
+    after.splice(index, 0, ...readObstacles([obstacle]));
+  }
+  return after;
 }
 
 /** The obstacle as it stands when the world is `seconds` old. */

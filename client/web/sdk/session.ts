@@ -8,7 +8,7 @@ import type { Reply } from "./generated/drover/v1/reply_pb.js";
 import { Encoding, type Goodbye, type Pong, type Welcome } from "./generated/drover/v1/session_pb.js";
 import type { Snapshot } from "./generated/drover/v1/snapshot_pb.js";
 import { type Agent, agentsAt, tickAt, toAgent } from "./interpolation.js";
-import { readObstacles } from "./obstacle.js";
+import { readObstacles, withChanges } from "./obstacle.js";
 import { Prediction } from "./prediction.js";
 import { aheadBy, PROTOCOL_VERSION, ProtocolError } from "./protocol.js";
 import { Replica } from "./replica.js";
@@ -106,7 +106,13 @@ export class Session {
     private readonly port: SessionPort,
   ) {
     this.resumeSecret = resumeSecret;
-    const terms = { protocolVersion: PROTOCOL_VERSION, encodings: [Encoding.COMPACT], resumable: true, names: true };
+    const terms = {
+      protocolVersion: PROTOCOL_VERSION,
+      encodings: [Encoding.COMPACT],
+      resumable: true,
+      names: true,
+      obstacleChanges: true,
+    };
     this.send({ body: { case: "hello", value: { ...terms, name, token, adminToken, spectator, resumeSecret } } });
   }
 
@@ -227,6 +233,7 @@ export class Session {
     else if (body.case === "kinds") world.applyKinds(body.value);
     else if (body.case === "pace") world.pace = body.value;
     else if (body.case === "obstacles") world.arena.obstacles = readObstacles(body.value.obstacles);
+    else if (body.case === "obstacleChanges") world.arena.obstacles = withChanges(world.arena.obstacles, body.value);
     else if (body.case === "reply") this.port.emit("reply", body.value);
   }
 

@@ -41,7 +41,7 @@ std::vector<Row> select_rows(const WorldState& state, const Selection& who, std:
     return rows;
   }
   Reference kind{who.kind};
-  state.tables.names.resolve(kind, Reference::To::kKind, key_in(command, "kind"));
+  state.tables->names.resolve(kind, Reference::To::kKind, key_in(command, "kind"));
   state.lasting.agents.for_each_in_id_order([&](Row row) {
     if (state.lasting.agents.tags[row].kind == kind.index) rows.push_back(row);
   });
@@ -62,7 +62,7 @@ AgentId carry_out(WorldState& state, const MovePlayer& command) {
   require_finite(command.wanted, "move.wanted");
   LastingState& lasting = state.lasting;
   Player& player = *std::ranges::lower_bound(lasting.players, command.player, {}, &Player::id);
-  move_player(state.arena, state.tables.kinds[kPlayerKind].limits, command.wanted, player, lasting.agents,
+  move_player(state.arena, state.tables->kinds[kPlayerKind].limits, command.wanted, player, lasting.agents,
               lasting.components.motions[player.slot]);
   return command.player;
 }
@@ -70,7 +70,7 @@ AgentId carry_out(WorldState& state, const MovePlayer& command) {
 AgentId carry_out(WorldState& state, const Act& command) {
   require_player(state, command.player, "act.player");
   require_finite(command.aim, "act.aim");
-  const std::uint32_t action = index_named(state.tables.definition.actions, command.action, "action", "act.action");
+  const std::uint32_t action = index_named(state.tables->definition.actions, command.action, "action", "act.action");
   state.events.emplace_back(
       Acted{command.player, action, Box::around({}, static_cast<float>(kCoordinates.max)).clamp(command.aim)});
   return command.player;
@@ -78,7 +78,7 @@ AgentId carry_out(WorldState& state, const Act& command) {
 
 AgentId carry_out(WorldState& state, const Spawn& command) {
   SpawnDefinition spawn = command.agents;
-  check(spawn, state.tables.names, state.tables.definition, "spawn");
+  check(spawn, state.tables->names, state.tables->definition, "spawn");
   return spawn_agents(state, spawn, "spawn");
 }
 
@@ -156,7 +156,7 @@ AgentId carry_out(WorldState& state, const SetState& command) {
   }
   LastingState& lasting = state.lasting;
   for (const StateChange change : changes)
-    enter_state(state.tables, lasting.tick, change, lasting.agents, lasting.components, state.events);
+    enter_state(*state.tables, lasting.tick, change, lasting.agents, lasting.components, state.events);
   return command.who.agent;
 }
 
@@ -165,7 +165,7 @@ AgentId carry_out(WorldState& state, const SetValue& command) {
                                      ? std::optional(state.lasting.agents.find_living(command.agent, "set_value.agent"))
                                      : std::nullopt;
   const std::vector<ValueDefinition>& declared =
-      row ? state.kind_of(*row).definition.values : state.tables.definition.world.values;
+      row ? state.kind_of(*row).definition.values : state.tables->definition.world.values;
   const std::uint32_t index = index_named(declared, command.name, "value", "set_value.name");
   if (!std::isfinite(command.value))
     throw DefinitionError("set_value.value", "must be finite, not " + to_text(command.value));
@@ -179,7 +179,7 @@ AgentId carry_out(WorldState& state, const SetValue& command) {
 }
 
 AgentId carry_out(WorldState& state, const SetDoor& command) {
-  set_door(state, index_of({command.name}, state.tables.definition, SetDoor::kType), command.open);
+  set_door(state, index_of({command.name}, state.tables->definition, SetDoor::kType), command.open);
   return kNoAgent;
 }
 
@@ -189,9 +189,8 @@ Outcome apply_command(WorldState& state, const Command& command) {
   // A command that lacks the handler which its traits call for does not compile, here or in `edited`.
   const auto dispatch = [&]<typename Which>([[maybe_unused]] const Which& which) {
     if constexpr (Which::kTraits.changes == Changes::kDefinition) {
-      const DoorStates doors = std::is_same_v<Which, Retune> ? DoorStates::kResetToDefinition : DoorStates::kKeep;
-      if (std::optional<Definition> definition = edited(state.tables.definition, command))
-        redefine(state, std::move(*definition), doors);
+      if (std::optional<Definition> definition = edited(state.tables->definition, command))
+        redefine(state, std::make_shared<Tables>(std::move(*definition)), door_states_after(command));
       return kNoAgent;
     } else {
       return carry_out(state, which);

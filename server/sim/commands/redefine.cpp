@@ -112,24 +112,29 @@ bool has_any_kind_grown(const Tables& old, const Tables& tables) {
 
 }  // namespace
 
-void redefine(WorldState& state, Definition definition, DoorStates door_states) {
+void redefine(WorldState& state, std::shared_ptr<const Tables> tables, DoorStates door_states,
+              std::vector<NavGrid> ready_grids) {
   LastingState& lasting = state.lasting;
-  Tables tables(std::move(definition));
-  if (navigation_of(tables.kinds) != navigation_of(state.tables.kinds)) {
-    lasting.planner.build_grids(state.arena, tables.kinds);  // the last step that can throw
+  if (navigation_of(tables->kinds) != navigation_of(state.tables->kinds)) {
+    lasting.planner.build_grids(state.arena, tables->kinds, std::move(ready_grids));  // the last step that can throw
     lasting.components.navigators = SlotColumn<Navigator>(0);
   }
 
-  const Tables old = std::exchange(state.tables, std::move(tables));
+  const std::shared_ptr<const Tables> old = std::exchange(state.tables, std::move(tables));
+  const Tables& fresh = *state.tables;
   state.caches.definition_hash.reset();
   state.enable_components();
-  migrate_states(old, state.tables, lasting.agents, lasting.components);
-  if (have_kinds_changed(old, state.tables)) {
-    lasting.components.values = migrate_values(old, state.tables, lasting.agents, lasting.components.values);
+  migrate_states(*old, fresh, lasting.agents, lasting.components);
+  if (have_kinds_changed(*old, fresh)) {
+    lasting.components.values = migrate_values(*old, fresh, lasting.agents, lasting.components.values);
     state.events.emplace_back(KindsChanged{});
   }
-  update_obstacles(state, old, door_states);
-  if (has_any_kind_grown(old, state.tables)) clear_bodies_from(state, {{}, state.arena.size()});
+  update_obstacles(state, *old, door_states);
+  if (has_any_kind_grown(*old, fresh)) clear_bodies_from(state, {{}, state.arena.size()});
+}
+
+DoorStates door_states_after(const Command& command) {
+  return std::holds_alternative<Retune>(command) ? DoorStates::kResetToDefinition : DoorStates::kKeep;
 }
 
 }  // namespace drover

@@ -43,14 +43,14 @@ Body launch(const WorldState& state, const SpawnDefinition& spawn, AgentId id, V
 
 /// Where the next player will appear.
 Vec2 place_player(const WorldState& state) {
-  const PlayerSettings& player = state.tables.definition.player;
+  const PlayerSettings& player = state.tables->definition.player;
   const Vec2 center = state.arena.size() / 2;
   return place(state, player.spawn.value_or(Box{center, center}), player.radius, state.lasting.agents.next_id(),
                "player.spawn");
 }
 
 Row add_agent(WorldState& state, KindId id, const Body& body) {
-  const Kind& kind = state.tables.kinds[id];
+  const Kind& kind = state.tables->kinds[id];
   const Row row = state.lasting.agents.add(id, body);
   Tag& tag = state.lasting.agents.tags[row];
   tag.state = kind.initial_state;
@@ -83,7 +83,7 @@ void apply_spawn_settings(WorldState& state, Row row, const SpawnDefinition& spa
 }  // namespace
 
 void spawn_initial_agents(WorldState& state) {
-  const std::vector<SpawnDefinition>& spawns = state.tables.definition.spawns;
+  const std::vector<SpawnDefinition>& spawns = state.tables->definition.spawns;
   for (std::size_t i = 0; i < spawns.size(); ++i) spawn_agents(state, spawns[i], key_at("spawns", i));
   place_player(state);  // a lack of room is better found now than when someone joins
 }
@@ -92,7 +92,7 @@ AgentId spawn_agents(WorldState& state, const SpawnDefinition& spawn, const std:
   check_room_for(state, spawn.count, key_in(key, "count"));
   const Agents& agents = state.lasting.agents;
   const auto kind = static_cast<KindId>(spawn.kind.index);
-  const KindDefinition& definition = state.tables.kinds[kind].definition;
+  const KindDefinition& definition = state.tables->kinds[kind].definition;
   const AgentId first = agents.next_id();
   const auto count = static_cast<std::uint32_t>(spawn.count);
   if (count == 0) return kNoAgent;
@@ -115,7 +115,7 @@ AgentId spawn_player(WorldState& state, const std::string& name) {
   check_room_for(state, 1, "player");
   const Row row = add_agent(state, kPlayerKind, {.position = place_player(state)});
   const Tag& tag = state.lasting.agents.tags[row];
-  state.lasting.players.push_back(make_player(tag, name, state.tables.kinds[kPlayerKind].limits));
+  state.lasting.players.push_back(make_player(tag, name, state.tables->kinds[kPlayerKind].limits));
   state.events.emplace_back(Spawned{tag.id, 1, kPlayerKind});
   return tag.id;
 }

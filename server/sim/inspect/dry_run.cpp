@@ -26,7 +26,7 @@ struct SlotSaver {
 DryRun::DryRun(WorldState& state)
     : state_(state), agents_(state.lasting.agents), relations_(state.lasting.components.relations) {
   TickScratch& scratch = state.scratch;
-  sort_by_cell(state.tables, state.execution, state.lasting.agents, scratch.index, scratch.next);
+  sort_by_cell(*state.tables, state.execution, state.lasting.agents, scratch.index, scratch.next);
   assign_formation_slots(state.view(), state.lasting.components.relations, scratch.formation_slots);
   observe_crowd(state.view(), scratch.crowd);
 }

@@ -7,8 +7,8 @@ namespace drover {
 
 std::uint64_t hash_of(const WorldState& state) {
   Caches& caches = state.caches;
-  if (!caches.definition_hash) caches.definition_hash = hash_settings(state.tables.definition);
-  if (!caches.map_hash) caches.map_hash = hash_map(state.tables.definition);
+  if (!caches.definition_hash) caches.definition_hash = hash_settings(state.tables->definition);
+  if (!caches.map_hash) caches.map_hash = hash_map(state.tables->definition);
   Hasher hasher;
   hasher.hashed(caches.definition_hash, caches.map_hash, state.lasting);
   return hasher.value();

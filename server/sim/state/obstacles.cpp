@@ -21,13 +21,14 @@ Obstacle make_obstacle(const ObstacleDefinition& definition, std::span<const Pat
 }
 
 void build_arena(WorldState& state) {
-  const Definition& definition = state.tables.definition;
+  const Definition& definition = state.tables->definition;
   std::vector<Obstacle> obstacles = definition.map_shapes;
   for (std::size_t i = 0; i < definition.obstacles.size(); ++i) {
-    if (!state.lasting.doors[i].open) obstacles.push_back(make_obstacle(definition.obstacles[i], state.tables.paths));
+    if (!state.lasting.doors[i].open) obstacles.push_back(make_obstacle(definition.obstacles[i], state.tables->paths));
   }
   state.arena = Arena(definition.world.size, definition.world.edges, std::move(obstacles), definition.tiles);
-  state.arena.set_time(state.tables.seconds_in(state.lasting.tick));
+  ++state.arena_builds;
+  state.arena.set_time(state.tables->seconds_in(state.lasting.tick));
 }
 
 /// Empty for an obstacle that moves, since that pushes bodies aside by itself and the planner ignores it.
@@ -58,7 +59,7 @@ void clear_bodies_from(WorldState& state, const Box& area) {
 }
 
 void set_up_obstacles(WorldState& state) {
-  const Definition& definition = state.tables.definition;
+  const Definition& definition = state.tables->definition;
   Box shapes;
   for (const ObstacleDefinition& obstacle : definition.obstacles) {
     state.lasting.doors.push_back({.open = obstacle.open});
@@ -67,14 +68,14 @@ void set_up_obstacles(WorldState& state) {
   for (const Obstacle& shape : definition.map_shapes) shapes = shapes.including(shape.bounds());
   build_arena(state);
   state.lasting.planner = Planner(shapes);
-  state.lasting.planner.build_grids(state.arena, state.tables.kinds);
+  state.lasting.planner.build_grids(state.arena, state.tables->kinds);
 }
 
 void set_door(WorldState& state, std::size_t index, bool open) {
   DoorState& door = state.lasting.doors[index];
   if (door.open == open) return;
   door = {open, state.lasting.tick};
-  apply_change(state, standing_bounds(state.tables.definition.obstacles[index]));
+  apply_change(state, standing_bounds(state.tables->definition.obstacles[index]));
 }
 
 void update_obstacles(WorldState& state, const Tables& old, DoorStates door_states) {
@@ -83,7 +84,7 @@ void update_obstacles(WorldState& state, const Tables& old, DoorStates door_stat
 
   const std::vector<DoorState> old_doors = std::exchange(state.lasting.doors, {});
   std::vector<const ObstacleDefinition*> changed;
-  for (const ObstacleDefinition& is : state.tables.definition.obstacles) {
+  for (const ObstacleDefinition& is : state.tables->definition.obstacles) {
     DoorState& door = state.lasting.doors.emplace_back(DoorState{is.open, state.lasting.tick});
     if (const auto match = unmatched.find(is.id); match != unmatched.end()) {
       const ObstacleDefinition& was = old.definition.obstacles[match->second];
@@ -91,7 +92,7 @@ void update_obstacles(WorldState& state, const Tables& old, DoorStates door_stat
       if (door_states == DoorStates::kKeep) door.open = old_door.open;
       const bool same =
           is_same_obstacle(was, is) && door.open == old_door.open &&
-          (is.path.name.empty() || old.paths[was.path.index].is_same_as(state.tables.paths[is.path.index]));
+          (is.path.name.empty() || old.paths[was.path.index].is_same_as(state.tables->paths[is.path.index]));
       if (same) {
         door = old_door;
         unmatched.erase(match);

@@ -16,8 +16,8 @@ Definition with_obstacle_ids(Definition definition) {
 }  // namespace
 
 WorldState::WorldState(Definition checked, Execution how)
-    : execution(std::move(how)), tables(with_obstacle_ids(std::move(checked))) {
-  const Definition& definition = tables.definition;
+    : execution(std::move(how)), tables(std::make_shared<Tables>(with_obstacle_ids(std::move(checked)))) {
+  const Definition& definition = tables->definition;
   for (const ValueDefinition& value : definition.world.values) lasting.world_values.push_back(value.initial);
   lasting.zones.resize(definition.zones.size());
   lasting.components.values = Values(definition, 0, {});
@@ -27,9 +27,9 @@ WorldState::WorldState(Definition checked, Execution how)
 
 void WorldState::enable_components() {
   Components& components = lasting.components;
-  if (std::ranges::any_of(tables.kinds, &Kind::needs_blackboard))
+  if (std::ranges::any_of(tables->kinds, &Kind::needs_blackboard))
     components.enable_blackboards(lasting.agents, lasting.tick);
-  if (std::ranges::any_of(tables.kinds, &Kind::navigates) && !components.navigators.is_on())
+  if (std::ranges::any_of(tables->kinds, &Kind::navigates) && !components.navigators.is_on())
     components.navigators = SlotColumn<Navigator>(1, lasting.agents.slots());
 }
 

@@ -47,17 +47,18 @@ struct WorldState {
 
   /// The view's index is valid only from the sort to the end of that tick.
   [[nodiscard]] WorldView view() const {
-    return {tables, arena, lasting.agents, lasting.components, scratch.index, execution, lasting.tick};
+    return {*tables, arena, lasting.agents, lasting.components, scratch.index, execution, lasting.tick};
   }
-  [[nodiscard]] const Kind& kind_of(Row row) const { return tables.kinds[lasting.agents.tags[row].kind]; }
+  [[nodiscard]] const Kind& kind_of(Row row) const { return tables->kinds[lasting.agents.tags[row].kind]; }
 
   /// Switches on the components that the kinds need.
   void enable_components();
 
   Execution execution;
-  Tables tables;
+  std::shared_ptr<const Tables> tables;  ///< Shared, so that other threads can read a definition without a copy.
   LastingState lasting;
-  Arena arena;  ///< Follows from the definition, the doors and the tick.
+  Arena arena;                     ///< Follows from the definition, the doors and the tick.
+  std::uint64_t arena_builds = 0;  ///< Rises whenever the obstacles change.
   TickScratch scratch;
   mutable Caches caches;
   std::vector<Event> events;  ///< The output, until its consumer clears it.

@@ -10,7 +10,7 @@ class ViewerRig {
  public:
   ViewerRig(const std::string& toml, SessionOptions options, const ReplicationSettings& settings = {})
       : rig(toml, {.settings = settings}), options_(std::move(options)) {
-    rig.game().replication().set_authenticator(
+    rig.replication().admitter().set_authenticator(
         [](const v1::Hello& hello) { return Admission{.admin = !hello.admin_token().empty()}; });
     options_.udp = false;
     open(own_, &presenter);

@@ -49,20 +49,19 @@ TEST(Compact, IsBitForBitWhatTheSpecificationSays) {
   const Header header{.velocity_order = 2, .position_order = 0, .id_bits = 4, .offset_bits = 8};
   const Predictor predictor(6, 60);
 
-  std::string written;
+  std::array<char, 1000> buffer{};
   const std::array entries{DeltaMaker(header).delta(0, now, then, 2, predictor), Entry{}, Entry::removal(false),
                            Entry::fresh(0, fresh)};
-  EXPECT_EQ(write_part({header, {64, 64}, entries, {&fresh, 1}}, 0, 1000, written), 4);
-  EXPECT_EQ(written, bytes);
+  const Part written = write_part({header, {64, 64}, entries, {&fresh, 1}}, 0, buffer);
+  EXPECT_EQ(written.next_seat, 4);
+  EXPECT_EQ(written.bytes, bytes);
 
   Baselines baselines;
   baselines[2] = {{&then, 1}, predictor};
-  std::vector<SeatUpdate> updates;
+  SeatUpdates updates;
   ASSERT_EQ(read_part(bytes, {64, 64}, baselines, 2, updates), ReadResult::kOk);
-  ASSERT_EQ(updates.size(), 3);
-  EXPECT_EQ(updates[0].agent, now);
-  EXPECT_EQ(updates[1].seat, 2);
-  EXPECT_EQ(updates[2].agent, fresh);
+  EXPECT_EQ(updates.first_seat, 0);
+  EXPECT_EQ(updates.states, (std::vector{now, SeatUpdates::kNotMentioned, SeatUpdates::kLeft, fresh}));
 }
 
 AgentState draw_state(std::uint32_t id, int spread) {
@@ -78,20 +77,24 @@ AgentState draw_state(std::uint32_t id, int spread) {
 
 void assert_round_trip(const SnapshotContent& content, const Baselines& baselines, std::size_t most_bytes) {
   const std::span<const Entry> entries = content.entries;
-  std::string part;
-  std::vector<SeatUpdate> updates;
+  std::vector<char> buffer(most_bytes + BitWriter::kSlack);
+  SeatUpdates updates;
   for (std::size_t seat = 0; seat < entries.size();) {
-    const std::size_t end = write_part(content, seat, most_bytes, part);
+    const Part written = write_part(content, seat, buffer);
+    const std::size_t end = written.next_seat;
+    const std::string part(written.bytes);
     RC_ASSERT(end > seat && part.size() <= most_bytes);
     RC_ASSERT(read_part(part.substr(0, part.size() - 1), {}, baselines, 1025, updates) == ReadResult::kMalformed);
     RC_ASSERT(read_part(part, {}, baselines, 1025, updates) == ReadResult::kOk);
-    auto update = updates.begin();
+    std::vector<std::pair<std::size_t, AgentState>> expected;
     for (; seat < end; ++seat) {
-      if (entries[seat].op == Op::kSkip) continue;
-      RC_ASSERT(update != updates.end() && update->seat == seat && update->died == (entries[seat].op == Op::kDied));
-      RC_ASSERT(update++->agent == (entries[seat].carries_agent() ? content.agents[seat] : AgentState{}));
+      const AgentState removal = entries[seat].op == Op::kDied ? SeatUpdates::kDied : SeatUpdates::kLeft;
+      if (entries[seat].op != Op::kSkip)
+        expected.emplace_back(seat, entries[seat].carries_agent() ? content.agents[seat] : removal);
     }
-    RC_ASSERT(update == updates.end());
+    std::vector<std::pair<std::size_t, AgentState>> decoded;
+    updates.for_each([&](std::uint32_t at, const AgentState& state) { decoded.emplace_back(at, state); });
+    RC_ASSERT(decoded == expected);
   }
 }
 
@@ -126,7 +129,7 @@ TEST(Compact, RandomBytesAreRefused) {
   Baselines baselines;
   baselines.fill({seats, {3, 60}});
   expect_property(1000, [&] {
-    std::vector<SeatUpdate> updates;
+    SeatUpdates updates;
     const auto bytes = *rc::gen::resize(
         rc::kNominalSize, rc::gen::container<std::vector<std::uint8_t>>(rc::gen::inRange<std::uint8_t>(1, 255)));
     RC_ASSERT(read_part(std::string(bytes.begin(), bytes.end()), {}, baselines, 4, updates) == ReadResult::kMalformed);

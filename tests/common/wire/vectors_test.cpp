@@ -29,11 +29,9 @@ std::istringstream open_vectors(const char* name) {
   return std::istringstream(kept);
 }
 
-std::string to_line(const SeatUpdate& update) {
-  const AgentState& a = update.agent;
-  if (a.id == 0) return fmt::format("{} {}", update.died ? "died" : "left", update.seat);
-  return fmt::format("agent {} {} {} {} {} {} {} {} {}", update.seat, a.id, a.kind, a.x, a.y, a.vx, a.vy, a.heading,
-                     a.jumps);
+std::string to_line(std::size_t seat, const AgentState& a) {
+  if (a.id == 0) return fmt::format("{} {}", a == SeatUpdates::kDied ? "died" : "left", seat);
+  return fmt::format("agent {} {} {} {} {} {} {} {} {}", seat, a.id, a.kind, a.x, a.y, a.vx, a.vy, a.heading, a.jumps);
 }
 
 TEST(Vectors, CompactSnapshotsDecodeAsPublished) {
@@ -49,10 +47,11 @@ TEST(Vectors, CompactSnapshotsDecodeAsPublished) {
     v1::ServerMessage message;
     ASSERT_TRUE(parse(read_hex(file), message));
     ASSERT_EQ(replica.apply(message.snapshot(), 0), Replica::Result::kApplied);
-    for (const SeatUpdate& update : replica.updates()) {
+    for (std::size_t i = 0; i < replica.updates().size(); ++i) {
+      if (!SeatUpdates::is_mentioned(replica.updates()[i])) continue;
       std::string line;
       std::getline(file >> std::ws, line);
-      ASSERT_EQ(to_line(update), line);
+      ASSERT_EQ(to_line(replica.first_updated_seat() + i, replica.updates()[i]), line);
     }
   }
   EXPECT_GE(messages, 20);

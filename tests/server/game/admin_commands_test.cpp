@@ -74,7 +74,7 @@ TEST_F(Control, ALongStepServesClientsMeanwhileAndCanBeCutShort) {
   v1::Command command;
   command.mutable_step()->set_ticks(10'000'000);
   std::string error = "none yet";
-  rig.game().submit(command, [&](const v1::Reply& reply) { error = reply.error(); });
+  rig.server().submit(command, [&](const v1::Reply& reply) { error = reply.error(); });
   const std::uint64_t snapshots = player.session.counters().snapshots;
   rig.run(1);
   EXPECT_GE(player.session.counters().snapshots, snapshots + 19);
@@ -270,11 +270,11 @@ TEST_F(Control, TheScenarioComesBackAsTuned) {
   ok(R"({"change_behavior":{"kind":"wolf","index":1,"settings":{"weight":0.1}}})");
   const std::string tuned = toml();
   EXPECT_THAT(tuned, HasSubstr(R"({ type = "separation", radius = 1, weight = 0.1 })"));
-  EXPECT_EQ(match_from(tuned)->toml(), tuned);
+  EXPECT_EQ(to_toml(match_from(tuned)->scenario()), tuned);
 }
 
 TEST_F(Control, AnAdminCanSubscribeToAllEventsAndAPlayerCannotCommand) {
-  rig.game().replication().set_authenticator(
+  rig.replication().admitter().set_authenticator(
       [](const v1::Hello& hello) { return Admission{.admin = hello.admin_token() == "key"}; });
   Peer& admin = rig.connect({.spectator = true, .admin_token = "key"});
   rig.run(0.3);
@@ -381,7 +381,7 @@ TEST_F(Control, EachRefusalNamesTheFieldAndChangesNothing) {
   ok(R"({"spawn":{"kind":"wolf","at":[30,10]}})");
 
   // The game hands on the world's events before it replies, so they are looked for among what an admin is sent.
-  rig.game().replication().set_authenticator([](const v1::Hello& /*hello*/) { return Admission{.admin = true}; });
+  rig.replication().admitter().set_authenticator([](const v1::Hello& /*hello*/) { return Admission{.admin = true}; });
   Peer& admin = rig.connect({.spectator = true});
   rig.run(0.3);
   admin.session.command(command_from(R"({"subscribe":{"events":true}})"));
@@ -415,7 +415,8 @@ TEST(Refusal, ThatComesLateLeavesThePendingEventsAndTheFutureAsTheyWere) {
     SCOPED_TRACE(json);
     ASSERT_FALSE(refusing->world().events().empty());
     EXPECT_THAT(refusing->tune(from_wire(command_from(json), nullptr)).refusal.value_or(""), HasSubstr(words));
-    ASSERT_EQ(contents_of(refusing->world(), refusing->toml()), contents_of(untouched->world(), untouched->toml()));
+    ASSERT_EQ(contents_of(refusing->world(), to_toml(refusing->scenario())),
+              contents_of(untouched->world(), to_toml(untouched->scenario())));
     refusing->step();
     untouched->step();
     ASSERT_EQ(refusing->world().hash(), untouched->world().hash());
@@ -430,10 +431,10 @@ TEST(Refusal, OfADefinitionThatIsSoundButNeedsTooManyNavigationGridsChangesNothi
                ", behaviors = [{ type = 'navigate', target = 'goal' }] }\n";
   }
   const std::unique_ptr<Match> match = match_from(plain);
-  const auto before = contents_of(match->world(), match->toml());
+  const auto before = contents_of(match->world(), to_toml(match->scenario()));
   const Retune retune{to_data(parse_scenario("crowded.toml", crowded).definition)};
   EXPECT_THAT(match->tune(retune).refusal.value_or(""), HasSubstr("limit of 512 million nodes"));
-  EXPECT_EQ(contents_of(match->world(), match->toml()), before);
+  EXPECT_EQ(contents_of(match->world(), to_toml(match->scenario())), before);
 }
 
 TEST(ScenarioFolder, IsAllThatAScenarioFromTheNetworkCanRead) {

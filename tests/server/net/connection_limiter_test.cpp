@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "drover/v1/messages.pb.h"
-#include "server/net/json_form.h"
+#include "server/net/json_reader.h"
 #include "server/net/origins.h"
 
 namespace drover {

@@ -56,8 +56,7 @@ struct RecordedGame {
         if (rig.world().tick() == 70)
           rig.command(R"({"define_kind":{"name":"pup","like":"wolf","settings":{"values":{"size":1}}}})");
         if (rig.world().tick() == 90) rig.command(R"({"add_obstacle":{"circle":{"center":[9,9],"radius":2}}})");
-        if (rig.game().replication().history().frame_at_age(0) == nullptr) return;
-        frames[rig.world().tick()] = rig.game().replication().history().newest();
+        if (const std::shared_ptr<const Frame>& frame = rig.server().last_frame) frames[frame->tick] = *frame;
       });
       rig.command(R"({"pause":{}})");
       rig.command(R"({"load_scenario":{"toml":"world = { map = 'horde.tmx', tick_rate = 20 }"}})");
@@ -132,7 +131,8 @@ TEST(Recordings, ThatAreCutShortPlayAndThatAreDamagedSaySo) {
 
 TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
   const RecordedGame recorded;
-  ReplayGame replay(reader_of(recorded.bytes), {.udp = false});
+  ReplayGame replay(reader_of(recorded.bytes));
+  Lockstep server(replay, {.udp = false});
   Time now{std::chrono::hours(1)};
   ClientSession client({}, nullptr, now);
   Inbound inbound{.events = {{1, SocketEvent::What::kOpened, "peer", now}}};
@@ -141,18 +141,18 @@ TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
       client.update(now);
       for (Packet& packet : client.take_outgoing())
         inbound.events.push_back({1, SocketEvent::What::kMessage, std::move(packet.bytes), now});
-      replay.replication().receive(std::exchange(inbound, {}), now);
-      replay.poll(now);
+      server.replication.receive(std::exchange(inbound, {}), now);
+      server.poll(now);
       replay.advance(now, [] { return false; });
       replay.publish(now);
-      replay.send_snapshots({now});
-      for (const SocketMessage& message : replay.replication().take_outbound(now).messages)
-        client.on_message(message.bytes, now);
+      server.exchange(now);
+      server.replication.send_snapshots(1, now, {});
+      for (const SocketMessage& message : server.take_outbound(now).messages) client.on_message(message.bytes, now);
     }
   };
   v1::Command command;
   const auto tick_after_command = [&] {
-    replay.submit(command, [](const v1::Reply& reply) { EXPECT_EQ(reply.error(), ""); });
+    server.submit(command, [](const v1::Reply& reply) { EXPECT_EQ(reply.error(), ""); });
     run(10);
     return replay.status().tick;
   };

@@ -14,13 +14,13 @@ class Admitting : public testing::Test {
  protected:
   /// Here a token is just its subject.
   Admitting() {
-    replication().set_authenticator([](const v1::Hello& hello) {
+    replication().admitter().set_authenticator([](const v1::Hello& hello) {
       return Admission{
           .subject = hello.token(), .may_play = hello.token() != "watcher", .admin = !hello.admin_token().empty()};
     });
   }
 
-  ReplicationServer& replication() { return rig.game().replication(); }
+  ReplicationServer& replication() { return rig.replication(); }
   Peer& join(const SessionOptions& options, const std::string& secret = {}) {
     Peer& peer = rig.connect(options, {}, secret);
     rig.run(0.1);
@@ -59,7 +59,7 @@ TEST_F(Admitting, WhileJoinsAreRefusedOnlyAdminsAndThoseResumingGetIn) {
   const Peer& playing = join({.token = "ada"});
   Peer& dropped = join({});
   rig.cut(dropped);
-  replication().refuse_joins(Refusal{v1::GOODBYE_REASON_OVERLOADED, "busy"});
+  replication().admitter().refuse(Refusal{v1::GOODBYE_REASON_OVERLOADED, "busy"});
   EXPECT_EQ(fate_of(join({.token = "ada"})), v1::GOODBYE_REASON_OVERLOADED);
   EXPECT_FALSE(playing.session.goodbye());
   EXPECT_TRUE(join({}, dropped.session.resume_secret()).welcome.resumed());
@@ -71,14 +71,87 @@ TEST_F(Admitting, AKickedPlayerCannotResumeWhetherItWasThereOrAway) {
   Peer& away = join({});
   rig.cut(away);
   rig.run(0.1);
-  EXPECT_TRUE(replication().kick(there.id(), "rude", rig.now()));
-  EXPECT_TRUE(replication().kick(away.id(), "", rig.now()));
-  EXPECT_FALSE(replication().kick(99, "", rig.now()));
+  const auto kick = [&](std::uint32_t player) {
+    return rig.command(R"({"kick":{"reason":"rude","player":)" + std::to_string(player) + "}}").error();
+  };
+  EXPECT_EQ(kick(there.id()), "");
+  EXPECT_EQ(kick(away.id()), "");
+  EXPECT_THAT(kick(99), HasSubstr("no player has that id"));
   rig.run(0.1);
   EXPECT_EQ(there.session.goodbye().value().detail(), "rude");
   EXPECT_EQ(rig.world().agent_count(), 0);
   EXPECT_FALSE(join({}, there.session.resume_secret()).welcome.resumed());
   EXPECT_FALSE(join({}, away.session.resume_secret()).welcome.resumed());
+}
+
+TEST_F(Admitting, JoinersWaitTheirTurnAndAreRefusedAfterFiveSeconds) {
+  replication().admitter().allow(0);
+  const Peer& first = join({});
+  const Peer& second = join({});
+  EXPECT_EQ(fate_of(join({})), v1::GOODBYE_REASON_SERVER_FULL) << "the queue is bounded";
+  EXPECT_EQ(replication().status().waiting, 2);
+  rig.run(2);
+  replication().admitter().allow(1);
+  rig.run(2.7);
+  EXPECT_EQ(first.id(), 1);
+  EXPECT_FALSE(second.session.epoch() != nullptr || second.session.goodbye());
+  rig.run(0.2);
+  EXPECT_EQ(fate_of(second), v1::GOODBYE_REASON_OVERLOADED);
+  EXPECT_EQ(replication().status().waiting, 0);
+  EXPECT_EQ(rig.world().agent_count(), 1);
+}
+
+TEST_F(Admitting, AdminsAndThoseResumingDoNotQueueAndAQueuedClientOustsNobody) {
+  const Peer& playing = join({.token = "ada"});
+  Peer& dropped = join({});
+  rig.cut(dropped);
+  replication().admitter().allow(0);
+  const Peer& rival = join({.token = "ada"});
+  EXPECT_TRUE(join({}, dropped.session.resume_secret()).welcome.resumed());
+  EXPECT_TRUE(join({.admin_token = "yes"}).welcome.admin());
+  rig.run(6);
+  EXPECT_EQ(fate_of(rival), v1::GOODBYE_REASON_OVERLOADED);
+  EXPECT_FALSE(playing.session.goodbye());
+}
+
+TEST_F(Admitting, AClientIsShownNothingUntilTheWorldAnswersAndLeavesNoPlayerIfItGoesFirst) {
+  join({.spectator = true});
+  rig.server().world_listens = false;
+  Peer& joiner = join({});
+  EXPECT_EQ(joiner.session.counters().bytes_in, 0);
+  rig.cut(joiner);
+  rig.run(0.1);
+  rig.server().world_listens = true;
+  rig.run(0.1);
+  EXPECT_EQ(rig.world().agent_count(), 0);
+  EXPECT_EQ(replication().status().players, 0);
+}
+
+TEST_F(Admitting, AResumeThatDiesBeforeItsWelcomeCanBeTriedAgain) {
+  Peer& first = join({});
+  rig.cut(first);
+  rig.server().world_listens = false;
+  rig.cut(join({}, first.session.resume_secret()));
+  rig.run(0.1);
+  rig.server().world_listens = true;
+  const Peer& third = join({}, first.session.resume_secret());
+  EXPECT_TRUE(third.welcome.resumed());
+  EXPECT_EQ(third.id(), first.id());
+  EXPECT_EQ(rig.world().agent_count(), 1);
+}
+
+TEST_F(Admitting, AJoinOrLeaveThatANewWorldOvertakesTouchesNoOtherAgent) {
+  Peer& leaver = join({});
+  ASSERT_EQ(leaver.id(), 1);
+  rig.server().world_listens = false;
+  leaver.session.leave();
+  const Peer& joiner = join({});
+  rig.game().replace_match(match_from("world.size = [100, 100]\nkinds.a = {}\nspawns = [{ kind = 'a', count = 1 }]"));
+  rig.server().world_listens = true;
+  rig.run(0.5);
+  EXPECT_EQ(joiner.id(), 2);
+  EXPECT_THAT(joiner.ids_in_view(), testing::Contains(2));
+  EXPECT_EQ(rig.world().agent_count(), 2);
 }
 
 /// Has this many clients say Hello at once to a default server, and returns what it sends in its first tick.

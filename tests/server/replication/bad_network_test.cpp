@@ -56,8 +56,7 @@ void expect_no_stale_agent(const Peer& peer) {
   const std::multiset<std::uint32_t> ids = peer.ids_in_view();
   ASSERT_EQ(std::ranges::adjacent_find(ids), ids.end());
   const Replica& replica = peer.epoch().replica;
-  for (const Replica::SeatState& known : replica.seats())
-    ASSERT_TRUE(known.agent.id == 0 || replica.newest_frame() - known.frame < 100);
+  for (const std::uint32_t id : ids) ASSERT_LT(replica.newest_frame() - peer.last_updates.at(id), 100);
 }
 
 /// Once the network is good, the client has just what is in view.
@@ -104,7 +103,7 @@ TEST_P(BadNetwork, AnHourOfLossRepeatsAndReorderingLeavesNoWrongStateAndNoStaleA
 TEST(Counters, AllWrapWithoutAHitch) {
   // Frames, epochs, input sequences, and the millisecond and microsecond clocks each pass 2^32 within this run.
   const Time start = Time(std::chrono::milliseconds(1LL << 32U)) - std::chrono::seconds(10);
-  Rig rig(kBusyWorld, {.first = {.epoch = ~0U, .frame = (1ULL << 32U) - 150}, .start = start});
+  Rig rig(kBusyWorld, {.first_frame = (1ULL << 32U) - 150, .start = start, .game = {.first_epoch = ~0U}});
   Peer& peer = rig.connect({.input_rate = 20}, {.latency_ms = 50, .jitter_ms = 30, .loss_percent = 5});
   rig.run(2);
   // A client may number its inputs from anywhere within half the range of the last.

@@ -155,9 +155,44 @@ TEST(Budget, ShrinksUnderCongestionButNotUnderRadioLossAndRecovers) {
   EXPECT_GT(rate_under({.latency_ms = 30}, 12), 55'000);
 }
 
+TEST(Budget, DoesNotShrinkForDelayOrLossThatTheServerItselfCaused) {
+  Rig rig(R"(world = { size = [60, 60], tick_rate = 20 }
+             kinds.gnat.behaviors = [{ type = "jitter" }]
+             spawns = [{ kind = "gnat", count = 4000 }])");
+  Peer& peer = rig.connect({}, {.latency_ms = 30});
+  rig.run(3);
+  for (const Impairment& seeming : {Impairment{.latency_ms = 250}, Impairment{.latency_ms = 30, .loss_percent = 40}}) {
+    peer.set_impairment(seeming);
+    std::size_t sent = 0;
+    rig.run(5, [&] {
+      rig.injected.held_up = true;
+      for (const Datagram& datagram : rig.sent.datagrams) sent += datagram.bytes.size();
+      for (const SocketMessage& message : rig.sent.messages) sent += message.bytes.size();
+    });
+    EXPECT_GT(sent, 5 * 55'000);
+  }
+}
+
+TEST(Budget, ThatIsALittleShortStillSendsEveryAgentEveryFewFrames) {
+  Rig rig(R"(world = { size = [60, 60], tick_rate = 20 }
+             kinds.walker.behaviors = [{ type = "wander" }]
+             spawns = [{ kind = "walker", count = 1000 }])",
+          {.settings = {.client_budget = 20'000}});
+  Peer& peer = rig.connect();
+  rig.run(4);
+  peer.updates.clear();
+  EXPECT_LE(bytes_per_second(rig, peer, 6), 20'000 * 1.03);
+  EXPECT_EQ(peer.updates.at(peer.id()), 120);
+  ASSERT_EQ(peer.updates.size(), 1001);
+  const auto fewest = std::ranges::min_element(peer.updates, {}, [](const auto& entry) { return entry.second; });
+  EXPECT_THAT(fewest->second, testing::AllOf(testing::Ge(39), testing::Lt(120)));
+  EXPECT_EQ(peer.wrong_states, 0);
+}
+
 TEST(History, KeepsFewerFramesWhenTheyWouldPassItsBytes) {
   History history(10 * 1000 * sizeof(AgentState) + 100, 1);
-  for (int i = 0; i < 40; ++i) history.push([](Frame& frame) { frame.agents.resize(1000); });
+  const auto frame = std::make_shared<Frame>(Frame{.agents = std::vector<AgentState>(1000)});
+  for (int i = 0; i < 40; ++i) history.push(frame);
   EXPECT_NE(history.frame_at_age(9), nullptr);
   EXPECT_EQ(history.frame_at_age(10), nullptr);
 }

@@ -92,7 +92,7 @@ TEST(Resuming, WithinThirtySecondsGetsThePlayerBackWithNewKeysAndANewSecret) {
   rig.run(2);
   rig.cut(first);
   rig.run(29);
-  EXPECT_EQ(rig.game().replication().status().away, 1);
+  EXPECT_EQ(rig.replication().status().away, 1);
 
   const Peer& second = rig.connect({}, {}, first.session.resume_secret());
   rig.run(1);
@@ -142,7 +142,7 @@ TEST(Snapshots, ThatAreSpreadOverTicksAllGoOutAndCauseNoCorrection) {
   Rig rig(R"(world.size = [200, 200]
              kinds.walker.behaviors = [{ type = "wander" }]
              spawns = [{ kind = "walker", count = 200 }])");
-  rig.spreads_snapshots = true;
+  rig.snapshots_per_tick = 3;
   std::vector<Peer*> peers(9);
   for (Peer*& peer : peers) peer = &rig.connect({.input_rate = 60});
   rig.run(1);
@@ -160,6 +160,43 @@ TEST(Snapshots, ThatAreSpreadOverTicksAllGoOutAndCauseNoCorrection) {
     EXPECT_EQ(peers[i]->session.counters().corrections, 0);
     EXPECT_EQ(peers[i]->wrong_states, 0);
   }
+}
+
+TEST(Snapshots, WhenRoundsTakeLongerThanFramesEveryClientGetsTheSameLowerRate) {
+  Rig rig(R"(world.size = [200, 200]
+             kinds.walker.behaviors = [{ type = "wander" }]
+             spawns = [{ kind = "walker", count = 200 }])");
+  rig.snapshots_per_tick = 2;
+  std::vector<Peer*> peers(12);
+  for (Peer*& peer : peers) peer = &rig.connect({.input_rate = 20});
+  rig.run(2);
+  std::vector<SessionCounters> before;
+  for (Peer* peer : peers) before.push_back(peer->session.counters());
+  for (Peer* peer : peers) peer->sent_on_websocket = 0;
+  rig.run(5);
+  for (std::size_t i = 0; i < peers.size(); ++i) {
+    const SessionCounters& after = peers[i]->session.counters();
+    EXPECT_NEAR(static_cast<double>(after.snapshots - before[i].snapshots), 50, 1);
+    EXPECT_EQ(after.deferred + after.corrections + peers[i]->wrong_states, 0);
+    EXPECT_EQ(peers[i]->sent_on_websocket, 0) << "a slow server is no reason to copy inputs to the WebSocket";
+  }
+  EXPECT_NEAR(static_cast<double>(rig.replication().status().skipped_frames), 70, 2);
+}
+
+TEST(Inputs, ThatGoUnacknowledgedAreRepeatedOnlyForAQuarterOfASecond) {
+  Rig rig(kEmpty);
+  rig.connect({.input_rate = 20});
+  rig.run(2);
+  const auto largest_datagram = [&](double seconds) {
+    std::size_t largest = 0;
+    rig.run(seconds, [&] {
+      for (const Datagram& datagram : rig.client_datagrams) largest = std::max(largest, datagram.bytes.size());
+    });
+    return largest;
+  };
+  const std::size_t usual = largest_datagram(1);
+  rig.server().world_listens = false;
+  EXPECT_THAT(largest_datagram(4), testing::AllOf(testing::Gt(usual), testing::Lt(usual + 6 * sizeof(Vec2))));
 }
 
 /// The bytes of every snapshot that 12 clients are sent in a second. The crowd is large enough to be captured in three

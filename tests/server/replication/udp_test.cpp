@@ -96,7 +96,7 @@ TEST(Udp, TruncatedAlteredReplayedAndRandomDatagramsChangeNothingButACounter) {
     }
   });
   EXPECT_GT(forged, 500);
-  EXPECT_EQ(attacked.game().replication().status().refused_datagrams, forged);
+  EXPECT_EQ(attacked.replication().status().refused_datagrams, forged);
   EXPECT_EQ(attacked.world().hash(), calm.world().hash());
   EXPECT_TRUE(peer.session.uses_udp());
 }

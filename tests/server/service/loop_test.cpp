@@ -23,18 +23,6 @@ TEST(Pacer, KeepsBothRatesExactlyOverADay) {
   EXPECT_EQ(snapshots, 25 * 86'400);
 }
 
-TEST(Pacer, CountsTheTicksToTheNextSnapshot) {
-  for (const int snapshot_rate : {1, 20, 25, 59, 60}) {
-    Pacer pacer(60, snapshot_rate, {});
-    for (int tick = 0; tick < 120; ++tick, pacer.finish_tick({})) {
-      Pacer later = pacer;
-      std::size_t ticks = 0;
-      for (; ticks == 0 || !later.snapshot_is_due(); ++ticks) later.finish_tick({});
-      ASSERT_EQ(pacer.ticks_to_next_snapshot(), ticks) << snapshot_rate;
-    }
-  }
-}
-
 TEST(Pacer, CatchesUpAfterAShortStallAndDropsTimeAfterALongOne) {
   for (const auto& [stall, late_ticks] : {std::pair(105ms, 10), std::pair(60'000ms, 25)}) {
     Pacer pacer(100, 20, {});
@@ -44,18 +32,21 @@ TEST(Pacer, CatchesUpAfterAShortStallAndDropsTimeAfterALongOne) {
   }
 }
 
-TEST(Status, IsHealthyOnlyWhileTicksEnd) {
+TEST(Status, IsHealthyOnlyWhileTicksEndAndReplicationRuns) {
   Status status;
   EXPECT_EQ(status.health({}).status, 503);
-  status.record({.ended = Time(10s)});
+  status.record(Status::Tick{.ended = Time(10s)});
+  EXPECT_EQ(status.health(Time(11s)).status, 503);
+  status.record(Status::Clients{.updated = Time(13s)});
   EXPECT_EQ(status.health(Time(11s)).status, 200);
   EXPECT_EQ(status.health(Time(14s)).status, 503);
 }
 
 TEST(Status, ReportsPercentilesOfTheLastTenSeconds) {
   Status status;
-  status.record({.took = 5s, .late = true});
-  for (int ms = 1; ms <= 100; ++ms) status.record({.game = {.tick = 7}, .took = ms * 1ms, .ended = Time(ms * 100ms)});
+  status.record(GameStatus{.tick = 7});
+  status.record(Status::Tick{.took = 5s, .late = true});
+  for (int ms = 1; ms <= 100; ++ms) status.record(Status::Tick{.took = ms * 1ms, .ended = Time(ms * 100ms)});
   const std::string json = status.report().body;
   EXPECT_EQ(json_number(json, "tick"), 7);
   EXPECT_EQ(json_number(json, "late_ticks"), 1);

@@ -5,9 +5,7 @@
 
 #include "common/program/http_get.h"
 #include "server/service/http_routes.h"
-#include "server/service/load_shedder.h"
 #include "server/service/log.h"
-#include "server/service/pacer.h"
 #include "server/service/page.h"
 #include "tests/support/process.h"
 
@@ -17,59 +15,6 @@ namespace {
 using namespace std::chrono_literals;
 using testing::FieldsAre;
 using testing::HasSubstr;
-
-/// A server of 100 ticks a second, each with a snapshot, in virtual time.
-struct SimulatedServer {
-  void run(Duration span, Duration world, Duration snapshot) {
-    late = sent = 0;
-    for (const Time end = now + span; now < end;) {
-      const bool sends = load_shedder.decide_snapshot() == LoadShedder::Decision::kSend;
-      const LoadShedder::Cost cost{world, sends ? snapshot : 0ms};
-      now = std::max(now, pacer.due()) + cost.world + cost.snapshots;
-      load_shedder.record(cost, pacer.period(), now);
-      late += pacer.finish_tick(now) ? 1 : 0;
-      sent += sends ? 1 : 0;
-    }
-  }
-
-  LoadShedder load_shedder;
-  Pacer pacer{100, 100, {}};
-  Time now;
-  int late = 0;
-  int sent = 0;
-};
-
-TEST(LoadShedder, ShedsBeforeAnyTickIsLateHoldsSteadyAndRecovers) {
-  SimulatedServer server;
-  server.run(5s, 4ms, 4500us);
-  EXPECT_FALSE(server.load_shedder.is_overloaded());
-  server.run(5s, 4ms, 5500us);
-  EXPECT_TRUE(server.load_shedder.is_overloaded());
-  EXPECT_EQ(server.late, 0);
-  server.run(60s, 4ms, 5500us);
-  EXPECT_NEAR(server.sent, 3000, 1);
-  server.run(5s, 4ms, 1ms);
-  EXPECT_FALSE(server.load_shedder.is_overloaded());
-  EXPECT_EQ(server.load_shedder.stride(), 1);
-}
-
-TEST(LoadShedder, ShedsAtMostThreeSnapshotsInFourAndNoneThatCostLittle) {
-  for (const auto& [snapshot, stride] : {std::pair(Duration(50ms), 4), std::pair(Duration(100us), 1)}) {
-    SimulatedServer server;
-    server.run(10s, 12ms, snapshot);
-    EXPECT_TRUE(server.load_shedder.is_overloaded());
-    EXPECT_EQ(server.load_shedder.stride(), stride);
-  }
-}
-
-TEST(LoadShedder, TakesAStallForNoOverload) {
-  SimulatedServer server;
-  for (int i = 0; i < 3; ++i) {
-    server.run(1s, 1ms, 1ms);
-    server.run(1s, 5s, 1ms);
-    EXPECT_FALSE(server.load_shedder.is_overloaded());
-  }
-}
 
 TEST(Log, AnyTextBecomesOneShortLineOfValidUtf8) {
   EXPECT_EQ(as_one_line("Zoë 狼 🐺"), "Zoë 狼 🐺");
@@ -89,27 +34,18 @@ TEST(Page, ServesItsOwnFilesUnderAStrictPolicyAndNothingElse) {
   EXPECT_THAT(serve_page({}, "/").value().body, HasSubstr("To get the page"));
 }
 
-/// Answers commands only when `poll` is called.
-class SlowGame final : public GameSource {
- public:
-  ReplicationServer& replication() override { throw std::logic_error("it has no clients"); }
-  void submit(v1::Command command, Answer answer) override { waiting.emplace_back(command.id(), std::move(answer)); }
-  void poll(Time /*now*/) override {
-    for (const auto& [id, answer] : std::exchange(waiting, {})) {
-      v1::Reply reply;
-      reply.set_id(id);
-      if (id % 2 == 0) reply.set_error("even");
-      answer(reply);
-    }
+/// Refuses the commands with even ids.
+TickOutput answer_all(const TickInput& input) {
+  TickOutput output;
+  for (const TickInput::Request& request : input.requests) {
+    const auto& asked = std::get<TickInput::Command>(request);
+    const auto reply = std::make_shared<v1::Reply>();
+    reply->set_id(asked.command->id());
+    if (reply->id() % 2 == 0) reply->set_error("even");
+    output.notices.emplace_back(TickOutput::Reply{asked.from, reply});
   }
-  void advance(Time /*now*/, const std::function<bool()>& /*has_time*/) override {}
-  void publish(Time /*due*/) override {}
-  void send_snapshots(const SendBudget& /*budget*/) override {}
-  [[nodiscard]] GameStatus status() const override { return {}; }
-  std::vector<GameLogLine> take_log_lines() override { return {}; }
-
-  std::vector<std::pair<std::uint32_t, Answer>> waiting;
-};
+  return output;
+}
 
 class HttpCommands : public testing::Test {
  protected:
@@ -124,12 +60,13 @@ class HttpCommands : public testing::Test {
   }
   bool exchange_until(const std::function<bool()>& holds) {
     return eventually([&] {
-      commands.exchange(game, *server);
+      commands.add_commands(waiting);
+      commands.send_responses(*server);
       return holds();
     });
   }
 
-  SlowGame game;
+  TickInput waiting;
   Status status;
   NetCounters counters;
   HttpCommandQueue commands;
@@ -140,11 +77,11 @@ class HttpCommands : public testing::Test {
 TEST_F(HttpCommands, WaitInABoundedQueueAndEachGetsItsOwnReply) {
   std::vector<std::future<HttpReply>> replies;
   for (std::size_t id = 1; id <= HttpCommandQueue::kMaxCommands; ++id) replies.push_back(post(id));
-  ASSERT_TRUE(exchange_until([&] { return game.waiting.size() == replies.size(); }));
+  ASSERT_TRUE(exchange_until([&] { return waiting.requests.size() == replies.size(); }));
   EXPECT_THAT(post(99).get(), FieldsAre(429, HasSubstr("limit of 64 commands")));
   EXPECT_EQ(http_get("127.0.0.1", server->port(), "/v1/status", 60s).status, 200);
 
-  game.poll({});
+  commands.take_replies(answer_all(waiting));
   for (std::size_t id = 1; id <= replies.size(); ++id) {
     ASSERT_TRUE(exchange_until([&] { return replies[id - 1].wait_for(0s) == std::future_status::ready; }));
     const HttpReply reply = replies[id - 1].get();
@@ -155,7 +92,7 @@ TEST_F(HttpCommands, WaitInABoundedQueueAndEachGetsItsOwnReply) {
 
 TEST_F(HttpCommands, OneThatIsStillWaitingIsToldOfAShutdown) {
   std::future<HttpReply> reply = post(1);
-  ASSERT_TRUE(exchange_until([&] { return !game.waiting.empty(); }));
+  ASSERT_TRUE(exchange_until([&] { return !waiting.requests.empty(); }));
   server.reset();
   EXPECT_THAT(reply.get(), FieldsAre(503, HasSubstr("shutting down")));
 }

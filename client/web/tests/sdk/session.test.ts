@@ -212,3 +212,18 @@ test("an address may be given as people write one", () => {
   assert.equal(playUrl(new URL("https://example.test/game/")), "wss://example.test/game/v1/play");
   for (const address of ["", "ftp://a", "a:port"]) assert.throws(() => playUrl(address), /is not a server's address/);
 });
+
+test("changes to the obstacles edit the list in place, and a wrong index is an error", () => {
+  const rig = new Rig();
+  const circle = (radius: number) => ({ shape: { case: "circle" as const, value: { radius } } });
+  rig.tell({ case: "obstacles", value: { obstacles: [1, 2, 3, 4].map(circle) } });
+  const added = [0, 3].map((index) => ({ index, obstacle: circle(10 + index) }));
+  rig.tell({ case: "obstacleChanges", value: { removed: [1, 3], added } });
+  assert.deepEqual(
+    rig.world.arena.obstacles.map(({ radius }) => radius),
+    [10, 1, 3, 13],
+  );
+  assert.throws(() => {
+    rig.tell({ case: "obstacleChanges", value: { removed: [4] } });
+  }, ProtocolError);
+});

@@ -46,32 +46,36 @@ void take_route(const AStar& search, Navigator& navigator) {
 
 }  // namespace
 
-void Planner::build_grids(const Arena& arena, std::span<const Kind> kinds) {
+std::vector<float> Planner::radii_of(const Arena& arena, const Box& shapes, std::span<const Kind> kinds) {
   std::vector<float> radii;
-  std::vector<std::uint32_t> grid_of_kind(kinds.size());
   std::size_t nodes = 0;
-  for (std::size_t id = 0; id < kinds.size(); ++id) {
-    if (!kinds[id].navigates()) continue;
-    const float radius = kinds[id].limits.radius;
-    grid_of_kind[id] = static_cast<std::uint32_t>(std::ranges::find(radii, radius) - radii.begin());
-    if (grid_of_kind[id] < radii.size()) continue;
+  for (const Kind& kind : kinds) {
+    const float radius = kind.limits.radius;
+    if (!kind.navigates() || std::ranges::find(radii, radius) != radii.end()) continue;
     radii.push_back(radius);
-    const NavGrid::Layout layout = NavGrid::Layout::fitting(arena, shapes_, radius);
+    const NavGrid::Layout layout = NavGrid::Layout::fitting(arena, shapes, radius);
     nodes += static_cast<std::size_t>(layout.width) * layout.height;
     if (nodes > kMaxNodesInAll) {
-      throw DefinitionError(key_in(key_in("kinds", kinds[id].definition.name), "radius"),
+      throw DefinitionError(key_in(key_in("kinds", kind.definition.name), "radius"),
                             "needs a navigation grid of its own, past the limit of 512 million nodes in all; give "
                             "navigating kinds fewer different radii");
     }
   }
+  return radii;
+}
 
-  std::vector<NavGrid> old = std::move(grids_);
+void Planner::build_grids(const Arena& arena, std::span<const Kind> kinds, std::vector<NavGrid> ready) {
+  const std::vector<float> radii = radii_of(arena, shapes_, kinds);
+  std::ranges::move(grids_, std::back_inserter(ready));
   *this = Planner(shapes_);
-  grid_of_kind_ = std::move(grid_of_kind);
+  for (const Kind& kind : kinds) {
+    const auto grid = std::ranges::find(radii, kind.limits.radius) - radii.begin();
+    grid_of_kind_.push_back(kind.navigates() ? static_cast<std::uint32_t>(grid) : 0);
+  }
   for (const float radius : radii) {
-    const auto kept = std::ranges::find(old, radius, &NavGrid::radius);
-    grids_.push_back(kept != old.end() ? std::move(*kept)
-                                       : NavGrid(arena, NavGrid::Layout::fitting(arena, shapes_, radius), radius));
+    const auto kept = std::ranges::find(ready, radius, &NavGrid::radius);
+    grids_.push_back(kept != ready.end() ? std::move(*kept)
+                                         : NavGrid(arena, NavGrid::Layout::fitting(arena, shapes_, radius), radius));
   }
 }
 

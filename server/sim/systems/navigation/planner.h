@@ -28,15 +28,18 @@ class Planner {
   /// `shapes` bounds the obstacles, including doors that are open.
   explicit Planner(const Box& shapes = {}) : shapes_(shapes) {}
 
-  /// Makes a grid for each radius that navigates, and drops every plan. If the grids would be too large, it throws
-  /// DefinitionError and changes nothing.
-  void build_grids(const Arena& arena, std::span<const Kind> kinds);
+  /// The different radii of the kinds that navigate. Throws DefinitionError if their grids would be too large.
+  static std::vector<float> radii_of(const Arena& arena, const Box& shapes, std::span<const Kind> kinds);
+  /// Makes a grid for each of those radii, unless `ready` has one, and drops every plan. If it throws, it has changed
+  /// nothing.
+  void build_grids(const Arena& arena, std::span<const Kind> kinds, std::vector<NavGrid> ready = {});
   /// Updates the grids after a change to the obstacles within `area`, and makes every agent find its way afresh.
   void on_obstacles_changed(const Arena& arena, const Box& area, SlotColumn<Navigator>& navigators);
 
   /// The system: answers the agents' requests, and goes on with the searches under way.
   void update(const WorldView& world, SlotColumn<Navigator>& navigators, SlotColumn<CrowdMemory>& crowd_memories);
 
+  [[nodiscard]] const Box& shapes() const { return shapes_; }
   [[nodiscard]] const NavGrid& grid_of(KindId kind) const { return grids_[grid_of_kind_[kind]]; }
   /// Null until the field has been solved once.
   [[nodiscard]] const FlowField* field(std::uint32_t id) const {

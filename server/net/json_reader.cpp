@@ -1,6 +1,5 @@
-#include "server/net/json_form.h"
+#include "server/net/json_reader.h"
 
-#include <google/protobuf/stubs/common.h>
 #include <google/protobuf/util/json_util.h>
 
 #include <boost/json/monotonic_resource.hpp>
@@ -45,17 +44,6 @@ std::optional<std::string> read_json(std::string_view text, google::protobuf::Me
   std::string_view why(status.message().data(), status.message().size());
   if (why.starts_with(": ")) why.remove_prefix(2);
   return printable(why);
-}
-
-std::string write_json(const google::protobuf::Message& message, Zeros zeros) {
-  google::protobuf::util::JsonPrintOptions options;
-#if GOOGLE_PROTOBUF_VERSION >= 5026000
-  options.always_print_fields_with_no_presence = zeros == Zeros::kWritten;
-#else
-  options.always_print_primitive_fields = zeros == Zeros::kWritten;
-#endif
-  std::string text;
-  return google::protobuf::util::MessageToJsonString(message, &text, options).ok() ? text : "{}";
 }
 
 }  // namespace drover

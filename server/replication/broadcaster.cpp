@@ -1,0 +1,142 @@
+#include "server/replication/broadcaster.h"
+
+namespace drover {
+namespace {
+
+void add_name(std::uint32_t player, const std::string& name, v1::Roster& roster) {
+  v1::PlayerName& entry = *roster.add_joined();
+  entry.set_id(player);
+  entry.set_name(name);
+}
+
+}  // namespace
+
+void Broadcaster::on_welcomed(const Connection& client) {
+  v1::ServerMessage message;
+  if (pace_) {
+    *message.mutable_pace() = *pace_;
+    send(client.id, message.SerializeAsString());
+  }
+  if (!client.terms.names) return;
+  v1::Roster& roster = *message.mutable_roster();
+  table_.for_each([&](const Connection& other) {
+    if (other.stage == Connection::Stage::kAdmitted && other.player != 0) add_name(other.player, other.name, roster);
+  });
+  send(client.id, message.SerializeAsString());
+}
+
+void Broadcaster::send_to_all(const v1::ServerMessage& message) {
+  const std::string bytes = message.SerializeAsString();
+  table_.for_each([&](const Connection& client) {
+    if (client.stage == Connection::Stage::kAdmitted) send(client.id, bytes);
+  });
+}
+
+void Broadcaster::send_message(std::uint32_t player, const v1::Event& event) {
+  v1::ServerMessage message;
+  *message.mutable_event() = event;
+  if (player == 0) return send_to_all(message);
+  if (const Connection* client = table_.find_by_player(player)) send(client->id, message.SerializeAsString());
+}
+
+void Broadcaster::send_contact(const v1::Event& event, Time now) {
+  Connection* client = table_.find_by_player(event.contact().player_id());
+  // A subscriber gets the contact among all the other events.
+  if (client == nullptr || !client->session || subscribers_.contains(client->id)) return;
+  client->session->send_contact(event, now, out_.to_sockets);
+  if (client->session->holds_contact()) holding_contacts_.insert(client->id);
+}
+
+void Broadcaster::send_pace(const v1::Pace& pace) {
+  const bool is_normal = !pace.paused() && pace.time_scale() == 1 && pace.recording_seconds() == 0;
+  pace_ = is_normal ? std::nullopt : std::optional(pace);
+  v1::ServerMessage message;
+  *message.mutable_pace() = pace;
+  send_to_all(message);
+}
+
+void Broadcaster::send_obstacles(std::optional<v1::ObstacleChanges> changes,
+                                 const std::shared_ptr<const LargeMessage>& all) {
+  if (changes && changes->removed().empty() && changes->added().empty()) return;
+  v1::ServerMessage message;
+  if (changes) *message.mutable_obstacle_changes() = std::move(*changes);
+  const std::string bytes = message.SerializeAsString();
+  table_.for_each([&](const Connection& client) {
+    if (client.stage != Connection::Stage::kAdmitted) return;
+    if (client.terms.obstacle_changes && message.has_obstacle_changes()) return send(client.id, bytes);
+    // A list that later changes refer to must not be skipped.
+    using enum SocketMessage::Delivery;
+    out_.to_sockets.messages.push_back({client.id, client.terms.obstacle_changes ? kReliable : kLatest, {}, all});
+  });
+}
+
+void Broadcaster::send_reply(ConnectionId admin, const std::shared_ptr<const v1::Reply>& reply) {
+  if (table_.find(admin) == nullptr) return;
+  if (const std::size_t bytes = reply->ByteSizeLong(); bytes > kSmallMessageBytes)
+    return out_.to_sockets.messages.push_back({.connection = admin, .large = large_reply(reply, bytes)});
+  v1::ServerMessage message;
+  *message.mutable_reply() = *reply;
+  send(admin, message.SerializeAsString());
+}
+
+void Broadcaster::subscribe(ConnectionId admin, bool to_events) {
+  if (!to_events) {
+    subscribers_.erase(admin);
+  } else if (table_.find(admin) != nullptr) {
+    subscribers_.insert(admin);
+  } else {
+    out_.to_world.emplace_back(TickInput::AdminGone{admin});  // the first AdminGone overtook the command
+  }
+}
+
+void Broadcaster::send_to_subscribers(const v1::Event& event, Time now) {
+  for (const ConnectionId id : subscribers_) {
+    Connection* admin = table_.find(id);
+    if (Session* session = admin != nullptr ? admin->admitted_session() : nullptr)
+      session->send_subscribed_event(event, now, out_.to_sockets);
+  }
+}
+
+void Broadcaster::count_skipped_events(std::uint32_t count) {
+  for (const ConnectionId id : subscribers_) {
+    Connection* admin = table_.find(id);
+    if (admin != nullptr && admin->session) admin->session->count_skipped_events(count);
+  }
+}
+
+void Broadcaster::flush(Time now) {
+  send_roster_changes();
+  std::erase_if(subscribers_, [this](ConnectionId id) { return table_.find(id) == nullptr; });
+  for (const ConnectionId id : std::exchange(holding_contacts_, {})) {
+    Connection* client = table_.find(id);
+    Session* session = client != nullptr ? client->admitted_session() : nullptr;
+    if (session == nullptr) continue;
+    session->send_held_contact(now, out_.to_sockets);
+    if (session->holds_contact()) holding_contacts_.insert(id);
+  }
+}
+
+void Broadcaster::send_roster_changes() {
+  v1::Roster roster;
+  for (const SessionTable::RosterChange& change : table_.take_roster_changes()) {
+    if (!change.name) {
+      roster.add_left(change.player);
+      continue;
+    }
+    // A client applies `joined` before `left`, and this player may be among those who have left.
+    if (!roster.left().empty()) send_to_those_with_names(std::exchange(roster, {}));
+    add_name(change.player, *change.name, roster);
+  }
+  if (!roster.joined().empty() || !roster.left().empty()) send_to_those_with_names(roster);
+}
+
+void Broadcaster::send_to_those_with_names(const v1::Roster& roster) {
+  v1::ServerMessage message;
+  *message.mutable_roster() = roster;
+  const std::string bytes = message.SerializeAsString();
+  table_.for_each([&](const Connection& client) {
+    if (client.stage == Connection::Stage::kAdmitted && client.terms.names) send(client.id, bytes);
+  });
+}
+
+}  // namespace drover

@@ -1,0 +1,44 @@
+// Sends clients all that is not a snapshot: events, replies, the roster, and changes to the world.
+#pragma once
+
+#include "server/replication/session_table.h"
+#include "server/tick/tick_output.h"
+
+namespace drover {
+
+class Broadcaster {
+ public:
+  Broadcaster(SessionTable& table, Outboxes& out) : table_(table), out_(out) {}
+
+  /// Tells a client that has just been welcomed what its Welcome does not say.
+  void on_welcomed(const Connection& client);
+
+  void send_to_all(const v1::ServerMessage& message);
+  /// Sends a message to one player, or with 0 to everyone.
+  void send_message(std::uint32_t player, const v1::Event& event);
+  void send_contact(const v1::Event& event, Time now);
+  void send_pace(const v1::Pace& pace);
+  /// Sends `changes` to the clients that understand them, and the whole list to the others.
+  void send_obstacles(std::optional<v1::ObstacleChanges> changes, const std::shared_ptr<const LargeMessage>& all);
+  void send_reply(ConnectionId admin, const std::shared_ptr<const v1::Reply>& reply);
+
+  void subscribe(ConnectionId admin, bool to_events);
+  void send_to_subscribers(const v1::Event& event, Time now);
+  void count_skipped_events(std::uint32_t count);
+
+  /// Sends the roster's changes, and the contacts that were held back.
+  void flush(Time now);
+
+ private:
+  void send_roster_changes();
+  void send_to_those_with_names(const v1::Roster& roster);
+  void send(ConnectionId to, std::string bytes) { out_.to_sockets.messages.push_back({to, {}, std::move(bytes)}); }
+
+  SessionTable& table_;
+  Outboxes& out_;
+  std::optional<v1::Pace> pace_;  ///< Empty for a live game that runs at normal speed.
+  std::set<ConnectionId> subscribers_;
+  std::set<ConnectionId> holding_contacts_;
+};
+
+}  // namespace drover

@@ -1,0 +1,120 @@
+// Every connection that replication knows, how far each has got, and how a connection ends.
+#pragma once
+
+#include <map>
+
+#include "server/replication/admission.h"
+#include "server/replication/resume_claims.h"
+#include "server/replication/session.h"
+
+namespace drover {
+
+struct Connection {
+  enum class Stage : std::uint8_t {
+    kOpened,    ///< Awaits its Hello.
+    kQueued,    ///< Waits for the server to have room.
+    kJoining,   ///< Awaits a player from the world. Each new world sends players back to this stage.
+    kAdmitted,  ///< Has been welcomed to the current world.
+    kClosed,    ///< Is about to be forgotten.
+  };
+
+  ConnectionId id = 0;
+  std::string peer;
+  TokenBucket message_rate;
+  Stage stage = Stage::kOpened;
+  bool counted_on_udp = false;
+
+  SessionTerms terms;
+  std::string name;
+  std::string subject;
+  std::string resume_secret;       ///< Of the claim that it holds.
+  std::uint32_t player = 0;        ///< While joining, the player that it is resuming, if any.
+  std::optional<Session> session;  ///< From its first Welcome until it closes.
+
+  /// Messages that came while it was queued or joining. They are handled after its Welcome.
+  std::vector<std::pair<v1::ClientMessage, Time>> early_messages;
+  std::size_t early_bytes = 0;
+
+  /// Null unless it is admitted.
+  [[nodiscard]] Session* admitted_session() { return stage == Stage::kAdmitted && session ? &*session : nullptr; }
+};
+
+class SessionTable {
+ public:
+  /// The clients that are joining or admitted, unless said otherwise.
+  struct Counts {
+    std::size_t queued = 0;
+    std::size_t players = 0;
+    std::size_t spectators = 0;
+    std::size_t on_udp = 0;
+    std::size_t on_json = 0;
+    std::size_t queued_on_json = 0;
+  };
+
+  /// A player whose client has been admitted or has gone.
+  struct RosterChange {
+    std::uint32_t player = 0;
+    std::optional<std::string> name;  ///< Empty if the client has gone.
+  };
+
+  enum class PlayerOnClose : std::uint8_t { kRemove, kKeepForResume };
+
+  SessionTable(const ReplicationSettings& settings, Outboxes& out) : settings_(settings), out_(out) {}
+
+  void open(const SocketEvent& opened);
+  void set_stage(Connection& client, Connection::Stage stage);
+  /// Gives the client a session if it has none, and makes it the client of its player and its subject.
+  Session& admit(Connection& client, std::uint32_t player, Time now);
+  /// Call after anything that may have moved the client to or from UDP.
+  void count_transport(Connection& client);
+  /// Forgets every player and claim, since a new world has begun.
+  void forget_players();
+
+  /// Says goodbye, and closes the connection.
+  void dismiss(Connection& client, const Refusal& why, Time now);
+  void close(Connection& client, PlayerOnClose on_close, const std::string& why, Time now);
+  /// Tells the world that these players have left.
+  void remove_players(std::span<const std::uint32_t> players);
+  /// Dismisses those who have not said Hello in time, and removes the players whose claims have expired.
+  void expire(Time now);
+  /// Frees the connections that have closed. Pointers to them are valid until then.
+  void sweep();
+
+  // These return null if there is no such connection, or it has closed.
+  [[nodiscard]] Connection* find(ConnectionId id);
+  [[nodiscard]] Connection* find_by_player(std::uint32_t player) const;
+  [[nodiscard]] Connection* find_by_subject(const std::string& subject) const;
+  [[nodiscard]] Connection* find_by_udp_channel(std::uint32_t id) const;
+
+  /// Visits the connections that have not closed, oldest first. `visit` may close any of them.
+  template <typename Visit>
+  void for_each(const Visit& visit) {
+    for (auto& entry : connections_) {
+      if (entry.second.stage != Connection::Stage::kClosed) visit(entry.second);
+    }
+  }
+
+  [[nodiscard]] ResumeClaims& claims() { return claims_; }
+  [[nodiscard]] const ResumeClaims& claims() const { return claims_; }
+  [[nodiscard]] const Counts& counts() const { return counts_; }
+  [[nodiscard]] const auto& goodbyes() const { return goodbyes_; }
+  std::vector<RosterChange> take_roster_changes() { return std::exchange(roster_changes_, {}); }
+
+ private:
+  void count(const Connection& client, int change);
+
+  const ReplicationSettings& settings_;
+  Outboxes& out_;
+  std::map<ConnectionId, Connection> connections_;
+  std::multimap<Time, ConnectionId> hello_deadlines_;
+  std::vector<ConnectionId> closed_;
+  std::unordered_map<std::uint32_t, Connection*> by_player_;
+  std::unordered_map<std::string, Connection*> by_subject_;
+  std::unordered_map<std::uint32_t, Connection*> by_udp_channel_;
+  ResumeClaims claims_;
+  Counts counts_;
+  std::array<std::uint64_t, v1::GoodbyeReason_ARRAYSIZE> goodbyes_{};  ///< By reason, since the server started.
+  std::vector<RosterChange> roster_changes_;
+};
+
+}  // namespace drover

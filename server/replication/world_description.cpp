@@ -1,0 +1,38 @@
+#include "server/replication/world_description.h"
+
+#include "common/wire/messages.h"
+#include "common/wire/obstacle_changes.h"
+
+namespace drover {
+
+WorldDescription::WorldDescription(const std::shared_ptr<const WorldInfo>& world, std::uint32_t epoch) {
+  to_wire_without_scenery(*world, common_fields_);
+  common_fields_.set_epoch(epoch);
+  if (world->arena.tiles() != nullptr)
+    scenery_.tiles =
+        share_arena_field([world](v1::Arena& out) { to_wire(*world->arena.tiles(), *out.mutable_tiles()); });
+  share_obstacles(world->arena.obstacles(), world);
+}
+
+void WorldDescription::set_kinds(const v1::Kinds& kinds) {
+  *common_fields_.mutable_kinds() = kinds.kinds();
+  common_fields_.set_view_radius(kinds.view_radius());
+}
+
+std::optional<v1::ObstacleChanges> WorldDescription::set_obstacles(std::vector<Obstacle> obstacles) {
+  constexpr std::size_t kMaxChangedPoints = 1000;  // about as many as make a small message
+  std::optional<v1::ObstacleChanges> changes = changes_between(obstacles_, obstacles, kMaxChangedPoints);
+  if (changes && changes->ByteSizeLong() > kSmallMessageBytes) changes.reset();
+  const auto owner = std::make_shared<std::vector<Obstacle>>(std::move(obstacles));
+  share_obstacles(*owner, owner);
+  return changes;
+}
+
+void WorldDescription::share_obstacles(std::span<const Obstacle> obstacles, const std::shared_ptr<const void>& owner) {
+  obstacles_ = obstacles;
+  const auto fill = [obstacles, owner](auto& out) { to_wire(obstacles, *out.mutable_obstacles()); };
+  scenery_.obstacles = share_arena_field(fill);
+  all_obstacles_ = large_obstacles(fill);
+}
+
+}  // namespace drover

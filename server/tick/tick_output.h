@@ -1,0 +1,91 @@
+// All that a world has for its clients. It is a plain value, with no pointer into the world, and whatever it shares is
+// immutable.
+#pragma once
+
+#include "common/wire/frame.h"
+#include "common/wire/world_info.h"
+#include "drover/v1/event.pb.h"
+#include "drover/v1/reply.pb.h"
+#include "drover/v1/world.pb.h"
+#include "server/tick/tick_input.h"
+
+namespace drover {
+
+struct TickOutput {
+  /// A world has begun, and has no players. A live world waits for an input of this epoch before its first tick, so
+  /// that the last world's players can join it first.
+  struct NewWorld {
+    std::uint32_t epoch = 0;  ///< Never 0.
+    std::shared_ptr<const WorldInfo> world;
+    bool has_players = true;  ///< False for a replay, where everyone is a spectator.
+  };
+
+  struct Joined {
+    ConnectionId client = 0;
+    std::uint32_t player = 0;  ///< 0 if the join is refused.
+    Vec2 position;
+    bool resumed = false;
+    std::string refusal;
+  };
+
+  /// The game or an admin has removed a player whose client had not left.
+  struct Removed {
+    std::uint32_t player = 0;
+    std::string reason;
+  };
+
+  /// An event with a contact, for the player that it names.
+  struct Contact {
+    v1::Event event;
+  };
+
+  /// An event with a text, for one player, or with 0 for everyone.
+  struct Message {
+    std::uint32_t player = 0;
+    v1::Event event;
+  };
+
+  /// From here on, the admin is or is not to be sent each `Event`.
+  struct Subscribed {
+    ConnectionId admin = 0;
+    bool to_events = false;
+  };
+
+  /// Any event. These are made only while an admin has subscribed.
+  struct Event {
+    v1::Event event;
+  };
+
+  struct Reply {
+    Requester to;
+    std::shared_ptr<const v1::Reply> reply;
+  };
+
+  struct PaceChanged {
+    v1::Pace pace;
+  };
+
+  /// Kinds may change and be added, and each keeps its index.
+  struct KindsChanged {
+    std::vector<KindInfo> kinds;
+    float view_radius = 0;
+  };
+
+  struct ObstaclesChanged {
+    std::vector<Obstacle> obstacles;  ///< All of them, as they now are.
+  };
+
+  using Notice = std::variant<NewWorld, Joined, Removed, Contact, Message, Subscribed, Event, Reply, PaceChanged,
+                              KindsChanged, ObstaclesChanged>;
+
+  /// An output has at most this many of `Event`, which is all that an admin may be sent in a second.
+  static constexpr std::uint32_t kMaxEvents = 5000;
+
+  std::vector<Notice> notices;         ///< In the order in which they happened. None may be lost.
+  std::uint32_t skipped_events = 0;    ///< Those beyond `kMaxEvents`.
+  std::shared_ptr<const Frame> frame;  ///< If not null, the world after all the notices. It may be skipped.
+
+  [[nodiscard]] bool empty() const { return notices.empty() && !frame; }
+};
+
+}  // namespace drover
