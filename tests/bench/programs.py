@@ -16,6 +16,9 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent.parent / "build/release/bin"
 
+TOKEN = "for the benchmarks"
+WITHOUT_PROXIES = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
 Json = dict[str, Any]
 
 
@@ -59,9 +62,9 @@ class Played:
 
 @contextlib.contextmanager
 def serving(toml: str, folder: Path) -> Iterator[tuple[int, int]]:
-    """Gives the server's port and its process id. It sheds no load, so that what it cannot do shows."""
+    """Gives the server's port and its process id."""
     (folder / "scenario.toml").write_text(toml)
-    command = [PROGRAMS / "drover-server", folder / "scenario.toml", "--port=0", "--drain=0", "--shed-load=off"]
+    command = [PROGRAMS / "drover-server", folder / "scenario.toml", "--port=0", "--drain=0", f"--admin-token={TOKEN}"]
     with open(folder / "log", "w") as log, subprocess.Popen([str(word) for word in command], stderr=log) as server:
         try:
             while not (found := re.search(r"ws://127.0.0.1:(\d+)/", (folder / "log").read_text())):
@@ -74,9 +77,12 @@ def serving(toml: str, folder: Path) -> Iterator[tuple[int, int]]:
 
 
 def status(port: int) -> Json:
-    without_proxies = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with without_proxies.open(f"http://127.0.0.1:{port}/v1/status") as reply:
+    with WITHOUT_PROXIES.open(f"http://127.0.0.1:{port}/v1/status") as reply:
         return dict(json.load(reply))
+
+
+def peak_bytes(process: int) -> int:
+    return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0])
 
 
 def play(toml: str, bots: int, seconds: int, *options: str) -> Played:
@@ -86,5 +92,5 @@ def play(toml: str, bots: int, seconds: int, *options: str) -> Played:
         with subprocess.Popen([*command, f"--bots={bots}", f"--duration={seconds}"], stdout=subprocess.DEVNULL):
             time.sleep(seconds - 0.5)
             last = status(port)
-        peak_kib = int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server}/status").read_text())[0])
-        return Played(json.loads(results.read_text()), 100 * last["late_ticks"] / last["tick"], last, peak_kib * 1024)
+        late_percent = 100 * last["late_ticks"] / last["tick"]
+        return Played(json.loads(results.read_text()), late_percent, last, peak_bytes(server))

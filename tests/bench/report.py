@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from programs import PROGRAMS, Json, Played, benchmarks, output, peer, play, simulate, workload
+from stalls import all_stalls
 
 PERIOD_MS = 1000 / 60
 
@@ -59,8 +60,9 @@ def crowd() -> Iterator[Row]:
 def stream() -> Iterator[Row]:
     played = play(workload("stream", 10_000), 100, 30, "--latency=50", "--loss=2")
     yield Row("100 bots, 50 ms each way, 2% loss: bits an update", played.bots["bits_per_agent_update"], most=16)
-    ours = ns(benchmarks("interest_and_encoding/")[0], "per_update")
+    ours, *short = (ns(case, "per_update") for case in benchmarks("interest_and_encoding/"))
     yield Row("interest and encoding: ns an update", ours)
+    yield Row("the dearest of four short budgets: times the cost", max(short) / ours, most=1)
     yield Row("all the server's work for clients but sockets: ns", ns(benchmarks("serving/")[0], "per_update"))
     if colyseus := peer("stream_colyseus.js"):
         theirs = colyseus["cpu_ns_per_update"]
@@ -81,6 +83,12 @@ def load(agents: int = 50_000, bots: int = 1000) -> Iterator[Row]:
     yield from pace(played)
     yield Row("99th percentile of input latency, in ms", played.bots["input_latency_ms"]["p99"], most=100)
     yield Row("server's peak memory, in MB", played.peak_bytes / 1e6, most=500)
+
+
+def stalls() -> Iterator[Row]:
+    for stall in all_stalls():
+        note = f"{stall.seconds:.2f} s; {stall.websocket_bytes / 1e3:,.1f} kB sent; {stall.peak_bytes / 1e6:.0f} MB"
+        yield Row(f"{stall.what}: gap, in ms", stall.gap_ms, most=100, note=note)
 
 
 def plain() -> Iterator[Row]:
@@ -123,7 +131,7 @@ def viewer() -> Iterator[Row]:
 
 
 Workload = Callable[[], Iterator[Row]]
-WORKLOADS: list[Workload] = [flock, crowd, stream, load, plain, horde, piles, maze, repulsion, viewer]
+WORKLOADS: list[Workload] = [flock, crowd, stream, load, stalls, plain, horde, piles, maze, repulsion, viewer]
 
 
 def hardware() -> str:
