@@ -1,6 +1,6 @@
 #include "common/wire/obstacle_changes.h"
 
-#include <bit>
+#include <algorithm>
 #include <unordered_map>
 
 #include "common/wire/messages.h"
@@ -8,24 +8,23 @@
 namespace drover {
 namespace {
 
-/// The points that say where the obstacle is at any time.
-std::span<const Vec2> fixed_points(const Obstacle& obstacle) {
-  return obstacle.moves() ? obstacle.track.path.points() : std::span<const Vec2>(obstacle.points);
-}
-
+/// A moving circle is known by its track, and not by where it is now.
 struct SameObstacle {
   bool operator()(const Obstacle* a, const Obstacle* b) const {
-    return a->shape == b->shape && a->radius == b->radius && a->moves() == b->moves() &&
-           a->track.speed == b->track.speed && a->track.start == b->track.start &&
-           a->track.path.loops() == b->track.path.loops() && std::ranges::equal(fixed_points(*a), fixed_points(*b));
+    if (a->shape != b->shape || a->radius != b->radius || a->moves() != b->moves()) return false;
+    if (!a->moves()) return a->points == b->points;
+    return a->track.speed == b->track.speed && a->track.start == b->track.start &&
+           a->track.path.is_same_as(b->track.path);
   }
 };
 
 struct HashOfObstacle {
   std::size_t operator()(const Obstacle* obstacle) const {
-    std::size_t hash = 0;
-    for (const Vec2 point : fixed_points(*obstacle))
+    std::size_t hash = std::hash<float>()(obstacle->track.start);
+    const auto add = [&](Vec2 point) {
       hash = (hash * 31 + std::hash<float>()(point.x)) * 31 + std::hash<float>()(point.y);
+    };
+    std::ranges::for_each(obstacle->moves() ? obstacle->track.path.points() : obstacle->points, add);
     return hash;
   }
 };
@@ -58,7 +57,7 @@ std::optional<v1::ObstacleChanges> changes_between(std::span<const Obstacle> bef
       ++next_old;
       continue;
     }
-    points += fixed_points(after[i]).size();
+    points += after[i].points.size() + after[i].track.path.segments().size();
     if (points > max_points) return std::nullopt;
     v1::ObstacleChanges::Added& added = *changes.add_added();
     added.set_index(i);

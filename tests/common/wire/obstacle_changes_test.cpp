@@ -40,12 +40,14 @@ TEST(ObstacleChanges, NameOnlyWhatDiffersAndGiveUpPastTheirLimit) {
   EXPECT_FALSE(changes_between(before, after, 0));
 }
 
-TEST(ObstacleChanges, LeaveOutACircleThatHasOnlyMovedAlongItsTrack) {
+TEST(ObstacleChanges, LeaveOutACircleThatHasMovedAlongItsTrackButNotOneWithANewTrack) {
   std::vector<Obstacle> before = circles({1});
   before[0].track = {Path(std::vector<Vec2>{{0, 0}, {9, 0}}, false), 2};
   std::vector<Obstacle> after = before;
   after[0].points[0] = {4, 0};
   EXPECT_EQ(changes_between(before, after, 9).value().ByteSizeLong(), 0);
+  after[0].track.path = Path(std::vector<Vec2>{{0, 0}, {9, 1}}, false);
+  EXPECT_EQ(changes_between(before, after, 9).value().added_size(), 1);
 }
 
 TEST(ObstacleChanges, WithAnIndexOutOfRangeOrOrderAreRefused) {

@@ -8,6 +8,7 @@ import {
   ServerMessageSchema,
 } from "../../sdk/generated/drover/v1/messages_pb.js";
 import type { Input } from "../../sdk/generated/drover/v1/session_pb.js";
+import { type Obstacle, ObstacleSchema } from "../../sdk/generated/drover/v1/world_pb.js";
 import { ProtocolError, Session, type World } from "../../sdk/index.js";
 import { playUrl } from "../../sdk/socket.js";
 import { assertNear, AT_REST, frameOf } from "../support/wire.js";
@@ -215,7 +216,8 @@ test("an address may be given as people write one", () => {
 
 test("changes to the obstacles edit the list in place, and a wrong index is an error", () => {
   const rig = new Rig();
-  const circle = (radius: number) => ({ shape: { case: "circle" as const, value: { radius } } });
+  const circle = (radius: number): Obstacle =>
+    create(ObstacleSchema, { shape: { case: "circle", value: { radius } } });
   rig.tell({ case: "obstacles", value: { obstacles: [1, 2, 3, 4].map(circle) } });
   const added = [0, 3].map((index) => ({ index, obstacle: circle(10 + index) }));
   rig.tell({ case: "obstacleChanges", value: { removed: [1, 3], added } });
