@@ -49,9 +49,13 @@ void ReplicationServer::on_event(const SocketEvent& event, Time now) {
 
 void ReplicationServer::on_datagram(const Datagram& datagram, Time now) {
   Connection* client = table_.find_by_udp_channel(lane_of(datagram.bytes).value_or(0));
-  if (client != nullptr) prefetch(std::span(client, 1));
+  if (client == nullptr) {
+    ++refused_datagrams_;
+    return;
+  }
+  prefetch(std::span(client, 1));
   const std::optional<std::string> bytes =
-      client != nullptr && client->session ? client->session->udp_channel()->open(datagram.bytes) : std::nullopt;
+      client->session ? client->session->udp_channel()->open(datagram.bytes) : std::nullopt;
   if (!bytes) {
     ++refused_datagrams_;
   } else if (client->stage == Connection::Stage::kAdmitted) {

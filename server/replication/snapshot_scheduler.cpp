@@ -37,9 +37,9 @@ void SnapshotScheduler::begin_round(const ParallelFor& parallel_for) {
     Session* session = client.admitted_session();
     if (session == nullptr || !session->may_see(context_.frames_received)) return;
     const Vec2 center = session->prepare_snapshot(context_);
-    round_.push_back({static_cast<int>(center.y / band_height), center.x, &client});
+    round_.push_back({static_cast<int>(center.y / band_height), center.x, client.id, &client});
   });
-  std::ranges::stable_sort(round_, {}, [](const Recipient& one) { return std::pair(one.band, one.x); });
+  std::ranges::sort(round_, {}, [](const Recipient& one) { return std::tuple(one.band, one.x, one.id); });
 }
 
 void SnapshotScheduler::send(std::size_t max_clients, Time now, const ParallelFor& parallel_for, Outbound& out) {

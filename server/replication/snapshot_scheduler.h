@@ -30,6 +30,7 @@ class SnapshotScheduler {
   struct Recipient {
     int band = 0;
     float x = 0;
+    ConnectionId id = 0;
     Connection* client = nullptr;
   };
 

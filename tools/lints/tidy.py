@@ -39,6 +39,9 @@ SECOND_PASS_CHECKS = [
     "misc-unused-using-decls",
 ]
 
+# The analyser supposes that any Asio executor may be empty, and reports that inside Asio, where NOLINT cannot reach.
+EMPTY_EXECUTOR = re.compile(r"/boost/asio/execution/any_executor\.hpp:\d+:\d+: error: .*field 'object_fns_'")
+
 # Goes between the sources of a batch. At an #undef, readability-duplicate-include forgets the includes before it.
 SEPARATOR = "#undef DROVER_NEXT_SOURCE"
 
@@ -75,6 +78,9 @@ def clang_tidy(file: Path, flags: Sequence[str], *options: str) -> str:
     if result.returncode == 0:
         return ""
     findings = re.sub(r"(?m)^\d+ .* generated\.\n", "", result.stdout)
+    if EMPTY_EXECUTOR.search(findings):
+        each_finding = re.split(r"(?m)^(?=\S*:? ?(?:fatal )?error: |Stack dump)", findings)
+        return "".join(finding for finding in each_finding if not EMPTY_EXECUTOR.search(finding))
     return findings or f"{file}: {CLANG_TIDY} ended with status {result.returncode}\n"
 
 
