@@ -22,6 +22,8 @@ Client::Client(Network& network, ClientOptions options, SessionListener* listene
   connect();
 }
 
+Client::~Client() { leave(); }  // NOLINT(bugprone-exception-escape): only running out of memory throws
+
 void Client::connect() {
   state_ = State::kConnecting;
   deadline_ = Clock::now() + kSilenceTimeout;

@@ -29,7 +29,7 @@ class Client {
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   /// Leaves the game. The server is told when the Network next runs.
-  ~Client() { leave(); }
+  ~Client();
 
   /// Call this once a frame, between runs of the Network.
   void update(Time now);

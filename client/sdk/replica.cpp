@@ -150,8 +150,11 @@ void Replica::update_latest(std::uint64_t frame) {
   const auto beyond = std::span(latest_).subspan(first_updated_seat_ + updates_.size());
   bool is_complete =
       first_updated_seat_ == 0 && std::ranges::all_of(beyond, [](const Latest& latest) { return latest.id == 0; });
-  for (Latest* next = latest_.data() + first_updated_seat_; const AgentState& state : updates_) {
-    Latest& latest = *next++;
+  const std::span<const AgentState> states = updates_;
+  const std::span<Latest> seats = std::span(latest_).subspan(first_updated_seat_);
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const AgentState& state = states[i];
+    Latest& latest = seats[i];
     if (state.id == latest.id && state.id != 0 && !is_late) [[likely]] {
       latest.frame = number;
       continue;

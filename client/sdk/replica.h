@@ -62,7 +62,7 @@ class Replica {
   template <typename Visit>
   void for_each_agent(const Visit& visit) const {
     for (std::size_t seat = 0; seat < latest_.size(); ++seat) {
-      if (latest_[seat].id != 0) visit(*newest_sample(seat).state);
+      if (const Sample newest = newest_sample(seat); newest.is_agent()) visit(*newest.state);
     }
   }
   /// The low 32 bits are the frame's number on the wire. 0 before the first frame.

@@ -45,7 +45,8 @@ int check_scenario(const std::string& scenario) {
   if (!definition.actions.empty()) fmt::print("  actions: {}\n", names_of(definition.actions));
   fmt::print("  agents: {}\n", world.agent_count());
 
-  for (KindId id = 1; id < world.kind_count(); ++id) {
+  for (std::size_t index = 1; index < world.kind_count(); ++index) {
+    const auto id = static_cast<KindId>(index);
     const KindDefinition& kind = world.kind(id);
     fmt::print("  {:>9} {}: {}\n", world.population(id), kind.name, behaviors_of(kind));
   }

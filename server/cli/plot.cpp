@@ -33,7 +33,7 @@ Plot::Plot(const World& world, std::uint64_t ticks) : ticks_(ticks), stride_(tic
   // Each kind gets its share, so that a few wolves still show among a million sheep.
   std::vector<std::size_t> members(world.kind_count());
   std::vector<std::size_t> seen(world.kind_count());
-  for (KindId id = 0; id < members.size(); ++id) members[id] = world.population(id);
+  for (std::size_t id = 0; id < members.size(); ++id) members[id] = world.population(static_cast<KindId>(id));
   const std::size_t share = kMaxTrails / std::max<std::size_t>(members.size() - std::ranges::count(members, 0U), 1) + 1;
   world.for_each_agent([&](const AgentInfo& agent) {
     const std::size_t every = world.agent_count() <= kMaxTrails ? 1 : (members[agent.kind] + share - 1) / share;

@@ -171,7 +171,8 @@ TEST(Snapshots, WhenRoundsTakeLongerThanFramesEveryClientGetsTheSameLowerRate) {
   for (Peer*& peer : peers) peer = &rig.connect({.input_rate = 20});
   rig.run(2);
   std::vector<SessionCounters> before;
-  for (Peer* peer : peers) before.push_back(peer->session.counters());
+  before.reserve(peers.size());
+  for (const Peer* peer : peers) before.push_back(peer->session.counters());
   for (Peer* peer : peers) peer->sent_on_websocket = 0;
   rig.run(5);
   for (std::size_t i = 0; i < peers.size(); ++i) {
@@ -207,6 +208,7 @@ std::vector<std::string> snapshots_made_on(int threads) {
              spawns = [{ kind = "walker", count = 9000 }])",
           {.settings = {.client_budget = 1'000'000}, .threads = threads});
   std::vector<const Peer*> peers;
+  peers.reserve(12);
   for (int i = 0; i < 12; ++i) peers.push_back(&rig.connect({.udp = false}, {.latency_ms = 50. * (i % 3)}));
   std::vector<std::string> snapshots;
   rig.run(1, [&] {
