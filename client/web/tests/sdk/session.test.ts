@@ -216,8 +216,7 @@ test("an address may be given as people write one", () => {
 
 test("changes to the obstacles edit the list in place, and a wrong index is an error", () => {
   const rig = new Rig();
-  const circle = (radius: number): Obstacle =>
-    create(ObstacleSchema, { shape: { case: "circle", value: { radius } } });
+  const circle = (radius: number): Obstacle => create(ObstacleSchema, { shape: { case: "circle", value: { radius } } });
   rig.tell({ case: "obstacles", value: { obstacles: [1, 2, 3, 4].map(circle) } });
   const added = [0, 3].map((index) => ({ index, obstacle: circle(10 + index) }));
   rig.tell({ case: "obstacleChanges", value: { removed: [1, 3], added } });
