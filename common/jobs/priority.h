@@ -9,8 +9,8 @@ namespace drover {
 /// threads keep the process's own, and the others step back.
 enum class Priority : std::uint8_t {
   kWorld = 0,
-  kClients = 10,  ///< Gets about a tenth of a core that it shares with the world, and all that the world leaves.
-  kBackground = 15,
+  kClients = 5,  ///< Gets about a quarter of a core that it shares with the world, and all that the world leaves.
+  kBackground = 10,
 };
 
 /// Applies to the calling thread, and to threads that it starts later. `name` shows in `top -H`, and has at most 15

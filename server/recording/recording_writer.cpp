@@ -74,7 +74,7 @@ class RecordingWriter::Writer {
   }
 
   void run() {
-    set_thread_role("recording", Priority::kClients);
+    set_thread_role("recording", Priority::kWorld);  // a writer that falls behind loses the recording
     // With signals blocked, a limit on file size or a closed pipe is an error like a full disk, and does not kill.
     sigset_t all;
     sigfillset(&all);

@@ -60,9 +60,11 @@ def crowd() -> Iterator[Row]:
 def stream() -> Iterator[Row]:
     played = play(workload("stream", 10_000), 100, 30, "--latency=50", "--loss=2")
     yield Row("100 bots, 50 ms each way, 2% loss: bits an update", played.bots["bits_per_agent_update"], most=16)
-    ours, *short = (ns(case, "per_update") for case in benchmarks("interest_and_encoding/"))
+    full, *short = benchmarks("interest_and_encoding/")
+    ours = ns(full, "per_update")
     yield Row("interest and encoding: ns an update", ours)
-    yield Row("the dearest of four short budgets: times the cost", max(short) / ours, most=1)
+    dearest = max(case["real_time"] for case in short)
+    yield Row("the dearest of four short budgets: times a frame's cost", dearest / full["real_time"], most=1)
     yield Row("all the server's work for clients but sockets: ns", ns(benchmarks("serving/")[0], "per_update"))
     if colyseus := peer("stream_colyseus.js"):
         theirs = colyseus["cpu_ns_per_update"]
