@@ -4,6 +4,7 @@
 // world. Reading a large command, editing the definition and writing a large answer are background steps, which work
 // on immutable copies while the world ticks on.
 #include "common/data/error.h"
+#include "common/wire/large_message.h"
 #include "server/control/answers.h"
 #include "server/control/translate.h"
 #include "server/game/live_game.h"
@@ -16,8 +17,6 @@ constexpr std::size_t kMaxPendingCommands = 1024;
 constexpr std::size_t kMaxLoads = 4;
 constexpr std::uint32_t kMaxStepTicks = 10'000'000;
 constexpr std::size_t kMaxTextBytes = 1024;
-/// A smaller command is read on the tick thread, in well under a millisecond.
-constexpr std::size_t kLargeCommandBytes = 16'384;
 /// An edit that the script's own edits overtake this often is then made on the tick thread.
 constexpr int kMaxBackgroundTries = 3;
 
@@ -98,7 +97,7 @@ void LiveGame::execute_pending(Duration budget) {
       forward_match_output();
       send_reply(done, std::move(*reply));
     }
-    if (done.bytes >= kLargeCommandBytes) worker_.dispose(std::move(done.command));
+    if (done.bytes >= kSmallMessageBytes) worker_.dispose(std::move(done.command));
   }
 }
 
@@ -227,7 +226,7 @@ std::optional<v1::Reply> LiveGame::change_world(const AdminCommand& pending) {
   const auto read = [command, wire = pending.command, places = world().definition().places] {
     *command = from_wire(*wire, places.get());
   };
-  if (pending.bytes < kLargeCommandBytes) {
+  if (pending.bytes < kSmallMessageBytes) {
     read();
     return tune(command, 0);
   }

@@ -12,6 +12,8 @@ constexpr std::size_t kPartBytes = kMaxDatagramBytes - kSealBytes - kEnvelopeByt
 /// What a part is charged beside its own bytes: its seal, and an envelope of the usual size.
 constexpr std::size_t kOverheadBytes = kSealBytes + 44;
 
+/// Less than the parts can hold, because the estimate of a frame's size may be low.
+constexpr double kMaxFrameBytes = 0.75 * kMaxParts * kPartBytes;
 constexpr unsigned kMaxLightPasses = 2;
 /// Few deltas are longer than this.
 constexpr double kMaxUsualBits = 24;
@@ -87,11 +89,10 @@ DeltaEncoder::Written DeltaEncoder::write(const Source& source) {
   count_losses(source.timing);
   apply_acknowledgements();
 
-  constexpr double kMaxBytes = 0.75 * kMaxParts * kPartBytes;  // the estimate may be low
   const double allowance = congestion_.allowance(source.now);
   if (allowance < 0) return {};
-  const double allowed_bits = 8 * std::min(allowance - kOverheadBytes, kMaxBytes);
-  const bool can_save_more = allowance - kOverheadBytes < kMaxBytes && light_passes_ < kMaxLightPasses;
+  const double allowed_bits = 8 * std::min(allowance - kOverheadBytes, kMaxFrameBytes);
+  const bool can_save_more = allowance - kOverheadBytes < kMaxFrameBytes && light_passes_ < kMaxLightPasses;
   if (whole_bits_ > std::max(allowed_bits, 0.) && can_save_more) return write_light(source);
   return write_full(source, allowed_bits);
 }
@@ -161,7 +162,7 @@ void DeltaEncoder::find_nearest_once(const Source& source) {
 
   // The nearest are sent often, so their deltas are short even when the view as a whole is mostly fresh entries.
   const double bits_each = std::min(whole_bits_ / std::max(agents, 1U), kMaxUsualBits) + kScatterBits;
-  const double frame_bytes = std::min(congestion_.bytes_per_frame() - kOverheadBytes, 0.75 * kMaxParts * kPartBytes);
+  const double frame_bytes = std::min(congestion_.bytes_per_frame() - kOverheadBytes, kMaxFrameBytes);
   const double affordable = 8 * frame_bytes / 2 / bits_each;
   find_nearest(seats, source.history, source.view, static_cast<std::size_t>(std::max(affordable, 1.)), nearest_);
 }

@@ -26,8 +26,8 @@ namespace drover {
 /// - `newest_acknowledged_` is the newest full pass of which any part is acknowledged. Most baselines are in that
 ///   frame, so it chooses the table of shared deltas.
 /// - `newest_whole_acknowledged_` is the newest whole frame with every part acknowledged. It acknowledges every seat,
-/// in
-///   place of a pass over the seats, and older acknowledgements add nothing. It starts just before the first frame.
+///   in place of a pass over the seats, and older acknowledgements add nothing. It starts just before the first
+///   frame.
 /// - `oldest_uncounted_` is the oldest frame whose parts congestion control has not yet counted as delivered or lost.
 class DeltaEncoder {
  public:
@@ -108,8 +108,8 @@ class DeltaEncoder {
   double whole_bits_ = 0;                        ///< What a whole frame is expected to cost.
   unsigned light_passes_ = 0;                    ///< Since the last full pass.
   std::size_t next_share_ = 0;                   ///< The seat at which the next share starts.
-  std::vector<Seat> nearest_;                    ///< Empty until it is needed after a full pass.
-  std::optional<std::uint32_t> agents_in_view_;  ///< Likewise.
+  std::vector<Seat> nearest_;                    ///< Valid only while `agents_in_view_` is set.
+  std::optional<std::uint32_t> agents_in_view_;  ///< Unset until it is needed after a full pass.
 };
 
 }  // namespace drover
