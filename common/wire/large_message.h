@@ -1,6 +1,7 @@
 // A message that takes too long to encode on a thread that other clients are waiting for.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>

@@ -1,6 +1,7 @@
 // Reads the files that a scenario names, from where the scenario is allowed to read, and keeps a copy of each.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
