@@ -128,7 +128,20 @@ class RecordingWriter::Writer {
   }
 
   std::optional<std::string> write(std::vector<Item> items) {
-    for (Item& item : items) encode(item);
+    // A backlog goes out a piece at a time, so that reaching the limit loses only the last piece.
+    constexpr std::size_t kPieceBytes = std::size_t{256} << 10U;
+    std::size_t bytes = 0;
+    for (Item& item : items) {
+      encode(item);
+      bytes += block_.records().rbegin()->ByteSizeLong();
+      if (bytes < kPieceBytes) continue;
+      bytes = 0;
+      if (std::optional<std::string> failed = flush()) return failed;
+    }
+    return flush();
+  }
+
+  std::optional<std::string> flush() {
     if (!awaits_keyframe_) end_block();
     if (!has_frame_) return std::nullopt;  // the server may yet fail to start, and should then spoil no file
     if (written_ == 0 && ftruncate(file_, 0) != 0 && errno != EINVAL) return last_error();
