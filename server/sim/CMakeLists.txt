@@ -7,7 +7,8 @@ drover_library(sim
     systems/doors.cpp systems/motion.cpp systems/players.cpp systems/zones.cpp
     systems/avoidance/avoidance.cpp systems/avoidance/overlap.cpp
     systems/navigation/a_star.cpp systems/navigation/flow_field.cpp systems/navigation/nav_grid.cpp
-    systems/navigation/navigate.cpp systems/navigation/planner.cpp
+    systems/navigation/goal_nodes.cpp systems/navigation/narrow_gaps.cpp systems/navigation/navigate.cpp
+    systems/navigation/planner.cpp
     systems/state_machine/states.cpp systems/state_machine/transitions.cpp
     systems/steering/annotator.cpp systems/steering/cover.cpp systems/steering/fields.cpp
     systems/steering/formation_slots.cpp systems/steering/obstacle_avoidance.cpp systems/steering/path_following.cpp

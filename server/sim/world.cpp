@@ -57,7 +57,7 @@ void World::step(const std::function<void(std::string_view)>& lap) {
   sort_by_cell(tables, state.execution, agents, index, next);
   finish("sort");
 
-  planner.update(state.view(), components.navigators, components.crowd_memories);
+  planner.update(state.view(), components.navigators);
   finish("plan");
 
   assign_formation_slots(state.view(), components.relations, formation_slots);
@@ -70,7 +70,7 @@ void World::step(const std::function<void(std::string_view)>& lap) {
 
   ++tick;
   state.arena.set_time(tables.seconds_in(tick));
-  float longest_step = move_agents(state.view(), agents.tags, components.motions, next);
+  float longest_step = move_agents(state.view(), crowd, agents.tags, components.motions, next);
   update_players(state.view(), players, components.motions, next);
   longest_step += resolve_overlaps(state.view(), crowd, overlap_pairs, components.motions, next);
   finish("move");

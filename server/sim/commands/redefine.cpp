@@ -5,10 +5,11 @@
 namespace drover {
 namespace {
 
-/// All that the planner's grids and plans depend on, for one program that navigates.
+/// All that the planner's grids and plans depend on, for one program that plans.
 struct NavigationUse {
   std::size_t kind = 0;
   std::size_t state = 0;
+  bool navigates = false;  ///< Otherwise it only detours.
   float radius = 0;
   Target target;
   Sight sight;
@@ -22,9 +23,11 @@ std::vector<NavigationUse> navigation_of(std::span<const Kind> kinds) {
   std::vector<NavigationUse> uses;
   for (std::size_t id = 0; id < kinds.size(); ++id) {
     for (std::size_t state = 0; state < kinds[id].programs.size(); ++state) {
-      if (const std::optional<Navigation>& rule = kinds[id].programs[state].navigation)
-        uses.push_back(
-            {id, state, kinds[id].limits.radius, rule->target, rule->sight, rule->stop_distance, rule->crowd_cost});
+      const StateProgram& program = kinds[id].programs[state];
+      if (!program.navigation && !program.detouring) continue;
+      const Navigation rule = program.navigation.value_or(Navigation{});
+      uses.push_back({id, state, program.navigation.has_value(), kinds[id].limits.radius, rule.target, rule.sight,
+                      rule.stop_distance, rule.crowd_cost});
     }
   }
   return uses;
@@ -49,8 +52,9 @@ std::optional<std::size_t> find_named(const std::vector<Part>& parts, const std:
 /// What becomes of the agents in one of a kind's old states.
 struct StateMigration {
   StateId state = 0;
-  bool keeps_course =
-      false;  ///< The new state has behaviours of the same types with the same targets, and avoids as before.
+  bool is_new = false;  ///< The old state is gone, or the kind had none. The time in the state starts afresh.
+  /// The new state has behaviours of the same types with the same targets, and avoids as before.
+  bool keeps_course = false;
   bool keeps_path = false;
 };
 
@@ -66,19 +70,22 @@ std::vector<StateMigration> plan_migration(const Tables& old, const Tables& tabl
     const StateProgram& to = is.programs[next];
     migrations.push_back(
         {.state = next,
+         .is_new = is.has_states() && !kept,
          .keeps_course = was.definition.avoidance == is.definition.avoidance && course_of(from) == course_of(to),
          .keeps_path = from.path && to.path && old.paths[*from.path].is_same_as(tables.paths[*to.path])});
   }
   return migrations;
 }
 
-void migrate_states(const Tables& old, const Tables& tables, Agents& agents, Components& components) {
+void migrate_states(const Tables& old, const Tables& tables, std::uint64_t tick, Agents& agents,
+                    Components& components) {
   std::vector<std::vector<StateMigration>> migrations(old.kinds.size());
   for (std::size_t id = 0; id < old.kinds.size(); ++id) migrations[id] = plan_migration(old, tables, id);
   for (Row row = 0; row < agents.size(); ++row) {
     Tag& tag = agents.tags[row];
     const StateMigration& migration = migrations[tag.kind][tag.state];
     tag.state = migration.state;
+    if (migration.is_new) components.blackboards[tag.slot].start_state(tick);
     if (!migration.keeps_course) components.reset_course(agents, row);
     if (!migration.keeps_path) components.path_progress.reset(tag.slot);
   }
@@ -124,7 +131,7 @@ void redefine(WorldState& state, std::shared_ptr<const Tables> tables, DoorState
   const Tables& fresh = *state.tables;
   state.caches.definition_hash.reset();
   state.enable_components();
-  migrate_states(*old, fresh, lasting.agents, lasting.components);
+  migrate_states(*old, fresh, lasting.tick, lasting.agents, lasting.components);
   if (have_kinds_changed(*old, fresh)) {
     lasting.components.values = migrate_values(*old, fresh, lasting.agents, lasting.components.values);
     state.events.emplace_back(KindsChanged{});

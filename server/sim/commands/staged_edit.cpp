@@ -20,7 +20,7 @@ void StagedEdit::prepare() {
     next_ = std::make_shared<Tables>(std::move(*definition));
     definition_hash_ = hash_settings(next_->definition);
     for (const float radius : Planner::radii_of(arena_, shapes_, next_->kinds)) {
-      const auto has_grid = [radius](const Kind& kind) { return kind.navigates() && kind.limits.radius == radius; };
+      const auto has_grid = [radius](const Kind& kind) { return kind.plans() && kind.limits.radius == radius; };
       if (std::ranges::none_of(base_->kinds, has_grid))
         grids_.emplace_back(arena_, NavGrid::Layout::fitting(arena_, shapes_, radius), radius);
     }

@@ -8,6 +8,9 @@
 
 namespace drover {
 
+/// Stands for no place.
+inline constexpr Vec2 kNoPlace{kUnlimited, kUnlimited};
+
 /// What other agents can see of an agent.
 struct Body {
   Vec2 position;

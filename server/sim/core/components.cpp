@@ -27,8 +27,11 @@ void Components::reset_course(const Agents& agents, Row row) {
   const Slot slot = agents.slot_of(row);
   relations[slot] = {};
   stuck_checks[slot] = {.anchor = agents.now.position(row)};
-  crowd_memories[slot].waited_s = 0;
-  crowd_memories[slot].settled = false;
+  if (crowd_memories.is_on()) {
+    CrowdMemory& memory = crowd_memories[slot];
+    memory.waited_s = memory.shortfall = memory.rested = 0;
+    memory.settled = false;
+  }
   navigators.reset(slot);
 }
 

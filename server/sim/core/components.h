@@ -46,11 +46,19 @@ struct StuckCheck {
 /// What collision avoidance carries from one tick to the next.
 struct CrowdMemory {
   float search_range = 0;  ///< How far the agent looks for neighbours. It is 0 before the first search.
-  float opposed = 0;       ///< How much cross-traffic has recently held the agent up, from 0 to 1.
-  float waited_s = 0;      ///< How long the agent has been stalled against a settled crowd.
-  bool settled = false;    ///< Whether the agent has come to rest at its destination, or in the crowd round it.
+  float turn = 0;          ///< How far to the right of its intent it has lately chosen to go, in radians.
+  float pace = 1;          ///< The share of its intent that it has lately achieved. Negative while it backs away.
+  float rested = 0;        ///< 1 while it is idle, and falls to 0 after it has set out by itself.
+  Vec2 wish;               ///< The velocity for which it asks room of those with a lower priority.
+  float priority = 0;
+  float waited_s = 0;    ///< How long it has been stalled against agents that have taken its destination.
+  float shortfall = 0;   ///< How far short of its destination it has settled, in metres.
+  bool settled = false;  ///< Whether it is at its destination, or at rest in the crowd round that place.
 
-  DROVER_FIELDS(saved(settled), hashed(search_range, opposed, waited_s))
+  /// From 0 to 1: how much other bodies have lately held the agent up.
+  [[nodiscard]] float hindrance() const { return std::clamp(2 * (1 - pace), 0.F, 1.F); }
+
+  DROVER_FIELDS(saved(settled, waited_s, shortfall), hashed(search_range, turn, pace, rested, wish, priority))
 };
 
 /// What an agent's state machine knows.
@@ -65,6 +73,9 @@ struct Blackboard {
   std::uint64_t sighted_tick = 0;  ///< When a `loses` transition last saw its target.
   std::uint64_t touched_tick = 0;  ///< When the agent last touched a player.
 
+  /// Restarts the clocks that transitions read.
+  void start_state(std::uint64_t tick) { entered_tick = sighted_tick = tick; }
+
   DROVER_FIELDS(saved(home, last_seen, focus, pinned, entered_tick, sighted_tick, touched_tick), hashed(focus_slot))
 };
 
@@ -75,9 +86,9 @@ struct Components {
   SlotColumn<Relations> relations;
   SlotColumn<PathProgress> path_progress;
   SlotColumn<StuckCheck> stuck_checks;
-  SlotColumn<CrowdMemory> crowd_memories;
-  SlotColumn<Blackboard> blackboards{0};  ///< On once a kind has states or a home, or a command has set a target.
-  SlotColumn<Navigator> navigators{0};    ///< On while any kind navigates.
+  SlotColumn<CrowdMemory> crowd_memories{0};  ///< On once a kind has avoidance.
+  SlotColumn<Blackboard> blackboards{0};      ///< On once a kind has states or a home, or a command has set a target.
+  SlotColumn<Navigator> navigators{0};        ///< On while any kind navigates.
   Values values;
 
   /// Gives every component of the slot its default value.
@@ -85,6 +96,8 @@ struct Components {
 
   /// Switches the blackboards on, if they are off. Each living agent's home is then where it stands.
   void enable_blackboards(const Agents& agents, std::uint64_t tick);
+
+  [[nodiscard]] bool is_settled(Slot slot) const { return crowd_memories.is_on() && crowd_memories[slot].settled; }
 
   /// Drops what the agent in `row` has worked out about where it is going, apart from its place along a path.
   void reset_course(const Agents& agents, Row row);

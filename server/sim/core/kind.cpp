@@ -69,6 +69,7 @@ class ProgramAnalyzer {
       note_references(parameters(behavior));
       note_traits(behavior.rule);
     }
+    if (program_.navigation) program_.detouring.reset();
   }
 
  private:
@@ -79,6 +80,7 @@ class ProgramAnalyzer {
     program_.has_destination |= traits.destination != Destination::kNone;
     if (const auto* targeted = rule.as<Targeted>(); targeted != nullptr && traits.destination == Destination::kTarget)
       program_.hunts |= targeted->target.is == Target::Is::kKind || targeted->target.is == Target::Is::kGoal;
+    if (traits.detours && !program_.detouring) program_.detouring = program_.pass_of_behavior.size() - 1;
     if (const auto* navigation = rule.as<Navigation>()) program_.navigation = *navigation;
     if (const auto* neighbors = rule.as<NeighborRule>(); neighbors != nullptr && traits.sum)
       add_sum(*traits.sum, *neighbors);

@@ -30,6 +30,8 @@ struct StateProgram {
   bool hunts = false;            ///< Whether a behaviour may go after another agent.
   bool has_destination = false;  ///< Whether a behaviour gives the agent somewhere to go, so that it can be stuck.
   std::optional<Navigation> navigation;
+  /// The index of the behaviour that may ask the planner for detours. There is none beside a `navigation`.
+  std::optional<std::size_t> detouring;
   std::optional<std::uint32_t> path;  ///< The index of the path that the agent follows.
 
   /// The passes over the neighbours. Behaviours that need different sums share a pass.
@@ -54,6 +56,10 @@ struct Kind {
   [[nodiscard]] bool has_states() const { return !definition.states.empty(); }
   [[nodiscard]] bool navigates() const {
     return std::ranges::any_of(programs, [](const StateProgram& program) { return program.navigation.has_value(); });
+  }
+  /// Whether its agents may ask the planner for a way, to navigate or for a detour.
+  [[nodiscard]] bool plans() const {
+    return std::ranges::any_of(programs, [](const StateProgram& one) { return one.navigation || one.detouring; });
   }
 };
 

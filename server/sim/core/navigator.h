@@ -27,22 +27,34 @@ struct Navigator {
   enum class Report : std::uint8_t { kNothing, kArrived, kUnreachable };
 
   Vec2 destination;
-  Vec2 waypoint;  ///< The furthest point along the way that the agent could see when it last looked.
+  Vec2 waypoint;            ///< The furthest point along the way that the agent could see when it last looked.
+  Vec2 reported_for;        ///< Where the destination was at the last report.
+  float reported_left = 0;  ///< How far the agent then was from it.
   std::vector<Node> route;
   std::uint32_t progress = 0;  ///< The waypoint's index in the route.
   std::uint32_t field = 0;     ///< The planner's id of the flow field, if the plan is kField.
   AgentId focus = kNoAgent;    ///< Set if the way leads to one particular agent.
   Plan plan = Plan::kNone;
   Report reported = Report::kNothing;
-  bool direct = false;  ///< The agent is going straight to the destination.
+  bool detouring = false;  ///< The destination is the end of a detour, and not the target of a `navigate`.
+  bool direct = false;     ///< The agent is going straight to the destination.
   bool has_waypoint = false;
   bool looked = false;  ///< It has looked for a waypoint since it got its plan, and need not try again on every tick.
   bool at_end = false;  ///< The waypoint is where the way ends.
   bool unreachable = false;  ///< The way ends near the destination, because none leads to it.
   bool off_field = false;    ///< The agent stands beyond the part of its flow field that has been solved.
 
-  DROVER_FIELDS(saved(reported), hashed(destination, waypoint, route, progress, field, focus, plan, direct,
-                                        has_waypoint, looked, at_end, unreachable, off_field))
+  /// Forgets the way, and keeps where it led and what has been reported.
+  void drop_plan() {
+    route.clear();
+    progress = field = 0;
+    plan = Plan::kNone;
+    at_end = off_field = false;
+  }
+
+  DROVER_FIELDS(saved(reported, reported_for, reported_left),
+                hashed(destination, waypoint, route, progress, field, focus, plan, detouring, direct, has_waypoint,
+                       looked, at_end, unreachable, off_field))
 };
 
 }  // namespace drover

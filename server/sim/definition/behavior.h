@@ -87,6 +87,8 @@ struct BehaviorTraits {  // NOLINT(cppcoreguidelines-pro-type-member-init): a Re
   Required<bool> brakes;
   /// Set exactly if the behaviour is a `NeighborRule`, which is checked when compiling.
   std::optional<NeighborSum> sum;
+  /// Whether the behaviour calls `SteeringBatch::detour`, for which its kind needs a navigation grid.
+  bool detours = false;
 };
 
 /// The interface to the settings of any type of behaviour.

@@ -67,6 +67,8 @@ Parameters parameters(KindDefinition& kind) {
       {"avoidance", &kind.avoidance,
        "Whether it [keeps clear](navigation.md#avoidance) of other bodies, even past `max_force`"},
       {"avoidance_horizon", &kind.avoidance_horizon_s, "How far ahead it avoids collisions", "s", {0.05, 60}},
+      {"time_gap", &kind.time_gap_s, "With `avoidance`: how far it [keeps behind](navigation.md#speed) the one ahead",
+       "s", kLookAheads},
       {"max_turn_rate", &kind.max_turn_rate_deg, "How fast its heading may turn", "degrees/s", kTurning},
       {"max_turn_acceleration", &kind.max_turn_acceleration_deg, "How fast that rate may change", "degrees/s²",
        kTurning},

@@ -97,6 +97,7 @@ struct KindDefinition {
   Blend blend = Blend::kSum;
   bool avoidance = false;
   float avoidance_horizon_s = 1.5F;
+  float time_gap_s = 0;
   float max_turn_rate_deg = kUnlimited;
   float max_turn_acceleration_deg = kUnlimited;
   float fade_time_s = 0.5F;

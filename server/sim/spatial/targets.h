@@ -30,31 +30,39 @@ inline std::optional<Row> focus_as(const WorldView& world, Row row, const Target
   return fits ? other : std::nullopt;
 }
 
-/// The place that a target other than a kind means to the agent, if the agent has such a place.
-inline std::optional<Vec2> place_of(const WorldView& world, Row row, const Target& target) {
+/// The place that a target other than a kind means to the agent, or `kNoPlace` if the agent has no such place.
+inline Vec2 place_of(const WorldView& world, Row row, const Target& target) {
   const Components& components = world.components;
-  if (target.is == Target::Is::kGoal) return components.goals[world.slot_of(row)];
+  if (target.is == Target::Is::kGoal) return components.goals[world.slot_of(row)].value_or(kNoPlace);
   if (target.is == Target::Is::kHome) return components.blackboards[world.slot_of(row)].home;
   if (target.is != Target::Is::kLastSeen) return target.point;
-  return components.blackboards.is_on() ? components.blackboards[world.slot_of(row)].last_seen : std::nullopt;
+  if (!components.blackboards.is_on()) return kNoPlace;
+  return components.blackboards[world.slot_of(row)].last_seen.value_or(kNoPlace);
 }
 
-/// The target of the agent in `row`, whose body is `viewer`, if that target is within the cone. A place is returned as
-/// a body at rest with no id.
-inline std::optional<Body> find_target(const WorldView& world, Row row, const Body& viewer, const Target& target,
-                                       const ViewCone& cone, AgentId except = kNoAgent) {
+/// Returns whether the agent in `row`, whose body is `viewer`, has a target within the cone, and if so puts it in
+/// `found`. A place is a body at rest with no id. Hot loops use this form, since a std::optional stays out of
+/// registers.
+inline bool find_target(const WorldView& world, Row row, const Body& viewer, const Target& target, const ViewCone& cone,
+                        AgentId except, Body& found) {
   if (const std::optional<Row> focus = focus_as(world, row, target); focus && world.agents.tags[*focus].id != except) {
-    const Body body = world.agents.body(*focus);
-    if (cone.sees(viewer.heading, body.position - viewer.position)) return body;
-    if (is_pinned(world, row)) return std::nullopt;
+    found = world.agents.body(*focus);
+    if (cone.sees(viewer.heading, found.position - viewer.position)) return true;
+    if (is_pinned(world, row)) return false;
   }
   if (target.is == Target::Is::kKind) {
     const std::optional<Row> nearest = world.nearest_of(target.kind).find(viewer, cone, except);
-    return nearest ? std::optional(world.agents.body(*nearest)) : std::nullopt;
+    if (nearest) found = world.agents.body(*nearest);
+    return nearest.has_value();
   }
-  const std::optional<Vec2> place = place_of(world, row, target);
-  return place && cone.sees(viewer.heading, *place - viewer.position) ? std::optional(Body{.position = *place})
-                                                                      : std::nullopt;
+  found = {.position = place_of(world, row, target)};
+  return found.position != kNoPlace && cone.sees(viewer.heading, found.position - viewer.position);
+}
+
+inline std::optional<Body> find_target(const WorldView& world, Row row, const Body& viewer, const Target& target,
+                                       const ViewCone& cone, AgentId except = kNoAgent) {
+  Body found;
+  return find_target(world, row, viewer, target, cone, except, found) ? std::optional(found) : std::nullopt;
 }
 
 }  // namespace drover

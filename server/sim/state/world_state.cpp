@@ -29,7 +29,9 @@ void WorldState::enable_components() {
   Components& components = lasting.components;
   if (std::ranges::any_of(tables->kinds, &Kind::needs_blackboard))
     components.enable_blackboards(lasting.agents, lasting.tick);
-  if (std::ranges::any_of(tables->kinds, &Kind::navigates) && !components.navigators.is_on())
+  if (tables->has_avoidance && !components.crowd_memories.is_on())
+    components.crowd_memories = SlotColumn<CrowdMemory>(1, lasting.agents.slots());
+  if (std::ranges::any_of(tables->kinds, &Kind::plans) && !components.navigators.is_on())
     components.navigators = SlotColumn<Navigator>(1, lasting.agents.slots());
 }
 

@@ -28,18 +28,32 @@ Vec2 turn_toward(Vec2 heading, Vec2 wanted, const Kind& kind, float ease_s, floa
   return turn_rate == 0 ? heading : normalize(rotate(heading, direction_of(turn_rate * dt_s)));
 }
 
-/// `requested` is the heading that a behaviour asked for, or zero. Without one, the agent faces the way that it moves.
-Vec2 next_heading(Vec2 heading, Vec2 requested, Vec2 velocity, const Kind& kind, MotionState& motion) {
-  if (requested != Vec2{}) return turn_toward(heading, requested, kind, kind.limits.lag_s, motion.turn_rate);
+/// The heading of an agent that faces the way that it moves.
+Vec2 heading_along(Vec2 heading, Vec2 velocity, const Limits& limits) {
   const float squared = length_squared(velocity);
-  Vec2 along = heading;
-  if (squared > square(std::min(kCreeping, kind.limits.max_speed / 32))) {
-    along = velocity / std::sqrt(squared);
-  } else if (squared > square(kResting)) {
-    along = normalize(heading + velocity * (kind.limits.dt_s / kTrail), heading);
-  }
-  if (kind.max_turn_rate == kUnlimited && kind.max_turn_acceleration == kUnlimited) return along;
-  return turn_toward(heading, along, kind, kind.limits.dt_s, motion.turn_rate);
+  if (squared > square(std::min(kCreeping, limits.max_speed / 32))) return velocity / std::sqrt(squared);
+  return squared > square(kResting) ? normalize(heading + velocity * (limits.dt_s / kTrail), heading) : heading;
+}
+
+/// The heading of an agent with avoidance. The more that it is held up, the more it faces the way that it means to go,
+/// and the slower that it moves, the slower it turns. So jostling in a queue or a heap does not spin it.
+Vec2 heading_in_crowd(Vec2 heading, Vec2 velocity, Vec2 intent, const Limits& limits) {
+  constexpr float kTurnRate = 12;  // rad/s, at top speed
+  const float speed = length(velocity);
+  if (speed < kResting) return heading;
+  const float held_up = std::max(1 - square(speed) / std::max(length_squared(intent), square(kResting)), 0.F);
+  const Vec2 wanted = normalize(velocity + intent * held_up, heading);
+  const float most = kTurnRate * limits.dt_s * speed / std::max(limits.max_speed, speed);
+  const float side = cross(heading, wanted);
+  if (std::abs(side) <= most && dot(heading, wanted) > 0) return wanted;
+  return normalize(heading + right_of(heading) * std::copysign(most, side));
+}
+
+/// `requested` is the heading that a behaviour asked for, or zero. `natural` is the one that the agent takes otherwise.
+Vec2 next_heading(Vec2 heading, Vec2 requested, Vec2 natural, const Kind& kind, MotionState& motion) {
+  if (requested != Vec2{}) return turn_toward(heading, requested, kind, kind.limits.lag_s, motion.turn_rate);
+  if (kind.max_turn_rate == kUnlimited && kind.max_turn_acceleration == kUnlimited) return natural;
+  return turn_toward(heading, natural, kind, kind.limits.dt_s, motion.turn_rate);
 }
 
 /// Moves a drifting agent. What the walls leave of its velocity is split back into `own` and `drift`, and the drift
@@ -58,7 +72,7 @@ Slide slide_drifting(const Arena& arena, Vec2 from, const Kind& kind, Vec2& own,
 }
 
 /// Returns the squared length of the agent's step.
-float move_agent(const WorldView& world, Row row, Tag& tag, MotionState& motion, Kinematics& next) {
+float move_agent(const WorldView& world, const Crowd& crowd, Row row, Tag& tag, MotionState& motion, Kinematics& next) {
   const Kind& kind = world.tables.kinds[tag.kind];
   const Vec2 from = world.agents.now.position(row);
   Vec2 own = next.velocity(row);
@@ -72,7 +86,11 @@ float move_agent(const WorldView& world, Row row, Tag& tag, MotionState& motion,
     slide = world.arena.slide(from, kind.limits.radius, own * kind.limits.dt_s, own);
     own = slide.velocity;
   }
-  next.set_heading(row, next_heading(world.agents.now.heading(row), next.heading(row), own, kind, motion));
+  const Vec2 heading = world.agents.now.heading(row);
+  const Vec2 natural = kind.definition.avoidance
+                           ? heading_in_crowd(heading, own, crowd.bodies[row].intent.velocity, kind.limits)
+                           : heading_along(heading, own, kind.limits);
+  next.set_heading(row, next_heading(heading, next.heading(row), natural, kind, motion));
   next.set_position(row, slide.position);
   next.set_velocity(row, slide.velocity);
   if (slide.wrapped) ++motion.jumps;
@@ -93,7 +111,8 @@ void knock(Agents& agents, SlotColumn<MotionState>& motions, Row row, Vec2 chang
   agents.now.set_velocity(row, own + motion.drift);
 }
 
-float move_agents(const WorldView& world, std::span<Tag> tags, SlotColumn<MotionState>& motions, Kinematics& next) {
+float move_agents(const WorldView& world, const Crowd& crowd, std::span<Tag> tags, SlotColumn<MotionState>& motions,
+                  Kinematics& next) {
   std::mutex mutex;
   float longest_squared = 0;
   world.execution.for_each_range(tags.size(), [&](Row begin, Row end) {
@@ -101,7 +120,7 @@ float move_agents(const WorldView& world, std::span<Tag> tags, SlotColumn<Motion
     for (Row row = begin; row < end; ++row) {
       Tag& tag = tags[row];
       if (tag.kind == kPlayerKind) continue;
-      longest_in_range = std::max(longest_in_range, move_agent(world, row, tag, motions[tag.slot], next));
+      longest_in_range = std::max(longest_in_range, move_agent(world, crowd, row, tag, motions[tag.slot], next));
     }
     const std::scoped_lock lock(mutex);
     longest_squared = std::max(longest_squared, longest_in_range);

@@ -263,11 +263,11 @@ TEST(NavigatingAMap, GoesRoundDearGroundEvenWithItsGoalInSight) {
 }
 
 TEST(NavigatingAMap, AHordeUsesTheSecondDoorOnlyIfACrowdCosts) {
-  Definition definition = walled_map({4, 5, 16, 17});
+  Definition definition = walled_map({2, 3, 18, 19});
   KindDefinition& kind = definition.kinds[0];
   kind.avoidance = true;
   kind.radius = 0.4F;
-  definition.spawns[0] = {.kind = {"a"}, .count = 120, .area = Box{{1, 1}, {17, 9}}, .goal = Vec2{33, 6}};
+  definition.spawns[0] = {.kind = {"a"}, .count = 120, .area = Box{{1, 1}, {17, 9}}, .goal = Vec2{31, 1}};
   const auto by_second_door = [&] {
     return std::ranges::count_if(crossings(definition, 900), [](int row) { return row > 10; });
   };

@@ -3,6 +3,7 @@
 
 #include "common/jobs/thread_pool.h"
 #include "server/scenario/scenario.h"
+#include "server/sim/definition/writer.h"
 #include "tests/support/matchers.h"
 
 namespace drover {
@@ -231,6 +232,20 @@ TEST_F(States, FaultsAreNamedWithTheirLine) {
     EXPECT_THAT([&] { start(one.first); }, testing::ThrowsMessage<ScenarioError>(HasSubstr(one.second)));
 }
 
+TEST_F(States, TheClockStartsWhenARunningAgentIsPutInANewState) {
+  start("");
+  EXPECT_EQ(wait(5), kUnlimited);
+  const Definition renamed = parse_scenario("s.toml", R"(
+    world = { size = [100, 100], tick_rate = 50, values = { alarm = 0 } }
+    spawns = [{ kind = "guard", at = [50, 50] }]
+    kinds.guard.initial_state = "idle"
+    kinds.guard.states.idle.transitions = [{ when = "after", seconds = 3, to = "work" }]
+    kinds.guard.states.work = {})")
+                                 .definition;
+  ASSERT_FALSE(world().apply(Retune{to_data(renamed)}).refusal);
+  EXPECT_NEAR(wait(), 3, 0.03);
+}
+
 TEST(Zones, TellOfEnteringAndLeavingOnceEach) {
   World world = make_world(parse_scenario("s.toml", R"(
     world.size = [100, 100]
@@ -249,5 +264,4 @@ TEST(Zones, TellOfEnteringAndLeavingOnceEach) {
 }
 
 }  // namespace
-
 }  // namespace drover

@@ -4,14 +4,13 @@
 #include <utility>
 
 #include "server/sim/systems/avoidance/avoidance_batch.h"
+#include "server/sim/systems/avoidance/settling.h"
 
 namespace drover {
 namespace {
 
 /// An agent widens or narrows how far it looks, so as to find about this many neighbours.
 constexpr float kUsualNeighbors = 9;
-/// How long an agent presses against a settled crowd before it joins. The wait lets the crowd flow into a round heap.
-constexpr float kPatienceSeconds = 1;
 
 /// Chooses the velocities of one job's agents, a batch of lanes at a time. Whatever needs the world is done here, lane
 /// by lane, and the arithmetic is done in the kernels. `i` is an agent's lane.
@@ -24,17 +23,19 @@ class Avoider {
         all_memories_(memories),
         next_(next),
         limits_(kind.programs[state].limits),
+        mass_(kind.definition.mass),
         hunts_(kind.programs[state].hunts),
         kernels_(avoidance_kernels(world.execution.simd)) {
     batch_.limits = limits_;
     batch_.touching_range = (limits_.max_speed + crowd_.fastest) * limits_.dt_s + limits_.radius / 2;
     batch_.horizon_s = std::max(kind.definition.avoidance_horizon_s, limits_.dt_s);
+    batch_.time_gap_s = kind.definition.time_gap_s;
   }
 
   /// This stage needs no agent's intent.
   void find_neighbors(std::span<const Row> rows) {
     const float least = batch_.touching_range;
-    const float most = std::max(limits_.max_speed * batch_.horizon_s, least);
+    const float most = std::max(limits_.max_speed * std::max(batch_.horizon_s, batch_.time_gap_s), least);
     size_ = rows.size();
     for (std::size_t i = 0; i < size_; ++i) {
       const Slot slot = world_.slot_of(rows[i]);
@@ -63,12 +64,17 @@ class Avoider {
   }
 
   void choose_velocities(std::vector<Pair>& pairs) {
-    for (std::size_t i = 0; i < size_; ++i) list_pairs(i, pairs);
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < size_; ++i) count += list_pairs(i, std::span(pairs_).subspan(count));
+    pairs.insert(pairs.end(), pairs_.begin(), pairs_.begin() + static_cast<std::ptrdiff_t>(count));
     for (std::size_t i = 0; i < size_; ++i) settle(i);
-    kernels_.adjust_preferred_velocity(batch_);
+    kernels_.choose_way(batch_);
+    kernels_.keep_gap(batch_);
+    kernels_.give_way(batch_);
     for (std::size_t i = 0; i < size_; ++i) {
-      memories_[i]->opposed = batch_.own.opposed[i];
-      if (const std::optional<Vec2> retreat = back_out(i)) batch_.preferred.set(i, *retreat);
+      memories_[i]->turn = batch_.turn[i];
+      memories_[i]->wish = batch_.own.wish[i];
+      memories_[i]->priority = batch_.own.priority[i];
     }
     kernels_.solve_velocity(batch_);
     for (std::size_t i = 0; i < size_; ++i) next_.set_velocity(searches_[i].self, batch_.chosen[i]);
@@ -91,27 +97,37 @@ class Avoider {
   void load_lane(std::size_t i) {
     const std::span<const Row> rows = neighbors_of(i);
     batch_.own.set(i, body_of(i));
+    batch_.intent.set(i, body_of(i).intent.velocity);
+    batch_.aimless[i] = body_of(i).intent.is_aimless() ? 1 : 0;
+    batch_.turn[i] = memories_[i]->turn;
     const Tag& tag = world_.agents.tags[searches_[i].self];
     batch_.drift.set(i, tag.has(Tag::Flag::kDrifting) ? world_.components.motions[tag.slot].drift : Vec2{});
     batch_.chosen.set(i, next_.velocity(searches_[i].self));
     batch_.neighbor_count[i] = static_cast<float>(rows.size());
     batch_.rank_count = std::max(batch_.rank_count, rows.size());
     batch_.quarry[i] = -1;
+    bool sees_settled = false;
     for (std::size_t k = 0; k < rows.size(); ++k) {
       const AvoidanceBody& other = crowd_.bodies[rows[k]];
       batch_.ranks[k].set(i, other);
       if (other.id == hunting_[i]) batch_.quarry[i] = static_cast<float>(k);
+      sees_settled |= other.is_settled();
     }
+    sees_settled_[i] = sees_settled;
   }
 
   void add_walls(std::size_t i) {
     const Vec2 position = body_of(i).position;
     const float seconds = std::max(limits_.dt_s, 0.05F);
+    batch_.off_wall.set(i, {});
     const Box reach = Box::around(position, limits_.radius + limits_.max_speed * seconds);
     if (!world_.arena.has_walls() && Box{{}, world_.arena.size()}.grown(-reach.size().x).contains(position)) return;
     std::size_t walls = 0;
+    float nearest = reach.size().x / 2;
     world_.arena.for_each_capsule(reach, [&](const Capsule& capsule) {
       const Clearance gap = clearance(capsule, position);
+      if (gap.distance < nearest) batch_.off_wall.set(i, gap.normal);
+      nearest = std::min(nearest, gap.distance);
       const float offset = (limits_.radius - Arena::kSkin - gap.distance) / seconds;
       // The end of a wall is left to the slide: a plane across it would bar the way past.
       const bool alongside = capsule.a == capsule.b || std::abs(dot(gap.normal, capsule.b - capsule.a)) < 1e-3F;
@@ -124,42 +140,60 @@ class Avoider {
   }
 
   /// Each pair is listed by the smaller body, which has fewer neighbours and so surely sees the other.
-  void list_pairs(std::size_t i, std::vector<Pair>& pairs) const {
+  /// Returns how many pairs it has written to `kept`.
+  [[nodiscard]] std::size_t list_pairs(std::size_t i, std::span<Pair> kept) const {
     const Row row = searches_[i].self;
+    std::size_t count = 0;
     for (std::uint32_t ranks = batch_.may_touch[i]; ranks != 0; ranks &= ranks - 1) {
       const Row other = searches_[i].rows[std::countr_zero(ranks)];
       const AvoidanceBody& body = crowd_.bodies[other];
-      if (body.share == 0 || std::pair(limits_.radius, row) < std::pair(body.radius, other))
-        pairs.push_back({row, other});
+      // Half of the pairs are kept, in no order that a branch could predict.
+      const bool is_smaller = limits_.radius == body.radius ? row < other : limits_.radius < body.radius;
+      kept[count] = {row, other};
+      count += body.inverse_mass == 0 || is_smaller ? 1 : 0;
+    }
+    return count;
+  }
+
+  [[nodiscard]] Heap find_heap(std::size_t i) const {
+    const AvoidanceBody& body = body_of(i);
+    Heap heap = Heap::kNone;
+    if (!sees_settled_[i] || !body.intent.has_destination()) return heap;
+    for (std::size_t k = 0; k < neighbors_of(i).size() && heap != Heap::kAhead; ++k) {
+      const AvoidanceBody& other = crowd_.bodies[neighbors_of(i)[k]];
+      if (!other.is_settled() || !takes_place_of(other, other.shortfall, body)) continue;
+      const Heap found = heap_at(body, *memories_[i], other, batch_.ranks[k].gap[i]);
+      if (found > heap && world_.arena.is_open(body.position, other.position)) heap = found;
+    }
+    return heap;
+  }
+
+  /// An agent in a heap does not make way for a latecomer to the same heap, or the heap would never come to rest.
+  void ignore_latecomers(std::size_t i) {
+    for (std::size_t k = 0; k < neighbors_of(i).size(); ++k) {
+      const AvoidanceBody& other = crowd_.bodies[neighbors_of(i)[k]];
+      if (!other.is_settled() && takes_place_of(body_of(i), memories_[i]->shortfall, other))
+        batch_.ranks[k].priority[i] = 0;
     }
   }
 
-  /// Whether the agent presses against a settled agent that is nearer to the same destination.
-  [[nodiscard]] bool leans_on_settled(std::size_t i, float left) const {
-    const float reach = (memories_[i]->settled ? 2.F : 1.F) * limits_.radius;
-    const AvoidanceBody& body = body_of(i);
-    return batch_.least_gap_to_settled[i] <= reach &&
-           std::ranges::any_of(batch_.neighbors(), [&](const Neighbors& other) {
-             return other.gap[i] <= reach && other.settled[i] * other.shares_destination[i] > 0 &&
-                    distance(other.position[i], body.intent.destination) < left - limits_.radius / 2 &&
-                    world_.arena.is_open(body.position, other.position[i]);
-           });
-  }
-
-  /// An agent settles at its destination, or once it has stalled for a while against agents that have settled there.
   void settle(std::size_t i) {
     CrowdMemory& memory = *memories_[i];
     const AvoidanceBody& body = body_of(i);
     const Intent& intent = body.intent;
-    const float left = distance(body.position, intent.destination);
-    const bool is_there = left < intent.stop_distance + settling_distance(hunting_[i]);
-    const bool leaning = !is_there && leans_on_settled(i, left);
-    const bool stalled = leaning && dot(body.velocity, intent.velocity) < kSlow / 2 * length_squared(intent.velocity);
-    memory.waited_s = stalled ? memory.waited_s + limits_.dt_s : 0;
-    memory.settled = is_there || (leaning && (memory.settled || memory.waited_s > kPatienceSeconds));
-    batch_.own.settled[i] = memory.settled ? 1 : 0;
+    const float left = distance(body.position, intent.destination) - intent.stop_distance;
+    const bool is_there =
+        left < settling_distance(hunting_[i]) && world_.arena.is_open(body.position, intent.destination, 0, false);
+    const Heap heap = find_heap(i);
+    update_settling(body, left, is_there, heap, limits_.dt_s, memory);
+    if (heap != Heap::kNone || memory.settled) ignore_latecomers(i);
+
+    const float luck = luck_of(body.id, world_.tick, luck_step_);
+    batch_.own.priority[i] = mass_ * update_priority(body, limits_, luck, memory);
+    batch_.own.wish.set(i, wish_of(body, memory, left, heap));
+    batch_.pace[i] = memory.pace;
     batch_.left[i] = left;
-    batch_.preferred.set(i, memory.settled && !is_there ? Vec2{} : intent.velocity);
+    batch_.preferred.set(i, is_resting(memory) ? Vec2{} : intent.velocity);
   }
 
   /// The distance from its destination within which an agent counts as settled, whatever its neighbours do.
@@ -173,44 +207,22 @@ class Avoider {
     return settling_distance_;
   }
 
-  /// Where there is no room to pass, one side must back out. The direction of travel decides which, so a whole queue
-  /// backs out together.
-  [[nodiscard]] std::optional<Vec2> back_out(std::size_t i) const {
-    constexpr float kDeadlocked = 0.5F;
-    constexpr Vec2 kRightOfWay{0.8F, 0.6F};
-    const AvoidanceBody& body = body_of(i);
-    if (!world_.arena.has_walls() || memories_[i]->opposed < kDeadlocked || memories_[i]->settled ||
-        length_squared(body.intent.velocity) <= square(kSlow * limits_.max_speed))
-      return std::nullopt;
-    const Vec2 way = normalize(body.intent.velocity);
-    const auto is_hemmed_in = [&, aside = right_of(way) * (2 * limits_.radius)](Vec2 place) {
-      return !world_.arena.is_open(place, place + aside, limits_.radius) &&
-             !world_.arena.is_open(place, place - aside, limits_.radius);
-    };
-    for (const Neighbors& other : batch_.neighbors()) {
-      if (other.gap[i] > 3 * limits_.radius || dot(other.toward[i], way) <= 0 || other.opposed[i] < kDeadlocked / 2 ||
-          other.settled[i] > 0)
-        continue;
-      if (dot(way, other.way[i]) < -0.5F && dot(other.way[i] - way, kRightOfWay) > 0 &&
-          (is_hemmed_in(body.position) || is_hemmed_in(other.position[i]) ||
-           is_hemmed_in(lerp(body.position, other.position[i], 0.5F))))
-        return normalize(right_of(way) - way * 2) * limits_.max_speed;
-    }
-    return std::nullopt;
-  }
-
   AvoidanceBatch batch_;
   const WorldView& world_;
   const Crowd& crowd_;
   SlotColumn<CrowdMemory>& all_memories_;
   Kinematics& next_;
   Limits limits_;
+  float mass_;
+  std::uint32_t luck_step_ = luck_step(limits_.dt_s);
   bool hunts_;
   AvoidanceKernels kernels_;
   std::size_t size_ = 0;
   std::array<Search, kMaxLanes> searches_;
   std::array<CrowdMemory*, kMaxLanes> memories_{};
   std::array<AgentId, kMaxLanes> hunting_{};
+  std::array<Pair, kMaxLanes * kMaxNeighbors> pairs_;
+  std::array<bool, kMaxLanes> sees_settled_{};
   AgentId last_quarry_ = kNoAgent;
   float settling_distance_ = 1.5F * limits_.radius;
 };
@@ -227,16 +239,17 @@ void observe_crowd(const WorldView& world, Crowd& crowd) {
   world.execution.for_each_range(agents.size(), [&](Row begin, Row end) {
     for (Row row = begin; row < end; ++row) {
       const KindDefinition& kind = world.kind_of(row).definition;
-      const CrowdMemory memory = kind.avoidance ? world.components.crowd_memories[agents.slot_of(row)] : CrowdMemory{};
-      crowd.radius[row] = kind.radius;
-      crowd.bodies[row] = {.position = agents.now.position(row),
-                           .velocity = agents.now.velocity(row),
-                           .intent = {agents.now.velocity(row)},
-                           .radius = kind.radius,
-                           .share = kind.avoidance ? 0.5F : 0,
-                           .opposed = memory.opposed,
-                           .settled = memory.settled ? 1.F : 0.F,
-                           .id = agents.tags[row].id};
+      AvoidanceBody& body = crowd.bodies[row];
+      crowd.radius[row] = body.radius = kind.radius;
+      body.position = agents.now.position(row);
+      body.velocity = agents.now.velocity(row);
+      body.intent = {body.velocity};
+      body.id = agents.tags[row].id;
+      const CrowdMemory* memory = kind.avoidance ? &world.components.crowd_memories[agents.slot_of(row)] : nullptr;
+      body.wish = memory != nullptr ? memory->wish : body.velocity;
+      body.priority = memory != nullptr ? memory->priority : 0;
+      body.inverse_mass = memory != nullptr ? 1 / kind.mass : 0;
+      body.shortfall = memory != nullptr && memory->settled ? memory->shortfall : -1;
     }
   });
   float widest = 0;

@@ -5,8 +5,9 @@
 //
 // 1. Find up to sixteen neighbours (neighbor_search.h).
 // 2. Build a half-plane of allowed velocities for each nearby wall and, by ORCA, for each neighbour (orca.h).
-// 3. Decide whether the agent has settled at its destination.
-// 4. Adjust its preferred velocity so that the crowd keeps flowing (preferred_velocity.h).
+// 3. Decide whether the agent has settled at its destination, and what priority it has (settling.h).
+// 4. Adjust its preferred velocity so that the crowd keeps flowing: turn toward free room (choose_way.h), slow by the
+//    gap ahead (keep_gap.h), and make way for higher priorities (give_way.h).
 // 5. Solve for the allowed velocity that is nearest to the preferred one (half_planes.h).
 //
 // An agent reads only its neighbours' state from before this system and writes only its own, so the order of agents

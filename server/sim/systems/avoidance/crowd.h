@@ -3,18 +3,22 @@
 
 #include <vector>
 
-#include "common/geometry/vec2.h"
-#include "server/sim/definition/ids.h"
+#include "server/sim/core/agent.h"
 
 namespace drover {
 
 /// What an agent's behaviours would make it do if it had unlimited force.
 struct Intent {
-  Vec2 velocity;
-  Vec2 destination{kUnlimited, kUnlimited};  ///< Where the agent means to stop, if anywhere.
-  float stop_distance = 0;
+  /// An *aimless* agent, such as one that wanders or flocks, has nowhere to go. Its intent follows from the way that it
+  /// is already moving, so it does not come back to a course from which it has been turned.
+  static constexpr float kAimless = -1;
 
-  [[nodiscard]] bool has_destination() const { return destination.x != kUnlimited; }
+  Vec2 velocity;
+  Vec2 destination = kNoPlace;  ///< Where the agent means to stop, if anywhere.
+  float stop_distance = 0;      ///< `kAimless` for an aimless agent.
+
+  [[nodiscard]] bool has_destination() const { return destination != kNoPlace; }
+  [[nodiscard]] bool is_aimless() const { return stop_distance == kAimless; }
 };
 
 /// Two bodies that may overlap by the end of the tick. The first has avoidance, and the second may have.
@@ -25,17 +29,23 @@ struct Pair {
 
 using PairsByJob = std::vector<std::vector<Pair>>;
 
-/// All that its neighbours need to know of a body, in one line of the cache.
-struct alignas(64) AvoidanceBody {
+/// What the kernels need of every neighbour, in eight numbers. `wish` and `priority` are from the last tick.
+struct Mover {
   Vec2 position;
   Vec2 velocity;
-  Intent intent;
+  Vec2 wish;
   float radius = 0;
-  /// The share of the avoiding that others can count on this body for: a half if it has avoidance, and otherwise none.
-  float share = 0;
-  float opposed = 0;  ///< `opposed` and `settled` are from its CrowdMemory, as of the last tick.
-  float settled = 0;  ///< 1 or 0.
+  float priority = 0;
+};
+
+/// All that its neighbours need to know of a body, in one line of the cache.
+struct alignas(64) AvoidanceBody : Mover {
+  Intent intent;
+  float inverse_mass = 0;  ///< 0 for a body without avoidance, which others cannot count on to make any effort.
+  float shortfall = -1;    ///< As in CrowdMemory, as of the last tick. Negative if the body has not settled.
   AgentId id = kNoAgent;
+
+  [[nodiscard]] bool is_settled() const { return shortfall >= 0; }
 };
 
 struct Crowd {

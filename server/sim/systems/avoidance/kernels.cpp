@@ -1,6 +1,8 @@
 // Compiles the arithmetic stages of avoidance once for each instruction set.
+#include "server/sim/systems/avoidance/choose_way.h"
+#include "server/sim/systems/avoidance/give_way.h"
+#include "server/sim/systems/avoidance/keep_gap.h"
 #include "server/sim/systems/avoidance/orca.h"
-#include "server/sim/systems/avoidance/preferred_velocity.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/sim/systems/avoidance/kernels.cpp"
@@ -17,7 +19,8 @@ HWY_FLATTEN void compiled(AvoidanceBatch& batch) {
 }
 
 AvoidanceKernels kernels() {
-  return {compiled<build_orca_planes>, compiled<adjust_preferred_velocity>, compiled<solve_velocity>};
+  return {compiled<build_orca_planes>, compiled<choose_way>, compiled<keep_gap>, compiled<give_way>,
+          compiled<solve_velocity>};
 }
 
 }  // namespace

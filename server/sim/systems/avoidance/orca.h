@@ -35,35 +35,46 @@ inline Escape escape(Vec2 offset, Vec2 relative, float both, float per_horizon) 
 
 /// Works out where each neighbour is relative to its agent, and the half-plane of velocities that keep clear of it.
 inline void build_orca_planes(AvoidanceBatch& batch) {
+  // How far a hunter presses into its quarry, as a share of their two radii. That makes the catch, and is too little to
+  // be pushed apart.
+  constexpr float kCatchDepth = 0.015F;
+  // For an agent that chooses its way, only this share of the horizon binds. With more, a dense crowd would crawl.
+  constexpr float kBindingShare = 0.42F;
   const AvoidanceBodies& own = batch.own;
   const float radius = batch.limits.radius;
-  const float per_horizon = 1 / batch.horizon_s;
+  Floats per_horizon{};
+  in_lanes([&](std::size_t i) {
+    per_horizon[i] = 1 / greater((batch.aimless[i] > 0 ? 1 : kBindingShare) * batch.horizon_s, batch.limits.dt_s);
+  });
+  const float per_tick = 1 / batch.limits.dt_s;
   const float touching_range = batch.touching_range;
   batch.may_touch.fill(0);
-  batch.least_gap_to_settled.fill(kUnlimited);
+  batch.own.spread();
   for (std::size_t k = 0; k < batch.rank_count; ++k) {
     Neighbors& other = batch.ranks[k];
+    other.spread();
     HalfPlane& plane = batch.planes[batch.wall_count + k];
     in_lanes([&, rank = static_cast<float>(k), bit = 1U << k](std::size_t i) {
       const bool present = rank < batch.neighbor_count[i];
-      const Vec2 offset = other.position[i] - own.position[i];
-      const float both = other.radius[i] + radius;
-      const float gap = length(offset) - both + (present ? 0 : kUnlimited);
-      const float shares = length_squared(other.destination[i] - own.destination[i]) < square(radius) ? 1 : 0;
-      other.gap[i] = gap;
-      other.toward.set(i, unit(offset));
-      other.way.set(i, unit(other.intent[i]));
-      other.shares_destination[i] = shares;
-      batch.may_touch[i] |= gap < touching_range ? bit : 0;
-      batch.least_gap_to_settled[i] =
-          lesser(batch.least_gap_to_settled[i], other.settled[i] * shares > 0 ? gap : kUnlimited);
-
-      // A hunter does not avoid its quarry. Only the resolving of overlaps stops it.
       const bool hunted = rank == batch.quarry[i];
-      const Escape out = escape(offset, own.velocity[i] - other.velocity[i], both, per_horizon);
-      const float least = dot(own.velocity[i], out.normal) + (1 - other.share[i]) * out.change;
-      plane.normal.set(i, choose(present, out.normal, {}));
-      plane.offset[i] = present && !hunted ? least : HalfPlane::kNone;
+      const Vec2 offset = other.position[i] - own.position[i];
+      const Vec2 toward = unit(offset);
+      const float both = other.radius[i] + radius;
+      const float gap = present ? dot(offset, toward) - both : AvoidanceBatch::kFar;
+      other.gap[i] = hunted ? AvoidanceBatch::kFar : gap;
+      other.toward.set(i, toward);
+      other.way.set(i, unit(other.wish[i]));
+      batch.may_touch[i] |= gap < touching_range ? bit : 0;
+
+      const float receding = dot(other.velocity[i], toward);
+      // The lighter body makes more of the effort.
+      const float share = own.inverse_mass[i] / greater(own.inverse_mass[i] + other.inverse_mass[i], 1e-30F);
+      const Escape out = escape(offset, own.velocity[i] - other.velocity[i], both, per_horizon[i]);
+      const float avoiding = dot(own.velocity[i], out.normal) + share * out.change;
+      // A hunter does not avoid its quarry, and only stops short of walking into it.
+      const float catching = -greater(receding, 0) - greater(gap + kCatchDepth * both, 0) * per_tick;
+      plane.normal.set(i, choose(present, choose(hunted, -toward, out.normal), {}));
+      plane.offset[i] = present ? (hunted ? catching : avoiding) : HalfPlane::kNone;
     });
   }
 }
@@ -76,7 +87,7 @@ inline void solve_velocity(AvoidanceBatch& batch) {
   in_lanes([&](std::size_t i) {
     const Vec2 own = batch.own.velocity[i] - batch.drift[i];
     const Vec2 turned = capped(own + capped(best[i] - own, limits.max_acceleration * limits.dt_s), limits.max_speed);
-    batch.chosen.set(i, choose(length_squared(best[i] - batch.own.intent[i]) > 0, turned, batch.chosen[i]));
+    batch.chosen.set(i, choose(length_squared(best[i] - batch.intent[i]) > 0, turned, batch.chosen[i]));
   });
   batch.chosen = allowed.nearest(batch.chosen);
 }

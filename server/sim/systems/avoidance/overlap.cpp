@@ -27,9 +27,8 @@ float push_apart(const WorldView& world, const Crowd& crowd, Pair pair, SlotColu
     if (slide.wrapped) ++motions[world.slot_of(row)].jumps;
   };
   // The heavier body gives way less, and a body without avoidance does not give way at all.
-  const auto mass_of = [&](Row row) { return world.kind_of(row).definition.mass; };
-  const float share =
-      crowd.bodies[pair.second].share == 0 ? 1 : mass_of(pair.second) / (mass_of(pair.first) + mass_of(pair.second));
+  const float lightness = crowd.bodies[pair.first].inverse_mass;
+  const float share = lightness / (lightness + crowd.bodies[pair.second].inverse_mass);
   const Vec2 parting = away * (overlap - both * kAllowedOverlap / 2);
   push(pair.first, parting * share);
   if (share < 1) push(pair.second, parting * (share - 1));

@@ -30,9 +30,10 @@ bool AStar::advance(std::int64_t& budget) {
     heap_.pop_back();
     progress_.add(open.cost ^ (std::uint64_t{open.node} << 32U));
     if (open.cost > marks_[open.node] >> kCostShift) continue;
-    if (open.estimate - open.cost < nearest_gap_) {
-      nearest_gap_ = open.estimate - open.cost;
-      nearest_ = open.node;
+    if (const std::uint64_t left = open.estimate - open.cost; left < nearest_gap_) {
+      const std::uint64_t gap = left == 0 ? 0 : left + grid.least_cost(start_, open.node) / kOwnSideBias;
+      if (gap < nearest_gap_) nearest_ = open.node;
+      nearest_gap_ = std::min(nearest_gap_, gap);
     }
     grid.for_each_neighbor(open.node, [&](Node to, unsigned direction, std::uint64_t length) {
       const std::uint64_t cost = open.cost + length * (grid.cost(open.node) + grid.cost(to));

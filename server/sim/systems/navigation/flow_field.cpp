@@ -19,7 +19,8 @@ void FlowSolver::start(const NavGrid& grid, Task task) {
   bucket_ = 0;
   waiting_ = 0;
   last_bucket_.reset();
-  for (const Node goal : task_.goals) seed(goal, Flow::kKnown | Flow::kEnd);
+  for (const Node goal : task_.goals)
+    seed(goal, Flow::kKnown | Flow::kEnd | (task_.are_stand_ins ? Flow::kUnreachable : 0));
 }
 
 void FlowSolver::add_penalty(Node node, unsigned quarters) {
@@ -65,6 +66,7 @@ bool FlowSolver::begin_unreachable_region() {
   if (has_gone_far_enough() || task_.users.empty()) return false;
   flood_best_ = task_.users.back();
   const Vec2 user = grid_->position(flood_best_);
+  flood_start_ = user;
   flood_target_ = std::ranges::min(task_.targets, {}, [user](Vec2 target) { return length_squared(target - user); });
   flooded_[flood_best_] = 1;
   flood_.push_back(flood_best_);
@@ -75,7 +77,10 @@ void FlowSolver::flood_one() {
   const Node node = flood_.back();
   flood_.pop_back();
   progress_.add(node);
-  const auto gap = [this](Node at) { return length_squared(grid_->position(at) - flood_target_); };
+  const auto gap = [this](Node at) {
+    const Vec2 place = grid_->position(at);
+    return distance(place, flood_target_) + distance(place, flood_start_) / kOwnSideBias;
+  };
   if (gap(node) < gap(flood_best_)) flood_best_ = node;
   grid_->for_each_neighbor(node, [&](Node to, unsigned /*direction*/, std::uint64_t /*length*/) {
     if (std::exchange(flooded_[to], 1) == 0) flood_.push_back(to);

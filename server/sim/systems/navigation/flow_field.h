@@ -38,11 +38,12 @@ using FlowField = Paged<Flow>;
 class FlowSolver {
  public:
   struct Task {
-    std::vector<Node> goals;    ///< Open nodes.
-    std::vector<Vec2> targets;  ///< Where the goals really are, including those that have no node. Never empty.
-    std::vector<Node> users;    ///< The open nodes of the agents that will follow the field.
+    std::vector<Node> goals;     ///< Open nodes.
+    std::vector<Vec2> targets;   ///< Where the goals really are, including those that have no node. Never empty.
+    std::vector<Node> users;     ///< The open nodes of the agents that will follow the field.
+    bool are_stand_ins = false;  ///< The goals are only near the target, so the whole field counts as unreachable.
 
-    DROVER_FIELDS(hashed(goals, targets, users))
+    DROVER_FIELDS(hashed(goals, targets, users, are_stand_ins))
   };
 
   /// The grid must not change until the search has ended.
@@ -60,7 +61,7 @@ class FlowSolver {
   /// in the world's hash, since those can be megabytes.
   [[nodiscard]] RunningDigest progress() const { return progress_; }
 
-  DROVER_FIELDS(hashed(task_, progress_, bucket_, waiting_, last_bucket_, flood_target_, flood_best_),
+  DROVER_FIELDS(hashed(task_, progress_, bucket_, waiting_, last_bucket_, flood_start_, flood_target_, flood_best_),
                 derived(grid_, marks_, penalties_, has_penalties_, field_, buckets_, bucket_width_, flooded_, flood_))
 
  private:
@@ -92,6 +93,7 @@ class FlowSolver {
 
   Paged<std::uint8_t> flooded_;
   std::vector<Node> flood_;
+  Vec2 flood_start_;
   Vec2 flood_target_;
   Node flood_best_ = 0;
 };

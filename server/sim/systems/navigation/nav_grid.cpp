@@ -10,6 +10,8 @@ constexpr float kMaxNodes = 64e6F;
 /// A grid that would have more than this many leaves out the open ground beyond a margin round the obstacles.
 constexpr float kFewNodes = 250e3F;
 constexpr float kMarginInRadii = 40;
+/// How far a node may be shifted, in spacings. Every point is within this distance of some node.
+constexpr float kMaxShift = 0.75F;
 
 /// How many nodes a map's cell has along each side. An even number puts nodes on the cells' edges and corners too,
 /// which is where the middle of a corridor two cells wide is.
@@ -70,17 +72,15 @@ void NavGrid::allocate(const TileMap* tiles) {
 }
 
 /// A long wall is taken a piece at a time, so that the work follows its length and not the area that it spans.
-void NavGrid::block_near(const Capsule& capsule, float reach, const Box& area) {
+template <typename Visit>
+void NavGrid::for_each_node_near(const Capsule& capsule, float reach, const Box& area, const Visit& visit) const {
   const int pieces = static_cast<int>(distance(capsule.a, capsule.b) / (4 * (reach + layout_.spacing))) + 1;
   const auto end_of = [&](int piece) {
     return lerp(capsule.a, capsule.b, static_cast<float>(piece) / static_cast<float>(pieces));
   };
   for (int piece = 0; piece < pieces; ++piece) {
     const Box bounds = Box::spanning(end_of(piece), end_of(piece + 1)).grown(capsule.radius + reach);
-    if (!bounds.overlaps(area)) continue;
-    for_each_node({area.clamp(bounds.min), area.clamp(bounds.max)}, [&](Node at, Vec2 point) {
-      if (costs_[at] != TileMap::kBlocked && clearance(capsule, point).distance < reach) costs_[at] = TileMap::kBlocked;
-    });
+    if (bounds.overlaps(area)) for_each_node({area.clamp(bounds.min), area.clamp(bounds.max)}, visit);
   }
 }
 
@@ -90,19 +90,84 @@ void NavGrid::redraw(const Arena& arena, const Box& area) {
   const float room = length({radius_, layout_.spacing / 2});
   const TileMap* tiles = arena.tiles();
   const float cell_room = tiles != nullptr && layout_.spacing > tiles->cell_size() ? room : radius_ - Arena::kSkin;
-  const Box changed = area.grown(room + layout_.spacing);
+  const Box changed = area.grown(room + 3 * layout_.spacing);
   const Box drawn = changed.grown(layout_.spacing);
   const Box inside = Box{{}, arena.size()}.grown(Arena::kSkin - radius_);
+  unshift(drawn);
   for_each_node(changed, [&](Node at, Vec2 point) {
     const std::uint8_t ground = tiles != nullptr ? tiles->cost_at(point) : TileMap::kOrdinary;
     costs_[at] = inside.contains(point) ? ground : TileMap::kBlocked;
   });
+  const float shift = kMaxShift * layout_.spacing;
+  std::vector<Node> beside_shapes;
   // The insides of polygons stay open. Their outlines cut them off, which is all that a search needs.
-  arena.for_each_capsule(drawn.grown(room), [&](const Capsule& capsule) {
+  arena.for_each_capsule(drawn.grown(room + shift), [&](const Capsule& capsule) {
     if (capsule.obstacle == Arena::kEdge) return;
-    if (capsule.obstacle == Arena::kTile) return block_near(capsule, cell_room, drawn);
-    if (!arena.obstacles()[capsule.obstacle].moves()) block_near(capsule, room, drawn);
+    const bool is_cell = capsule.obstacle == Arena::kTile;
+    if (!is_cell && arena.obstacles()[capsule.obstacle].moves()) return;
+    const float blocking = is_cell ? cell_room : room;
+    // Gaps between whole cells need no shifting, since the lattice runs along their middles.
+    const float reach = is_cell ? blocking : room + shift;
+    for_each_node_near(capsule, reach, drawn, [&](Node at, Vec2 point) {
+      if (is_cell && costs_[at] == TileMap::kBlocked) return;
+      const float metres = clearance(capsule, point).distance;
+      if (metres < blocking) costs_[at] = TileMap::kBlocked;
+      if (!is_cell && metres < reach && metres > radius_ - shift) beside_shapes.push_back(at);
+    });
   });
+  shift_into_gaps(arena, std::move(beside_shapes));
+  link_irregular_nodes(arena, drawn.grown(layout_.spacing));
+}
+
+void NavGrid::unshift(const Box& area) {
+  if (irregular_.empty()) return;
+  for_each_node(area, [&](Node at, Vec2 point) {
+    if (!is_shifted(at)) return;
+    costs_[at] = TileMap::kBlocked;
+    irregular_.at(at).point = {point};
+  });
+}
+
+void NavGrid::shift_into_gaps(const Arena& arena, std::vector<Node> candidates) {
+  std::erase_if(candidates, [this](Node at) { return costs_[at] != TileMap::kBlocked; });
+  std::ranges::sort(candidates);
+  candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
+  for (const Node at : candidates) {
+    const std::optional<GapPoint> middle =
+        middle_of_gap(arena, lattice_point(at), radius_, kMaxShift * layout_.spacing);
+    if (!middle) continue;
+    costs_[at] = arena.tiles() != nullptr ? arena.tiles()->cost_at(middle->position) : TileMap::kOrdinary;
+    if (costs_[at] == TileMap::kBlocked) continue;
+    is_irregular_.resize(size());
+    is_irregular_[at] = true;
+    irregular_[at].point = *middle;
+    for (unsigned way = 0; way < kDirections; ++way) {
+      is_irregular_[step(at, way)] = true;
+      irregular_.try_emplace(step(at, way), IrregularNode{{lattice_point(step(at, way))}});
+    }
+  }
+}
+
+void NavGrid::link_irregular_nodes(const Arena& arena, const Box& area) {
+  if (irregular_.empty()) return;
+  for_each_node(area, [&](Node at, Vec2 /*point*/) {
+    if (!is_irregular_[at]) return;
+    unsigned links = 0;
+    for (unsigned way = 0; way < kDirections; ++way) links |= is_linked(arena, at, way) ? 1U << way : 0;
+    irregular_.at(at).links = static_cast<std::uint8_t>(links);
+  });
+}
+
+bool NavGrid::is_linked(const Arena& arena, Node from, unsigned direction) const {
+  const Node to = step(from, direction);
+  if (costs_[from] == TileMap::kBlocked || costs_[to] == TileMap::kBlocked) return false;
+  // The nodes are taken in one order, so that rounding cannot make a link one-way.
+  if (is_shifted(from) || is_shifted(to))
+    return are_linked(arena, irregular_.at(std::min(from, to)).point, irregular_.at(std::max(from, to)).point, radius_);
+  const auto is_plain = [&](unsigned way) {
+    return costs_[step(from, way)] != TileMap::kBlocked && !is_shifted(step(from, way));
+  };
+  return direction < 4 || (is_plain(direction - 4) && is_plain((direction + 1) % 4));
 }
 
 std::optional<Node> NavGrid::entry_node(const Arena& arena, Vec2 point) const {
@@ -112,10 +177,11 @@ std::optional<Node> NavGrid::entry_node(const Arena& arena, Vec2 point) const {
     return costs_[at] != TileMap::kBlocked &&
            (length_squared(place - point) < square(radius_) || arena.is_open(point, place));
   };
-  if (is_reachable(nearest, position(nearest))) return nearest;
+  if (!is_irregular(nearest) && is_reachable(nearest, position(nearest))) return nearest;
   std::optional<Node> best;
   float best_squared = kUnlimited;
-  for_each_node(Box::around(position(nearest), radius_ + 2 * layout_.spacing), [&](Node at, Vec2 place) {
+  for_each_node(Box::around(position(nearest), radius_ + 2 * layout_.spacing), [&](Node at, Vec2 /*lattice*/) {
+    const Vec2 place = position(at);
     if (length_squared(place - point) >= best_squared || !is_reachable(at, place)) return;
     best = at;
     best_squared = length_squared(place - point);

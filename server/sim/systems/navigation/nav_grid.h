@@ -1,13 +1,23 @@
 // Where a body of one radius can stand, as a lattice of nodes that planners search by eight neighbours.
+//
+// A node is open if the body has room there and on the way to any open neighbour. That alone would miss a gap that the
+// body only just fits. So a node that is blocked between two walls is *shifted* toward the middle of the gap, if the
+// body fits there. A shifted node and its neighbours are *irregular*: their links are tested one by one, and stored.
 #pragma once
 
 #include <array>
 #include <optional>
+#include <unordered_map>
 
 #include "common/geometry/arena.h"
 #include "server/sim/core/navigator.h"
+#include "server/sim/systems/navigation/narrow_gaps.h"
 
 namespace drover {
+
+/// A search that cannot reach its goal ends at the node nearest to that goal. In that choice the node's distance from
+/// the start counts too, divided by this, so that of two sides of a closed room the agent takes its own.
+inline constexpr unsigned kOwnSideBias = 10;
 
 class NavGrid {
  public:
@@ -27,7 +37,7 @@ class NavGrid {
 
     friend bool operator==(const Layout&, const Layout&) = default;
 
-    /// A layout that is fine enough for the body to find any gap four radii wide, and reaching only as far as there is
+    /// A layout that is about as fine as the body is wide, and reaches only as far as there is
     /// anything to go round. `shapes` bounds the obstacles that stand still, and any that are known to be coming.
     static Layout fitting(const Arena& arena, const Box& shapes, float radius);
   };
@@ -47,7 +57,7 @@ class NavGrid {
   [[nodiscard]] Node node(int x, int y) const { return static_cast<Node>((y + 1) * stride() + x + 1); }
   [[nodiscard]] std::uint8_t cost(Node node) const { return costs_[node]; }
   [[nodiscard]] Vec2 position(Node node) const {
-    return position(static_cast<int>(node % stride()) - 1, static_cast<int>(node / stride()) - 1);
+    return is_irregular(node) ? irregular_.at(node).point.position : lattice_point(node);
   }
   [[nodiscard]] bool covers(Vec2 point) const {
     return Box{layout_.origin, position(layout_.width - 1, layout_.height - 1)}.grown(layout_.spacing).contains(point);
@@ -63,6 +73,12 @@ class NavGrid {
   /// Calls `visit(to, direction, length)` for each open neighbour that can be reached without cutting a corner.
   template <typename Visit>
   void for_each_neighbor(Node from, Visit&& visit) const {
+    if (is_irregular(from)) [[unlikely]] {
+      for (unsigned way = 0, links = irregular_.at(from).links; way < kDirections; ++way) {
+        if (((links >> way) & 1U) != 0) visit(step(from, way), way, way < 4 ? kStraight : kDiagonal);
+      }
+      return;
+    }
     std::array<bool, 4> open{};
     for (unsigned way = 0; way < 4; ++way) open[way] = costs_[step(from, way)] != TileMap::kBlocked;
     for (unsigned way = 0; way < 4; ++way) {
@@ -91,6 +107,18 @@ class NavGrid {
   [[nodiscard]] float terrain_cost(Vec2 from, Vec2 to) const;
 
  private:
+  struct IrregularNode {
+    GapPoint point;
+    std::uint8_t links = 0;  ///< A bit for each direction.
+  };
+
+  [[nodiscard]] bool is_irregular(Node node) const { return !irregular_.empty() && is_irregular_[node]; }
+  [[nodiscard]] bool is_shifted(Node node) const {
+    return is_irregular(node) && irregular_.at(node).point.axis != Vec2{};
+  }
+  [[nodiscard]] Vec2 lattice_point(Node node) const {
+    return position(static_cast<int>(node % stride()) - 1, static_cast<int>(node / stride()) - 1);
+  }
   [[nodiscard]] int stride() const { return layout_.width + 2; }
   [[nodiscard]] Vec2 position(int x, int y) const {
     return layout_.origin + Vec2{static_cast<float>(x), static_cast<float>(y)} * layout_.spacing;
@@ -101,12 +129,20 @@ class NavGrid {
   [[nodiscard]] int column_of(float x) const { return nearest_index(x - layout_.origin.x, layout_.width); }
   [[nodiscard]] int row_of(float y) const { return nearest_index(y - layout_.origin.y, layout_.height); }
 
-  void block_near(const Capsule& capsule, float reach, const Box& area);
+  /// Calls `visit(node, position)` for the nodes of `area` that may be within `reach` of the capsule.
+  template <typename Visit>
+  void for_each_node_near(const Capsule& capsule, float reach, const Box& area, const Visit& visit) const;
+  void unshift(const Box& area);
+  void shift_into_gaps(const Arena& arena, std::vector<Node> candidates);
+  void link_irregular_nodes(const Arena& arena, const Box& area);
+  [[nodiscard]] bool is_linked(const Arena& arena, Node from, unsigned direction) const;
   void allocate(const TileMap* tiles);
 
   Layout layout_;
   float radius_ = 0;
   std::vector<std::uint8_t> costs_;
+  std::unordered_map<Node, IrregularNode> irregular_;  ///< Never iterated, so its order cannot change a result.
+  std::vector<bool> is_irregular_;                     ///< By node. It is empty until a node is shifted.
   std::array<Node, kDirections> steps_{};
   std::uint8_t cheapest_ = TileMap::kOrdinary;
   bool has_terrain_ = false;

@@ -1,5 +1,7 @@
 #include "server/sim/systems/navigation/navigate.h"
 
+#include <utility>
+
 #include "server/sim/spatial/targets.h"
 #include "server/sim/systems/steering/basic.h"
 
@@ -20,12 +22,12 @@ constexpr float kMaxDirectDistance = 60;
 
 class WaypointFinder {
  public:
-  WaypointFinder(const NavigationInput& input, Navigator& navigator)
+  WaypointFinder(const NavigationInput& input, float crowd_cost, Navigator& navigator)
       : arena_(input.world.arena),
         planner_(input.planner),
         grid_(planner_.grid_of(input.world.agents.tags[input.row].kind)),
         self_(input.self),
-        rule_(input.rule),
+        minds_crowds_(crowd_cost > 0),
         navigator_(navigator) {}
 
   void look() {
@@ -57,7 +59,7 @@ class WaypointFinder {
     // The way to a place beyond the grid ends at the grid's edge, so that place must be looked for at any distance.
     const bool on_grid = grid_.covers(destination);
     if (on_grid && metres > kMaxDirectDistance && navigator_.plan != Plan::kNone) return false;
-    if (on_grid && metres > kCrowdLookAhead * grid_.layout().spacing && rule_.crowd_cost > 0) return false;
+    if (on_grid && metres > kCrowdLookAhead * grid_.layout().spacing && minds_crowds_) return false;
     const float least = metres * static_cast<float>(grid_.cheapest()) / TileMap::kOrdinary;
     if (metres > 2 * grid_.layout().spacing && grid_.terrain_cost(self_.position, destination) > 1.01F * least)
       return false;
@@ -69,13 +71,13 @@ class WaypointFinder {
   /// Takes as the waypoint the furthest node of `ahead` that the agent can see and that is no dearer to go straight to.
   /// It tries ever nearer nodes, and returns the index of the node that it took.
   std::optional<std::size_t> aim_along(std::span<const Node> ahead) {
-    for (std::size_t count = ahead.size(); count > 0; count = count * 2 / 3) {
+    for (std::size_t count = ahead.size(); count > 0; count = std::min(count - 1, (count * 2 + 2) / 3)) {
       const Vec2 point = grid_.position(ahead[count - 1]);
       if (count > 2 && grid_.has_terrain() &&
           grid_.terrain_cost(self_.position, point) > 1.02F * cost_along(ahead.first(count)))
         continue;
       // The next few nodes need be only roughly in line. The walls then funnel a body into a door that just fits it.
-      const bool close = distance(self_.position, point) < 2.5F * grid_.layout().spacing;
+      const bool close = distance(self_.position, point) < 3.5F * grid_.layout().spacing;
       if (!arena_.is_open(self_.position, point, self_.limits.radius * (close ? 0.5F : 1), false)) continue;
       navigator_.waypoint = point;
       navigator_.has_waypoint = true;
@@ -96,7 +98,9 @@ class WaypointFinder {
   void look_along_field() {
     const FlowField* field = planner_.field(navigator_.field);
     const std::optional<Node> entry_node = field != nullptr ? grid_.entry_node(arena_, self_.position) : std::nullopt;
-    if (!entry_node || field == nullptr) return;
+    if (field == nullptr) return;
+    navigator_.unreachable |= !entry_node;
+    if (!entry_node) return;
     Flow flow = field->get(*entry_node);
     navigator_.off_field = !flow.is_known();
     if (navigator_.off_field) return;
@@ -104,8 +108,8 @@ class WaypointFinder {
 
     std::array<Node, kMaxLookAhead> ahead{*entry_node};
     std::size_t count = 1;
-    for (const std::size_t most = rule_.crowd_cost > 0 ? kCrowdLookAhead : kMaxLookAhead;
-         count < most && !flow.is_end(); ++count) {
+    for (const std::size_t most = minds_crowds_ ? kCrowdLookAhead : kMaxLookAhead; count < most && !flow.is_end();
+         ++count) {
       ahead[count] = grid_.step(ahead[count - 1], flow.direction());
       flow = field->get(ahead[count]);
     }
@@ -146,7 +150,7 @@ class WaypointFinder {
   const Planner& planner_;
   const NavGrid& grid_;
   const Self& self_;
-  const Navigation& rule_;
+  bool minds_crowds_;
   Navigator& navigator_;
 };
 
@@ -163,34 +167,46 @@ void follow_destination(Navigator& navigator, const Self& self, const Body& targ
   navigator.destination = target.position;
 }
 
-/// Reports an arrival or an unreachable target once, and again only after the agent has `left`.
-void report(Navigator& navigator, const Self& self, bool arrived, bool left, std::vector<Event>& events) {
-  if (arrived && navigator.reported != Report::kArrived) {
-    navigator.reported = Report::kArrived;
-    events.emplace_back(Arrived{self.id, self.position});
-  } else if (!arrived && navigator.unreachable && navigator.reported != Report::kUnreachable) {
-    navigator.reported = Report::kUnreachable;
-    events.emplace_back(Unreachable{self.id, navigator.destination});
-  } else if (left && !navigator.unreachable) {
+/// Reports an arrival or an unreachable target once. Being jostled does not make the agent report again: an arrival is
+/// repeated only after the target has moved away, or the agent has been carried far off.
+void report(Navigator& navigator, const Self& self, float left, bool settled, std::vector<Event>& events) {
+  constexpr float kCarriedOff = 20;  // radii
+  const float radius = self.limits.radius;
+  const auto tell = [&](Report what, Event event) {
+    if (std::exchange(navigator.reported, what) == what) return;
+    navigator.reported_for = navigator.destination;
+    navigator.reported_left = left;
+    events.push_back(std::move(event));
+  };
+  if (navigator.unreachable) return tell(Report::kUnreachable, Unreachable{self.id, navigator.destination});
+  if (navigator.reported == Report::kUnreachable) {
+    // If the agent has settled, that was as near as it could get before, and is no arrival.
     navigator.reported = Report::kNothing;
+  } else if (settled || (navigator.direct && left < 0.1F * radius)) {
+    tell(Report::kArrived, Arrived{self.id, self.position});
+  } else if (navigator.reported == Report::kArrived) {
+    const bool has_target_moved = distance(navigator.reported_for, navigator.destination) > 2 * radius;
+    if (left > navigator.reported_left + (has_target_moved ? 2 : kCarriedOff) * radius)
+      navigator.reported = Report::kNothing;
   }
 }
 
-void look_if_due(const NavigationInput& input, Navigator& navigator, CrowdMemory& crowd_memory) {
+bool is_time_to_look(const NavigationInput& input) {
+  const auto period = static_cast<std::uint64_t>(kLookSeconds / input.self.limits.dt_s) + 1;
+  return (input.world.tick + input.self.id) % period == 0;
+}
+
+void look_if_due(const NavigationInput& input, float crowd_cost, Navigator& navigator) {
   const Self& self = input.self;
   const Limits& limits = self.limits;
-  const auto period = static_cast<std::uint64_t>(kLookSeconds / limits.dt_s) + 1;
   const bool waiting = (navigator.plan == Plan::kQueued && navigator.route.empty()) ||
                        (navigator.plan == Plan::kField && input.planner.field(navigator.field) == nullptr);
   const float turning_distance = std::max(limits.radius / 2, 2 * length(self.velocity) * limits.dt_s);
   const bool at_waypoint =
       navigator.has_waypoint && !navigator.at_end && distance(self.position, navigator.waypoint) < turning_distance;
   const bool has_new_plan = !navigator.direct && !navigator.has_waypoint && !waiting && !navigator.looked;
-  if ((input.world.tick + self.id) % period == 0 || at_waypoint || has_new_plan) {
-    const bool was_unreachable = navigator.unreachable;
-    WaypointFinder(input, navigator).look();
-    // An agent that settled while its target was unreachable settled short of that target.
-    if (was_unreachable && !navigator.unreachable) crowd_memory.settled = false;
+  if (is_time_to_look(input) || at_waypoint || has_new_plan) {
+    WaypointFinder(input, crowd_cost, navigator).look();
     navigator.looked = (navigator.plan != Plan::kRequested && !waiting) || navigator.has_waypoint;
   }
 }
@@ -209,37 +225,51 @@ Steering head_for(const Self& self, Vec2 waypoint) {
 
 }  // namespace
 
-Steering navigate(const NavigationInput& input, const std::optional<Body>& target, Navigator& navigator,
-                  CrowdMemory& crowd_memory, std::vector<Event>& events) {
-  if (!target) {
-    navigator = {};
-    return {};
-  }
+Steering navigate(const NavigationInput& input, const Navigation& rule, const Body& target, Navigator& navigator,
+                  std::vector<Event>& events) {
   const WorldView& world = input.world;
-  const Navigation& rule = input.rule;
   const Self& self = input.self;
-  const Limits& limits = self.limits;
   const std::optional<Row> focus = focus_as(world, input.row, rule.target);
-  const bool is_focus = focus && world.agents.tags[*focus].id == target->id;
-  if (const AgentId id = is_focus ? target->id : kNoAgent; id != navigator.focus) navigator = {.focus = id};
-  follow_destination(navigator, self, *target);
-  look_if_due(input, navigator, crowd_memory);
+  const bool is_focus = focus && world.agents.tags[*focus].id == target.id;
+  if (const AgentId id = is_focus ? target.id : kNoAgent; id != navigator.focus) navigator = {.focus = id};
+  follow_destination(navigator, self, target);
+  look_if_due(input, rule.crowd_cost, navigator);
 
   const Kind& quarry = is_focus ? world.kind_of(*focus) : world.tables.kinds[rule.target.kind.index];
-  const float reach = rule.stop_distance + limits.radius + (target->id != kNoAgent ? quarry.limits.radius : 0);
-  const float left = distance(self.position, target->position) - reach;
-  const bool settled = crowd_memory.settled;
-  report(navigator, self, (navigator.direct && left < 0.1F * limits.radius) || (settled && !navigator.unreachable),
-         left > 2 * limits.radius && !settled, events);
+  const float reach = rule.stop_distance + self.limits.radius + (target.id != kNoAgent ? quarry.limits.radius : 0);
+  report(navigator, self, distance(self.position, target.position) - reach,
+         world.components.is_settled(world.slot_of(input.row)), events);
 
-  if (navigator.direct) return arrive(self, target->position, rule.stop_distance);
+  if (navigator.direct) return close_in(self, target, rule.stop_distance);
   if (!navigator.has_waypoint) return Steering::settling({});  // the agent waits for the planner
   if (navigator.at_end && navigator.unreachable) return arrive(self, navigator.waypoint);
 
+  // `stop_distance` is left out, since it counts only once the way to the target is straight.
   Steering steering = head_for(self, navigator.waypoint);
-  steering.destination = target->position;
-  steering.stop_distance = rule.stop_distance;
+  steering.destination = target.position;
   return steering;
+}
+
+std::optional<Steering> follow_detour(const NavigationInput& input, const Steering& straight, Navigator& navigator) {
+  const Self& self = input.self;
+  if (!navigator.detouring) {
+    const bool has_grid = input.planner.has_grid(input.world.agents.tags[input.row].kind);
+    if (!has_grid || straight.aim == kNoPlace || straight.desired_speed == 0 || !is_time_to_look(input) ||
+        input.world.arena.is_open(self.position, straight.aim, self.limits.radius / 2, false))
+      return std::nullopt;
+    navigator = {.destination = straight.aim, .detouring = true};
+  }
+  look_if_due(input, 0, navigator);
+
+  const float near = self.limits.radius + kNearEnough + length(self.velocity) * self.limits.dt_s;
+  const auto is_near = [&](Vec2 place) { return distance(self.position, place) < near; };
+  // An unreachable end is kept while the aim stays by it, so that the search is not repeated.
+  const bool is_over = navigator.unreachable ? distance(straight.aim, navigator.destination) > 2 * near
+                                             : navigator.direct && is_near(navigator.destination);
+  if (is_over) navigator = {};
+  if (!navigator.direct && (!navigator.has_waypoint || navigator.unreachable)) return std::nullopt;
+  const Vec2 waypoint = navigator.direct ? navigator.destination : navigator.waypoint;
+  return head_for(self, waypoint).aimed_at(waypoint);
 }
 
 std::vector<Vec2> planned_way(const WorldView& world, const Planner& planner, Row row) {

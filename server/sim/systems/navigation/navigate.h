@@ -16,15 +16,18 @@ namespace drover {
 struct NavigationInput {
   const WorldView& world;
   const Planner& planner;
-  const Navigation& rule;
   Row row;
   const Self& self;
 };
 
 /// Steers the agent toward `target`, asks the planner for a way if it needs one, and reports when the agent has arrived
 /// or cannot. Only the agent's own components change, so agents can navigate in parallel.
-Steering navigate(const NavigationInput& input, const std::optional<Body>& target, Navigator& navigator,
-                  CrowdMemory& crowd_memory, std::vector<Event>& events);
+Steering navigate(const NavigationInput& input, const Navigation& rule, const Body& target, Navigator& navigator,
+                  std::vector<Event>& events);
+
+/// For a behaviour that steers straight at an aim. Once a wall hides that aim, this plans a way to it, and returns the
+/// steering along that way until the agent is there. Returns nothing at other times, or if there is no way.
+std::optional<Steering> follow_detour(const NavigationInput& input, const Steering& straight, Navigator& navigator);
 
 /// For the inspector: the agent's position, followed by the next few hundred nodes of its way. It is empty if the agent
 /// is going straight or has no waypoint.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/data/error.h"
+#include "server/sim/systems/navigation/goal_nodes.h"
 
 namespace drover {
 namespace {
@@ -18,28 +19,25 @@ constexpr double kCrowdSeconds = 0.5;
 /// Each agent makes the ground within this many of its radii dearer.
 constexpr float kCrowdReach = 3;
 
+/// A detour is planned like the way of a `navigate` to a fixed point.
 template <typename Visit>
 void for_each_navigating(const WorldView& world, const Visit& visit) {
+  const Navigation detour{{.target = {.is = Target::Is::kPoint}}};
   for (const Job& job : world.index.jobs) {
-    const std::optional<Navigation>& rule = world.program_of(job).navigation;
-    if (!rule) continue;
-    for (const Row row : job.rows) visit(row, job.kind, *rule);
+    const StateProgram& program = world.program_of(job);
+    if (!program.navigation && !(program.detouring && world.arena.has_walls())) continue;
+    for (const Row row : job.rows) visit(row, job.kind, program.navigation ? *program.navigation : detour);
   }
-}
-
-/// The open node for a destination. A destination inside a wall has none.
-std::optional<Node> goal_node(const NavGrid& grid, const Arena& arena, Vec2 destination) {
-  return arena.is_clear(destination, 0) ? grid.entry_node(arena, destination) : std::nullopt;
 }
 
 std::size_t cache_bytes(const WorldView& world) {
   return static_cast<std::size_t>(world.tables.definition.world.field_cache_mib * 1024 * 1024);
 }
 
-void take_route(const AStar& search, Navigator& navigator) {
+void take_route(const AStar& search, bool is_to_stand_in, Navigator& navigator) {
   navigator.route = search.way();
   navigator.progress = 0;
-  navigator.unreachable |= !search.reached_goal();
+  navigator.unreachable = is_to_stand_in || !search.reached_goal();
   navigator.plan = Plan::kRoute;
   navigator.has_waypoint = navigator.looked = false;
 }
@@ -49,17 +47,24 @@ void take_route(const AStar& search, Navigator& navigator) {
 std::vector<float> Planner::radii_of(const Arena& arena, const Box& shapes, std::span<const Kind> kinds) {
   std::vector<float> radii;
   std::size_t nodes = 0;
-  for (const Kind& kind : kinds) {
-    const float radius = kind.limits.radius;
-    if (!kind.navigates() || std::ranges::find(radii, radius) != radii.end()) continue;
-    radii.push_back(radius);
+  const auto make_room = [&](float radius) {
+    if (std::ranges::find(radii, radius) != radii.end()) return true;
     const NavGrid::Layout layout = NavGrid::Layout::fitting(arena, shapes, radius);
-    nodes += static_cast<std::size_t>(layout.width) * layout.height;
-    if (nodes > kMaxNodesInAll) {
-      throw DefinitionError(key_in(key_in("kinds", kind.definition.name), "radius"),
-                            "needs a navigation grid of its own, past the limit of 512 million nodes in all; give "
-                            "navigating kinds fewer different radii");
-    }
+    const std::size_t more = static_cast<std::size_t>(layout.width) * layout.height;
+    if (nodes + more > kMaxNodesInAll) return false;
+    nodes += more;
+    radii.push_back(radius);
+    return true;
+  };
+  for (const Kind& kind : kinds) {
+    if (!kind.navigates()) continue;
+    const bool fits = make_room(kind.limits.radius);
+    require(fits, key_in(key_in("kinds", kind.definition.name), "radius"),
+            "needs a navigation grid of its own, past the limit of 512 million nodes in all; give navigating kinds "
+            "fewer different radii");
+  }
+  for (const Kind& kind : kinds) {
+    if (kind.plans()) make_room(kind.limits.radius);
   }
   return radii;
 }
@@ -70,7 +75,7 @@ void Planner::build_grids(const Arena& arena, std::span<const Kind> kinds, std::
   *this = Planner(shapes_);
   for (const Kind& kind : kinds) {
     const auto grid = std::ranges::find(radii, kind.limits.radius) - radii.begin();
-    grid_of_kind_.push_back(kind.navigates() ? static_cast<std::uint32_t>(grid) : 0);
+    grid_of_kind_.push_back(static_cast<std::uint32_t>(grid));
   }
   for (const float radius : radii) {
     const auto kept = std::ranges::find(ready, radius, &NavGrid::radius);
@@ -100,7 +105,7 @@ void Planner::on_obstacles_changed(const Arena& arena, const Box& area, SlotColu
   }
   for (auto& [id, field] : fields_) field.outdated = true;
   for (Navigator& navigator : navigators.all()) {
-    if (!same_nodes) navigator = {.focus = navigator.focus, .reported = navigator.reported};
+    if (!same_nodes) navigator.drop_plan();
     if (navigator.plan == Plan::kRoute) navigator.plan = Plan::kRequested;
     navigator.has_waypoint = navigator.direct = navigator.looked = false;
   }
@@ -112,8 +117,7 @@ std::uint32_t Planner::busiest_field() const {
   return busiest != fields_.end() && users(*busiest) > 0 ? busiest->first : 0;
 }
 
-void Planner::update(const WorldView& world, SlotColumn<Navigator>& navigators,
-                     SlotColumn<CrowdMemory>& crowd_memories) {
+void Planner::update(const WorldView& world, SlotColumn<Navigator>& navigators) {
   if (grids_.empty()) return;
   take_requests(world, navigators);
   drop_unused_fields();
@@ -123,7 +127,7 @@ void Planner::update(const WorldView& world, SlotColumn<Navigator>& navigators,
   const std::int64_t kept_for_routes = whole - budget;
   solve_fields(world, budget);
   budget += kept_for_routes;
-  solve_routes(world, navigators, crowd_memories, budget);
+  solve_routes(world, navigators, budget);
   solve_fields(world, budget);
 }
 
@@ -182,6 +186,8 @@ void Planner::assign(const WorldView& world, const FieldKey& key, std::span<cons
   }
   for (const Row row : rows) {
     Navigator& navigator = navigators[world.slot_of(row)];
+    // A search that is under way for this agent is for a destination that the agent no longer has.
+    if (routing_ == world.agents.tags[row].id) routing_ = kNoAgent;
     navigator.plan = known != field_ids_.end() ? Plan::kField : Plan::kQueued;
     if (navigator.plan == Plan::kQueued) {
       queue_.push_back(world.agents.tags[row].id);
@@ -203,10 +209,12 @@ FlowSolver::Task Planner::task_for(const WorldView& world, const Field& field) c
   } else {
     task.targets.push_back(field.destination);
   }
+  const NavGrid& grid = grids_[field.key.grid];
   for (const Vec2 target : task.targets) {
-    if (const std::optional<Node> goal = goal_node(grids_[field.key.grid], world.arena, target))
-      task.goals.push_back(*goal);
+    if (const std::optional<Node> goal = goal_node(grid, world.arena, target)) task.goals.push_back(*goal);
   }
+  task.are_stand_ins = task.goals.empty() && task.targets.size() == 1;
+  if (task.are_stand_ins) task.goals = stand_ins(grid, world.arena, task.targets.front());
   std::ranges::sort(task.goals);
   return task;
 }
@@ -278,26 +286,25 @@ void Planner::solve_fields(const WorldView& world, std::int64_t& budget) {
   }
 }
 
-/// Returns false, and drops the request, if the agent stands near no open node.
-bool Planner::start_route(const WorldView& world, Row row, Navigator& navigator, CrowdMemory& crowd_memory) {
+bool Planner::start_route(const WorldView& world, Row row, Navigator& navigator) {
   const NavGrid& grid = grid_of(world.agents.tags[row].kind);
-  const std::optional<Node> start = grid.entry_node(world.arena, world.agents.now.position(row));
+  const Vec2 position = world.agents.now.position(row);
+  const std::optional<Node> start = grid.entry_node(world.arena, position);
   if (!start) {
     navigator.plan = Plan::kNone;
+    navigator.unreachable = true;
     return false;
   }
   std::optional<Node> goal = goal_node(grid, world.arena, navigator.destination);
-  const bool was_unreachable = std::exchange(navigator.unreachable, !goal);
-  if (was_unreachable) crowd_memory.settled = false;
-  // Aiming for a place that can be reached spares the search from covering the whole grid.
-  if (const auto clear = goal ? std::nullopt : world.arena.nearest_clear(navigator.destination, grid.radius()))
-    goal = grid.entry_node(world.arena, *clear);
+  routing_to_stand_in_ = !goal;
+  const std::vector<Node> others = goal ? std::vector<Node>() : stand_ins(grid, world.arena, navigator.destination);
+  if (!others.empty())
+    goal = std::ranges::min(others, {}, [&](Node node) { return length_squared(grid.position(node) - position); });
   a_star_.start(grid, *start, goal.value_or(grid.node_at(navigator.destination)));
   return true;
 }
 
-void Planner::solve_routes(const WorldView& world, SlotColumn<Navigator>& navigators,
-                           SlotColumn<CrowdMemory>& crowd_memories, std::int64_t& budget) {
+void Planner::solve_routes(const WorldView& world, SlotColumn<Navigator>& navigators, std::int64_t& budget) {
   constexpr std::int64_t kWorkToStart = 200;
   while (budget > 0 && (routing_ != kNoAgent || !queue_.empty())) {
     const bool is_new = routing_ == kNoAgent;
@@ -309,9 +316,9 @@ void Planner::solve_routes(const WorldView& world, SlotColumn<Navigator>& naviga
     const std::optional<Row> row = world.agents.find(routing_);
     if (row && navigators[world.slot_of(*row)].plan == Plan::kQueued) {
       const Slot slot = world.slot_of(*row);
-      const bool searching = !is_new || start_route(world, *row, navigators[slot], crowd_memories[slot]);
+      const bool searching = !is_new || start_route(world, *row, navigators[slot]);
       if (searching && !a_star_.advance(budget)) return;
-      if (searching) take_route(a_star_, navigators[slot]);
+      if (searching) take_route(a_star_, routing_to_stand_in_, navigators[slot]);
     }
     routing_ = kNoAgent;
   }

@@ -5,13 +5,11 @@
 // leaves. The budget counts nodes and not time, so planning is deterministic.
 //
 // - A search that is under way always finishes before the next starts, so a quarry that never stops cannot starve its
-// own
-//   field. Only a change to the obstacles abandons a search.
+//   own field. Only a change to the obstacles abandons a search.
 // - The field that was solved longest ago is solved next. Routes are served first come, first served.
 // - A field or a route stays in use until its successor is ready, so a crowd does not halt each time that a door moves.
 // - A field lives for as long as it has users. An id in the queue may be of an agent that has died or no longer waits,
-// and
-//   is then skipped.
+//   and is then skipped.
 #pragma once
 
 #include <deque>
@@ -28,7 +26,8 @@ class Planner {
   /// `shapes` bounds the obstacles, including doors that are open.
   explicit Planner(const Box& shapes = {}) : shapes_(shapes) {}
 
-  /// The different radii of the kinds that navigate. Throws DefinitionError if their grids would be too large.
+  /// The different radii of the kinds that plan. Throws DefinitionError if the grids of those that navigate would be
+  /// too large. Kinds that only detour get what room is left.
   static std::vector<float> radii_of(const Arena& arena, const Box& shapes, std::span<const Kind> kinds);
   /// Makes a grid for each of those radii, unless `ready` has one, and drops every plan. If it throws, it has changed
   /// nothing.
@@ -37,9 +36,10 @@ class Planner {
   void on_obstacles_changed(const Arena& arena, const Box& area, SlotColumn<Navigator>& navigators);
 
   /// The system: answers the agents' requests, and goes on with the searches under way.
-  void update(const WorldView& world, SlotColumn<Navigator>& navigators, SlotColumn<CrowdMemory>& crowd_memories);
+  void update(const WorldView& world, SlotColumn<Navigator>& navigators);
 
   [[nodiscard]] const Box& shapes() const { return shapes_; }
+  [[nodiscard]] bool has_grid(KindId kind) const { return grid_of_kind_[kind] < grids_.size(); }
   [[nodiscard]] const NavGrid& grid_of(KindId kind) const { return grids_[grid_of_kind_[kind]]; }
   /// Null until the field has been solved once.
   [[nodiscard]] const FlowField* field(std::uint32_t id) const {
@@ -51,7 +51,8 @@ class Planner {
   /// The id of the solved field that most agents follow, or 0.
   [[nodiscard]] std::uint32_t busiest_field() const;
 
-  DROVER_FIELDS(hashed(shapes_, fields_, last_field_, solving_field_, flow_solver_, queue_, routing_, a_star_),
+  DROVER_FIELDS(hashed(shapes_, fields_, last_field_, solving_field_, flow_solver_, queue_, routing_,
+                       routing_to_stand_in_, a_star_),
                 derived(grids_, grid_of_kind_, field_ids_))
 
  private:
@@ -92,9 +93,9 @@ class Planner {
   [[nodiscard]] FlowSolver::Task task_for(const WorldView& world, const Field& field) const;
   void start_field(const WorldView& world, std::uint32_t id, FlowSolver::Task task);
   void add_crowd_penalties(const WorldView& world, const NavGrid& grid, float crowd_cost);
-  void solve_routes(const WorldView& world, SlotColumn<Navigator>& navigators, SlotColumn<CrowdMemory>& crowd_memories,
-                    std::int64_t& budget);
-  bool start_route(const WorldView& world, Row row, Navigator& navigator, CrowdMemory& crowd_memory);
+  void solve_routes(const WorldView& world, SlotColumn<Navigator>& navigators, std::int64_t& budget);
+  /// Returns false if the agent stands near no open node.
+  bool start_route(const WorldView& world, Row row, Navigator& navigator);
 
   Box shapes_;
   std::vector<NavGrid> grids_;
@@ -107,7 +108,8 @@ class Planner {
   FlowSolver flow_solver_;
 
   std::deque<AgentId> queue_;
-  AgentId routing_ = kNoAgent;  ///< The agent whose route is being solved.
+  AgentId routing_ = kNoAgent;        ///< The agent whose route is being solved.
+  bool routing_to_stand_in_ = false;  ///< That route ends beside its destination, which has no node.
   AStar a_star_;
 };
 

@@ -9,9 +9,7 @@ void enter_state(const Tables& tables, std::uint64_t tick, StateChange change, A
   Tag& tag = agents.tags[change.row];
   const Kind& kind = tables.kinds[tag.kind];
   const StateId from = std::exchange(tag.state, change.to);
-  Blackboard& blackboard = components.blackboards[tag.slot];
-  blackboard.entered_tick = tick;
-  blackboard.sighted_tick = tick;
+  components.blackboards[tag.slot].start_state(tick);
   components.reset_course(agents, change.row);
   if (kind.programs[from].path != kind.programs[change.to].path) components.path_progress.reset(tag.slot);
   if (change.to == from) return;

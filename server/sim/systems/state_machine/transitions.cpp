@@ -59,8 +59,8 @@ class TransitionTester {
     std::optional<Row> seen = focus_as(world_, row_, rule.target);
     const bool only_the_focus = seen && blackboard_.pinned;
     if (!seen && rule.target.is != Target::Is::kKind) {
-      const std::optional<Vec2> place = place_of(world_, row_, rule.target);
-      return place && can_see(cone, *place) ? place : std::nullopt;
+      const Vec2 place = place_of(world_, row_, rule.target);
+      return place != kNoPlace && can_see(cone, place) ? std::optional(place) : std::nullopt;
     }
     if (seen && !can_see(cone, position_of(*seen))) seen.reset();
     if (!only_the_focus) {
@@ -120,8 +120,7 @@ class TransitionTester {
   /// The first behaviour that has an end decides.
   [[nodiscard]] bool test(const Arrives& rule) const {
     if (has_reported(Navigator::Report::kArrived)) return true;
-    if (world_.components.crowd_memories[tag_.slot].settled && !has_reported(Navigator::Report::kUnreachable))
-      return true;
+    if (world_.components.is_settled(tag_.slot) && !has_reported(Navigator::Report::kUnreachable)) return true;
     for (const Behavior& behavior : program_.behaviors) {
       if (!behavior.acts()) continue;
       if (const std::optional<float> left = steering_model(behavior).distance_to_arrival(world_, row_))

@@ -45,6 +45,19 @@ inline Steering arrive(const Self& self, Vec2 target, float stop_distance = 0, V
   return steering.aimed_at(target);
 }
 
+/// Comes to rest `stop_distance` from a body. The speed at which the body draws away is added to the approach, or a
+/// faster agent would trail it for ever.
+inline Steering close_in(const Self& self, const Body& target, float stop_distance) {
+  Steering steering = arrive(self, target.position, stop_distance);
+  const Vec2 offset = target.position - self.position;
+  if (dot(target.velocity, offset) <= 0) return steering;
+  const Vec2 toward = normalize(offset);
+  const float too_near = std::max(stop_distance - length(offset), 0.F);
+  const float keeping_up = std::max(dot(target.velocity, toward) - approach_speed(self.limits, too_near), 0.F);
+  steering.value = truncate(steering.value + toward * keeping_up, self.limits.max_speed);
+  return steering;
+}
+
 /// Runs from where the threat will be. The lead is too short for that point to pass the agent, which would turn the
 /// agent back toward the threat.
 inline Steering evade(const Self& self, const Body& threat, float max_prediction_s) {

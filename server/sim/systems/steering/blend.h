@@ -31,7 +31,7 @@ class Blender {
     }
     total_[i] += part;
     desired_speed_[i] = std::max(desired_speed_[i], steering.desired_speed);
-    asked_[i] = true;
+    asked_[i] |= steering.request == Steering::Request::kAcceleration ? kAcceleration : kVelocity;
     return part;
   }
 
@@ -39,13 +39,15 @@ class Blender {
     if (!by_priority_ || heading_[i] == Vec2{}) heading_[i] += heading * weight;
   }
 
+  [[nodiscard]] bool is_asked_for_velocity(std::size_t i) const { return (asked_[i] & kVelocity) != 0; }
+
   /// After the last behaviour: turns the totals into velocities. An agent that was asked nothing coasts.
   void conclude(const Batch& batch) {
     const Limits limits = limits_;
     const float budget = budget_;
     if (limits.kinematic) {
       for (std::size_t i = 0; i < batch.size(); ++i)
-        total_[i] = truncate(asked_[i] ? total_[i] : Vec2{batch.vx[i], batch.vy[i]}, limits.max_speed);
+        total_[i] = truncate(asked_[i] != 0 ? total_[i] : Vec2{batch.vx[i], batch.vy[i]}, limits.max_speed);
       return;
     }
     for (std::size_t i = 0; i < batch.size(); ++i)
@@ -62,6 +64,7 @@ class Blender {
     intent.velocity = limits_.kinematic || sum.weight == 0
                           ? next_velocity(i)
                           : capped(velocity + intent.velocity * (limits_.lag_s / sum.weight), limits_.max_speed);
+    if (!intent.has_destination() && desired_speed_[i] == 0) intent.stop_distance = Intent::kAimless;
     return intent;
   }
 
@@ -71,6 +74,9 @@ class Blender {
 
  private:
   static constexpr float kMinResponse = 0.01F;
+  // The bits of `asked_`.
+  static constexpr std::uint8_t kVelocity = 1;
+  static constexpr std::uint8_t kAcceleration = 2;
 
   struct IntentSum {
     Intent intent;     ///< Its velocity holds the sum of the parts, before any budget.
@@ -81,8 +87,8 @@ class Blender {
     IntentSum& sum = intent_sums_[i];
     sum.intent.velocity += part;
     if (steering.request != Steering::Request::kAcceleration) sum.weight += weight_of(steering, weight);
-    if (!steering.destination || sum.intent.has_destination()) return;
-    sum.intent.destination = *steering.destination;
+    if (steering.destination == kNoPlace || sum.intent.has_destination()) return;
+    sum.intent.destination = steering.destination;
     sum.intent.stop_distance = steering.stop_distance;
   }
 
@@ -109,7 +115,7 @@ class Blender {
   std::array<Vec2, kBatchSize> heading_{};
   std::array<float, kBatchSize> spent_{};
   std::array<float, kBatchSize> desired_speed_{};
-  std::array<bool, kBatchSize> asked_{};
+  std::array<std::uint8_t, kBatchSize> asked_{};
 };
 
 }  // namespace drover

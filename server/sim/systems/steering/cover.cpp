@@ -59,6 +59,37 @@ Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float room) {
   return rotate(straight, direction_of(detour(left) < detour(right) ? left.angle : right.angle));
 }
 
+/// The nearest spot within `reach` that is `gap` from a blocked cell, and wholly hidden from the threat by cells.
+std::optional<Vec2> spot_among_cells(const Self& self, Vec2 threat, const Arena& arena, float reach, float gap) {
+  const TileMap& tiles = *arena.tiles();
+  const float radius = self.limits.radius;
+  const auto is_hidden = [&](Vec2 spot) {
+    const Vec2 shoulder = right_of(normalize(spot - threat)) * std::min(radius, 0.45F * tiles.cell_size());
+    return !tiles.is_open(threat, spot + shoulder, 0) && !tiles.is_open(threat, spot - shoulder, 0);
+  };
+  thread_local std::vector<Vec2> spots;
+  // Cover is usually near, so the search takes one ring after another.
+  for (float inner = 0; inner < reach;) {
+    const float outer = std::min(std::max(2 * inner, 2 * tiles.cell_size()), reach);
+    spots.clear();
+    tiles.for_each_face(Box::around(self.position, outer + gap), Arena::kTile, [&](const Capsule& face) {
+      const Vec2 middle = lerp(face.a, face.b, 0.5F);
+      const Vec2 outward = right_of(face.b - face.a) / tiles.cell_size();
+      if (dot(outward, middle - threat) <= 0) return;
+      // A passage may be too narrow for the margin.
+      const bool has_room = tiles.is_open(middle + outward * radius, middle + outward * gap, radius - Arena::kSkin);
+      const Vec2 spot = middle + outward * (has_room ? gap : radius);
+      if (const float away = distance(self.position, spot); away >= inner && away < outer) spots.push_back(spot);
+    });
+    std::ranges::stable_sort(spots, {}, [&](Vec2 spot) { return length_squared(spot - self.position); });
+    const auto found =
+        std::ranges::find_if(spots, [&](Vec2 spot) { return is_hidden(spot) && arena.is_clear(spot, radius); });
+    if (found != spots.end()) return *found;
+    inner = outer;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Steering hide(const Self& self, const Body& threat, const Arena& arena, float search_radius, float margin) {
@@ -79,6 +110,10 @@ Steering hide(const Self& self, const Body& threat, const Arena& arena, float se
       nearest = away;
     }
   });
+  if (arena.tiles() != nullptr) {
+    if (const auto among_cells = spot_among_cells(self, threat.position, arena, nearest, radius + margin))
+      return arrive(self, *among_cells);
+  }
   if (cover.empty()) return evade(self, threat, kDefaultPredictionSeconds);
 
   Steering steering = arrive(self, spot, 0, cover.front().velocity);

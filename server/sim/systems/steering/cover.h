@@ -6,8 +6,8 @@
 
 namespace drover {
 
-/// Goes to the nearest spot that has an obstacle between itself and the threat, going round that obstacle if need be.
-/// With no cover within `search_radius`, the agent evades.
+/// Goes to the nearest spot that has an obstacle or blocked cells between itself and the threat, going round an
+/// obstacle if need be. With no cover within `search_radius`, the agent evades.
 Steering hide(const Self& self, const Body& threat, const Arena& arena, float search_radius, float margin);
 
 }  // namespace drover

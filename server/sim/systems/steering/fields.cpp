@@ -55,6 +55,30 @@ class FieldAdder {
       }
       add_source(i, field, nearest, arena.obstacles()[obstacle].mass);
     });
+    if (arena.tiles() != nullptr) add_cells(i, field, *arena.tiles());
+  }
+
+  /// A map's cells act as up to four walls: the nearest that faces each way. Two that meet at a corner act once.
+  void add_cells(std::size_t i, const RepelField& field, const TileMap& tiles) {
+    constexpr float kMaxReachInCells = 32;
+    const Vec2 position = batch_.position(i);
+    const float reach = std::min(field.reach(), kMaxReachInCells * tiles.cell_size());
+    std::array<Clearance, 4> walls;
+    // Most maps have walls all round within a few cells, so the search widens only until it has all four.
+    for (float searched = 0; searched < reach;) {
+      searched = std::min(std::max(3 * searched, 2 * tiles.cell_size()), reach);
+      tiles.for_each_face(Box::around(position, searched), Arena::kTile, [&](const Capsule& face) {
+        const Vec2 along = face.b - face.a;
+        if (cross(along, position - face.a) <= 0) return;  // the agent is behind this face
+        Clearance& wall = walls.at(along.x != 0 ? (along.x > 0 ? 0 : 1) : (along.y > 0 ? 2 : 3));
+        if (const Clearance gap = clearance(face, position); gap.distance < wall.distance) wall = gap;
+      });
+      if (std::ranges::all_of(walls, [&](const Clearance& wall) { return wall.distance <= searched; })) break;
+    }
+    for (auto wall = walls.begin(); wall != walls.end(); ++wall) {
+      const auto is_same = [&](const Clearance& other) { return other.normal == wall->normal; };
+      if (wall->distance <= reach && std::none_of(walls.begin(), wall, is_same)) add_source(i, field, *wall, 1);
+    }
   }
 
   void add_agents(const RepelField& field) {

@@ -38,7 +38,16 @@ bool ends_in_obstacle(const Self& self, const Path::Segment& segment, float ahea
          first_clear(segment, ahead, arena, radius) == segment.length;
 }
 
-void advance(const Self& self, const Path& path, const Arena& arena, float tolerance, float reach,
+/// Whether an agent that is wide of the corner at the end of a segment has drawn level with that corner.
+bool is_abreast(const Self& self, const Path& path, std::uint32_t index, Vec2 corner, const Arena& arena, float room) {
+  const Vec2 offset = self.position - corner;
+  if (length_squared(offset) >= square(room)) return false;
+  const Vec2 through = path.segments()[index].direction + path.segments()[path.after(index)].direction;
+  const bool is_level = dot(offset, through) > 0 || length_squared(offset) < square(room / 3);
+  return is_level && arena.is_open(self.position, corner, 0, false);
+}
+
+void advance(const Self& self, const Path& path, const Arena& arena, float tolerance, float reach, float crowd_room,
              PathProgress& progress) {
   for (std::size_t passed = 0; passed < path.segments().size(); ++passed) {
     const Path::Segment& segment = path.segments()[progress.segment];
@@ -50,7 +59,8 @@ void advance(const Self& self, const Path& path, const Arena& arena, float toler
     const bool near = to_corner <= (self.limits.kinematic && segment.turn >= kGentleTurn ? tolerance : reach);
     const bool beyond = along >= segment.length && (segment.turn < kGentleTurn || to_corner < 2 * reach);
     if (path.ends_with(progress.segment) ||
-        !(near || beyond || ends_in_obstacle(self, segment, progress.along + reach, arena)))
+        !(near || beyond || is_abreast(self, path, progress.segment, corner, arena, crowd_room) ||
+          ends_in_obstacle(self, segment, progress.along + reach, arena)))
       return;
     progress = {.segment = path.after(progress.segment)};
   }
@@ -84,7 +94,7 @@ float speed_limit(const Self& self, const Path& path, float tolerance, std::uint
 
 }  // namespace
 
-Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace,
+Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace, float crowd_room,
                      PathProgress& progress) {
   if (progress.segment == PathProgress::kNotStarted) join(self, path, tolerance, progress);
   if (arena.edges() == Edges::kWrap) {  // an agent that has strayed over an edge is still beside its path
@@ -93,19 +103,26 @@ Steering follow_path(Self self, const Path& path, const Arena& arena, float tole
   }
   const float speed = length(self.velocity);
   const float reach = reach_at(speed, self.limits, tolerance);
-  advance(self, path, arena, tolerance, reach, progress);
+  advance(self, path, arena, tolerance, reach, crowd_room, progress);
 
   const Path::Segment& segment = path.segments()[progress.segment];
   const float braking = square(speed) / (2 * self.limits.max_acceleration);
   const float aim = first_clear(segment, progress.along + std::max(reach, braking), arena, self.limits.radius);
   if (aim == segment.length && path.ends_with(progress.segment)) {
-    const Steering ending = arrive(self, segment.to);
-    return Steering::settling(ending.value * pace, ending.desired_speed * pace).aimed_at(segment.to);
+    Steering ending = arrive(self, segment.to);
+    ending.value = ending.value * pace;
+    ending.desired_speed *= pace;
+    return ending;
   }
   float desired = std::min(speed_limit(self, path, tolerance, progress.segment), self.limits.max_speed * pace);
   if (self.limits.kinematic && segment.turn >= kGentleTurn)
     desired = std::min(desired, distance(self.position, segment.to) / self.limits.dt_s);
-  return Steering::settling(normalize(segment.at(aim) - self.position) * desired, desired).aimed_at(segment.at(aim));
+  Steering steering = Steering::settling(normalize(segment.at(aim) - self.position) * desired, desired);
+  // Where a path passes its own end early, an agent must not settle against those who have finished.
+  const Vec2 end = path.segments().back().to;
+  if (!path.loops() && path.length() - segment.start - aim < 2 * distance(self.position, end))
+    steering.destination = end;
+  return steering.aimed_at(segment.at(aim));
 }
 
 float guiding_pace(const Self& guide, const std::optional<Body>& companion, const Path& path,

@@ -8,11 +8,11 @@
 namespace drover {
 
 /// Seeks a point ahead on the current segment, slowing for corners, and advances `progress`. `pace` scales the
-/// agent's speed.
+/// agent's speed. In a crowd not all can touch a corner, so it is enough to draw level with it within `crowd_room`.
 ///
 /// The point never lies past a corner, so a hairpin cannot trap the agent. Only the current segment is projected on,
 /// so a nearby branch cannot capture the agent. Stretches where its body does not fit are aimed past.
-Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace,
+Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace, float crowd_room,
                      PathProgress& progress);
 
 /// A guide's pace, from 0 to 1: the guide slows as its companion falls behind, and stops at

@@ -11,7 +11,7 @@ struct Self : Body {
   Limits limits;
 };
 
-/// What one behaviour asks of one agent.
+/// What one behaviour asks of one agent. It has no std::optional, whose union would keep it out of registers.
 struct Steering {
   enum class Request : std::uint8_t {
     kNothing,
@@ -26,9 +26,11 @@ struct Steering {
   float desired_speed = 0;
   float urgency = 1;  ///< Multiplies the behaviour's weight.
   /// Where the agent means to stop, if anywhere, and how far short of that place.
-  std::optional<Vec2> destination;
+  Vec2 destination = kNoPlace;
   float stop_distance = 0;
-  std::optional<Vec2> aim;  ///< The point that the agent steers by. Only an explanation reads this.
+  Vec2 aim = kNoPlace;  ///< The point that the agent steers by.
+
+  [[nodiscard]] std::optional<Vec2> aim_if_any() const { return aim != kNoPlace ? std::optional(aim) : std::nullopt; }
 
   [[nodiscard]] Steering aimed_at(Vec2 point) const {
     Steering aimed = *this;

@@ -1,5 +1,6 @@
 #include "server/sim/systems/steering/steering_batch.h"
 
+#include "server/sim/systems/navigation/navigate.h"
 #include "server/sim/systems/steering/steering_model.h"
 #include "server/sim/systems/steering/stuck.h"
 
@@ -29,6 +30,7 @@ void SteeringBatch::run() {
     if (!limits_.kinematic) limits_.lag_s = std::max(limits_.lag_s / weight_, limits_.dt_s);
     steering_model(behavior).steer(*this);
   }
+  if (resting_.any()) brake_resting_agents();
   write_output();
   if (program_.has_destination && is_time_to_check_progress(kind_, world().tick)) report_stuck();
 }
@@ -39,6 +41,20 @@ float SteeringBatch::distance_to_stop(std::size_t i) const {
     if (const std::optional<float> metres = steering_model(behavior).distance_to_stop(world(), row(i))) return *metres;
   }
   return kUnlimited;
+}
+
+std::optional<Steering> SteeringBatch::detour(std::size_t i, const Self& self, const Steering& straight) {
+  if (program_.detouring != index_ || !world().arena.has_walls()) return std::nullopt;
+  return follow_detour({world(), input_.planner, row(i), self}, straight, output_.components.navigators[slot(i)]);
+}
+
+void SteeringBatch::brake_resting_agents() {
+  const Steering stop = Steering::settling({});
+  for (std::size_t i = 0; i < batch_.size(); ++i) {
+    if (!resting_[i] || blender_.is_asked_for_velocity(i)) continue;
+    const Vec2 part = blender_.add(i, {batch_.vx[i], batch_.vy[i]}, stop, 1);
+    if (log_ != nullptr) log_->answers[resting_index_] = {stop.request, stop.value, std::nullopt, part};
+  }
 }
 
 void SteeringBatch::write_output() {
@@ -58,14 +74,15 @@ Vec2 SteeringBatch::overridden(std::size_t i, Vec2 velocity) const {
   agent.velocity = velocity;
   const Steering turn = override_(i, agent);
   if (turn.request == Steering::Request::kNothing) return velocity;
-  if (log_ != nullptr) log_->answers[override_index_] = {turn.request, turn.value, turn.aim, turn.value - velocity};
+  if (log_ != nullptr)
+    log_->answers[override_index_] = {turn.request, turn.value, turn.aim_if_any(), turn.value - velocity};
   return turn.value;
 }
 
 void SteeringBatch::report_stuck() {
   Components& components = output_.components;
   for (std::size_t i = 0; i < batch_.size(); ++i) {
-    const float desired_speed = components.crowd_memories[slot(i)].settled ? 0 : blender_.desired_speed(i);
+    const float desired_speed = components.is_settled(slot(i)) ? 0 : blender_.desired_speed(i);
     const bool became_stuck = check_progress(batch_.position(i), desired_speed, program_.limits,
                                              kind_.definition.stuck_time_s, components.stuck_checks[slot(i)]);
     if (became_stuck) events_.emplace_back(Stuck{batch_.id[i], batch_.position(i)});

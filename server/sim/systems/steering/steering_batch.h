@@ -5,6 +5,7 @@
 // lacks, and no choice of behaviour is made for each agent.
 #pragma once
 
+#include <bitset>
 #include <functional>
 
 #include "server/sim/core/event.h"
@@ -84,6 +85,26 @@ class SteeringBatch {
   /// How far agent `i` will go before one of its behaviours stops or turns it.
   [[nodiscard]] float distance_to_stop(std::size_t i) const;
 
+  /// For a behaviour whose traits say that it detours, and whose answer `straight` has an aim: the answer to give in
+  /// its place while a wall is between agent `i` and that aim.
+  std::optional<Steering> detour(std::size_t i, const Self& self, const Steering& straight);
+
+  /// Ends agent `i`'s detour, if it is on one and `is_pointless(the detour's end)`.
+  template <typename Test>
+  void drop_detour_if(std::size_t i, const Test& is_pointless) {
+    if (program_.detouring != index_) return;
+    Navigator& navigator = output_.components.navigators[slot(i)];
+    if (navigator.detouring && is_pointless(navigator.destination)) navigator = {};
+  }
+
+  /// The answer of a behaviour that has nowhere to take agent `i`. The agent brakes to a stop, unless another behaviour
+  /// asks it for a velocity.
+  Steering rest(std::size_t i) {
+    resting_.set(i);
+    resting_index_ = index_;
+    return {};
+  }
+
   /// Blends in `steer(i, self)` for each agent.
   template <typename Steer>
   [[gnu::flatten]] void blend(const Steer& steer) {
@@ -92,27 +113,28 @@ class SteeringBatch {
       const Steering steering = steer(i, agent);
       const Vec2 part = blender_.add(i, agent.velocity, steering, weight_);
       if (log_ != nullptr) [[unlikely]]
-        log_->answers[index_] = {steering.request, steering.value, steering.aim, part};
+        log_->answers[index_] = {steering.request, steering.value, steering.aim_if_any(), part};
     }
   }
 
-  /// Blends in `steer(i, self, target)` for each agent, where `target` is empty if the agent does not see one.
-  template <typename Rule, typename Steer>
-  void blend_with_or_without_target(const Rule& rule, const Steer& steer) {
+  /// Blends in `with(i, self, target)` for each agent that sees the rule's target, and `without(i)` for the others.
+  template <typename Rule, typename With, typename Without>
+  void blend_with_or_without_target(const Rule& rule, const With& with, const Without& without) {
     const ViewCone cone = ViewCone::of(rule.sight);
     blend([&](std::size_t i, const Self& agent) {
-      const std::optional<Body> target = find(i, rule.target, cone);
-      if (Rule::kTraits.destination == Destination::kTarget && target) note_hunting(i, target->id);
-      return steer(i, agent, target);
+      Body target;
+      if (!find_target(world(), row(i), agent, rule.target, cone, kNoAgent, target)) return without(i);
+      if (Rule::kTraits.destination == Destination::kTarget) note_hunting(i, target.id);
+      return with(i, agent, target);
     });
   }
 
   /// Blends in `steer(self, target)` for each agent that sees the rule's target.
   template <typename Rule, typename Steer>
   void blend_with_target(const Rule& rule, const Steer& steer) {
-    blend_with_or_without_target(rule, [&](std::size_t /*i*/, const Self& agent, const std::optional<Body>& target) {
-      return target ? steer(agent, *target) : Steering{};
-    });
+    blend_with_or_without_target(
+        rule, [&](std::size_t /*i*/, const Self& agent, const Body& target) { return steer(agent, target); },
+        [](std::size_t /*i*/) { return Steering{}; });
   }
 
   /// Asks for the heading `turn(self, target)` for each agent that sees the rule's target.
@@ -141,6 +163,7 @@ class SteeringBatch {
     if (hunting == kNoAgent) hunting = target;
   }
 
+  void brake_resting_agents();
   void write_output();
   [[nodiscard]] Vec2 overridden(std::size_t i, Vec2 velocity) const;
   void report_stuck();
@@ -156,6 +179,8 @@ class SteeringBatch {
   Blender blender_;
   std::function<Steering(std::size_t, const Self&)> override_;
   std::size_t override_index_ = 0;
+  std::bitset<kBatchSize> resting_;
+  std::size_t resting_index_ = 0;
 
   // These three describe the behaviour that is running.
   std::size_t index_ = 0;

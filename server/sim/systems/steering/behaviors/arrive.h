@@ -16,8 +16,10 @@ struct Arrive : Targeted {
   Parameters parameters() { return target_parameters("Where to stop", {stop_distance_parameter(stop_distance)}); }
 
   void steer(SteeringBatch& batch) const {
-    batch.blend_with_target(
-        *this, [this](const Self& self, const Body& goal) { return arrive(self, goal.position, stop_distance); });
+    batch.blend_with_or_without_target(
+        *this,
+        [this](std::size_t /*i*/, const Self& self, const Body& goal) { return close_in(self, goal, stop_distance); },
+        [&](std::size_t i) { return batch.rest(i); });
   }
 
   [[nodiscard]] std::optional<float> distance_to_stop(const WorldView& world, Row row) const {

@@ -10,7 +10,7 @@ namespace drover {
 struct FollowPath {
   static constexpr std::string_view kType = "follow_path";
   static constexpr BehaviorTraits kTraits{
-      .destination = Destination::kOwn, .memory = Memory::kPathProgress, .brakes = true};
+      .destination = Destination::kOwn, .memory = Memory::kPathProgress, .brakes = true, .detours = true};
 
   Reference path;
   float tolerance = 0.5F;
@@ -32,8 +32,23 @@ struct FollowPath {
       PathProgress& progress = batch.output().components.path_progress[batch.slot(i)];
       const float pace =
           wait_for.name.empty() ? 1 : guiding_pace(self, batch.find(i, companions, {}), line, progress, wait_distance);
-      return follow_path(self, line, batch.world().arena, tolerance, pace, progress);
+      const PathProgress before = progress;
+      const Steering straight =
+          follow_path(self, line, batch.world().arena, tolerance, pace, crowd_room(batch, i), progress);
+      std::optional<Steering> detour = batch.detour(i, self, straight);
+      if (!detour) return straight;
+      if (before.segment != PathProgress::kNotStarted) progress = before;
+      detour->value = detour->value * pace;
+      detour->desired_speed *= pace;
+      return *detour;
     });
+  }
+
+  /// How wide of a corner an agent may pass. This grows as others hold the agent up or turn it aside.
+  static float crowd_room(const SteeringBatch& batch, std::size_t i) {
+    constexpr float kMaxRadii = 16;
+    if (!batch.kind().definition.avoidance) return 0;
+    return batch.world().components.crowd_memories[batch.slot(i)].hindrance() * kMaxRadii * batch.limits().radius;
   }
 
   /// The distance to the next corner.

@@ -10,7 +10,7 @@ namespace drover {
 struct Hide : Targeted {
   static constexpr std::string_view kType = "hide";
   static constexpr BehaviorTraits kTraits{
-      .destination = Destination::kOngoing, .memory = Memory::kNone, .brakes = false};
+      .destination = Destination::kOngoing, .memory = Memory::kNone, .brakes = false, .detours = true};
 
   float search_radius = 30;
   float margin = 1;
@@ -22,8 +22,17 @@ struct Hide : Targeted {
   }
 
   void steer(SteeringBatch& batch) const {
-    batch.blend_with_target(*this, [&](const Self& self, const Body& threat) {
-      return hide(self, threat, batch.world().arena, search_radius, margin);
+    const Arena& arena = batch.world().arena;
+    const auto take_cover = [&](std::size_t i, const Self& self, const Body& threat) {
+      const Steering straight = hide(self, threat, arena, search_radius, margin);
+      // `hide` finds its own way round an obstacle, but not round a map's cells.
+      if (arena.tiles() == nullptr) return straight;
+      batch.drop_detour_if(i, [&](Vec2 end) { return arena.is_open(threat.position, end); });
+      return batch.detour(i, self, straight).value_or(straight);
+    };
+    batch.blend_with_or_without_target(*this, take_cover, [&](std::size_t i) {
+      batch.drop_detour_if(i, [](Vec2 /*end*/) { return true; });
+      return Steering{};
     });
   }
 

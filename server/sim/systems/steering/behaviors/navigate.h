@@ -34,10 +34,13 @@ struct Navigate : Navigation {
       __builtin_prefetch(&components.navigators[batch.slot(i)]);
       __builtin_prefetch(&components.navigators[batch.slot(i)].off_field);
     }
-    batch.blend_with_or_without_target(*this, [&](std::size_t i, const Self& self, const std::optional<Body>& goal) {
-      const Slot slot = batch.slot(i);
-      return navigate({batch.world(), batch.input().planner, *this, batch.row(i), self}, goal,
-                      components.navigators[slot], components.crowd_memories[slot], batch.events());
+    const auto go = [&](std::size_t i, const Self& self, const Body& goal) {
+      return navigate({batch.world(), batch.input().planner, batch.row(i), self}, *this, goal,
+                      components.navigators[batch.slot(i)], batch.events());
+    };
+    batch.blend_with_or_without_target(*this, go, [&](std::size_t i) {
+      components.navigators[batch.slot(i)] = {};
+      return batch.rest(i);
     });
   }
 
