@@ -266,7 +266,7 @@ TEST(NavigatingAMap, AHordeUsesTheSecondDoorOnlyIfACrowdCosts) {
   Definition definition = walled_map({2, 3, 18, 19});
   KindDefinition& kind = definition.kinds[0];
   kind.avoidance = true;
-  kind.radius = 0.4F;
+  kind.radius = 0.3F;  // so that the queue for the first door does not reach to where the second is nearer
   definition.spawns[0] = {.kind = {"a"}, .count = 120, .area = Box{{1, 1}, {17, 9}}, .goal = Vec2{31, 1}};
   const auto by_second_door = [&] {
     return std::ranges::count_if(crossings(definition, 900), [](int row) { return row > 10; });

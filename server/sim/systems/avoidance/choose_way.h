@@ -98,12 +98,12 @@ inline Floats best_ways(const Outlook& outlook, const Floats& seconds) {
 inline void choose_way(AvoidanceBatch& batch) {
   constexpr float kSmoothingSeconds = 0.25F;
   // Within this many radii of its destination an agent turns less and less, or it would circle that place.
-  constexpr float kStraightApproach = 6.5F;
+  constexpr float kStraightApproach = 5;
   // The share of its turn that a stalled agent makes, unless it meets oncoming traffic. So a queue waits, and does not
   // pace from side to side.
-  constexpr float kStalledTurn = 0.3F;
+  constexpr float kStalledTurn = 0.4F;
   // Added whenever straight on is not free, so that nothing is ever exactly head-on. In radians.
-  constexpr float kTieBreak = 0.1F;
+  constexpr float kTieBreak = 0.28F;
   // An aimless agent makes only this turn, and does not remember it, since its turns add up from tick to tick.
   constexpr float kAimlessTieBreak = 0.03F;
 

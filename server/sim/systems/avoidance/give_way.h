@@ -21,7 +21,7 @@ struct Request {
 /// Adds to each preferred velocity what every request needs.
 inline Request meet_requests(AvoidanceBatch& batch) {
   // A wish is felt from this gap on, as a share of the two radii.
-  constexpr float kCushion = 0.75F;
+  constexpr float kCushion = 0.7F;
   // One that is going the agent's way must have this many times its priority, or those in a queue would shove each
   // other out of it. That does not hold for an agent whose pace shows it to be wedged, as in an arch across a door.
   constexpr float kToPushInStream = 2;
@@ -78,7 +78,8 @@ inline void retreat_along_wall(AvoidanceBatch& batch, const Request& request) {
 
 inline void give_way(AvoidanceBatch& batch) {
   // Priority falls a little with each body that passes it on, so nobody is asked to make way for its own request.
-  constexpr float kInherited = 0.992F;
+  // It falls very little, since in a large knot a request must cross dozens of bodies to reach free room.
+  constexpr float kInherited = 0.999F;
   const Request request = meet_requests(batch);
   in_lanes([&, max_speed = batch.limits.max_speed](std::size_t i) {
     const float more = greater(request.speed[i] - dot(batch.preferred[i], request.away[i]), 0);

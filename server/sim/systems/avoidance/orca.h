@@ -39,7 +39,7 @@ inline void build_orca_planes(AvoidanceBatch& batch) {
   // be pushed apart.
   constexpr float kCatchDepth = 0.015F;
   // For an agent that chooses its way, only this share of the horizon binds. With more, a dense crowd would crawl.
-  constexpr float kBindingShare = 0.42F;
+  constexpr float kBindingShare = 0.38F;
   const AvoidanceBodies& own = batch.own;
   const float radius = batch.limits.radius;
   Floats per_horizon{};

@@ -87,7 +87,7 @@ inline float update_priority(const AvoidanceBody& body, const Limits& limits, fl
   constexpr float kPaceSeconds = 0.3F;
   constexpr float kSecondsToRest = 0.5F;
   constexpr float kSecondsToSetOut = 10;
-  constexpr float kPaceWeight = 0.43F;
+  constexpr float kPaceWeight = 0.4F;
   constexpr float kLuckWeight = 0.05F;
 
   const float wanted = length_squared(body.intent.velocity);
