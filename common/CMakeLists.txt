@@ -1,4 +1,5 @@
 add_subdirectory(jobs)
+add_subdirectory(text)
 add_subdirectory(geometry)
 add_subdirectory(data)
 add_subdirectory(json)

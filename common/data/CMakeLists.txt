@@ -1,3 +1,3 @@
 drover_library(data
   SOURCES data.cpp error.cpp parameter.cpp table_reader.cpp table_writer.cpp
-  PUBLIC drover_geometry)
+  PUBLIC drover_geometry drover_text)

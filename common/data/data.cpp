@@ -13,6 +13,7 @@ Data::Data(double number) : value(number) {}
 Data::Data(std::string text) : value(std::move(text)) {}
 Data::Data(List list) : value(std::move(list)) {}
 Data::Data(Table table) : value(std::move(table)) {}
+Data::Data(Points points) : value(std::move(points)) {}
 Data::Data(const Data& other) = default;
 Data::Data(Data&& other) noexcept = default;
 Data& Data::operator=(const Data& other) = default;
@@ -66,6 +67,7 @@ std::string_view usual_spelling(std::string_view key) {
 std::string describe(const Data& data) {
   if (const auto* text = data.as<std::string>()) return "the text " + in_quotes(*text);
   if (const auto* list = data.as<Data::List>()) return "a list of " + std::to_string(list->size());
+  if (const auto* points = data.as<Data::Points>()) return "a list of " + std::to_string(points->size());
   if (const auto* flag = data.as<bool>()) return *flag ? "true" : "false";
   if (const auto* whole = data.as<std::int64_t>()) return std::to_string(*whole);
   if (const auto* real = data.as<double>()) return to_text(to_float(*real));

@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "common/geometry/vec2.h"
+
 namespace drover {
 
 struct Entry;
@@ -15,6 +17,9 @@ struct Entry;
 struct Data {
   using List = std::vector<Data>;
   using Table = std::vector<Entry>;  ///< In the order given.
+  /// A list of at least `kMinPackedPoints` pairs of numbers. As a List, a large field would take 17 times the memory.
+  using Points = std::vector<Vec2>;
+  static constexpr std::size_t kMinPackedPoints = 256;
 
   // Defined out of line, because the special members of a recursive variant are slow to compile.
   Data();
@@ -25,13 +30,14 @@ struct Data {
   Data(const char* text) = delete;  // a pointer would convert to bool
   Data(List list);
   Data(Table table);
+  explicit Data(Points points);
   Data(const Data& other);
   Data(Data&& other) noexcept;
   Data& operator=(const Data& other);
   Data& operator=(Data&& other) noexcept;
   ~Data();
 
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Table> value;
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, List, Table, Points> value;
 
   template <typename Type>
   [[nodiscard]] const Type* as() const {

@@ -81,7 +81,7 @@ struct Parameter {
       std::variant<bool*, std::string*, std::int64_t*, std::optional<std::int64_t>*, float*, std::optional<float>*,
                    Vec2*, std::optional<Vec2>*, std::optional<Box>*, std::vector<Vec2>*, std::optional<Color>*, Choice,
                    Target*, Reference*, std::vector<Reference>*, std::uint32_t*, std::vector<std::uint32_t>*,
-                   NamedNumbers*, Data*>;
+                   std::vector<std::string>*, NamedNumbers*, Data*>;
 
   std::string_view key;
   Value value;

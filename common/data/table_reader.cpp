@@ -111,7 +111,16 @@ class ValueReader {
     if (values->empty()) throw DefinitionError(key_, "is empty; name at least one");
   }
 
-  void operator()(std::vector<Vec2>* values) const { read_list(*values, "a list of pairs, [[x, y], ...]"); }
+  void operator()(std::vector<std::string>* values) const {
+    if (text_ != nullptr) return (*this)(&values->emplace_back());
+    read_list(*values, "a list of names");
+  }
+
+  void operator()(std::vector<Vec2>* values) const {
+    if (data_.as<Data::Points>() == nullptr) return read_list(*values, "a list of pairs, [[x, y], ...]");
+    *values = *data_.as<Data::Points>();
+  }
+
   void operator()(std::vector<std::uint32_t>* values) const { read_list(*values, "a list of ids"); }
 
   void operator()(NamedNumbers* values) const {

@@ -52,6 +52,10 @@ struct ValueWriter {
     return table;
   }
 
+  Data operator()(const std::vector<Vec2>* points) const {
+    return points->size() >= Data::kMinPackedPoints ? Data(*points) : operator()<Vec2>(points);
+  }
+
   template <typename Value>
   Data operator()(const std::optional<Value>* value) const {
     return *value ? (*this)(&**value) : Data{};

@@ -18,6 +18,7 @@ struct TypeOf {
   v1::SettingType operator()(const std::string* /*value*/) const { return v1::SETTING_TYPE_TEXT; }
   v1::SettingType operator()(const Vec2* /*value*/) const { return v1::SETTING_TYPE_POINT; }
   v1::SettingType operator()(const Box* /*value*/) const { return v1::SETTING_TYPE_AREA; }
+  v1::SettingType operator()(const std::vector<std::string>* /*value*/) const { return v1::SETTING_TYPE_NAMES; }
   v1::SettingType operator()(const std::vector<Vec2>* /*value*/) const { return v1::SETTING_TYPE_POINTS; }
   v1::SettingType operator()(const void* /*value*/) const { return v1::SETTING_TYPE_UNSPECIFIED; }
 

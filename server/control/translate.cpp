@@ -5,6 +5,7 @@
 
 #include <google/protobuf/reflection.h>
 #include "common/data/error.h"
+#include "common/data/table_writer.h"
 
 namespace drover {
 namespace {
@@ -84,6 +85,11 @@ struct JsonWriter {
   void operator()(const Data::List& list) const {
     pb::ListValue& items = *out.mutable_list_value();
     for (const Data& item : list) to_wire(item, *items.add_values());
+  }
+
+  void operator()(const Data::Points& points) const {
+    pb::ListValue& items = *out.mutable_list_value();
+    for (Vec2 point : points) to_wire(to_data(&point), *items.add_values());
   }
 
   void operator()(const Data::Table& table) const {

@@ -10,8 +10,8 @@ namespace drover {
 
 namespace fs = std::filesystem;
 
-Files Files::confined_to(const fs::path& folder) {
-  Files files;
+Files Files::confined_to(const fs::path& folder, Observer observer) {
+  Files files(std::move(observer));
   std::error_code error;
   files.folder_ = fs::canonical(folder, error);
   files.reach_ = error ? Reach::kNowhere : Reach::kFolder;
@@ -41,11 +41,29 @@ bool Files::may_read(const fs::path& file) const {
 const std::string* Files::find(const fs::path& file, std::size_t limit) {
   const std::string key = file.lexically_normal().generic_string();
   if (const auto known = bundle_.find(key); known != bundle_.end()) return &known->second;
+  if (observer_ && reach_ != Reach::kNowhere) observer_(file);
   if (may_read(file)) return &bundle_.emplace(key, read_file(file, limit)).first->second;
   const std::span<const BuiltIn> examples = built_in_files();
   const auto example = std::ranges::find(examples, file.filename().string(), &BuiltIn::name);
   if (example == examples.end()) return nullptr;
   return &bundle_.emplace(key, example->text).first->second;
+}
+
+std::optional<fs::path> Files::find_at_or_above(const fs::path& folder, std::string_view extension) const {
+  for (const auto& [file, bytes] : bundle_) {
+    if (file.ends_with(extension)) return file;
+  }
+  if (reach_ == Reach::kNowhere) return std::nullopt;
+  std::error_code error;
+  for (fs::path above = fs::canonical(folder.empty() ? "." : folder, error); !above.empty();
+       above = above.parent_path()) {
+    std::optional<fs::path> first;
+    for (fs::directory_iterator file(above, error), end; !error && file != end; file.increment(error)) {
+      if (file->path().extension() == extension) first = std::min(first.value_or(file->path()), file->path());
+    }
+    if (first || above == folder_ || !above.has_relative_path()) return first;
+  }
+  return std::nullopt;
 }
 
 const std::string& Files::read(const fs::path& file, std::size_t limit) {

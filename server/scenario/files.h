@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -14,10 +15,14 @@ class Files {
   /// Bytes by path.
   using Bundle = std::map<std::string, std::string>;
 
+  /// Is told of each file just before it is looked for, whether or not it then exists.
+  using Observer = std::function<void(const std::filesystem::path&)>;
+
   /// May read any file.
   Files() = default;
+  explicit Files(Observer observer) : observer_(std::move(observer)) {}
   /// For a scenario that came over the network: may read only within `folder`. If `folder` is empty, reads no file.
-  static Files confined_to(const std::filesystem::path& folder);
+  static Files confined_to(const std::filesystem::path& folder, Observer observer = {});
   /// For a scenario from a recording: reads from `bundle`, and never from the disk.
   static Files from(Bundle bundle);
 
@@ -27,7 +32,12 @@ class Files {
   /// Like `find`, but throws ScenarioError if there is no such file.
   const std::string& read(const std::filesystem::path& file, std::size_t limit);
 
+  /// The nearest file with this extension in `folder`, or in a folder above it that may be read.
+  [[nodiscard]] std::optional<std::filesystem::path> find_at_or_above(const std::filesystem::path& folder,
+                                                                      std::string_view extension) const;
+
   [[nodiscard]] const Bundle& bundle() const { return bundle_; }
+  Bundle take_bundle() { return std::move(bundle_); }
 
  private:
   enum class Reach : std::uint8_t { kAnywhere, kFolder, kNowhere };
@@ -37,6 +47,7 @@ class Files {
   Reach reach_ = Reach::kAnywhere;
   std::filesystem::path folder_;
   Bundle bundle_;
+  Observer observer_;
 };
 
 }  // namespace drover

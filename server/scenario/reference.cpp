@@ -25,7 +25,9 @@ std::string values_of(const Parameter& parameter) {
   const Range& range = parameter.range;
   if (std::holds_alternative<Target*>(value)) return "a target";
   if (std::holds_alternative<Reference*>(value) || std::holds_alternative<std::string*>(value)) return "a name";
-  if (std::holds_alternative<std::vector<Reference>*>(value)) return "a list of names";
+  if (std::holds_alternative<std::vector<Reference>*>(value) ||
+      std::holds_alternative<std::vector<std::string>*>(value))
+    return "a list of names";
   if (std::holds_alternative<std::optional<Color>*>(value)) return "\"#rrggbb\"";
   if (std::holds_alternative<NamedNumbers*>(value)) return "{ name = number }";
   if (std::holds_alternative<bool*>(value)) return "true, false";

@@ -2,6 +2,7 @@
 
 #include "server/scenario/built_in.h"
 #include "server/scenario/maps/level.h"
+#include "server/scenario/syntax.h"
 #include "server/scenario/text_file.h"
 #include "server/scenario/toml.h"
 #include "server/sim/definition/check.h"
@@ -26,10 +27,12 @@ std::filesystem::path beside(const Scenario& scenario, const std::string& file) 
 void load_map(Scenario& scenario, Files& files, Definition& definition) {
   const WorldSettings& world = definition.world;
   try {
-    Level level = load_level(beside(scenario, world.map), {world.cell_size, world.collision_layer}, files);
+    const LevelOptions options{world.cell_size, world.collision_layer, world.solid_layers, world.top_tile_decides,
+                               world.level};
+    Level level = load_level(beside(scenario, world.map), options, files);
     if (std::max(level.tiles.size().x, level.tiles.size().y) > kMaxWorldSide)
       throw ScenarioError("at this cell_size it is wider than the limit of 4096 m");
-    for (const std::string& warning : level.warnings) scenario.warnings.push_back(world.map + ": " + warning);
+    for (const std::string& warning : level.warnings.lines()) scenario.warnings.push_back(world.map + ": " + warning);
     definition.tiles = std::make_shared<const TileMap>(std::move(level.tiles));
     definition.map_shapes = std::move(level.shapes);
     definition.places = std::make_shared<const Places>(std::move(level.places));
@@ -41,7 +44,8 @@ void load_map(Scenario& scenario, Files& files, Definition& definition) {
 
 void load_script(Scenario& scenario, Files& files) {
   try {
-    scenario.script = to_plain_utf8(files.read(script_name(scenario), kMaxScriptBytes));
+    scenario.script =
+        with_plain_spaces(to_plain_utf8(files.read(script_name(scenario), kMaxScriptBytes)), Syntax::kLua);
   } catch (const ScenarioError& error) {
     throw DefinitionError("rules", std::string("cannot be used: ") + error.what(),
                           parse_toml(scenario.text).find("rules") != nullptr ? "rules" : "world.rules");
@@ -100,7 +104,7 @@ void warn_of_missing_goals(Scenario& scenario) {
 }  // namespace
 
 Scenario parse_scenario(std::string name, std::string text, Files files) {
-  Scenario scenario{.name = std::move(name), .text = to_plain_utf8(std::move(text))};
+  Scenario scenario{.name = std::move(name), .text = with_plain_spaces(to_plain_utf8(std::move(text)), Syntax::kToml)};
   try {
     scenario.definition = read_definition(parse_toml(scenario.text),
                                           [&](Definition& definition) { load_map(scenario, files, definition); });
@@ -110,7 +114,7 @@ Scenario parse_scenario(std::string name, std::string text, Files files) {
     } else {
       load_script(scenario, files);
     }
-    scenario.files = files.bundle();
+    scenario.files = files.take_bundle();
   } catch (const LineError& error) {
     fail(scenario, error.line(), error.what());
   } catch (const DefinitionError& error) {
@@ -119,7 +123,8 @@ Scenario parse_scenario(std::string name, std::string text, Files files) {
   return scenario;
 }
 
-Scenario load_scenario(const std::string& file_or_built_in) {
+Scenario load_scenario(const std::string& file_or_built_in, const Files::Observer& observer) {
+  if (observer) observer(file_or_built_in);
   std::error_code ignored;
   const std::filesystem::file_type type = std::filesystem::status(file_or_built_in, ignored).type();
   const bool missing = type == std::filesystem::file_type::not_found;
@@ -127,14 +132,15 @@ Scenario load_scenario(const std::string& file_or_built_in) {
   if (built_in != nullptr && (missing || type == std::filesystem::file_type::directory))
     return parse_built_in(*built_in);
   if (missing) fail_to_find(file_or_built_in, scenarios_within({}));
-  return parse_file(file_or_built_in, read_file(file_or_built_in, kMaxScenarioBytes), {});
+  return parse_file(file_or_built_in, read_file(file_or_built_in, kMaxScenarioBytes), Files(observer));
 }
 
-Scenario load_scenario_within(const std::filesystem::path& folder, const std::string& name) {
+Scenario load_scenario_within(const std::filesystem::path& folder, const std::string& name,
+                              const Files::Observer& observer) {
   const std::filesystem::path file = path_from(folder, name);
-  Files files = Files::confined_to(folder);
+  Files files = Files::confined_to(folder, observer);
   if (const std::string* text = is_toml(file) ? files.find(file, kMaxScenarioBytes) : nullptr)
-    return parse_file(file.string(), *text, Files::confined_to(folder));
+    return parse_file(file.string(), *text, Files::confined_to(folder, observer));
   if (const BuiltIn* built_in = find_built_in(name)) return parse_built_in(*built_in);
   fail_to_find(name, scenarios_within(folder));
 }
@@ -152,6 +158,13 @@ std::vector<std::string> scenarios_within(const std::filesystem::path& folder) {
     }
   }
   return names;
+}
+
+std::vector<std::string> source_files(const Scenario& scenario) {
+  if (!scenario.is_file) return {};
+  std::vector<std::string> files{scenario.name};
+  for (const auto& [file, bytes] : scenario.files) files.push_back(file);
+  return files;
 }
 
 std::string script_name(const Scenario& scenario) { return beside(scenario, scenario.definition.world.rules).string(); }

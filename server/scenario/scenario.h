@@ -31,12 +31,16 @@ struct Scenario {
 /// The functions that load a scenario throw ScenarioError. They look for its map and script beside `name`.
 Scenario parse_scenario(std::string name, std::string text, Files files = {});
 /// Reads the file of that name, or if there is none, the built-in scenario.
-Scenario load_scenario(const std::string& file_or_built_in);
+Scenario load_scenario(const std::string& file_or_built_in, const Files::Observer& observer = {});
 
 /// For a name that came over the network: a TOML file within `folder`, which may be empty, or else a built-in.
-Scenario load_scenario_within(const std::filesystem::path& folder, const std::string& name);
+Scenario load_scenario_within(const std::filesystem::path& folder, const std::string& name,
+                              const Files::Observer& observer = {});
 /// The names that `load_scenario_within` accepts for `folder`.
 std::vector<std::string> scenarios_within(const std::filesystem::path& folder);
+
+/// The paths of the scenario's file and of the files that it names. A built-in scenario has none.
+std::vector<std::string> source_files(const Scenario& scenario);
 
 /// The name of the scenario's script in messages.
 std::string script_name(const Scenario& scenario);

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "common/text/utf8.h"
 #include "server/scenario/scenario.h"
 
 namespace drover {
@@ -33,7 +34,7 @@ std::string decode(std::string bytes) {
   // Without a byte-order mark, UTF-16 is recognised by the zero byte in its first character.
   if (bytes.starts_with("\xfe\xff") || (bytes.size() > 1 && bytes[0] == 0)) return from_utf16(bytes, true);
   if (bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == 0)) return from_utf16(bytes, false);
-  const bool valid = utf_to_utf<char>(bytes).size() == bytes.size();  // the conversion skips invalid sequences
+  const bool valid = valid_utf8(bytes).size() == bytes.size();
   return valid ? std::move(bytes) : from_latin1(bytes);
 }
 
@@ -44,10 +45,12 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit) {
   const auto too_large = [&] { return refuse("is larger than the limit of " + std::to_string(limit >> 20U) + " MiB"); };
   std::error_code error;
   if (std::filesystem::is_directory(file, error)) throw refuse("is a folder; name a file in it");
-  if (const auto size = std::filesystem::file_size(file, error); !error && size > limit) throw too_large();
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (!error && size > limit) throw too_large();
 
   std::ifstream stream(file, std::ios::binary);
   std::string bytes;
+  bytes.reserve(error ? 0 : size);
   std::array<char, 65536> block{};
   while (stream.read(block.data(), block.size()).gcount() > 0) {  // a pipe has no size to ask for
     bytes.append(block.data(), stream.gcount());
@@ -63,22 +66,21 @@ std::filesystem::path path_from(const std::filesystem::path& folder, std::string
   return folder / path;
 }
 
+bool is_plain_ascii(std::string_view bytes) {
+  return std::ranges::all_of(bytes, [](char byte) { return static_cast<signed char>(byte) > 0 && byte != '\r'; });
+}
+
 std::string to_plain_utf8(std::string bytes) {
-  // Most files need nothing done, and a map can be large.
-  if (std::ranges::all_of(bytes, [](char byte) { return static_cast<signed char>(byte) > 0 && byte != '\r'; }))
-    return bytes;
+  if (is_plain_ascii(bytes)) return bytes;
   const std::string decoded = decode(std::move(bytes));
   std::string_view rest = decoded;
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";  // comes with text that is pasted from a web page
   while (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
   std::string text;
   text.reserve(rest.size());
   while (!rest.empty()) {
-    const bool pair = rest.starts_with("\r\n") || rest.starts_with(kNoBreakSpace);
-    const char letter = pair && rest.front() != '\r' ? ' ' : rest.front();
-    text += letter == '\r' ? '\n' : letter;
-    rest.remove_prefix(pair ? 2 : 1);
+    text += rest.front() == '\r' ? '\n' : rest.front();
+    rest.remove_prefix(rest.starts_with("\r\n") ? 2 : 1);
   }
   return text;
 }

@@ -4,6 +4,8 @@
 #include <charconv>
 
 #include "common/data/error.h"
+#include "common/data/table_reader.h"
+#include "server/scenario/packed_points.h"
 #include "server/scenario/toml_library.h"
 
 namespace drover {
@@ -76,15 +78,45 @@ toml::table parse(std::string_view text) {
   }
 }
 
-Data to_data(const toml::node& node) {
+Data to_data(const toml::node& node, PackedText& packed);
+
+/// The points that an item of a list stands for, or null.
+Data::Points* run_at(const toml::node& item, PackedText& packed) {
+  const auto found = packed.runs.find({item.source().begin.line, item.source().begin.column});
+  return found != packed.runs.end() ? &found->second : nullptr;
+}
+
+/// For a list that holds a run. Its other items must be points too, written in some form that a run does not take.
+Data join_runs(const toml::array& array, PackedText& packed) {
+  Data::Points points;
+  for (const toml::node& item : array) {
+    if (Data::Points* run = run_at(item, packed)) {
+      points.insert(points.end(), run->begin(), run->end());
+      *run = Data::Points();
+      continue;
+    }
+    try {
+      const std::string key = "item " + std::to_string(points.size()) + " of this list of points";
+      read_value(to_data(item, packed), key, &points.emplace_back());
+    } catch (const DefinitionError& error) {
+      throw LineError(item.source().begin.line, error.what());
+    }
+  }
+  return Data(std::move(points));
+}
+
+Data to_data(const toml::node& node, PackedText& packed) {
   if (const auto* text = node.as_string()) return {text->get()};
   if (const auto* flag = node.as_boolean()) return {flag->get()};
   if (const auto* whole = node.as_integer()) return {whole->get()};
   if (const auto* real = node.as_floating_point()) return {real->get()};
   if (const auto* array = node.as_array()) {
+    const auto is_run = [&](const toml::node& item) { return run_at(item, packed) != nullptr; };
+    if (std::any_of(array->begin(), array->end(), is_run))  // NOLINT(modernize-use-ranges): its iterators are too old
+      return join_runs(*array, packed);
     Data::List list;
     list.reserve(array->size());
-    for (const toml::node& item : *array) list.push_back(to_data(item));
+    for (const toml::node& item : *array) list.push_back(to_data(item, packed));
     return {std::move(list)};
   }
   if (!node.is_table()) throw LineError(node.source().begin.line, "no key takes a date or time");
@@ -95,16 +127,19 @@ Data to_data(const toml::node& node) {
   std::ranges::sort(entries,
                     [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
   Data table{Data::Table{}};
-  for (const auto& [key, item] : entries) table.add(key->str(), to_data(*item));
+  for (const auto& [key, item] : entries) table.add(key->str(), to_data(*item, packed));
   return table;
 }
 
 }  // namespace
 
-Data parse_toml(std::string_view text) { return to_data(parse(text)); }
+Data parse_toml(std::string_view text) {
+  PackedText packed = pack_points(text);
+  return to_data(parse(packed.text), packed);
+}
 
 std::uint32_t line_of(std::string_view text, std::string_view key) {
-  const toml::table root = parse(text);
+  const toml::table root = parse(pack_points(text).text);
   std::uint32_t line = 1;
   const toml::node* node = &root;
   while (node != nullptr) {

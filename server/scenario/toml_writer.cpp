@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "common/data/table_writer.h"
 #include "server/scenario/toml.h"
 
 namespace drover {
@@ -22,10 +23,6 @@ std::string toml_string(std::string_view text) {
       out += letter;
     }
   }
-  // The reader turns a no-break space into an ordinary space, unless it is escaped.
-  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
-  for (std::size_t at = out.find(kNoBreakSpace); at != std::string::npos; at = out.find(kNoBreakSpace, at))
-    out.replace(at, kNoBreakSpace.size(), "\\u00a0");
   return out + '"';
 }
 
@@ -42,7 +39,19 @@ std::string number_text(double number) {
   return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number, format).ptr};
 }
 
+/// One point to a line.
+std::string points_text(const Data::Points& points) {
+  std::string text = "[\n";
+  for (Vec2 point : points) {
+    const Data pair = to_data(&point);
+    const auto coordinate = [&](std::size_t i) { return number_text(*pair.as<Data::List>()->at(i).as<double>()); };
+    text.append("  [").append(coordinate(0)).append(", ").append(coordinate(1)).append("],\n");
+  }
+  return text + "]";
+}
+
 std::string inline_text(const Data& data) {
+  if (const auto* points = data.as<Data::Points>()) return points_text(*points);
   if (const auto* text = data.as<std::string>()) return toml_string(*text);
   if (const auto* flag = data.as<bool>()) return *flag ? "true" : "false";
   if (const auto* whole = data.as<std::int64_t>()) return std::to_string(*whole);

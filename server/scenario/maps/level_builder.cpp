@@ -1,49 +1,18 @@
 #include "server/scenario/maps/level_builder.h"
 
-#include "common/data/error.h"
 #include "common/geometry/polygon.h"
-#include "common/geometry/trigonometry.h"
 #include "server/scenario/maps/map_error.h"
 
 namespace drover {
 namespace {
 
-constexpr int kEllipseSides = 24;
 constexpr std::size_t kMaxShapes = 250'000;
 constexpr double kMaxCellsPainted = 256e6;
-
-Vec2 point_of(const TiledNode& node) {
-  return {static_cast<float>(node.number("x")), static_cast<float>(node.number("y"))};
-}
 
 /// Whether a coordinate is a whole number of cells, within the usual error of an object placed by hand.
 bool is_on_grid(float cells) { return std::abs(cells - std::round(cells)) < 0.005F; }
 
 }  // namespace
-
-Vec2 place_in_layer(const TiledNode& object, Vec2 point) {
-  return point_of(object) +
-         rotate(point, direction_of(to_radians(static_cast<float>(std::fmod(object.number("rotation"), 360)))));
-}
-
-Outline Outline::of_object(const TiledNode& object) {
-  const Vec2 size{static_cast<float>(object.number("width")), static_cast<float>(object.number("height"))};
-  Outline outline = size == Vec2{} || object.flag("point") ? Outline{{Vec2{}}} : of_box({{}, size});
-  if (const bool closed = !object.list("polygon").empty(); closed || !object.list("polyline").empty()) {
-    outline = {.closed = closed, .drawn = true};
-    for (const TiledNode point : object.list(closed ? "polygon" : "polyline"))
-      outline.points.push_back(point_of(point));
-  } else if (outline.closed && (object.flag("ellipse") || object.flag("capsule"))) {
-    const Vec2 radii = object.flag("ellipse") ? size / 2 : Vec2{1, 1} * (std::min(size.x, size.y) / 2);
-    outline = {.closed = true, .round = true};
-    for (int i = 0; i < kEllipseSides; ++i) {
-      const Vec2 way = direction_of(kFullTurn * (static_cast<float>(i) + 0.5F) / kEllipseSides);
-      outline.points.push_back({(way.x > 0 ? size.x - radii.x : radii.x) + way.x * radii.x,
-                                (way.y > 0 ? size.y - radii.y : radii.y) + way.y * radii.y});
-    }
-  }
-  return outline.moved([&](Vec2 point) { return place_in_layer(object, point); });
-}
 
 Obstacle LevelBuilder::to_shape(const Outline& outline) const {
   const Outline metres = outline.moved([this](Vec2 pixel) {
@@ -92,25 +61,43 @@ void LevelBuilder::add_solid(const Outline& outline) {
 
 void LevelBuilder::add_solid_tile(Vec2 corner) {
   const Vec2 cell = Box::around({}, 2 * TileMap::kMaxSideCells).clamp(to_cells(corner));
-  if (!is_on_grid(cell.x) || !is_on_grid(cell.y)) return add_solid(Outline::of_box({corner, corner + tile_pixels_}));
+  if (!is_on_grid(cell.x) || !is_on_grid(cell.y)) {
+    return add_solid(
+        Outline::of_box({{0, 0}, {1, 1}}).moved([&](Vec2 unit) { return corner + projection_.to_pixels(unit); }));
+  }
   level_.tiles.set_cost(static_cast<int>(std::lround(cell.x)), static_cast<int>(std::lround(cell.y)),
                         TileMap::kBlocked);
 }
 
-void LevelBuilder::set_cost(int x, int y, double cost) {
-  if (cost < 0.25 || cost > 63.75)
-    throw MapError("has a cost of " + to_text(static_cast<float>(cost)) +
-                   "; a cost is from 0.25 to 63.75, and ordinary ground is 1");
-  if (!level_.tiles.is_blocked(x, y))
-    level_.tiles.set_cost(x, y, static_cast<std::uint8_t>(std::lround(cost * TileMap::kOrdinary)));
+std::optional<std::uint8_t> LevelBuilder::read_cost(const boost::json::value* value) {
+  if (value == nullptr) return std::nullopt;
+  const double cost = number_in(*value).value_or(0);
+  if (cost >= 0.25 && cost <= 63.75) return static_cast<std::uint8_t>(std::lround(cost * TileMap::kOrdinary));
+  level_.warnings.add("a cost of " + quote(*value) +
+                      " is not terrain, whose cost is from 0.25 to 63.75, and is ignored");
+  return std::nullopt;
 }
 
-void LevelBuilder::add_cost_tile(Vec2 corner, double cost) {
-  const Vec2 center = to_cells(corner + tile_pixels_ / 2) * level_.tiles.cell_size();
-  set_cost(level_.tiles.index_of(center.x), level_.tiles.index_of(center.y), cost);
+void LevelBuilder::set_cost(int x, int y, std::uint8_t cost) {
+  if (!level_.tiles.is_blocked(x, y)) level_.tiles.set_cost(x, y, cost);
 }
 
-void LevelBuilder::add_cost(const Outline& outline, double cost) {
+std::optional<std::size_t> LevelBuilder::cell_of_tile(Vec2 corner) const {
+  const Vec2 middle = to_cells(corner) + Vec2{0.5F, 0.5F};
+  const TileMap& tiles = level_.tiles;
+  const bool is_on_map = middle.x >= 0 && middle.y >= 0 && middle.x < static_cast<float>(tiles.width()) &&
+                         middle.y < static_cast<float>(tiles.height());
+  if (!is_on_map) return std::nullopt;
+  return static_cast<std::size_t>(middle.y) * tiles.width() + static_cast<std::size_t>(middle.x);
+}
+
+void LevelBuilder::add_cost_tile(Vec2 corner, std::uint8_t cost) {
+  const int width = level_.tiles.width();
+  if (const std::optional<std::size_t> cell = cell_of_tile(corner))
+    set_cost(static_cast<int>(*cell % width), static_cast<int>(*cell / width), cost);
+}
+
+void LevelBuilder::add_cost(const Outline& outline, std::uint8_t cost) {
   const Obstacle shape = to_shape(outline);
   const TileMap& tiles = level_.tiles;
   count_painted_cells(shape.bounds());

@@ -8,6 +8,7 @@
 #include "server/scenario/maps/level.h"
 #include "server/scenario/maps/map_error.h"
 #include "server/scenario/scenario.h"
+#include "server/scenario/syntax.h"
 #include "server/scenario/text_file.h"
 #include "server/sim/definition/names.h"
 
@@ -91,7 +92,7 @@ TileMap read_moving_ai_map(const std::string& text, float cell_size) {
 }
 
 std::vector<RouteQuery> load_route_queries(const std::filesystem::path& file, const TileMap& map) {
-  const std::string text = to_plain_utf8(read_file(file, kMaxMapBytes));
+  const std::string text = with_plain_spaces(to_plain_utf8(read_file(file, kMaxMapBytes)), Syntax::kPlain);
   std::vector<RouteQuery> queries;
   for (Lines lines(text); lines.next();) {
     const std::vector<std::string> words = lines.words();

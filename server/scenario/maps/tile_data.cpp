@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "common/data/error.h"
+#include "common/text/utf8.h"
 #include "server/scenario/maps/map_error.h"
 
 namespace drover {
@@ -68,47 +69,62 @@ std::uint32_t to_tile(std::int64_t number) {
   return static_cast<std::uint32_t>(number);
 }
 
-std::vector<std::uint32_t> from_csv(std::string_view text) {
-  constexpr std::string_view kBetween = ", \t\n";
-  std::vector<std::uint32_t> tiles;
-  for (std::size_t at = text.find_first_not_of(kBetween); at != std::string_view::npos;
-       at = text.find_first_not_of(kBetween, at)) {
-    std::int64_t number = 0;
-    const auto result = std::from_chars(text.data() + at, text.data() + text.size(), number);
-    if (result.ec != std::errc())
-      throw MapError("has " + in_quotes(text.substr(at, 12)) + " where a tile's number should be");
-    tiles.push_back(to_tile(number));
-    at = result.ptr - text.data();
+void check_count(std::size_t found, std::size_t count) {
+  if (found == count) return;
+  throw MapError("has " + std::to_string(found) + " tiles, and its width and height call for " + std::to_string(count));
+}
+
+bool is_separator(char letter) { return letter == ',' || letter == ' ' || letter == '\n' || letter == '\t'; }
+
+/// Reads the number at the front of `text`, and removes it.
+std::uint32_t take_tile(std::string_view& text) {
+  std::int64_t number = 0;
+  auto result = std::from_chars(text.begin(), text.end(), number);
+  if (result.ec == std::errc() && result.ptr != text.end() && !is_separator(*result.ptr)) {
+    double real = 0;  // some exporters write 1.0
+    result = std::from_chars(text.begin(), text.end(), real);
+    if (real != std::trunc(real) || std::abs(real) > 0x1p40) result.ec = std::errc::invalid_argument;
+    if (result.ec == std::errc()) number = static_cast<std::int64_t>(real);
   }
-  return tiles;
+  if (result.ec != std::errc())
+    throw MapError("has " + in_quotes(truncate_utf8(text, 12)) + " where a tile's number should be");
+  text = {result.ptr, text.end()};
+  return to_tile(number);
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> read_tile_data(const TiledNode& layer, const TiledNode& holder, std::size_t count) {
+std::vector<std::uint32_t> read_cell_list(const MapNode& holder, std::string_view key, std::size_t count) {
   std::vector<std::uint32_t> tiles;
-  const std::string_view encoding = layer.text("encoding");
-  if (encoding == "base64") {
-    const Bytes bytes =
-        unpacked(from_base64(holder.text("data")), layer.text("compression"), count * sizeof(std::uint32_t));
-    tiles.resize((bytes.size() + 3) / 4);
-    if (bytes.size() % 4 != 0) throw MapError("has data that ends in the middle of a tile");
-    if (!bytes.empty())
-      std::memcpy(tiles.data(), bytes.data(), bytes.size());  // little-endian, as every supported processor is
-  } else if (encoding.empty() || encoding == "csv") {
-    tiles = from_csv(holder.text("data"));
-    for (const boost::json::value& tile : holder.list("data")) {
-      boost::system::error_code not_whole;
-      const auto number = tile.to_number<std::int64_t>(not_whole);
-      if (not_whole) throw MapError("has something other than a tile's number in its data");
-      tiles.push_back(to_tile(number));
+  std::string_view csv = holder.text(key);
+  tiles.reserve(std::min(count, csv.size()));
+  while (!csv.empty()) {
+    if (is_separator(csv.front())) {
+      csv.remove_prefix(1);
+    } else {
+      tiles.push_back(take_tile(csv));
     }
-  } else {
-    throw MapError("has the encoding " + in_quotes(encoding) + "; use csv or base64");
   }
-  if (tiles.size() != count)
-    throw MapError("has " + std::to_string(tiles.size()) + " tiles, and its width and height call for " +
-                   std::to_string(count));
+  for (const boost::json::value& tile : holder.list(key)) {  // a list that holds a comment is not made into CSV
+    boost::system::error_code not_whole;
+    const auto number = tile.to_number<std::int64_t>(not_whole);
+    if (not_whole) throw MapError("has something other than a tile's number in its data");
+    tiles.push_back(to_tile(number));
+  }
+  check_count(tiles.size(), count);
+  return tiles;
+}
+
+std::vector<std::uint32_t> read_tile_data(const MapNode& layer, const MapNode& holder, std::size_t count) {
+  const std::string_view encoding = layer.text("encoding");
+  if (encoding.empty() || encoding == "csv") return read_cell_list(holder, "data", count);
+  if (encoding != "base64") throw MapError("has the encoding " + in_quotes(encoding) + "; use csv or base64");
+  const Bytes bytes =
+      unpacked(from_base64(holder.text("data")), layer.text("compression"), count * sizeof(std::uint32_t));
+  if (bytes.size() % sizeof(std::uint32_t) != 0) throw MapError("has data that ends in the middle of a tile");
+  check_count(bytes.size() / sizeof(std::uint32_t), count);
+  std::vector<std::uint32_t> tiles(count);
+  std::memcpy(tiles.data(), bytes.data(), bytes.size());  // little-endian, as every supported processor is
   return tiles;
 }
 

@@ -1,12 +1,13 @@
 // Finds the walls, terrain and named places in a Tiled map, in each of the ways that people mark them.
 #pragma once
 
+#include "server/scenario/maps/document.h"
 #include "server/scenario/maps/level.h"
-#include "server/scenario/maps/tiled_document.h"
 
 namespace drover {
 
 /// Tilesets and templates are looked for from `folder`. Throws MapError.
-Level read_tiled(const TiledNode& map, const std::filesystem::path& folder, const LevelOptions& options, Files& files);
+Level read_tiled(const MapNode& map, const std::filesystem::path& folder, const LevelOptions& options,
+                 Documents& documents);
 
 }  // namespace drover

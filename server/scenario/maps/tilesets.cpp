@@ -1,19 +1,13 @@
 #include "server/scenario/maps/tilesets.h"
 
-#include "server/scenario/maps/level.h"
-#include "server/scenario/maps/map_error.h"
+#include "server/scenario/maps/solid_names.h"
 #include "server/scenario/text_file.h"
-#include "server/sim/definition/names.h"
 
 namespace drover {
 namespace {
 
-Vec2 pair_of(const TiledNode& node, std::string_view x, std::string_view y, Vec2 fallback = {}) {
-  return {static_cast<float>(node.number(x, fallback.x)), static_cast<float>(node.number(y, fallback.y))};
-}
-
-Vec2 anchor_of(std::string_view alignment) {
-  if (alignment.empty() || alignment == "unspecified") return {0, 1};
+std::optional<Vec2> anchor_of(std::string_view alignment) {
+  if (alignment.empty() || alignment == "unspecified") return std::nullopt;
   Vec2 anchor{0.5F, 0.5F};
   if (alignment.ends_with("left")) anchor.x = 0;
   if (alignment.ends_with("right")) anchor.x = 1;
@@ -22,70 +16,84 @@ Vec2 anchor_of(std::string_view alignment) {
   return anchor;
 }
 
-void describe(const TiledNode& node, Tile& tile) {
-  tile.size = pair_of(node, "imagewidth", "imageheight", tile.size);
-  tile.size = pair_of(node, "width", "height", pair_of(node.child("image"), "width", "height", tile.size));
-  if (same_word(node.class_name(), "collision")) tile.collides = true;
-  if (const auto collides = collides_property(node)) tile.collides = collides;
-  if (const auto cost = node.number_property("cost")) tile.cost = cost;
-  if (node.find("objectgroup") != nullptr) tile.shapes = node.child("objectgroup").list("objects");
+/// In a tileset whose `grid` is isometric, shapes are drawn on one cell of that grid, at the tile's bottom left.
+Outline shape_in_tile(const MapNode& object, const MapNode& grid, Vec2 tile_size) {
+  const Vec2 cell = grid.pair("width", "height");
+  const Projection projection{cell, grid.text("orientation") == "isometric" && cell.y >= 1};
+  const Vec2 origin = projection.isometric ? Vec2{cell.x / 2, tile_size.y - cell.y} : Vec2{};
+  return Outline::of_object(object, projection).moved([&](Vec2 pixel) {
+    return Vec2{(pixel.x + origin.x) / std::max(tile_size.x, 1.F), (pixel.y + origin.y) / std::max(tile_size.y, 1.F)};
+  });
+}
+
+void describe(const MapNode& node, const MapNode& grid, const std::filesystem::path& folder, TiledSources sources,
+              Tile& tile) {
+  tile.size = node.pair("imagewidth", "imageheight", tile.size);
+  tile.size = node.pair("width", "height", node.child("image").pair("width", "height", tile.size));
+  tile.markings = sources.properties.read(node, class_of(node));
+  if (!tile.markings.collides && means_collision(class_of(node))) tile.markings.collides = true;
+  for (const MapNode shape : node.child("objectgroup").list("objects"))
+    tile.shapes.push_back(shape_in_tile(with_template(shape, folder, sources.documents), grid, tile.size));
 }
 
 }  // namespace
 
-std::optional<bool> collides_property(const TiledNode& node) {
-  for (const std::string_view name : {"collides", "collide", "collision", "collidable"}) {
-    if (const std::optional<bool> value = node.flag_property(name)) return value;
+Box Tile::drawn_in(const Box& box, TileNumber number) const {
+  if (size.x <= 0 || size.y <= 0) return box.moved(offset);
+  const Vec2 own = number.is_transposed() ? Vec2{size.y, size.x} : size;
+  Vec2 scale{box.size().x / own.x, box.size().y / own.y};
+  Box drawn = box;
+  if (keeps_aspect) {
+    scale.x = scale.y = std::min(scale.x, scale.y);
+    drawn = {box.center() - own * (scale.x / 2), box.center() + own * (scale.x / 2)};
   }
-  return std::nullopt;
+  return drawn.moved({offset.x * scale.x, offset.y * scale.y});
 }
 
-const boost::json::value* TiledFiles::open(const std::filesystem::path& file) {
-  auto& document = documents_[file.lexically_normal()];
-  if (document) return &*document;
-  if (const std::string* bytes = files_.find(file, kMaxMapBytes)) {
-    try {
-      document = parse_tiled_document(to_plain_utf8(*bytes));
-    } catch (const MapError& error) {
-      throw MapError("uses " + file.string() + ", where " + error.what());
-    }
-  }
-  return document ? &*document : nullptr;
+MapNode with_template(const MapNode& instance, const std::filesystem::path& folder, Documents& documents) {
+  if (instance.text("template").empty()) return instance;
+  return instance.over(
+      MapNode(documents.require(path_from(folder, instance.text("template")), "template")).child("object"));
 }
 
 Tilesets::Tilesets(std::span<const boost::json::value> entries, const std::filesystem::path& folder,
-                   TiledFiles& files) {
-  for (const TiledNode entry : entries) {
+                   TiledSources sources) {
+  for (const MapNode entry : entries) {
     Tileset& tileset = by_first_id_[static_cast<std::uint32_t>(entry.whole("firstgid"))];
     const std::filesystem::path file = path_from(folder, entry.text("source"));
     if (entry.text("source").empty()) {
-      tileset = read(entry);
-    } else if (const boost::json::value* document = files.open(file)) {
-      tileset = read(*document);
+      tileset = read(entry, folder, sources);
+    } else if (const boost::json::value* document = sources.documents.open(file)) {
+      tileset = read(*document, file.parent_path(), sources);
     } else {
       tileset.missing = file;
     }
   }
 }
 
-Tilesets::Tileset Tilesets::read(const TiledNode& node) {
-  Tileset tileset{.plain = {.size = pair_of(node, "tilewidth", "tileheight"),
-                            .offset = pair_of(node.child("tileoffset"), "x", "y"),
+Tilesets::Tileset Tilesets::read(const MapNode& node, const std::filesystem::path& folder, TiledSources sources) {
+  Tileset tileset{.plain = {.size = node.pair("tilewidth", "tileheight"),
+                            .offset = node.child("tileoffset").pair("x", "y"),
                             .fills_cell = node.text("tilerendersize") == "grid",
+                            .keeps_aspect = node.text("fillmode") == "preserve-aspect-fit",
                             .anchor = anchor_of(node.text("objectalignment"))}};
   const auto tile = [&](std::int64_t id) -> Tile& {
     return tileset.tiles.try_emplace(static_cast<std::uint32_t>(id), tileset.plain).first->second;
   };
-  for (const TiledNode entry : node.list("tiles")) describe(entry, tile(entry.whole("id")));
+  const MapNode grid = node.child("grid");
+  for (const MapNode entry : node.list("tiles")) describe(entry, grid, folder, sources, tile(entry.whole("id")));
 
-  // Before 1.2, Tiled's JSON keyed tiles and their properties by id.
+  // Before 1.2, Tiled's JSON kept tiles in one table by id, and their properties in another.
   for (const std::string_view key : {"tiles", "tileproperties"}) {
     const boost::json::value* old = node.find(key);
     if (old == nullptr || !old->is_object()) continue;
     for (const auto& entry : old->as_object()) {
-      const boost::json::value recast{{"id", entry.key()}, {"properties", entry.value()}};
-      Tile& described = tile(TiledNode(recast).whole("id"));
-      describe(key == "tiles" ? entry.value() : recast, described);
+      Tile& described = tile(static_cast<std::int64_t>(number_in(entry.key()).value_or(-1)));
+      if (key == "tiles") {
+        describe(entry.value(), grid, folder, sources, described);
+      } else {
+        sources.properties.override_with(entry.value(), described.markings);
+      }
     }
   }
   return tileset;

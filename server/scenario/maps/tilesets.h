@@ -1,12 +1,8 @@
-// The properties of a Tiled map's tiles, and the tileset and template files that the map refers to.
+// The tiles of a Tiled map: how each is drawn, and what it says about colliding.
 #pragma once
 
-#include <filesystem>
-#include <map>
-
-#include "common/geometry/vec2.h"
-#include "server/scenario/files.h"
-#include "server/scenario/maps/tiled_document.h"
+#include "server/scenario/maps/outline.h"
+#include "server/scenario/maps/tiled_properties.h"
 
 namespace drover {
 
@@ -28,30 +24,29 @@ struct TileNumber {
 struct Tile {
   Vec2 size;  ///< In pixels, as is the offset.
   Vec2 offset;
-  bool fills_cell = false;  ///< The tile is drawn as large as a cell, whatever its own size.
-  Vec2 anchor{0, 1};        ///< The point of the unit square by which a tile object is placed.
-  std::optional<bool> collides;
-  std::optional<double> cost;
-  std::span<const boost::json::value> shapes;
+  bool fills_cell = false;     ///< The tile is drawn as large as a cell, whatever its own size.
+  bool keeps_aspect = false;   ///< Drawn at another size, the tile is scaled evenly, and centred.
+  std::optional<Vec2> anchor;  ///< The point of the unit square by which a tile object is placed.
+  Markings markings;
+  std::vector<Outline> shapes;  ///< In the unit square.
+
+  /// Where the tile's picture lies when it is drawn to fill `box`.
+  [[nodiscard]] Box drawn_in(const Box& box, TileNumber number) const;
 };
 
-/// Tilesets and templates, each read once.
-class TiledFiles {
- public:
-  explicit TiledFiles(Files& files) : files_(files) {}
-
-  /// Returns null if there is no such file. Throws MapError if the file exists but cannot be parsed.
-  const boost::json::value* open(const std::filesystem::path& file);
-
- private:
-  Files& files_;
-  std::map<std::filesystem::path, std::optional<boost::json::value>> documents_;
+/// What the tilesets of a map and of its templates are read with.
+struct TiledSources {
+  Documents& documents;
+  TiledProperties& properties;
 };
+
+/// The object with the values of its template, if it has one, which is looked for from `folder`. Throws MapError.
+MapNode with_template(const MapNode& instance, const std::filesystem::path& folder, Documents& documents);
 
 class Tilesets {
  public:
   /// `entries` are a map's or a template's references to tilesets, or the tilesets themselves.
-  Tilesets(std::span<const boost::json::value> entries, const std::filesystem::path& folder, TiledFiles& files);
+  Tilesets(std::span<const boost::json::value> entries, const std::filesystem::path& folder, TiledSources sources);
 
   /// If the tile's tileset is missing, returns a tile with no properties and stores the tileset's path in `missing`.
   const Tile& find(TileNumber number, std::optional<std::filesystem::path>& missing) const;
@@ -63,12 +58,9 @@ class Tilesets {
     std::map<std::uint32_t, Tile> tiles;
   };
 
-  static Tileset read(const TiledNode& node);
+  static Tileset read(const MapNode& node, const std::filesystem::path& folder, TiledSources sources);
 
   std::map<std::uint32_t, Tileset> by_first_id_{{0, {}}};
 };
-
-/// The value of the node's `collides` property, under any of its usual names. Nothing if the node has none.
-std::optional<bool> collides_property(const TiledNode& node);
 
 }  // namespace drover

@@ -49,6 +49,9 @@ struct WorldSettings {
   std::string map;
   float cell_size = 1;
   std::string collision_layer;
+  std::vector<std::string> solid_layers;
+  bool top_tile_decides = false;
+  std::string level;
   std::string rules;
   std::int64_t rules_budget = 2'000'000;
   std::int64_t rules_memory_mib = 64;

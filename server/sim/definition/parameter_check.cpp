@@ -12,6 +12,7 @@ class ValueCheck {
 
   void operator()(const bool* /*value*/) const {}
   void operator()(const std::string* /*value*/) const {}
+  void operator()(const std::vector<std::string>* /*values*/) const {}
   void operator()(const Color* /*value*/) const {}
   void operator()(const Choice& /*value*/) const {}
   void operator()(const AgentId* /*value*/) const {}

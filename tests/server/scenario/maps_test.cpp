@@ -1,67 +1,12 @@
 // Reading maps in the Tiled and Moving AI formats.
-#include <fmt/format.h>
-
-#include "server/scenario/maps/level.h"
 #include "server/scenario/scenario.h"
-#include "tests/support/matchers.h"
-#include "tests/support/process.h"
+#include "tests/server/scenario/map_fixture.h"
 
-namespace drover {
+namespace drover::maps_test {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-/// Tile 1 is plain, 2 collides, 3 says that it does not, 4 is dear, and 5 has a shape in its top left corner.
-constexpr std::string_view kTiles = R"(tilewidth="10" tileheight="10"><image source="missing.png"/>
-<tile id="1"><properties><property name="Collides" type="bool" value="true"/></properties></tile>
-<tile id="2"><properties><property name="collides" type="bool" value="false"/></properties></tile>
-<tile id="3"><properties><property name="cost" value="2.5"/></properties></tile>
-<tile id="4"><objectgroup><object x="0" y="0" width="4" height="2"/></objectgroup></tile></tileset>)";
-
-std::string tmx(const std::string& body, const std::string& attributes = R"(width="3" height="2")") {
-  return fmt::format(
-      R"(<?xml version="1.0"?><map orientation="orthogonal" tilewidth="10" tileheight="10" {}><tileset firstgid="1" {}{}</map>)",
-      attributes, kTiles, body);
-}
-
-std::string layer(const std::string& name, const std::string& data, const std::string& encoding = R"(encoding="csv")") {
-  return fmt::format(R"(<layer name="{}" width="3" height="2" visible="0"><data {}>{}</data></layer>)", name, encoding,
-                     data);
-}
-
-std::string objects(const std::string& content) {
-  return "<objectgroup name=\"Collision\">" + content + "</objectgroup>";
-}
-
-class Maps : public testing::Test {
- protected:
-  [[nodiscard]] Level load(const std::string& text, const LevelOptions& options = {}) const {
-    return load_level(folder.write("map", text), options);
-  }
-
-  /// Rows of '#' for blocked and '.' for open, joined by '/'.
-  [[nodiscard]] std::string picture(const std::string& text, const LevelOptions& options = {}) const {
-    const TileMap cells = load(text, options).cells();
-    std::string rows;
-    cells.for_each_cell({{}, cells.size()}, [&](int x, int y) {
-      rows.append(x == 0 && y > 0 ? "/" : "").append(cells.is_blocked(x, y) ? "#" : ".");
-    });
-    return rows;
-  }
-
-  [[nodiscard]] Box bounds_of_only_shape(const std::string& text) const {
-    const Level level = load(text);
-    EXPECT_EQ(level.shapes.size(), 1);
-    return level.shapes.at(0).bounds();
-  }
-
-  TemporaryFolder folder;
-};
-
-auto spans(double left, double top, double right, double bottom) {
-  return testing::FieldsAre(IsNear(left, top, 1e-4), IsNear(right, bottom, 1e-4));
-}
 
 TEST_F(Maps, EveryEncodingGivesTheSameCells) {
   const auto base64 = [](const char* compression) {
@@ -166,7 +111,8 @@ TEST_F(Maps, ANamedLayerIsTheOnlySolidOneAndFindingNoneSaysWhatWasLookedFor) {
       picture(tmx(layer("collision", "1,0,0,0,0,0") + layer("ground", "0,2,0,0,0,0") + layer("Walls", "0,0,1,0,0,0")),
               {.collision_layer = "walls"}),
       "..#/...");
-  EXPECT_THAT(load(tmx(layer("ground", "1,1,1,1,1,1"))).warnings, ElementsAre(HasSubstr(R"(a "collides" property)")));
+  EXPECT_THAT(load(tmx(layer("ground", "1,1,1,1,1,1"))).warnings.lines(),
+              ElementsAre(HasSubstr(R"(a "collides" property)")));
 }
 
 TEST_F(Maps, AFaultNamesTheFileAndTheCause) {
@@ -175,7 +121,7 @@ TEST_F(Maps, AFaultNamesTheFileAndTheCause) {
       {"", "is empty"},
       {good.substr(0, good.size() - 20), "not valid XML"},
       {R"({"orientation":"orthogonal","layers":[)", "seems cut short"},
-      {R"({"orientation":"isometric"})", R"("isometric", and only orthogonal)"},
+      {R"({"orientation":"hexagonal"})", R"("hexagonal", and only orthogonal and isometric)"},
       {tmx("", R"(width="4097" height="2")"), "limit is 1 to 4096"},
       {tmx(layer("floor", "1,2,3")), R"(layer "floor" has 3 tiles, and its width and height call for 6)"},
       {tmx(layer("floor", "1,x")), "where a tile's number should be"},
@@ -218,4 +164,4 @@ TEST_F(Maps, AScenarioTakesItsSizePlacesAndPathsFromTheMap) {
 }
 
 }  // namespace
-}  // namespace drover
+}  // namespace drover::maps_test

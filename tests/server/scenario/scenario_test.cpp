@@ -38,6 +38,39 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
   return text;
 }
 
+TEST(Scenario, ANoBreakSpaceIsKeptInAStringAndIgnoredElsewhere) {
+  const Definition definition =
+      parse_scenario("s.toml", std::string(kWorld) + "# it's\n[kinds.'dire\u00a0wolf']\n\u00a0radius\u00a0=\u00a02")
+          .definition;
+  EXPECT_EQ(definition.kinds.at(0).name, "dire\u00a0wolf");
+  EXPECT_EQ(definition.kinds.at(0).radius, 2);
+}
+
+/// A grid field of 1,000 vectors, one to a line from line 6. The vector at index 600 is written as `odd_one`.
+std::string long_field(const std::string& odd_one) {
+  std::string text = std::string(kWorld) + "[fields.'é']\ntype = 'grid'\nvectors = [ # [1, 2],\n";
+  for (int i = 0; i < 1000; ++i) text += i == 600 ? odd_one + ",\n" : "[" + std::to_string(i % 50) + ", -0.1],\n";
+  return text + "]\ncolumns = 10\n";
+}
+
+TEST(Scenario, ALongListOfPointsReadsAsAShortOneDoesAndIsWrittenBack) {
+  for (const char* odd_one : {"[10,2.5]", "[ +10 , 25e-1, ]", "[1_0, 2.5]", "{ x = 10, y = 2.5 }", "[10, # a\n2.5]"}) {
+    const Scenario scenario = parse_scenario("s.toml", long_field(odd_one));
+    const std::vector<Vec2>& vectors = std::get<GridField>(scenario.definition.fields.at(0).rule).vectors;
+    ASSERT_EQ(vectors.size(), 1000);
+    EXPECT_EQ(vectors[600], (Vec2{10, 2.5F})) << odd_one;
+    EXPECT_EQ(vectors[999], (Vec2{49, -0.1F}));
+    EXPECT_EQ(std::get<GridField>(parse_scenario("s.toml", to_toml(scenario)).definition.fields.at(0).rule).vectors,
+              vectors);
+  }
+}
+
+TEST(Scenario, AFaultInOrAfterALongListOfPointsHasItsLine) {
+  for (const char* odd_one : {"[1]", "[01, 2]", "[1., 2]", "['a', 2]", "[1 2]"})
+    EXPECT_THAT(error_in(long_field(odd_one)), StartsWith("s.toml:606: ")) << odd_one;
+  EXPECT_THAT(error_in(long_field("[0, 0]") + "colums = 3"), StartsWith("s.toml:1008: "));
+}
+
 TEST(Scenario, HasTheDocumentedDefaults) {
   const Definition definition =
       parse_scenario("s.toml", std::string(kWorld) + "[kinds.wolf]\n[kinds.ant]\n").definition;

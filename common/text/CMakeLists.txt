@@ -1,0 +1,1 @@
+drover_library(text COLD utf8.cpp PRIVATE Boost::headers)
