@@ -4,6 +4,7 @@
 // world. Reading a large command, editing the definition and writing a large answer are background steps, which work
 // on immutable copies while the world ticks on.
 #include "common/data/error.h"
+#include "common/text/utf8.h"
 #include "common/wire/large_message.h"
 #include "server/control/answers.h"
 #include "server/control/translate.h"
@@ -60,6 +61,13 @@ void write_description(const std::shared_ptr<const Scenario>& scenario,
   for (const std::string& name : loadable) out.add_scenarios(to_plain_utf8(name));
 }
 
+Scenario load_for_admin(const std::shared_ptr<const v1::Command>& command, const std::filesystem::path& folder,
+                        const Files::Observer& observer) {
+  const v1::LoadScenario& load = command->load_scenario();
+  if (!load.has_toml()) return load_scenario_within(folder, load.name(), observer);
+  return parse_scenario((folder / "sent").string(), load.toml(), Files::confined_to(folder, observer));
+}
+
 }  // namespace
 
 void LiveGame::handle(const AdminCommand& command, bool /*is_current*/) {
@@ -72,7 +80,7 @@ void LiveGame::handle(const TickInput::AdminGone& gone, bool /*is_current*/) { s
 void LiveGame::send_reply(const AdminCommand& pending, v1::Reply reply) {
   reply.set_id(pending.command->id());
   reply.set_tick(world().tick());
-  reply.set_error(to_plain_utf8(reply.error()));  // the error may quote a file
+  reply.set_error(valid_utf8(reply.error()));  // the error may quote a file's name, or any bytes from a script
   output_.add(TickOutput::Reply{pending.from, std::make_shared<v1::Reply>(std::move(reply))});
 }
 
@@ -259,25 +267,25 @@ void LiveGame::start_load(const AdminCommand& pending) {
   const std::string name = name_of(*pending.command);
   const v1::LoadScenario& load = pending.command->load_scenario();
   require(loader_.pending_loads() < kMaxLoads, name, "has more than the limit of 4 loads before it");
-  const std::filesystem::path folder = settings_.scenario_folder;
-  MatchLoader::Source source;
-  if (pending.command->has_restart()) {
-    source = [scenario = match_->share_scenario()] { return *scenario; };
-  } else if (load.has_toml()) {
-    source = [folder, command = pending.command] {
-      return parse_scenario((folder / "sent").string(), command->load_scenario().toml(), Files::confined_to(folder));
-    };
-  } else {
-    require(!load.name().empty() && load.name().size() < kMaxTextBytes, name, "needs name or toml");
-    source = [folder, wanted = load.name()] { return load_scenario_within(folder, wanted); };
+  MatchLoader::Source source = [scenario = match_->share_scenario()] { return *scenario; };
+  std::string key = name;
+  std::shared_ptr<WatchedScenario> watched;
+  if (pending.command->has_load_scenario()) {
+    require(load.has_toml() || (!load.name().empty() && load.name().size() < kMaxTextBytes), name,
+            "needs name or toml");
+    key = key_in(name, load.has_toml() ? "toml" : "name");
+    const auto read = std::bind_front(load_for_admin, pending.command, settings_.scenario_folder);
+    if (reloader_) watched = std::make_shared<WatchedScenario>(read);
+    source = [read, watched] { return watched ? watched->load() : read(Files::Observer()); };
   }
-  const std::string key = pending.command->has_restart() ? name : key_in(name, load.has_toml() ? "toml" : "name");
-  loader_.load(std::move(source), [this, pending, key](std::unique_ptr<Match> match, const std::string& error) {
-    if (!match) return send_reply(pending, refusal(key + " cannot be used: " + error));
-    log(LogLevel::kInfo, "an admin has started " + in_quotes(match->scenario().name));
-    replace_match(std::move(match));
-    finished_load_ = pending;
-  });
+  loader_.load(std::move(source),
+               [this, pending, key, watched](std::unique_ptr<Match> match, const std::string& error) {
+                 if (!match) return send_reply(pending, refusal(key + " cannot be used: " + error));
+                 log(LogLevel::kInfo, "an admin has started " + in_quotes(match->scenario().name));
+                 if (reloader_ && watched) reloader_->follow(watched);
+                 replace_match(std::move(match));
+                 finished_load_ = pending;
+               });
 }
 
 }  // namespace drover

@@ -68,7 +68,7 @@ LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::uni
       output_(settings_.first_epoch),
       catalog_(settings_.scenario_folder),
       loader_(execution_) {
-  if (settings_.watch) watcher_.emplace();
+  if (settings_.watched) reloader_.emplace(settings_.watched, loader_, worker_);
   start_match();
 }
 
@@ -86,7 +86,6 @@ void LiveGame::replace_match(std::unique_ptr<Match> match) {
 }
 
 void LiveGame::start_match() {
-  watch_files();
   if (recorder_) recorder_->on_new_match(*match_);
   match_->start();
   output_.begin_epoch(describe(world()), true);
@@ -136,7 +135,7 @@ void LiveGame::poll(Duration for_commands) {
   forward_match_output();
   if (const std::optional<AdminCommand> load = std::exchange(finished_load_, {})) send_reply(*load, {});
   execute_pending(for_commands);
-  if (loader_.pending_loads() == 0) reload_if_saved();
+  reload_if_saved();
   loader_.poll();
 }
 
@@ -244,31 +243,14 @@ SpatialQuery LiveGame::rewound_query(Time moment) {
   };
 }
 
-void LiveGame::watch_files() {
-  const Scenario& scenario = match_->scenario();
-  if (!watcher_) return;
-  if (!scenario.is_file) return watcher_->watch({});
-  std::vector<std::string> files{scenario.name};
-  for (const auto& entry : scenario.files) files.push_back(entry.first);
-  watcher_->watch(std::move(files));
-}
-
 void LiveGame::reload_if_saved() {
-  const bool saved = watcher_ && watcher_->take_change();
-  const Scenario& current = match_->scenario();
-  if (!saved || !current.is_file) return;
-  loader_.load([name = current.name] { return load_scenario(name); },
-               [this](std::unique_ptr<Match> fresh, const std::string& error) {
-                 if (!fresh) return log(LogLevel::kWarning, error + "; the world runs on as it was");
-                 const bool in_place = match_->adopt(fresh->scenario());
-                 log(LogLevel::kInfo,
-                     "reloaded " + in_quotes(fresh->scenario().name) + (in_place ? "" : ", and restarted the world"));
-                 if (in_place) {
-                   forward_match_output();
-                 } else {
-                   replace_match(std::move(fresh));
-                 }
-               });
+  std::optional<Reloader::Result> result = reloader_ ? reloader_->poll(*match_) : std::nullopt;
+  if (!result) return;
+  if (!result->error.empty()) return log(LogLevel::kWarning, result->error + "; the world runs on as it was");
+  log(LogLevel::kInfo,
+      "reloaded " + in_quotes(result->name) + (result->replacement ? ", and restarted the world" : ""));
+  if (result->replacement) return replace_match(std::move(result->replacement));
+  forward_match_output();
 }
 
 GameStatus LiveGame::status() const {

@@ -5,12 +5,12 @@
 #include <unordered_map>
 
 #include "server/game/background_step.h"
-#include "server/game/file_watcher.h"
 #include "server/game/game_source.h"
 #include "server/game/match_loader.h"
 #include "server/game/output_builder.h"
 #include "server/game/recent_frames.h"
 #include "server/game/recording_sink.h"
+#include "server/game/reloader.h"
 #include "server/game/scenario_catalog.h"
 #include "server/game/time_control.h"
 
@@ -19,8 +19,8 @@ namespace drover {
 struct GameSettings {
   /// Admins may load scenarios from here, and those may read nothing outside it. If empty, no file at all.
   std::string scenario_folder;
-  bool watch = false;
-  std::uint32_t first_epoch = 1;  ///< Only a test has reason to choose.
+  std::shared_ptr<WatchedScenario> watched;  ///< What the match was loaded from, if saves are to be applied.
+  std::uint32_t first_epoch = 1;             ///< Only a test has reason to choose.
 };
 
 class LiveGame final : public GameSource {
@@ -70,7 +70,6 @@ class LiveGame final : public GameSource {
   /// Ends the session of the player's client, unless that client has left.
   void report_removal(AgentId player, const std::string& reason);
   void stop_recording_if_failed();
-  void watch_files();
   void reload_if_saved();
   void log(LogLevel level, std::string line);
   /// Returns a function that charges the time since its last call to the named system.
@@ -118,11 +117,11 @@ class LiveGame final : public GameSource {
   std::vector<GameStatus::SystemTime> systems_;
   std::uint64_t ticks_run_ = 0;
   std::uint64_t earlier_script_errors_ = 0;
-  std::optional<FileWatcher> watcher_;
   ScenarioCatalog catalog_;
   MatchLoader loader_;
   Worker worker_{"commands"};
   BackgroundStep background_{worker_};
+  std::optional<Reloader> reloader_;
 };
 
 }  // namespace drover

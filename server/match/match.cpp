@@ -7,18 +7,14 @@
 
 namespace drover {
 Match::Match(Scenario scenario, const Execution& execution) : world_(make_world(scenario, execution)) {
-  take_scenario(std::move(scenario));
+  scenario.definition.obstacles = world_.definition().obstacles;  // for the ids that the world has given them
+  scenario_ = std::make_shared<Scenario>(std::move(scenario));
   if (scenario_->definition.world.rules.empty()) return;
   try {
     rules_.emplace(world_, script_name(*scenario_), scenario_->script);
   } catch (const RulesError& error) {
     throw ScenarioError(error.what());
   }
-}
-
-void Match::take_scenario(Scenario scenario) {
-  scenario.definition.obstacles = world_.definition().obstacles;  // for the ids that the world has given them
-  scenario_ = std::make_shared<Scenario>(std::move(scenario));
 }
 
 void Match::start() {
@@ -67,23 +63,21 @@ std::optional<Outcome> Match::finish_tuning(const AdminEdit& tuning) {
   return outcome;
 }
 
-bool Match::adopt(const Scenario& fresh) {
-  if (fresh.files != scenario_->files) return false;
-  const Retune retune{to_data(fresh.definition)};
-  // A script may count on the kinds and obstacles that it has made, which this would take away.
-  if (rules_ && world_.definition().kinds.size() != scenario_->definition.kinds.size()) return false;
-  if (rules_ && world_.definition().obstacles.size() != scenario_->definition.obstacles.size()) return false;
-  if (world_.apply(retune).refusal) return false;
-  take_scenario(fresh);
-  return true;
+Match::Reloaded Match::finish_reload(const ScenarioReload& reload) {
+  if (reload.base_ != scenario_) return Reloaded::kOvertaken;
+  if (!reload.numbered_) return Reloaded::kNeedsRestart;
+  const std::optional<Outcome> outcome = world_.commit(*reload.edit_);
+  if (!outcome) return Reloaded::kOvertaken;
+  if (outcome->refusal) return Reloaded::kNeedsRestart;
+  scenario_ = reload.numbered_;
+  return Reloaded::kInPlace;
 }
 
 std::string to_toml(const Scenario& scenario) { return to_toml(to_data(scenario.definition)); }
 
-std::unique_ptr<Match> open_match(const std::string& scenario, const Execution& execution) {
-  Scenario loaded = load_scenario(scenario);
-  for (const std::string& warning : loaded.warnings) std::cerr << loaded.name << ": warning: " << warning << '\n';
-  return std::make_unique<Match>(std::move(loaded), execution);
+std::unique_ptr<Match> open_match(Scenario scenario, const Execution& execution) {
+  for (const std::string& warning : scenario.warnings) std::cerr << scenario.name << ": warning: " << warning << '\n';
+  return std::make_unique<Match>(std::move(scenario), execution);
 }
 
 }  // namespace drover

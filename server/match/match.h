@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/match/admin_edit.h"
+#include "server/match/scenario_reload.h"
 #include "server/rules/rules.h"
 
 namespace drover {
@@ -38,9 +39,14 @@ class Match {
     return {world_, scenario_, std::move(command)};
   }
   std::optional<Outcome> finish_tuning(const AdminEdit& tuning);
-  /// Takes on a fresh load of the match's own file without starting again. Returns false, and changes nothing, unless
-  /// the file differs only in what can be tuned.
-  bool adopt(const Scenario& fresh);
+
+  enum class Reloaded : std::uint8_t { kInPlace, kNeedsRestart, kOvertaken };
+  /// Takes on a fresh load of the match's own file, in steps like those of tuning. What the script has done to the
+  /// world stays. Nothing changes unless the result is `kInPlace`. After `kOvertaken`, the steps must be taken again.
+  [[nodiscard]] ScenarioReload begin_reload(std::shared_ptr<const Scenario> fresh) const {
+    return {world_, scenario_, std::move(fresh)};
+  }
+  Reloaded finish_reload(const ScenarioReload& reload);
 
   [[nodiscard]] World& world() { return world_; }
   [[nodiscard]] const World& world() const { return world_; }
@@ -50,8 +56,6 @@ class Match {
   [[nodiscard]] std::shared_ptr<const Scenario> share_scenario() const { return scenario_; }
 
  private:
-  void take_scenario(Scenario scenario);
-
   World world_;
   std::shared_ptr<const Scenario> scenario_;
   std::optional<Rules> rules_;
@@ -60,7 +64,7 @@ class Match {
 /// The text of a file that loads as the scenario.
 std::string to_toml(const Scenario& scenario);
 
-/// Loads a file or a built-in, and prints its warnings.
-std::unique_ptr<Match> open_match(const std::string& scenario, const Execution& execution = {});
+/// Prints the scenario's warnings, and makes its match.
+std::unique_ptr<Match> open_match(Scenario scenario, const Execution& execution = {});
 
 }  // namespace drover

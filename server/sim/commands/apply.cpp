@@ -190,7 +190,7 @@ Outcome apply_command(WorldState& state, const Command& command) {
   const auto dispatch = [&]<typename Which>([[maybe_unused]] const Which& which) {
     if constexpr (Which::kTraits.changes == Changes::kDefinition) {
       if (std::optional<Definition> definition = edited(state.tables->definition, command))
-        redefine(state, std::make_shared<Tables>(std::move(*definition)), door_states_after(command));
+        redefine(state, std::make_shared<Tables>(std::move(*definition)));
       return kNoAgent;
     } else {
       return carry_out(state, which);

@@ -67,7 +67,9 @@ static Parameters parameters(RemovePath& command) { return {named(command.name)}
 static Parameters parameters(DefineField& command) { return {named(command.name), {"settings", &command.settings}}; }
 static Parameters parameters(MoveField& command) { return {named(command.name), offset(command.by)}; }
 static Parameters parameters(RemoveField& command) { return {named(command.name)}; }
-static Parameters parameters(Retune& command) { return {{"scenario", &command.scenario}}; }
+static Parameters parameters(Retune& command) {
+  return {{"scenario", &command.scenario}, {"obstacle_ids", &command.obstacle_ids}};
+}
 // NOLINTEND(misc-use-anonymous-namespace)
 
 namespace {

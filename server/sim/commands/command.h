@@ -233,11 +233,14 @@ struct RemoveField {
 };
 
 /// Takes on a whole scenario and keeps the agents. It is refused unless the scenario's world, spawns, zones and actions
-/// are unchanged, and its kinds begin with the existing kinds. Every door is set as the scenario says.
+/// are unchanged, and its kinds begin with the existing kinds.
 struct Retune {
   static constexpr std::string_view kType = "retune";
   static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kForbidden};
   Data scenario;
+  /// For each of the scenario's obstacles in turn. An obstacle that keeps its id keeps its door's state. Without ids,
+  /// all the obstacles count as new.
+  std::vector<ObstacleId> obstacle_ids;
 };
 
 using Command =

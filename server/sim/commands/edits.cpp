@@ -65,20 +65,15 @@ struct FieldMover {
   }
 };
 
-/// A scenario's text holds no ids. So the unchanged obstacles at the start and at the end of the list keep their ids,
-/// and all between count as new.
-void inherit_obstacle_ids(const Definition& old, Definition& next) {
-  const std::vector<ObstacleDefinition>& was = old.obstacles;
-  std::vector<ObstacleDefinition>& is = next.obstacles;
-  const std::size_t shorter = std::min(was.size(), is.size());
-  std::size_t front = 0;
-  for (; front < shorter && is_same_obstacle(was[front], is[front]); ++front) is[front].id = was[front].id;
-  std::size_t back = 1;
-  for (; front + back <= shorter && is_same_obstacle(was[was.size() - back], is[is.size() - back]); ++back)
-    is[is.size() - back].id = was[was.size() - back].id;
-
-  next.last_obstacle_id = old.last_obstacle_id;
-  for (std::size_t i = front; i + back <= is.size(); ++i) is[i].id = ++next.last_obstacle_id;
+void number_obstacles(std::span<const ObstacleId> ids, ObstacleId last_id, Definition& next) {
+  const bool are_given = !ids.empty();
+  require(!are_given || (ids.size() == next.obstacles.size() && std::set(ids.begin(), ids.end()).size() == ids.size()),
+          "retune.obstacle_ids", "must have a different id for each obstacle");
+  for (std::size_t i = 0; i < next.obstacles.size(); ++i) {
+    next.obstacles[i].id = are_given ? ids[i] : last_id + 1;
+    last_id = std::max(last_id, next.obstacles[i].id);
+  }
+  next.last_obstacle_id = last_id;
 }
 
 class Editor {
@@ -187,7 +182,7 @@ class Editor {
     require(next.spawns == definition_.spawns, "spawns", kFixed);
     require(next.zones == definition_.zones, "zones", kFixed);
     require(next.actions == definition_.actions, "actions", kFixed);
-    inherit_obstacle_ids(definition_, next);
+    number_obstacles(command.obstacle_ids, definition_.last_obstacle_id, next);
     const auto difference =
         std::ranges::mismatch(definition_.kinds, next.kinds, {}, &KindDefinition::name, &KindDefinition::name);
     require(difference.in1 == definition_.kinds.end(), "kinds", "can only be added to while the world runs");

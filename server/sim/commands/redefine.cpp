@@ -119,8 +119,7 @@ bool has_any_kind_grown(const Tables& old, const Tables& tables) {
 
 }  // namespace
 
-void redefine(WorldState& state, std::shared_ptr<const Tables> tables, DoorStates door_states,
-              std::vector<NavGrid> ready_grids) {
+void redefine(WorldState& state, std::shared_ptr<const Tables> tables, std::vector<NavGrid> ready_grids) {
   LastingState& lasting = state.lasting;
   if (navigation_of(tables->kinds) != navigation_of(state.tables->kinds)) {
     lasting.planner.build_grids(state.arena, tables->kinds, std::move(ready_grids));  // the last step that can throw
@@ -136,12 +135,8 @@ void redefine(WorldState& state, std::shared_ptr<const Tables> tables, DoorState
     lasting.components.values = migrate_values(*old, fresh, lasting.agents, lasting.components.values);
     state.events.emplace_back(KindsChanged{});
   }
-  update_obstacles(state, *old, door_states);
+  update_obstacles(state, *old);
   if (has_any_kind_grown(*old, fresh)) clear_bodies_from(state, {{}, state.arena.size()});
-}
-
-DoorStates door_states_after(const Command& command) {
-  return std::holds_alternative<Retune>(command) ? DoorStates::kResetToDefinition : DoorStates::kKeep;
 }
 
 }  // namespace drover

@@ -9,10 +9,6 @@ namespace drover {
 /// `tables` come from a checked definition that has the same `world` and zones, and whose kinds begin with the existing
 /// kinds. Navigation grids are taken from `ready_grids` where they fit, and are otherwise built. If this throws
 /// DefinitionError, it has changed nothing.
-void redefine(WorldState& state, std::shared_ptr<const Tables> tables, DoorStates door_states,
-              std::vector<NavGrid> ready_grids = {});
-
-/// How the command leaves the doors that the old and the new definition share.
-DoorStates door_states_after(const Command& command);
+void redefine(WorldState& state, std::shared_ptr<const Tables> tables, std::vector<NavGrid> ready_grids = {});
 
 }  // namespace drover

@@ -34,7 +34,7 @@ std::optional<Outcome> StagedEdit::commit(WorldState& state) {
   if (state.tables != base_ || grids_are_stale) return std::nullopt;
   if (refusal_) return Outcome{.refusal = refusal_};
   try {
-    redefine(state, next_, door_states_after(*command_), std::move(grids_));
+    redefine(state, next_, std::move(grids_));
   } catch (const DefinitionError& error) {
     return Outcome{.refusal = error.what()};
   }

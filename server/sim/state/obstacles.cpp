@@ -78,7 +78,7 @@ void set_door(WorldState& state, std::size_t index, bool open) {
   apply_change(state, standing_bounds(state.tables->definition.obstacles[index]));
 }
 
-void update_obstacles(WorldState& state, const Tables& old, DoorStates door_states) {
+void update_obstacles(WorldState& state, const Tables& old) {
   std::map<ObstacleId, std::size_t> unmatched;  // indices into the old obstacles
   for (std::size_t i = 0; i < old.definition.obstacles.size(); ++i) unmatched[old.definition.obstacles[i].id] = i;
 
@@ -89,9 +89,9 @@ void update_obstacles(WorldState& state, const Tables& old, DoorStates door_stat
     if (const auto match = unmatched.find(is.id); match != unmatched.end()) {
       const ObstacleDefinition& was = old.definition.obstacles[match->second];
       const DoorState& old_door = old_doors[match->second];
-      if (door_states == DoorStates::kKeep) door.open = old_door.open;
+      door.open = old_door.open;
       const bool same =
-          is_same_obstacle(was, is) && door.open == old_door.open &&
+          is_same_obstacle(was, is) &&
           (is.path.name.empty() || old.paths[was.path.index].is_same_as(state.tables->paths[is.path.index]));
       if (same) {
         door = old_door;

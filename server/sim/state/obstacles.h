@@ -11,12 +11,9 @@ void set_up_obstacles(WorldState& state);
 /// `index` is into the definition's obstacles.
 void set_door(WorldState& state, std::size_t index, bool open);
 
-/// What an edit does to the doors that it keeps.
-enum class DoorStates : std::uint8_t { kKeep, kResetToDefinition };
-
 /// Call this after the tables have been replaced. Obstacles are matched with those of `old` by id. If none has changed,
 /// it costs only the comparison.
-void update_obstacles(WorldState& state, const Tables& old, DoorStates door_states);
+void update_obstacles(WorldState& state, const Tables& old);
 
 /// Moves each body within `area` that overlaps an obstacle to the nearest clear place.
 void clear_bodies_from(WorldState& state, const Box& area);

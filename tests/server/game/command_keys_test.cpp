@@ -249,7 +249,8 @@ void check_keys<RemoveField>() {
 
 template <>
 void check_keys<Retune>() {
-  const auto [scenario] = read_as<Retune>("retune", "scenario.weight = 2.5");
+  const auto [scenario, ids] = read_as<Retune>("retune", "scenario.weight = 2.5\nobstacle_ids = [4, 2]");
+  EXPECT_THAT(ids, testing::ElementsAre(4, 2));
   EXPECT_TRUE(scenario == heavy());
 }
 

@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "server/match/match.h"
-#include "server/sim/definition/writer.h"
 
 namespace drover {
 namespace {
@@ -56,16 +55,6 @@ TEST_F(ObstacleEdits, LeaveADoorAndItsTimerAlone) {
   EXPECT_TRUE(gate_is_open());
   match.step();
   EXPECT_FALSE(gate_is_open());
-}
-
-TEST_F(ObstacleEdits, OfTheFileSetEachDoorAsTheFileSaysAndKeepIdsInStep) {
-  match.world().apply(SetDoor{"gate", true});
-  Scenario fresh = parse_scenario("walls", kTwinWalls);
-  fresh.definition.obstacles.insert(fresh.definition.obstacles.begin() + 1, {.wall = {{3, 1}, {3, 9}}});
-  ASSERT_TRUE(match.adopt(fresh));
-  EXPECT_FALSE(gate_is_open());
-  ASSERT_FALSE(match.tune(RemoveObstacle{{.index = 1}}).refusal);
-  EXPECT_THAT(lefts(match.scenario().definition), testing::ElementsAre(1, 5, 9));
 }
 
 }  // namespace

@@ -1,0 +1,66 @@
+#include "server/game/reloader.h"
+
+namespace drover {
+
+void Reloader::follow(std::shared_ptr<WatchedScenario> admins) {
+  worker_.dispose(std::exchange(admins_, std::move(admins)));
+  // The admin's choice came later than any save that is still being applied.
+  worker_.dispose(std::move(fresh_));
+  worker_.dispose(std::move(merge_));
+}
+
+std::optional<Reloader::Result> Reloader::poll(Match& current) {
+  if (!error_.empty()) return Result{.error = std::exchange(error_, {})};
+  if (!fresh_) {
+    if (loader_.pending_loads() == 0) load_if_saved();
+  } else if (!merge_) {
+    start_merge(current);
+  } else if (merged_.wait_for(Duration::zero()) == std::future_status::ready) {
+    return finish_merge(current);
+  }
+  return std::nullopt;
+}
+
+// The two scenarios may share a file, such as a script. Its save is then for the admin's, which is the one running.
+void Reloader::load_if_saved() {
+  const bool own_is_saved = std::ranges::any_of(own_->files().take_changes(), [this](const std::string& file) {
+    return !admins_ || !admins_->files().watches(file);
+  });
+  const bool admins_is_saved = admins_ && !admins_->files().take_changes().empty();
+  if (!own_is_saved && !admins_is_saved) return;
+  is_own_ = !admins_is_saved;
+  merges_tried_ = 0;
+  loader_.load([scenario = is_own_ ? own_ : admins_] { return scenario->load(); },
+               [this](std::unique_ptr<Match> fresh, const std::string& error) {
+                 fresh_ = std::move(fresh);
+                 error_ = error;
+               });
+}
+
+void Reloader::start_merge(const Match& current) {
+  merge_ = std::make_shared<ScenarioReload>(current.begin_reload(fresh_->share_scenario()));
+  const auto task = std::make_shared<std::packaged_task<void()>>([merge = merge_] { merge->prepare(); });
+  merged_ = task->get_future();
+  worker_.post([task] { (*task)(); });
+}
+
+std::optional<Reloader::Result> Reloader::finish_merge(Match& current) {
+  // A script that edits the world on every tick would overtake every merge, so the last try is made here and now.
+  constexpr int kMaxBackgroundTries = 3;
+  Match::Reloaded outcome = current.finish_reload(*merge_);
+  ++merges_tried_;
+  if (outcome == Match::Reloaded::kOvertaken && merges_tried_ == kMaxBackgroundTries) {
+    ScenarioReload merge = current.begin_reload(fresh_->share_scenario());
+    merge.prepare();
+    outcome = current.finish_reload(merge);
+  }
+  worker_.dispose(std::move(merge_));
+  if (outcome == Match::Reloaded::kOvertaken) return std::nullopt;
+
+  if (is_own_) worker_.dispose(std::move(admins_));
+  Result result{.name = fresh_->scenario().name, .replacement = std::move(fresh_)};
+  if (outcome == Match::Reloaded::kInPlace) worker_.dispose(std::move(result.replacement));
+  return result;
+}
+
+}  // namespace drover
