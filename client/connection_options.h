@@ -10,10 +10,10 @@ class ConnectionOptions {
  public:
   explicit ConnectionOptions(CommandLine& command) {
     Impairment& network = options_.impairment;
-    command.text("--connect", server_, "HOST:PORT", "The server; wss://HOST:PORT if it speaks TLS");
+    command.text("--connect", server_, "HOST:PORT", "The server, or its URL: wss://HOST:PORT if it speaks TLS");
     command.text("--tls-ca", authority_, "FILE",
                  "Speaks TLS, and trusts these PEM certificates in place of the system's");
-    command.secret("--token", options_.session.token, "A token to join with, for a server that needs one");
+    command.secret("--token", token_, "A token to join with, for a server that needs one");
     command.word("--transport", transport_, {"udp", "ws"},
                  "With udp, the WebSocket is still used wherever UDP is blocked");
     command.word("--encoding", encoding_, {"compact", "plain"},
@@ -32,14 +32,19 @@ class ConnectionOptions {
     ClientOptions options = std::move(options_);
     options.server = Endpoint::parse(server_);
     if (!authority_.empty()) options.server.tls = make_client_tls(authority_);
+    options.session.token = token_.text();
     options.session.compact = encoding_ == "compact";
     options.session.udp = transport_ == "udp" && options.session.compact;
     return options;
   }
 
+  /// The files that are read, with an empty path for each that is not given.
+  [[nodiscard]] std::vector<std::string> files() const { return {token_.file, authority_}; }
+
  private:
   ClientOptions options_;
   std::string server_ = Endpoint().to_text();
+  Secret token_;
   std::string authority_;
   std::string transport_ = "udp";
   std::string encoding_ = "compact";

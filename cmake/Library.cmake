@@ -2,7 +2,7 @@
 
 include(CMakePackageConfigHelpers)
 set(folder ${CMAKE_INSTALL_LIBDIR}/cmake/drover)
-set(common geometry)
+set(common geometry text)
 set(simulation data json match rules scenario sim simulation)
 set(client client proto sdk transport wire)
 

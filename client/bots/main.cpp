@@ -9,6 +9,7 @@
 #include "common/program/exit_status.h"
 #include "common/program/file_limit.h"
 #include "common/program/output_file.h"
+#include "common/program/output_paths.h"
 #include "common/program/stop_signal.h"
 
 namespace drover {
@@ -104,8 +105,9 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
   if (given.find_capacity && given.ramp) throw UsageError("--ramp does not go with --find-capacity; see --step");
   if (!given.find_capacity && given.step > 0) throw UsageError("--step needs --find-capacity");
   if (ramp >= given.duration) throw UsageError("--ramp must be shorter than --duration, which includes it");
-  if (!given.json_path.empty() && given.json_path == given.html_path)
-    throw UsageError("--json and --html name the same file");
+  std::vector<std::string> inputs = connection.files();
+  inputs.push_back(given.tokens_path);
+  check_outputs({{"--json", given.json_path}, {"--html", given.html_path}}, inputs);
   if (given.bots == 0 && !given.find_capacity) given.bots = kDefaultBots;
   given.swarm.pattern = static_cast<Pattern>(std::ranges::find(patterns, pattern) - patterns.begin());
   given.swarm.client = connection.take();

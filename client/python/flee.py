@@ -25,7 +25,8 @@ def escape(world: Welcome, snapshot: Snapshot) -> Vec2:
 
 
 async def play(address: str, token: str) -> None:
-    async with connect(f"{address if '://' in address else 'ws://' + address}/v1/play", max_size=None) as socket:
+    url = address if "://" in address else f"ws://{address}"
+    async with connect(f"{url.rstrip('/')}/v1/play", max_size=None) as socket:
         hello = Hello(protocol_version=1, name="python", token=token)
         await socket.send(ClientMessage(hello=hello).SerializeToString())
         world, sequence = Welcome(), 0

@@ -5,6 +5,19 @@
 #include <stdexcept>
 
 namespace drover {
+namespace {
+
+/// The URL may be the page's, or the WebSocket's own.
+void read_path(std::string_view path, Endpoint& endpoint) {
+  path = path.substr(0, path.find('#'));
+  endpoint.query = path.substr(std::min(path.find('?'), path.size()));
+  path.remove_suffix(endpoint.query.size());
+  if (path.ends_with('/')) path.remove_suffix(1);
+  if (path.ends_with(kPlayPath)) path.remove_suffix(kPlayPath.size());
+  endpoint.prefix = path;
+}
+
+}  // namespace
 
 Endpoint Endpoint::parse(std::string_view text) {
   const std::string refusal =
@@ -14,12 +27,14 @@ Endpoint Endpoint::parse(std::string_view text) {
   for (const std::string_view scheme : {"ws://", "wss://", "http://", "https://"}) {
     if (text.starts_with(scheme)) text.remove_prefix(scheme.size());
   }
-  if (text.empty() || text.find("://") != std::string_view::npos) throw std::invalid_argument(refusal);
-  std::string_view host = text.substr(0, text.find('/'));
-  if (std::ranges::any_of(host, [](char letter) { return static_cast<unsigned char>(letter) <= ' '; }))
+  if (text.empty() || text.substr(0, text.find('?')).find("://") != std::string_view::npos)
+    throw std::invalid_argument(refusal);
+  std::string_view host = text.substr(0, text.find_first_of("/?#"));
+  if (std::ranges::any_of(text, [](char letter) { return static_cast<unsigned char>(letter) <= ' '; }))
     throw std::invalid_argument(refusal);
 
   Endpoint endpoint = secure ? Endpoint{.port = kHttpsPort, .tls = make_client_tls()} : Endpoint{};
+  read_path(text.substr(host.size()), endpoint);
   const std::size_t colon = host.rfind(':');
   const bool port_alone = host.find_first_not_of("0123456789") == std::string_view::npos;
   if (port_alone || (colon != std::string_view::npos && (colon == host.find(':') || host[colon - 1] == ']'))) {

@@ -114,7 +114,7 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
     }));
     stream_.binary(true);
     stream_.read_message_max(kMaxMessageBytes);
-    stream_.async_handshake(response_, server_.to_text(), std::string(kPlayPath),
+    stream_.async_handshake(response_, server_.to_text(), server_.prefix + std::string(kPlayPath) + server_.query,
                             [self = shared_from_this()](beast::error_code error) {
                               if (error || self->abandoned_) return self->fail(error);
                               self->open_ = true;

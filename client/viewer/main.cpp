@@ -10,7 +10,7 @@ int run(std::span<const char* const> arguments) {
   CommandLine command("drover-client", "Plays on a Drover server, watches it, or inspects and tunes it.");
   ViewerOptions options;
   std::string name;
-  std::string admin_token;
+  Secret admin_token;
   bool spectate = false;
   ConnectionOptions connection(command);
   command.text("--name", name, "NAME", "The player's, as others see it");
@@ -28,7 +28,7 @@ int run(std::span<const char* const> arguments) {
   options.client = connection.take();
   options.client.session.name = name;
   options.client.session.spectator = spectate;
-  options.client.session.admin_token = admin_token;
+  options.client.session.admin_token = admin_token.text();
   options.client.session.names = true;
   run_viewer(options, watch_for_stop_signal());
   return kExitSuccess;

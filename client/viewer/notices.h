@@ -6,6 +6,8 @@
 #include <deque>
 #include <string>
 
+#include "common/text/utf8.h"
+
 namespace drover {
 
 class Notices {
@@ -23,7 +25,7 @@ class Notices {
     constexpr std::size_t kMaxNotices = 4;
     constexpr std::size_t kMaxTextBytes = 400;
     constexpr float kLettersPerSecond = 20;
-    const std::string shown = text.substr(0, kMaxTextBytes);
+    const std::string shown(truncate_utf8(text, kMaxTextBytes));
     std::erase_if(notices_, [&](const Notice& notice) { return notice.text == shown; });
     if (notices_.size() == kMaxNotices) notices_.pop_front();
     notices_.push_back({shown, tone, 3 + static_cast<float>(shown.size()) / kLettersPerSecond});

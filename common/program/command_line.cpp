@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <cstdlib>
-#include <fstream>
 #include <iomanip>
 #include <sstream>
 
@@ -31,22 +30,10 @@ auto switch_for(bool& value) {
   };
 }
 
-/// The file's text, without a byte-order mark or trailing white space, which editors and `echo` add.
-std::string read_secret(const std::string& source, const std::string& file) {
-  constexpr std::size_t kMaxSecretBytes = 2048;
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  std::ifstream stream(file, std::ios::binary);
-  std::string text(kMaxSecretBytes + 1, 0);
-  stream.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!stream.is_open() || stream.bad())
-    throw UsageError(source + ": cannot read " + file + ": " + std::generic_category().message(errno));
-  text.resize(stream.gcount());
-  if (text.size() > kMaxSecretBytes)
-    throw UsageError(source + ": " + file + " is past the limit of " + std::to_string(kMaxSecretBytes) + " bytes");
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  text.erase(text.find_last_not_of(" \t\r\n") + 1);
-  if (text.empty()) throw UsageError(source + ": " + file + " is empty");
-  return text;
+/// Kubernetes gives every pod a variable such as `DROVER_PORT=tcp://10.0.0.1:7777` for each Service in its namespace.
+bool is_service_link(std::string_view name, std::string_view value) {
+  return name.ends_with("_PORT") &&
+         (value.starts_with("tcp://") || value.starts_with("udp://") || value.starts_with("sctp://"));
 }
 
 }  // namespace
@@ -65,6 +52,7 @@ struct CommandLine::Shared {
 
   CLI::App root;
   std::vector<Variable> variables;
+  std::vector<std::string> empty_variables;
 };
 
 CommandLine::CommandLine(const std::string& program, const std::string& description)
@@ -99,16 +87,25 @@ void CommandLine::text(const std::string& name, std::string& value, const std::s
       [&value](const std::string& /*source*/, const std::string& text) { value = text; });
 }
 
-void CommandLine::secret(const std::string& name, std::string& value, const std::string& help) {
-  const auto take = [&value, first = std::make_shared<std::string>()](const std::string& source, std::string text) {
-    if (!first->empty()) throw UsageError("give either " + *first + " or " + source + ", not both");
-    if (text.empty()) throw UsageError(source + " is empty");
-    *first = source;
-    value = std::move(text);
+void CommandLine::texts(const std::string& name, std::vector<std::string>& values, const std::string& placeholder,
+                        const std::string& help) {
+  app_->add_option(name, values, help + "; may be repeated")
+      ->type_name(placeholder)
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+void CommandLine::secret(const std::string& name, Secret& value, const std::string& help, Blank blank) {
+  const auto take = [&value, blank](Secret given) {
+    if (!value.source.empty()) throw UsageError("give either " + value.source + " or " + given.source + ", not both");
+    given.read_file();
+    if (blank == Blank::kRefused) given.require_text();
+    value = std::move(given);
   };
-  add(name, "TEXT", help, "", take);
+  add(name, "TEXT", help, "",
+      [take](const std::string& source, const std::string& text) { take({.source = source, .given = text}); });
   add(name + "-file", "FILE", "The same, from a file", "",
-      [take](const std::string& source, const std::string& file) { take(source, read_secret(source, file)); });
+      [take](const std::string& source, const std::string& file) { take({.source = source, .file = file}); });
   if (!from_environment_) return;
   const std::span pair = std::span(shared_->variables).last(2);
   pair[0].overridden_by = pair[1].option;
@@ -184,9 +181,16 @@ bool CommandLine::parse(std::span<const char* const> arguments, const std::strin
     const char* text = std::getenv(variable.name.c_str());  // NOLINT(concurrency-mt-unsafe): no thread has started
     const bool overruled =
         !variable.option->empty() || (variable.overridden_by != nullptr && !variable.overridden_by->empty());
-    if (text != nullptr && *text != 0 && variable.owner->parsed() && !overruled) variable.set(variable.name, text);
+    if (text == nullptr || !variable.owner->parsed() || overruled || is_service_link(variable.name, text)) continue;
+    if (*text == 0) {
+      shared_->empty_variables.push_back(variable.name);
+    } else {
+      variable.set(variable.name, text);
+    }
   }
   return true;
 }
+
+const std::vector<std::string>& CommandLine::empty_variables() const { return shared_->empty_variables; }
 
 }  // namespace drover

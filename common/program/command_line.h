@@ -3,11 +3,14 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "common/program/secret.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
@@ -31,9 +34,13 @@ class CommandLine {
 
   /// A name with no dashes is a positional argument.
   void text(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
+  /// An option that may be repeated. It has no variable.
+  void texts(const std::string& name, std::vector<std::string>& values, const std::string& placeholder,
+             const std::string& help);
+  enum class Blank : std::uint8_t { kRefused, kAllowed };
   /// Declares the options `name` and `name`-file. The second reads the value from a file, which keeps the secret out of
   /// the list of processes.
-  void secret(const std::string& name, std::string& value, const std::string& help);
+  void secret(const std::string& name, Secret& value, const std::string& help, Blank blank = Blank::kRefused);
   void flag(const std::string& name, bool& value, const std::string& help);
   void on_or_off(const std::string& name, bool& value, const std::string& help);
   /// Accepts only whole numbers if `Number` is an integer type. An initial value outside the range means that the
@@ -53,6 +60,8 @@ class CommandLine {
   /// Returns false if `--help` or `--version` was given and has been answered. Throws UsageError. If the arguments name
   /// no subcommand, `fallback` is assumed.
   [[nodiscard]] bool parse(std::span<const char* const> arguments, const std::string& fallback = "");
+  /// After parsing: the variables that were set to nothing, and so have been treated as unset.
+  [[nodiscard]] const std::vector<std::string>& empty_variables() const;
 
  private:
   struct Shared;

@@ -18,11 +18,16 @@ class UsageError : public std::invalid_argument {
   using std::invalid_argument::invalid_argument;
 };
 
+/// Throws std::runtime_error if anything that was written to standard output has been lost, as on a full disk.
+void flush_standard_output();
+
 /// Runs a program's body, and turns an exception into a message and an exit status.
 template <typename Body>
 int run_program(std::string_view name, const Body& body) noexcept {
   try {
-    return body();
+    const int status = body();
+    flush_standard_output();
+    return status;
   } catch (const std::invalid_argument& error) {
     std::cerr << name << ": " << error.what() << '\n';
     return kExitBadInput;

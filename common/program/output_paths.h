@@ -1,14 +1,18 @@
-// Checks of the files that a subcommand is asked to write. Both throw UsageError, and accept an empty name.
+// Keeps a program from writing over the files that it reads.
 #pragma once
 
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace drover {
 
-/// Refuses an `output` that is the same file as `other`. `names` is what the error calls the two.
-void check_distinct(const std::string& output, const std::string& other, std::string_view names);
-/// Refuses a `plot` that would overwrite `input`, or whose name promises another format than SVG.
-void check_plot_name(const std::string& plot, const std::string& input);
+struct OutputPath {
+  std::string option;  ///< As in "--trace".
+  std::string path;
+};
+
+/// Throws UsageError if an output is, by any name or link, one of the inputs or another output. Empty paths are
+/// ignored.
+void check_outputs(const std::vector<OutputPath>& outputs, const std::vector<std::string>& inputs);
 
 }  // namespace drover

@@ -20,6 +20,8 @@ using ConnectionId = std::uint64_t;
 /// A datagram's socket address, as the operating system gave it. Protocol logic only compares addresses.
 struct Address {
   std::array<std::uint8_t, 28> bytes{};
+  /// Which of the server's addresses the peer sends to, and so expects replies from. Zeros if the server has only one.
+  std::array<std::uint8_t, 16> local{};
 
   friend bool operator==(const Address&, const Address&) = default;
 };

@@ -1,4 +1,5 @@
-# Finds a seat for one player: in a game that is under way if one has room, and otherwise on a fresh server.
+# Reserves a seat: in a game that is under way if one has room, and otherwise on a fresh server. For a party, set both
+# `minAvailable` and `amount` to its size.
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
@@ -13,3 +14,10 @@ spec:
     - matchLabels:
         agones.dev/fleet: drover
       gameServerState: Ready
+      counters:
+        players:
+          minAvailable: 1
+  counters:
+    players:
+      action: Increment
+      amount: 1

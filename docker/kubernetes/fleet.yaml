@@ -20,7 +20,7 @@ spec:
       counters:
         players:
           count: 0
-          capacity: 100 # keep it equal to DROVER_MAX_CLIENTS
+          capacity: 100 # the server keeps this up to date, from DROVER_MAX_CLIENTS
       template:
         spec:
           containers:

@@ -27,7 +27,7 @@ std::string behaviors_of(const KindDefinition& kind) {
 }
 
 int check_scenario(const std::string& scenario) {
-  const std::unique_ptr<Match> match = open_match(scenario);
+  const std::unique_ptr<Match> match = open_match(load_scenario(scenario));
   for (const ScriptOutput& output : match->take_script_output()) fmt::print(stderr, "{}\n", output.text);
   const World& world = match->world();
   const Definition& definition = world.definition();

@@ -8,7 +8,7 @@
 #include "common/data/error.h"
 #include "common/program/exit_status.h"
 #include "common/program/output_file.h"
-#include "server/cli/output_paths.h"
+#include "common/program/output_paths.h"
 #include "server/cli/shared_options.h"
 #include "server/cli/svg.h"
 #include "server/scenario/maps/level.h"
@@ -46,9 +46,13 @@ std::string listed(const std::vector<std::string>& names) {
 }
 
 int describe_map(const MapOptions& options) {
-  check_plot_name(options.plot, options.map);
-  const Level level = load_level(options.map, options.level);
-  for (const std::string& warning : level.warnings) fmt::print(stderr, "{}: warning: {}\n", options.map, warning);
+  check_plot_name(options.plot);
+  std::vector<std::string> inputs;
+  Files files([&inputs](const std::filesystem::path& file) { inputs.push_back(file); });
+  const Level level = load_level(options.map, options.level, files);
+  check_outputs({{"--plot", options.plot}}, inputs);
+  const std::vector<std::string>& warnings = level.warnings.lines();
+  for (const std::string& warning : warnings) fmt::print(stderr, "{}: warning: {}\n", options.map, warning);
   if (!options.plot.empty()) {
     OutputFile plot(options.plot);
     plot.write(draw(level));
@@ -70,7 +74,7 @@ int describe_map(const MapOptions& options) {
     const boost::json::object report{
         {"width", cells.width()},       {"height", cells.height()},      {"blocked_cells", blocked},
         {"terrain_cells", terrain},     {"shapes", level.shapes.size()}, {"collision", value_from(level.sources)},
-        {"places", value_from(places)}, {"paths", value_from(paths)},    {"warnings", value_from(level.warnings)}};
+        {"places", value_from(places)}, {"paths", value_from(paths)},    {"warnings", value_from(warnings)}};
     fmt::print("{}\n", serialize(report));
     return kExitSuccess;
   }
@@ -85,7 +89,7 @@ int describe_map(const MapOptions& options) {
 
 Subcommand::Action declare_map(CommandLine& command) {
   const auto options = std::make_shared<MapOptions>();
-  declare_map_options(command, options->map, options->level.collision_layer);
+  declare_map_options(command, options->map, options->level);
   command.flag("--json", options->json, "Prints it as JSON");
   command.text("--plot", options->plot, "F.svg", "Draws it");
   return [options] { return describe_map(*options); };

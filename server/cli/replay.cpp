@@ -44,7 +44,10 @@ Subcommand::Action declare_replay(CommandLine& command) {
   command.flag("--verify", options->verify, "Simulates it again from its commands, and compares the hashes");
   command.require("file");
   declare_service_options(command, options->service);
-  return [options] { return replay(*options); };
+  return [options, command] {
+    options->service.access.empty_variables = command.empty_variables();
+    return replay(*options);
+  };
 }
 
 }  // namespace drover

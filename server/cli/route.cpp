@@ -84,7 +84,7 @@ int find_routes(const RouteOptions& options) {
 
 Subcommand::Action declare_route(CommandLine& command) {
   const auto options = std::make_shared<RouteOptions>();
-  declare_map_options(command, options->map, options->level.collision_layer);
+  declare_map_options(command, options->map, options->level);
   command.text("--scen", options->queries, "FILE", "A Moving AI file of queries");
   command.text("--from", options->from, "X,Y", "The start of one query, in cells");
   command.text("--to", options->to, "X,Y", "Its goal");

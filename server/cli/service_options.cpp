@@ -6,12 +6,19 @@ namespace drover {
 namespace {
 
 void declare_access(CommandLine& command, ServiceOptions& options) {
-  Credentials& credentials = options.credentials;
-  command.secret("--admin-token", credentials.admin_token, "What admins must show; by default one is made");
-  command.secret("--token-secret", credentials.token_secret, "Makes joining take a JWT signed with this");
-  command.text("--token-audience", credentials.token_audience, "TEXT", "The audience that a JWT must name");
-  command.text("--tls-cert", options.tls_certificate, "FILE", "A PEM certificate chain, for HTTPS and WSS");
-  command.text("--tls-key", options.tls_key, "FILE", "Its private key");
+  AccessOptions& access = options.access;
+  command.secret("--admin-token", access.admin_token, "What admins must show; by default one is made");
+  command.secret("--token-secret", access.token_secret, "Makes joining take a JWT signed with this");
+  command.secret("--extra-token-secrets", access.extra_token_secrets,
+                 "Further secrets that are accepted, one a line, while a secret is being changed",
+                 CommandLine::Blank::kAllowed);
+  command.text("--token-audience", access.claims.audience, "TEXT", "The audience that a JWT must name");
+  command.text("--token-issuer", access.claims.issuer, "TEXT", "The issuer that a JWT must name");
+  command.text("--token-role-claim", access.claims.role_claim, "NAME", "The claim that says player or spectator");
+  command.text("--tls-cert", access.tls_certificate, "FILE", "A PEM certificate chain, for HTTPS and WSS");
+  command.text("--tls-key", access.tls_key, "FILE", "Its private key");
+  command.text("--trusted-proxies", options.trusted_proxies, "LIST",
+               "The addresses whose X-Forwarded-For is believed, as in 127.0.0.1,10.0.0.0/8");
   command.text("--allowed-origins", options.allowed_origins, "LIST",
                "The only web pages that may connect, as in https://a.example,https://b.example");
 }
@@ -35,6 +42,8 @@ void declare_limits(CommandLine& command, NetSettings& net, ReplicationSettings&
                  "Metres that a spectator may see; 0 admits none");
   command.seconds("--hello-timeout", limits.hello_timeout, 0.1, 3600, "Seconds from connecting to Hello");
   command.seconds("--idle-timeout", net.idle_timeout, 0.2, 3600, "Seconds without answering a ping");
+  command.seconds("--keep-alive-timeout", net.keep_alive_timeout, 0.1, 86'400,
+                  "Seconds that an HTTP connection may be idle between requests");
   command.seconds("--resume-window", limits.resume_window, 0, 3600,
                   "Seconds that a dropped player is kept for its client");
 }
@@ -55,7 +64,7 @@ void declare_service_options(CommandLine& command, ServiceOptions& options) {
   command.on_or_off("--shed-load", options.shed_load,
                     "Whether an overloaded server paces and refuses joins, and sheds snapshots");
   command.seconds("--agones-wait", options.agones.wait, 0, 1e7,
-                  "Seconds that an allocated server waits for its first player");
+                  "Seconds that an allocation reserves its seats, and keeps an empty server running");
   command.seconds("--agones-linger", options.agones.linger, 0, 1e7, "Seconds that it stays once the last has left");
   declare_access(command, options);
   declare_limits(command, options.net, options.replication);

@@ -8,9 +8,9 @@
 #include "common/jobs/thread_pool.h"
 #include "common/program/exit_status.h"
 #include "common/program/output_file.h"
+#include "common/program/output_paths.h"
 #include "common/program/status_line.h"
 #include "common/program/stop_signal.h"
-#include "server/cli/output_paths.h"
 #include "server/cli/plot.h"
 #include "server/cli/shared_options.h"
 #include "server/cli/trace.h"
@@ -67,9 +67,6 @@ struct EventTally {
 class Results {
  public:
   Results(const SimulateOptions& options, const World& world) : every_(options.every) {
-    check_distinct(options.trace, options.scenario, "the scenario and --trace");
-    check_plot_name(options.plot, options.scenario);
-    check_distinct(options.plot, options.trace, "--trace and --plot");
     if (!options.trace.empty()) trace_.emplace(options.trace).write(kTraceHeader);
     if (!options.plot.empty()) {
       plot_file_.emplace(options.plot);
@@ -130,10 +127,13 @@ void print_summary(const Match& match, const EventTally& events, double cpu_ns, 
 }
 
 int simulate(const SimulateOptions& options) {
-  const std::unique_ptr<Match> match = open_match(
-      options.scenario, {.parallel_for = make_parallel_for(static_cast<int>(options.threads), watch_for_stop_signal()),
-                         .simd = options.simd == "scalar" ? Simd::kScalar : Simd::kAuto});
+  const std::unique_ptr<Match> match =
+      open_match(load_scenario(options.scenario),
+                 {.parallel_for = make_parallel_for(static_cast<int>(options.threads), watch_for_stop_signal()),
+                  .simd = options.simd == "scalar" ? Simd::kScalar : Simd::kAuto});
   const World& world = match->world();
+  check_outputs({{"--trace", options.trace}, {"--plot", options.plot}}, source_files(match->scenario()));
+  check_plot_name(options.plot);
   Results results(options, world);
   StatusLine progress;
   match->start();

@@ -9,21 +9,22 @@ namespace drover {
 namespace {
 
 struct TokenOptions {
-  std::string secret;
+  Secret secret;
   JoinClaims claims;
   Duration lifetime = std::chrono::hours(1);
   std::size_t count = 1;
 };
 
 int print_tokens(const TokenOptions& options) {
-  if (options.secret.empty()) throw UsageError("token needs the server's --token-secret or --token-secret-file");
-  check_token_secret(options.secret);
+  const std::string secret = options.secret.text();
+  if (secret.empty()) throw UsageError("token needs the server's --token-secret or --token-secret-file");
+  check_token_secret(secret);
   JoinClaims claims = options.claims;
   claims.expires = std::chrono::system_clock::now() + std::chrono::ceil<std::chrono::milliseconds>(options.lifetime);
   for (std::size_t number = 1; number <= options.count; ++number) {
     if (options.count > 1 && !claims.subject.empty())
       claims.subject = fmt::format("{}-{}", options.claims.subject, number);
-    fmt::print("{}\n", mint_join_token(claims, options.secret));
+    fmt::print("{}\n", mint_join_token(claims, secret));
   }
   return kExitSuccess;
 }
@@ -40,6 +41,9 @@ Subcommand::Action declare_token(CommandLine& command) {
   command.use_environment();
   command.secret("--token-secret", options->secret, "The server's secret");
   command.text("--token-audience", options->claims.audience, "TEXT", "The server's audience, if it has one");
+  command.text("--token-issuer", options->claims.issuer, "TEXT", "The issuer that the server expects, if any");
+  command.text("--token-role-claim", options->claims.role_claim, "NAME",
+               "The claim that the server reads the role from");
   return [options] { return print_tokens(*options); };
 }
 

@@ -5,6 +5,7 @@
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 
+#include "server/net/addresses.h"
 #include "server/net/play_socket.h"
 
 namespace drover {
@@ -19,23 +20,17 @@ using Parser = http::request_parser<http::string_body>;
 /// For an admin to send a body, and for anyone to take a response.
 constexpr Duration kTransferTimeout = std::chrono::seconds(30);
 
-HttpRequest head_of(const Request& request, ConnectionId connection) {
-  constexpr beast::string_view kScheme = "Bearer ";
-  const beast::string_view target = request.target();
-  const beast::string_view credentials = request[http::field::authorization];
-  std::string bearer(beast::iequals(credentials.substr(0, kScheme.size()), kScheme) ? credentials.substr(kScheme.size())
-                                                                                    : "");
-  bearer.erase(0, bearer.find_first_not_of(' '));
-  return {.method = std::string(request.method_string()),
-          .path = std::string(target.substr(0, target.find('?'))),
-          .bearer = std::move(bearer),
-          .connection = connection};
-}
+/// Room for the cookies of a site that shares the server's domain, and for what proxies add.
+constexpr std::uint32_t kMaxHeadBytes = 60 * 1024;
+constexpr unsigned kHttp10 = 10;
 
 class HttpConnection final : public Recipient<HttpResponse>, public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(tcp::socket socket, std::unique_ptr<ConnectionLimiter::Permit> permit, NetContext& context)
+  HttpConnection(tcp::socket socket, tcp::endpoint peer, std::unique_ptr<ConnectionLimiter::Permit> permit,
+                 NetContext& context)
       : context_(context),
+        peer_(std::move(peer)),
+        is_proxy_(context.settings.proxies.contains(peer_.address().to_string())),
         permit_(std::move(permit)),
         id_(++context.last_id),
         stream_(std::move(socket)),
@@ -74,6 +69,25 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     close_after(context_.settings.handshake_timeout);
   }
 
+  /// The time for a request runs from its first byte, however long the connection has been kept alive.
+  void await_next_request() {
+    if (is_proxy_) permit_->set_address("");
+    if (buffer_.size() > 0) return begin_next_request();
+    permit_->begin_idling([this] { stream_.close(); });
+    close_after(context_.settings.keep_alive_timeout);
+    constexpr std::size_t kBlock = 512;
+    stream_.async_read_some(buffer_.prepare(kBlock),
+                            [self = shared_from_this()](beast::error_code error, std::size_t bytes) {
+                              self->buffer_.commit(bytes);
+                              if (!error) self->begin_next_request();
+                            });
+  }
+
+  void begin_next_request() {
+    await_request();
+    read_head();
+  }
+
   void close_after(Duration delay) {
     timer_.expires_after(delay);
     timer_.async_wait([weak = weak_from_this()](beast::error_code error) {
@@ -99,6 +113,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
 
   void read_head() {
     parser_ = std::make_unique<Parser>();
+    parser_->header_limit(kMaxHeadBytes);
     parser_->body_limit(context_.settings.max_admin_message_bytes);
     http::async_read_header(stream_, buffer_, *parser_, then(&HttpConnection::on_head));
   }
@@ -107,20 +122,34 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
     if (error) return refuse(error);
     const Request& request = parser_->get();
     const HttpRequest head = head_of(request, id_);
+    const std::string caller = identify_caller(request);
     if (std::optional<HttpResponse> refusal = check_request(request, head)) return respond(std::move(*refusal), false);
     if (head.path == kPlayPath)
-      return serve_websocket(std::move(stream_), std::move(permit_), request, began_, context_);
+      return serve_websocket(std::move(stream_), std::move(permit_), request, {caller, began_}, context_);
     if (std::optional<HttpResponse> response = context_.handler.on_head(head)) return respond(std::move(*response));
 
     permit_->end_handshake();
     close_after(kTransferTimeout);
-    if (!beast::iequals(request[http::field::expect], "100-continue")) return read_body({});
+    if (request.version() == kHttp10 || !beast::iequals(request[http::field::expect], "100-continue"))
+      return read_body({});
     response_ = {http::status::continue_, request.version()};
     http::async_write(stream_, response_, then(&HttpConnection::read_body));
   }
 
+  /// Counts a proxy's connection against the client that it forwards. Returns the caller's address for the log.
+  std::string identify_caller(const Request& request) {
+    if (!is_proxy_) return to_text(peer_);
+    const std::string proxy = peer_.address().to_string();
+    const std::string client = context_.settings.proxies.client_of(proxy, list_header(request, "X-Forwarded-For"));
+    beast::error_code ignored;
+    permit_->set_address(address_group(asio::ip::make_address(client, ignored)));
+    return client == proxy ? to_text(peer_) : client + " via " + to_text(peer_);
+  }
+
   std::optional<HttpResponse> check_request(const Request& request, const HttpRequest& head) {
     const NetSettings& settings = context_.settings;
+    if (request.version() == kHttp10 && request.count(http::field::transfer_encoding) > 0)
+      return HttpResponse{400, "HTTP/1.0 has no Transfer-Encoding; send Content-Length\n"};
     if (permit_->is_over_address_limit()) {
       return HttpResponse{429, "past the limit of " + std::to_string(settings.connections.per_address) +
                                    " connections from one address\n"};
@@ -167,12 +196,15 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   void respond(HttpResponse content, bool may_keep_alive = true) {
     response_ = {};
     response_.result(content.status);
-    response_.set(http::field::server, "drover");
+    set_common_headers(response_);
     response_.set(http::field::content_type, content.content_type);
     response_.set(http::field::cache_control, "no-store");
     response_.set("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : content.headers) response_.set(name, value);
     response_.keep_alive(may_keep_alive && parser_->is_done() && parser_->keep_alive());
+    // An HTTP/1.0 client that is not told so waits for the connection to close.
+    if (response_.keep_alive() && parser_->get().version() == kHttp10)
+      response_.set(http::field::connection, "keep-alive");
     response_.content_length(content.body.size());
     if (parser_->get().method() != http::verb::head) response_.body() = std::move(content.body);
     close_after(kTransferTimeout);
@@ -182,10 +214,7 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   void on_responded(beast::error_code error) {
     context_.unanswered.erase(id_);
     if (error) return;
-    if (response_.keep_alive()) {
-      await_request();
-      return read_head();
-    }
+    if (response_.keep_alive()) return await_next_request();
     close_after(kCloseTimeout);
     if (stream_.is_secure()) return stream_.end_tls(then(&HttpConnection::shut_down_sending));
     shut_down_sending({});
@@ -203,6 +232,8 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
   }
 
   NetContext& context_;
+  tcp::endpoint peer_;
+  bool is_proxy_;
   std::unique_ptr<ConnectionLimiter::Permit> permit_;  ///< Null once a WebSocket has taken over.
   ConnectionId id_;
   Stream stream_;
@@ -216,10 +247,11 @@ class HttpConnection final : public Recipient<HttpResponse>, public std::enable_
 
 }  // namespace
 
-void serve_http(tcp::socket socket, std::unique_ptr<ConnectionLimiter::Permit> permit, NetContext& context) {
+void serve_http(tcp::socket socket, const tcp::endpoint& peer, std::unique_ptr<ConnectionLimiter::Permit> permit,
+                NetContext& context) {
   beast::error_code ignored;
   socket.set_option(tcp::no_delay(true), ignored);
-  std::make_shared<HttpConnection>(std::move(socket), std::move(permit), context)->start();
+  std::make_shared<HttpConnection>(std::move(socket), peer, std::move(permit), context)->start();
 }
 
 }  // namespace drover

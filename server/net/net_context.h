@@ -41,10 +41,7 @@ struct NetContext {
 };
 
 /// Serves the socket until it closes.
-void serve_http(boost::asio::ip::tcp::socket socket, std::unique_ptr<ConnectionLimiter::Permit> permit,
-                NetContext& context);
-
-/// `HOST:PORT`, with an IPv6 host in brackets.
-std::string to_text(const boost::asio::ip::tcp::endpoint& endpoint);
+void serve_http(boost::asio::ip::tcp::socket socket, const boost::asio::ip::tcp::endpoint& peer,
+                std::unique_ptr<ConnectionLimiter::Permit> permit, NetContext& context);
 
 }  // namespace drover

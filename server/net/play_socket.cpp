@@ -9,6 +9,7 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <boost/container/small_vector.hpp>
 
+#include "common/text/utf8.h"
 #include "common/wire/json_writer.h"
 #include "common/wire/messages.h"
 #include "server/net/json_reader.h"
@@ -27,11 +28,22 @@ using Buffers = boost::container::small_vector<asio::const_buffer, 1>;
 
 /// The first subprotocol that the client lists and the server knows, or an empty string.
 std::string choose_subprotocol(const Request& upgrade) {
-  for (const auto offered : http::token_list(upgrade[http::field::sec_websocket_protocol])) {
+  const std::string list = list_header(upgrade, "Sec-WebSocket-Protocol");
+  for (const auto offered : http::token_list(list)) {
     std::string name(offered);
     if (name == kSubprotocol || name == kJsonSubprotocol) return name;
   }
   return {};
+}
+
+/// The Goodbye again, as in "KICKED: cheating". Some engines drop a message that arrives together with the close.
+std::string close_text(std::string_view last_message) {
+  constexpr std::size_t kMaxCloseText = 123;
+  constexpr std::string_view kPrefix = "GOODBYE_REASON_";
+  v1::ServerMessage message;
+  if (!parse(last_message, message) || !message.has_goodbye()) return {};
+  const std::string reason = v1::GoodbyeReason_Name(message.goodbye().reason());
+  return std::string(truncate_utf8(reason.substr(kPrefix.size()) + ": " + message.goodbye().detail(), kMaxCloseText));
 }
 
 std::string as_json(std::string_view bytes) {
@@ -62,14 +74,14 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   PlaySocket& operator=(const PlaySocket&) = delete;
   ~PlaySocket() override { context_.websockets.erase(id_); }
 
-  void start(const Request& upgrade, Time connected) {
+  void start(const Request& upgrade, const Caller& caller) {
     permit_->begin_handshake([this] { fail("gave way to newer connections"); });
     configure(choose_subprotocol(upgrade));
-    stream_.async_accept(upgrade, [self = shared_from_this(), connected](beast::error_code error) {
+    stream_.async_accept(upgrade, [self = shared_from_this(), caller](beast::error_code error) {
       if (error || self->closing_) return;
       self->context_.websockets.emplace(self->id_, self.get());
-      self->context_.mailbox.post({self->id_, self->json_ ? What::kOpenedForJson : What::kOpened,
-                                   to_text(beast::get_lowest_layer(self->stream_).remote_endpoint(error)), connected});
+      self->context_.mailbox.post(
+          {self->id_, self->json_ ? What::kOpenedForJson : What::kOpened, caller.address, caller.connected});
       self->read();
     });
   }
@@ -103,7 +115,7 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
                                                        .idle_timeout = context_.settings.idle_timeout,
                                                        .keep_alive_pings = true});
     stream_.set_option(websocket::stream_base::decorator([subprotocol](websocket::response_type& response) {
-      response.set(http::field::server, "drover");
+      set_common_headers(response);
       if (!subprotocol.empty()) response.set(http::field::sec_websocket_protocol, subprotocol);
     }));
     json_ = subprotocol == kJsonSubprotocol;
@@ -239,7 +251,8 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
   }
 
   void close() {
-    stream_.async_close(oversized_ ? websocket::close_code::too_big : websocket::close_code::normal,
+    const websocket::close_code code = oversized_ ? websocket::close_code::too_big : websocket::close_code::normal;
+    stream_.async_close({code, close_text(queue_.front().bytes)},
                         [self = shared_from_this()](beast::error_code /*error*/) { self->abort(); });
   }
 
@@ -281,8 +294,8 @@ class PlaySocket final : public Recipient<SocketMessage>, public std::enable_sha
 }  // namespace
 
 void serve_websocket(Stream stream, std::unique_ptr<ConnectionLimiter::Permit> permit, const Request& upgrade,
-                     Time connected, NetContext& context) {
-  std::make_shared<PlaySocket>(std::move(stream), std::move(permit), context)->start(upgrade, connected);
+                     const Caller& caller, NetContext& context) {
+  std::make_shared<PlaySocket>(std::move(stream), std::move(permit), context)->start(upgrade, caller);
 }
 
 }  // namespace drover

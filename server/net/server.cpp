@@ -10,6 +10,7 @@
 
 #include "common/jobs/busy_clock.h"
 #include "common/jobs/priority.h"
+#include "server/net/addresses.h"
 #include "server/net/backlog.h"
 #include "server/net/net_context.h"
 #include "server/net/udp_port.h"
@@ -55,27 +56,7 @@ std::runtime_error cannot_listen(const char* protocol, const tcp::endpoint& endp
   return std::runtime_error(std::string("cannot listen for ") + protocol + " on " + to_text(endpoint) + ": " + cause);
 }
 
-asio::ip::address unmapped(const asio::ip::address& address) {
-  return address.is_v6() && address.to_v6().is_v4_mapped() ? make_address_v4(asio::ip::v4_mapped, address.to_v6())
-                                                           : address;
-}
-
-/// What counts as one address for the limit. One IPv6 host can choose from a whole /64, so that prefix is used.
-std::string address_group(const asio::ip::address& address) {
-  if (address.is_v4()) return address.to_string();
-  asio::ip::address_v6::bytes_type bytes = address.to_v6().to_bytes();
-  std::fill(bytes.begin() + 8, bytes.end(), 0);
-  return asio::ip::address_v6(bytes).to_string();
-}
-
 }  // namespace
-
-std::string to_text(const tcp::endpoint& endpoint) {
-  const asio::ip::address address = unmapped(endpoint.address());
-  std::string host = address.to_string();
-  if (address.is_v6()) host.insert(0, 1, '[').push_back(']');
-  return host + ":" + std::to_string(endpoint.port());
-}
 
 bool is_exposed(const std::string& bind) { return !unmapped(parse_bind_address(bind)).is_loopback(); }
 
@@ -136,6 +117,10 @@ class Server::Impl {
     });
   }
 
+  void set_tls(TlsContext tls) {
+    asio::post(io_, [this, fresh = std::move(tls)] { context_.settings.tls = fresh; });
+  }
+
   void respond(ConnectionId connection, HttpResponse response) {
     asio::post(io_, [this, connection, content = std::move(response)]() mutable {
       const auto found = context_.unanswered.find(connection);
@@ -170,7 +155,7 @@ class Server::Impl {
       udp::socket socket(io_);
       error = open_and_bind(socket, address, acceptor_.local_endpoint().port(), false);
       if (!error) {
-        udp_.emplace(socket.release(), context_.counters.udp);
+        udp_.emplace(socket.release(), address.is_unspecified(), context_.counters.udp);
         return;
       }
       if (tries == max_tries) throw cannot_listen("UDP", acceptor_.local_endpoint(), error);
@@ -194,9 +179,10 @@ class Server::Impl {
     error_code gone;
     const tcp::endpoint peer = socket.remote_endpoint(gone);
     if (gone) return;
-    if (std::unique_ptr<ConnectionLimiter::Permit> permit =
-            context_.limiter.admit(address_group(unmapped(peer.address()))))
-      serve_http(std::move(socket), std::move(permit), context_);
+    // A proxy's connection counts against a client's address once a request has named that client.
+    const bool is_proxy = context_.settings.proxies.contains(peer.address().to_string());
+    if (auto permit = context_.limiter.admit(is_proxy ? "" : address_group(peer.address())))
+      serve_http(std::move(socket), peer, std::move(permit), context_);
   }
 
   void stop_when_closed(Time deadline) {
@@ -234,6 +220,7 @@ std::uint16_t Server::port() const { return impl_->endpoint().port(); }
 Inbound Server::take_inbound() { return impl_->take_inbound(); }
 void Server::send(Outbound outbound) { impl_->send(std::move(outbound)); }
 Duration Server::busy_time(Time now) const { return impl_->busy_time(now); }
+void Server::set_tls(TlsContext tls) { impl_->set_tls(std::move(tls)); }
 void Server::respond(ConnectionId connection, HttpResponse response) {
   impl_->respond(connection, std::move(response));
 }

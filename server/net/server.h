@@ -9,6 +9,7 @@
 #include "server/net/counters.h"
 #include "server/net/http.h"
 #include "server/net/origins.h"
+#include "server/net/trusted_proxies.h"
 
 namespace drover {
 
@@ -18,12 +19,15 @@ struct NetSettings {
   bool udp = true;
   TlsContext tls;
   Origins origins;
+  TrustedProxies proxies;
   ConnectionLimiter::Limits connections;
   std::size_t max_message_bytes = 4096;
   std::size_t max_admin_message_bytes = std::size_t{4} << 20U;
   std::size_t max_queued_bytes = std::size_t{256} << 20U;
   Duration handshake_timeout = std::chrono::seconds(5);
   Duration idle_timeout = std::chrono::seconds(15);
+  /// Longer than the usual load balancers keep an idle connection, or one could send a request just as it is closed.
+  Duration keep_alive_timeout = std::chrono::seconds(620);
 };
 
 /// The address at which this machine reaches a server bound to `bind`. Throws std::invalid_argument.
@@ -50,6 +54,8 @@ class Server {
   void send(Outbound outbound);
   /// How long the sockets' thread has had work to do.
   [[nodiscard]] Duration busy_time(Time now) const;
+  /// Replaces the certificate for new connections. Any thread may call it.
+  void set_tls(TlsContext tls);
   /// Answers a request that the handler deferred. Any thread may call it.
   void respond(ConnectionId connection, HttpResponse response);
 

@@ -13,8 +13,9 @@ namespace drover {
 /// measured round trip.
 class UdpPort {
  public:
-  /// Takes over a bound socket.
-  UdpPort(int descriptor, NetCounters::Bytes& bytes);
+  /// Takes over a bound socket. One that is bound to every address answers each peer from the address that the peer
+  /// sent to, since the peer, or a NAT on the way, drops a reply from any other.
+  UdpPort(int descriptor, bool has_many_addresses, NetCounters::Bytes& bytes);
   UdpPort(const UdpPort&) = delete;
   UdpPort& operator=(const UdpPort&) = delete;
   ~UdpPort();

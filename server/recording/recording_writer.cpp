@@ -1,6 +1,8 @@
 #include "server/recording/recording_writer.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <condition_variable>
 #include <csignal>
@@ -40,6 +42,12 @@ class RecordingWriter::Writer {
       file_ = open(options_.file.c_str(), kFlags);
     }
     if (file_ < 0) throw UsageError("--record " + options_.file + " cannot be written: " + last_error());
+    struct stat info{};
+    const bool is_plain_file = fstat(file_, &info) == 0 && S_ISREG(info.st_mode);
+    if (is_plain_file && flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      close(file_);
+      throw UsageError("--record " + options_.file + " is being written by another server; name another file");
+    }
     fcntl(file_, F_SETFL, 0);  // O_NONBLOCK was only so that opening a pipe with no reader cannot hang
   }
   Writer(const Writer&) = delete;

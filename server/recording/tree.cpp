@@ -17,6 +17,11 @@ struct TreeWriter {
     for (const Data& item : list) to_tree(item, *branches.add_items());
   }
 
+  void operator()(const Data::Points& points) const {
+    v1::Branches& branches = *out.mutable_list();
+    for (const Vec2 point : points) to_tree(Data::List{double{point.x}, double{point.y}}, *branches.add_items());
+  }
+
   void operator()(const Data::Table& table) const {
     v1::Branches& branches = *out.mutable_table();
     for (const Entry& entry : table) {

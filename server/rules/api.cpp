@@ -1,5 +1,6 @@
 #include "server/rules/api.h"
 
+#include "common/text/utf8.h"
 #include "server/rules/lua_headers.h"
 
 #include "common/data/table_reader.h"
@@ -61,7 +62,7 @@ class Call {
     }
     std::ranges::replace_if(line, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
     context_.outputs.push_back(
-        {ScriptOutput::To::kLog, Sandbox::of(lua_).file() + ": " + line.substr(0, kMaxOutputBytes)});
+        {ScriptOutput::To::kLog, Sandbox::of(lua_).file() + ": " + std::string(truncate_utf8(line, kMaxOutputBytes))});
     return 0;
   }
 

@@ -101,6 +101,11 @@ int step_pairs(lua_State* lua) {
 
 int ordered_pairs(lua_State* lua) {
   lua_settop(lua, 1);
+  if (luaL_getmetafield(lua, 1, "__pairs") != LUA_TNIL) {
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 1, 3);
+    return 3;
+  }
   std::vector<Key> keys = keys_of_argument(lua);
   std::sort(keys.begin(), keys.end());  // NOLINT(modernize-use-ranges): keys have only `<`
   lua_createtable(lua, static_cast<int>(keys.size()), 0);

@@ -1,11 +1,12 @@
 #include "server/rules/lua_data.h"
 
 #include <algorithm>
-#include <boost/locale/encoding_utf.hpp>
 #include <cmath>
 #include "server/rules/lua_headers.h"
 
 #include "common/data/error.h"
+#include "common/data/table_writer.h"
+#include "common/text/utf8.h"
 #include "server/rules/library.h"
 
 namespace drover {
@@ -15,7 +16,7 @@ std::string text_at(lua_State* lua, int index, const std::string& key) {
   std::size_t size = 0;
   const char* bytes = lua_tolstring(lua, index, &size);
   Sandbox::of(lua).charge(static_cast<std::int64_t>(size));
-  std::string text = boost::locale::conv::utf_to_utf<char>(bytes, bytes + size);  // skips invalid sequences
+  std::string text = valid_utf8({bytes, size});
   require(text.size() == size, key, "is not valid UTF-8");
   return text;
 }
@@ -81,6 +82,13 @@ struct Pusher {
       push(lua, list[i]);
       lua_rawseti(lua, -2, static_cast<lua_Integer>(i) + 1);
     }
+  }
+
+  void operator()(const Data::Points& points) const {
+    Data::List list;
+    list.reserve(points.size());
+    for (Vec2 point : points) list.push_back(to_data(&point));
+    (*this)(list);
   }
 
   void operator()(const Data::Table& table) const {

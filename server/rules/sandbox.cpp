@@ -5,6 +5,8 @@
 #include <cstring>
 #include <ctime>
 #include <filesystem>
+
+#include "common/text/utf8.h"
 #include "server/rules/lua_headers.h"
 
 namespace drover {
@@ -51,7 +53,7 @@ std::pair<std::string, int> split_location(const std::string& message, const std
 
 Sandbox::Sandbox(std::string file, std::size_t max_bytes)
     : file_(std::move(file)),
-      chunk_(std::string("=").append(std::filesystem::path(file_).filename().string(), 0, LUA_IDSIZE / 2)),
+      chunk_(std::string("=").append(truncate_utf8(std::filesystem::path(file_).filename().string(), LUA_IDSIZE / 2))),
       max_bytes_(max_bytes),
       lua_(lua_newstate(allocate, this)) {
   if (lua_ == nullptr) throw std::bad_alloc();
@@ -159,9 +161,8 @@ std::optional<Sandbox::Failure> Sandbox::run(std::int64_t budget, const std::fun
   if (line == 0) line = line_;
   std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
   constexpr std::size_t kMaxMessageBytes = 500;
-  return Failure{
-      file_ + (line > 0 ? std::string(":").append(std::to_string(line)) : "") + ": " + text.substr(0, kMaxMessageBytes),
-      overran_};
+  const std::string place = line > 0 ? file_ + ":" + std::to_string(line) : file_;
+  return Failure{place + ": " + std::string(truncate_utf8(text, kMaxMessageBytes)), overran_};
 }
 
 }  // namespace drover

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 #include <charconv>
 #include <condition_variable>
 
@@ -23,6 +24,14 @@ json::value find(const json::value& value, std::string_view pointer) {
   boost::system::error_code error;
   const json::value* found = value.find_pointer(pointer, error);
   return found != nullptr ? *found : json::value();
+}
+
+constexpr const char* kCounterPath = "/v1beta1/counters/players";
+
+/// The sidecar writes a 64-bit number as text.
+std::int64_t whole_number(const json::value& value) {
+  boost::system::error_code error;
+  return (value.is_string() ? json::parse(value.get_string(), error) : value).to_number<std::int64_t>(error);
 }
 
 /// Agones splits a TCPUDP port into NAME-tcp and NAME-udp. 0 if there is no such port.
@@ -51,6 +60,12 @@ std::uint16_t find_agones_sidecar() {
 Agones::Agones(const AgonesOptions& options, const Status& status, Log& log)
     : options_(options), status_(status), log_(log), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
+Agones::~Agones() {  // NOLINT(bugprone-exception-escape): only running out of memory throws
+  thread_.request_stop();
+  thread_.join();
+  if (!shut_down_) call("POST", "/shutdown");
+}
+
 void Agones::run(const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
@@ -66,42 +81,68 @@ void Agones::report(Time now) {
   if (!status_.is_healthy(now)) return;
   if (!call("POST", "/health")) return;
   if (shut_down_) return;
-  if (!fetch_game_server()) return;
+  if (!fetch_game_server(now)) return;
   if (!ready_) {
     // A call to /ready would put a server that is already allocated back on offer.
     ready_ = allocated_;
     if (!allocated_) ready_ = call("POST", "/ready").has_value();
     if (ready_) log_.write(kInfo, "Agones knows that this server is ready");
   }
-  const ReplicationStatus clients = status_.totals().clients.replication;
-  report_players(clients.players + clients.away);
-  retire_if_unused(clients, now);
+  const Status::Clients clients = status_.totals().clients;
+  update_counter(clients, now);
+  retire_if_unused(clients.replication, now);
 }
 
-bool Agones::fetch_game_server() {
+bool Agones::fetch_game_server(Time now) {
   const std::optional<std::string> body = call("GET", "/gameserver", "");
   if (!body) return false;
   boost::system::error_code error;
   const json::value game_server = json::parse(*body, error);
-  allocated_ = find(game_server, "/status/state") == "Allocated";
+  const bool was_allocated = std::exchange(allocated_, find(game_server, "/status/state") == "Allocated");
+  const std::string allocation = serialize(find(game_server, "/object_meta/annotations/agones.dev~1last-allocated"));
+  if (allocated_ && (!was_allocated || allocation != last_allocation_)) wait_ends_ = now + options_.wait;
+  last_allocation_ = allocation;
   if (const std::uint16_t port = udp_port_among(find(game_server, "/status/ports"))) public_udp_port_ = port;
   return true;
 }
 
-void Agones::report_players(std::size_t players) {
-  if (reported_players_ == players) return;
-  if (call("PATCH", "/v1beta1/counters/players", fmt::format(R"({{"count":"{}"}})", players)))
-    reported_players_ = players;
+// The count is changed by differences, since setting it would undo an allocation made since it was read.
+void Agones::update_counter(const Status::Clients& clients, Time now) {
+  const std::optional<std::string> body = call("GET", kCounterPath, "");
+  if (!body) return;
+  boost::system::error_code error;
+  const json::value counter = json::parse(*body, error);
+  const std::int64_t old_count = whole_number(find(counter, "/count"));
+  const std::int64_t old_capacity = whole_number(find(counter, "/capacity"));
+  const ReplicationStatus& present = clients.replication;
+  reservations_.reconcile(old_count, present.joins, now);
+
+  const std::int64_t count = static_cast<std::int64_t>(present.players + present.away) + reservations_.seats();
+  const bool takes_players = !clients.draining && !clients.overloaded && !retired_;
+  const std::int64_t seats =
+      static_cast<std::int64_t>(options_.max_clients) - static_cast<std::int64_t>(present.spectators);
+  const std::int64_t capacity = takes_players ? std::max(seats, count) : count;
+
+  // The sidecar takes one change in a call, and refuses a count above the capacity.
+  if (capacity > old_capacity) patch_counter("capacity", capacity);
+  if (count != old_count && patch_counter("countDiff", count - old_count))
+    reservations_.on_count_changed(count - old_count);
+  if (capacity < old_capacity) patch_counter("capacity", capacity);
+}
+
+bool Agones::patch_counter(const char* key, std::int64_t value) {
+  return call("PATCH", kCounterPath, fmt::format(R"({{"{}":"{}"}})", key, value)).has_value();
 }
 
 void Agones::retire_if_unused(const ReplicationStatus& clients, Time now) {
   // The count of joins catches a player who came and went between two reports.
-  const bool in_use = clients.joins != joins_ || clients.players + clients.away > 0;
-  joins_ = clients.joins;
+  const bool has_joiner = std::exchange(joins_, clients.joins) != clients.joins;
+  const bool in_use = has_joiner || clients.players + clients.away > 0;
+  if (has_joiner) wait_ends_ = now;
+  if (in_use) linger_ends_ = now + options_.linger;
   if (!retired_) {
-    if (!allocated_) return retire_at_.reset();
-    if (in_use || !retire_at_) retire_at_ = now + (in_use ? options_.linger : options_.wait);
-    if (in_use || now < *retire_at_) return;
+    const bool expects_player = reservations_.seats() > 0 || now < wait_ends_;
+    if (!allocated_ || in_use || expects_player || now < linger_ends_) return;
     retired_ = true;
   }
   shut_down_ = call("POST", "/shutdown").has_value();
@@ -117,10 +158,10 @@ std::optional<std::string> Agones::call(const std::string& method, const std::st
                                .json = json,
                                .timeout = std::chrono::seconds(2)});
   if (reply.status == 200) {
-    failing_.erase(path);
+    failing_.erase(method + path);
     return std::move(reply.body);
   }
-  if (failing_.insert(path).second) {
+  if (failing_.insert(method + path).second) {
     const std::string status = reply.status != 0 ? fmt::format("{} ", reply.status) : "";
     log_.write(kWarning, fmt::format("{} {} to the Agones sidecar failed, and will be tried until it succeeds: {}{}",
                                      method, path, status, reply.body));

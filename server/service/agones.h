@@ -5,14 +5,16 @@
 #include <thread>
 
 #include "server/service/log.h"
+#include "server/service/seat_reservations.h"
 #include "server/service/status.h"
 
 namespace drover {
 
 struct AgonesOptions {
   std::uint16_t sidecar_port = 0;              ///< 0 if there is no sidecar.
-  Duration wait = std::chrono::seconds(120);   ///< From being allocated, for the first player.
+  Duration wait = std::chrono::seconds(120);   ///< From each allocation, for its players.
   Duration linger = std::chrono::seconds(10);  ///< From the last player's leaving.
+  std::size_t max_clients = 0;
 };
 
 /// From AGONES_SDK_HTTP_PORT, or 0 if that is not set. Throws UsageError.
@@ -22,6 +24,10 @@ std::uint16_t find_agones_sidecar();
 class Agones {
  public:
   Agones(const AgonesOptions& options, const Status& status, Log& log);
+  Agones(const Agones&) = delete;
+  Agones& operator=(const Agones&) = delete;
+  /// Asks for a shutdown, or Agones would take the exit for a crash.
+  ~Agones();
 
   /// The node's port that leads to this server's UDP port; 0 until the sidecar has said.
   [[nodiscard]] std::uint16_t public_udp_port() const { return public_udp_port_; }
@@ -32,8 +38,9 @@ class Agones {
   void run(const std::stop_token& stop);
   void report(Time now);
   /// Reads the allocation state and the public UDP port. Returns false if the call failed.
-  bool fetch_game_server();
-  void report_players(std::size_t players);
+  bool fetch_game_server(Time now);
+  void update_counter(const Status::Clients& clients, Time now);
+  bool patch_counter(const char* key, std::int64_t value);
   void retire_if_unused(const ReplicationStatus& clients, Time now);
   /// The body of the answer, if the call succeeded.
   std::optional<std::string> call(const std::string& method, const std::string& path, const std::string& json = "{}");
@@ -47,10 +54,12 @@ class Agones {
   bool ready_ = false;
   bool allocated_ = false;
   bool shut_down_ = false;
-  std::optional<std::size_t> reported_players_;
+  std::string last_allocation_;  ///< Its time, as Agones wrote it.
+  SeatReservations reservations_{options_.wait};
   std::uint64_t joins_ = 0;
-  std::optional<Time> retire_at_;
-  std::set<std::string> failing_;  ///< The paths whose failure has been logged.
+  Time wait_ends_;
+  Time linger_ends_;
+  std::set<std::string> failing_;  ///< The calls whose failure has been logged.
   std::jthread thread_;
 };
 

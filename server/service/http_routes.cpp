@@ -24,7 +24,7 @@ std::optional<HttpResponse> HttpRoutes::on_head(const HttpRequest& request) {
 
 std::optional<HttpResponse> HttpRoutes::authorize_command(const HttpRequest& request) {
   if (request.method != "POST") return method_not_allowed("POST");
-  if (is_same_secret(request.bearer, admin_token_)) return std::nullopt;
+  if (is_same_secret(request.bearer, access_.admin_token())) return std::nullopt;
   ++unauthorized_;
   HttpResponse refusal = HttpCommandQueue::refusal(
       401, request.bearer.empty() ? "give the admin token in the header Authorization: Bearer TOKEN"

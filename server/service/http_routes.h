@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/net/counters.h"
+#include "server/service/access.h"
 #include "server/service/http_command_queue.h"
 #include "server/service/status.h"
 
@@ -9,8 +10,8 @@ namespace drover {
 
 class HttpRoutes final : public HttpHandler {
  public:
-  HttpRoutes(const Status& status, const NetCounters& counters, HttpCommandQueue& commands, std::string admin_token)
-      : status_(status), counters_(counters), commands_(commands), admin_token_(std::move(admin_token)) {}
+  HttpRoutes(const Status& status, const NetCounters& counters, HttpCommandQueue& commands, const Access& access)
+      : status_(status), counters_(counters), commands_(commands), access_(access) {}
 
   std::optional<HttpResponse> on_head(const HttpRequest& request) override;
   std::optional<HttpResponse> on_body(HttpRequest request) override { return commands_.take(std::move(request)); }
@@ -22,7 +23,7 @@ class HttpRoutes final : public HttpHandler {
   const Status& status_;
   const NetCounters& counters_;
   HttpCommandQueue& commands_;
-  std::string admin_token_;
+  const Access& access_;
   std::uint64_t unauthorized_ = 0;
 };
 

@@ -57,18 +57,26 @@ bool lists_audience(const json::value& audiences, std::string_view audience) {
   return audiences.is_array() ? std::ranges::any_of(audiences.get_array(), matches) : matches(audiences);
 }
 
-std::optional<std::string> find_bad_claim(json::object& claims, std::string_view audience, double now_s) {
+/// Many backends number their accounts. A whole number is the same subject as its digits.
+std::optional<std::string> subject_in(const json::value& subject) {
+  if (subject.is_string()) return std::string(subject.get_string());
+  if (subject.is_int64() || subject.is_uint64()) return json::serialize(subject);
+  return subject.is_null() ? std::optional(std::string()) : std::nullopt;
+}
+
+std::optional<std::string> find_bad_claim(json::object& claims, const ClaimRules& rules, double now_s) {
   if (!claims["exp"].is_number()) return "has no exp, its expiry in seconds since 1970";
   if (claims["exp"].to_number<double>() <= now_s) return "has expired";
   if (const json::value start = claims["nbf"];
       !start.is_null() && (!start.is_number() || start.to_number<double>() > now_s + kClockSkewSeconds))
     return "is not valid yet";
-  if (audience.empty() ? !claims["aud"].is_null() : !lists_audience(claims["aud"], audience))
+  if (rules.audience.empty() ? !claims["aud"].is_null() : !lists_audience(claims["aud"], rules.audience))
     return "is not for this server's audience";
-  if (!claims["sub"].is_null() && !claims["sub"].is_string()) return "has a sub that is not a string";
-  if (const json::value role = claims["role"];
+  if (!rules.issuer.empty() && !is_text(claims["iss"], rules.issuer)) return "is not from this server's issuer";
+  if (!subject_in(claims["sub"])) return "has a sub that is neither a string nor a whole number";
+  if (const json::value role = claims[rules.role_claim];
       !role.is_null() && !is_text(role, "player") && !is_text(role, "spectator"))
-    return "has a role that is neither player nor spectator";
+    return "has a role that is neither player nor spectator; see the server's --token-role-claim";
   return std::nullopt;
 }
 
@@ -83,22 +91,26 @@ void check_token_secret(std::string_view secret) {
 std::string mint_join_token(const JoinClaims& claims, std::string_view secret) {
   json::object payload;
   payload["exp"] = std::chrono::ceil<std::chrono::seconds>(claims.expires.time_since_epoch()).count();
-  payload["role"] = claims.role;
+  payload[claims.role_claim] = claims.role;
   if (!claims.subject.empty()) payload["sub"] = claims.subject;
   if (!claims.audience.empty()) payload["aud"] = claims.audience;
+  if (!claims.issuer.empty()) payload["iss"] = claims.issuer;
   const std::string content =
       to_base64(bytes_of(R"({"alg":"HS256","typ":"JWT"})")) + "." + to_base64(bytes_of(json::serialize(payload)));
   return content + "." + signature_of(content, secret);
 }
 
-Admission check_join_token(std::string_view token, std::string_view secret, std::string_view audience, WallTime now) {
-  const auto refuse = [](const std::string& why) { return Admission{.refusal = "the token " + why}; };
-  if (token.empty()) return {.refusal = "this server needs a token in Hello.token"};
+TokenCheck check_join_token(std::string_view token, std::span<const std::string> keys, const ClaimRules& rules,
+                            WallTime now) {
+  const auto refuse = [](const std::string& why) { return TokenCheck{{.refusal = "the token " + why}}; };
+  if (token.empty()) return {{.refusal = "this server needs a token in Hello.token"}};
   if (std::ranges::count(token, '.') != 2) return refuse("is not a JWT");
   const std::string_view content = token.substr(0, token.rfind('.'));
   // The signature comes first, so that nothing from a stranger is parsed and the token has no say in the algorithm.
-  if (!is_same_secret(token.substr(content.size() + 1), signature_of(content, secret)))
-    return refuse("is not signed by HS256 with this server's secret");
+  const auto has_signed = [&](const std::string& key) {
+    return is_same_secret(token.substr(content.size() + 1), signature_of(content, key));
+  };
+  if (std::ranges::none_of(keys, has_signed)) return refuse("is not signed by HS256 with this server's secret");
 
   std::optional<json::object> header = decode(content.substr(0, content.find('.')));
   std::optional<json::object> claims = decode(content.substr(content.find('.') + 1));
@@ -106,10 +118,11 @@ Admission check_join_token(std::string_view token, std::string_view secret, std:
   if (!is_text((*header)["alg"], "HS256") || header->contains("crit"))
     return refuse("must have HS256 as its alg, and no crit");
   const double now_s = std::chrono::duration<double>(now.time_since_epoch()).count();
-  if (const std::optional<std::string> fault = find_bad_claim(*claims, audience, now_s)) return refuse(*fault);
-  const bool may_play = !is_text((*claims)["role"], "spectator");
-  const json::string* subject = (*claims)["sub"].if_string();
-  return {.subject = subject != nullptr ? std::string(*subject) : "", .may_play = may_play};
+  if (const std::optional<std::string> fault = find_bad_claim(*claims, rules, now_s)) return refuse(*fault);
+  constexpr double kYear5000 = 9.6e10;
+  return {{.subject = subject_in((*claims)["sub"]).value_or(""),
+           .may_play = !is_text((*claims)[rules.role_claim], "spectator")},
+          (*claims)["exp"].to_number<double>() > kYear5000};
 }
 
 }  // namespace drover

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,20 @@ struct JoinClaims {
   std::string role = "player";
   std::string audience;
   WallTime expires;
+  std::string issuer;
+  std::string role_claim = "role";
+};
+
+/// What a server asks of a token's claims.
+struct ClaimRules {
+  std::string audience;  ///< If empty, a token must name none.
+  std::string issuer;    ///< If empty, any will do.
+  std::string role_claim = "role";
+};
+
+struct TokenCheck {
+  Admission admission;
+  bool expiry_is_in_ms = false;  ///< So it seems. Such a token is good for thousands of years.
 };
 
 /// Throws UsageError if the secret is too short to sign with.
@@ -23,7 +38,8 @@ void check_token_secret(std::string_view secret);
 
 std::string mint_join_token(const JoinClaims& claims, std::string_view secret);
 
-/// With an empty `audience`, a token must name none.
-Admission check_join_token(std::string_view token, std::string_view secret, std::string_view audience, WallTime now);
+/// The token may be signed with any of the keys.
+TokenCheck check_join_token(std::string_view token, std::span<const std::string> keys, const ClaimRules& rules,
+                            WallTime now);
 
 }  // namespace drover

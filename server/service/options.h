@@ -3,8 +3,8 @@
 
 #include "server/net/server.h"
 #include "server/replication/settings.h"
+#include "server/service/access.h"
 #include "server/service/agones.h"
-#include "server/service/authenticator.h"
 
 namespace drover {
 
@@ -14,17 +14,16 @@ struct ServiceOptions {
   std::string log_format = "text";
   NetSettings net;
   ReplicationSettings replication;
-  Credentials credentials;
-  std::string tls_certificate;
-  std::string tls_key;
+  AccessOptions access;
   std::string allowed_origins;
+  std::string trusted_proxies;
   AgonesOptions agones;
   bool shed_load = true;
   Duration drain = std::chrono::seconds(5);
 };
 
-/// Checks the options against each other, reads the TLS files, looks for an Agones sidecar, and copies the settings
-/// that the sockets and replication share to both. Throws std::invalid_argument.
+/// Parses the options that are lists, looks for an Agones sidecar, and copies the settings that the sockets and
+/// replication share to both. Throws std::invalid_argument.
 void resolve_options(ServiceOptions& options);
 
 }  // namespace drover

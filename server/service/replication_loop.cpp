@@ -23,7 +23,8 @@ std::size_t snapshot_threads(const ServiceOptions& options) { return std::max<st
 
 ReplicationLoop::ReplicationLoop(const Parts& parts, const ServiceOptions& options)
     : parts_(parts), options_(options), replication_(options.replication), load_shedder_(sample_load(Clock::now())) {
-  replication_.admitter().set_authenticator(make_authenticator(options.credentials));
+  replication_.admitter().set_authenticator(
+      [this](const v1::Hello& hello) { return parts_.access.authenticate(hello, parts_.log); });
   if (options.shed_load) replication_.admitter().allow(load_shedder_.allowance());
   window_end_ = load_shedder_.window_end(parts_.status.totals().game.snapshot_rate);
   thread_ = std::jthread([this](const std::stop_token& stop) { run(stop); });

@@ -34,6 +34,7 @@ class ReplicationLoop {
     const NetCounters& counters;
     Shutdown& shutdown;
     Log& log;
+    Access& access;
     const std::optional<Agones>& agones;
   };
 

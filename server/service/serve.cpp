@@ -8,6 +8,7 @@
 #include "common/program/exit_status.h"
 #include "common/program/file_limit.h"
 #include "server/service/admin_token.h"
+#include "server/service/hangup.h"
 #include "server/service/http_routes.h"
 #include "server/service/replication_loop.h"
 #include "server/service/tick_loop.h"
@@ -28,14 +29,14 @@ std::size_t connections_that_fit(const ServiceOptions& options, Log& log) {
   return std::min(room, options.replication.max_clients + options.net.connections.handshakes + kAdmins);
 }
 
-void warn_of_exposure(const ServiceOptions& options, Log& log) {
+void warn_of_exposure(const ServiceOptions& options, const Access& access, Log& log) {
   constexpr std::size_t kMinGoodTokenLength = 16;
   if (!is_exposed(options.net.bind)) return;
-  if (options.credentials.token_secret.empty())
+  if (!access.needs_tokens())
     log.write(kWarning, "listening beyond loopback with no tokens: anyone may join; see --token-secret-file");
   if (!options.net.tls)
     log.write(kWarning, "listening beyond loopback with no TLS: tokens and keys can be overheard; see --tls-cert");
-  if (options.credentials.admin_token.size() < kMinGoodTokenLength)
+  if (access.admin_token().size() < kMinGoodTokenLength)
     log.write(kWarning, "the admin token is short enough to guess; use 16 random characters or more");
 }
 
@@ -48,12 +49,23 @@ void log_token_location(const AdminTokenFile& file, Log& log) {
                                file.path().string()));
 }
 
+void reload_access(Access& access, Server& server, Log& log) {
+  try {
+    access.reload();
+    server.set_tls(access.tls());
+    log.write(kInfo, "reloaded the certificate and the secrets");
+  } catch (const std::exception& error) {
+    log.write(kError, fmt::format("the certificate and the secrets stay as they were: {}", error.what()));
+  }
+}
+
 }  // namespace
 
 int serve(ServiceOptions options, const std::string& title, const GameOpener& open) {
   resolve_options(options);
-  const bool makes_token = options.credentials.admin_token.empty();
-  if (makes_token) options.credentials.admin_token = make_admin_token();
+  catch_hangups();
+  Access access(options.access);
+  options.net.tls = access.tls();
   Shutdown shutdown(options.drain);
   const ParallelFor parallel_for = make_parallel_for(static_cast<int>(options.threads), shutdown.stop());
   const std::unique_ptr<GameSource> game = open(parallel_for);
@@ -64,26 +76,28 @@ int serve(ServiceOptions options, const std::string& title, const GameOpener& op
   status.record(game->status());
   NetCounters counters;
   HttpCommandQueue commands;
-  HttpRoutes routes(status, counters, commands, options.credentials.admin_token);
+  HttpRoutes routes(status, counters, commands, access);
   Server server(options.net, routes, counters);
 
   const GameStatus opening = game->status();
   log.write(kInfo, fmt::format("drover {} is serving {}: {} agents at {} Hz on {} threads", version(), in_quotes(title),
                                opening.agents, opening.tick_rate, options.threads));
-  warn_of_exposure(options, log);
+  access.warn_of_empty_variables(log);
+  warn_of_exposure(options, access, log);
   std::optional<AdminTokenFile> token_file;
-  if (makes_token)
-    log_token_location(token_file.emplace(options.credentials.admin_token, options.net.bind, server.port()), log);
+  if (options.access.admin_token.source.empty())
+    log_token_location(token_file.emplace(access.admin_token(), options.net.bind, server.port()), log);
   log.write(kInfo, fmt::format("listening on {}://{}{}{}", options.net.tls ? "wss" : "ws", server.address(), kPlayPath,
                                options.net.udp ? ", and for UDP" : ""));
+  const HangupListener hangups([&] { reload_access(access, server, log); });
   std::optional<Agones> agones;
   if (options.agones.sidecar_port != 0) agones.emplace(options.agones, status, log);
 
   TickChannel channel;
   BusyClock world_busy;
   channel.post(game->take_output());
-  const ReplicationLoop replication({channel, world_busy, server, commands, status, counters, shutdown, log, agones},
-                                    options);
+  const ReplicationLoop replication(
+      {channel, world_busy, server, commands, status, counters, shutdown, log, access, agones}, options);
   TickLoop({*game, channel, world_busy, status, shutdown, log}).run();
   return kExitSuccess;
 }

@@ -5,6 +5,7 @@
 #include <list>
 
 #include "common/program/http_get.h"
+#include "server/service/join_token.h"
 #include "tests/support/process.h"
 #include "tests/support/raw_client.h"
 
@@ -137,6 +138,61 @@ TEST(Access, WithASecretOnlyTokensMintedFromItGetIn) {
   EXPECT_THAT(server.process().err(), Not(testing::AnyOf(HasSubstr(kSecret), HasSubstr("eyJ"))));
 }
 
+/// Whether a token that a backend has signed with these exact bytes gets in.
+bool admits_key(const RunningServer& server, const std::string& key) {
+  const WallTime expires = std::chrono::system_clock::now() + std::chrono::hours(1);
+  return RawClient(server.port()).handshake(hello_with(mint_join_token({.expires = expires}, key))).has_welcome();
+}
+
+TEST(Access, AnEmptySecretVariableStopsTheServerAndOtherEmptyOnesWarn) {
+  for (const std::string name : {"DROVER_TOKEN_SECRET", "DROVER_TOKEN_SECRET_FILE"})
+    EXPECT_THAT(run({"drover-server", "--port", "0"}, {name + "="}), FieldsAre(2, "", HasSubstr(name + " is empty")));
+  RunningServer server(kEmptyScenario, {},
+                       {std::string("DROVER_TOKEN_SECRET=") + kSecret, "DROVER_TOKEN_SECRET_FILE=", "DROVER_TLS_CERT=",
+                        "DROVER_ALLOWED_ORIGINS=", "DROVER_MAX_CLIENTS="});
+  EXPECT_THAT(server.process().err(),
+              testing::AllOf(HasSubstr("DROVER_TLS_CERT is empty"), HasSubstr("DROVER_ALLOWED_ORIGINS is empty"),
+                             Not(HasSubstr("DROVER_MAX_CLIENTS"))));
+  EXPECT_FALSE(RawClient(server.port()).handshake(hello_message()).has_welcome());
+}
+
+TEST(Access, ASecretsLineEndMattersInNeitherAFileNorAVariable) {
+  const TemporaryFolder folder;
+  const std::string line = std::string(kSecret) + "\n";
+  for (const std::string& variable :
+       {"DROVER_TOKEN_SECRET=" + line, "DROVER_TOKEN_SECRET_FILE=" + folder.write("secret", line)}) {
+    const RunningServer server(kEmptyScenario, {}, {variable, "DROVER_ADMIN_TOKEN=admin\n"});
+    EXPECT_TRUE(admits_key(server, kSecret));
+    EXPECT_TRUE(admits_key(server, line));
+    EXPECT_FALSE(admits_key(server, line + "x"));
+    EXPECT_EQ(server.post("admin", kPause).status, 200);
+  }
+}
+
+TEST(Access, SighupRotatesTheSecretsAndABadFileChangesNothing) {
+  const TemporaryFolder folder;
+  const std::string fresh(32, 'n');
+  RunningServer server(kEmptyScenario,
+                       {"--token-secret-file", folder.write("secret", kSecret), "--admin-token-file",
+                        folder.write("admin", "old"), "--extra-token-secrets-file", folder.write("extra", "")});
+  EXPECT_FALSE(admits_key(server, fresh));
+  std::ignore = folder.write("secret", fresh);
+  std::ignore = folder.write("extra", std::string(32, 'o') + "\r\n\r\n" + kSecret + "\r\n");
+  std::ignore = folder.write("admin", "new");
+  server.process().signal(SIGHUP);
+  ASSERT_TRUE(server.process().eventually_logs("reloaded the certificate and the secrets"));
+  EXPECT_TRUE(admits_key(server, fresh));
+  EXPECT_TRUE(admits_key(server, kSecret));
+  EXPECT_EQ(server.post("old", kPause).status, 401);
+
+  std::ignore = folder.write("secret", "");
+  server.process().signal(SIGHUP);
+  ASSERT_TRUE(server.process().eventually_logs("stay as they were"));
+  EXPECT_TRUE(admits_key(server, fresh));
+  EXPECT_FALSE(RawClient(server.port()).handshake(hello_message()).has_welcome());
+  EXPECT_EQ(server.post("new", kPause).status, 200);
+}
+
 class Tls : public testing::Test {
  protected:
   /// Returns the certificate's path. The key's path is the same with ".key" added.
@@ -156,6 +212,18 @@ class Tls : public testing::Test {
 
   TemporaryFolder folder;
 };
+
+TEST_F(Tls, SighupTakesOnARenewedCertificate) {
+  const std::string served = make_certificate("old", "IP:127.0.0.1");
+  RunningServer server(kEmptyScenario, {"--tls-cert", served, "--tls-key", served + ".key"});
+  const std::string renewed = make_certificate("new", "IP:127.0.0.1");
+  const HttpCall call{.port = server.port(), .path = "/healthz", .tls = make_client_tls(renewed)};
+  EXPECT_EQ(http_call(call).status, 0);
+  for (const char* ending : {"", ".key"}) std::filesystem::rename(renewed + ending, served + ending);
+  server.process().signal(SIGHUP);
+  ASSERT_TRUE(server.process().eventually_logs("reloaded the certificate"));
+  EXPECT_EQ(http_call(call).status, 200);
+}
 
 TEST_F(Tls, CarriesPlayCommandsAndTheHealthCheckAndRefusesPlainText) {
   const std::string certificate = make_certificate("own", "IP:127.0.0.1,DNS:localhost");

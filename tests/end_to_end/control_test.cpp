@@ -67,6 +67,10 @@ TEST(Watch, AppliesWhatIsSavedAndOutlivesWhatIsBroken) {
   std::ignore = folder.write("game.lua", "function on_start() print('fresh') end");
   EXPECT_TRUE(server.eventually_logs("game.lua: fresh"));
   EXPECT_FALSE(is_unrestarted());
+
+  EXPECT_THAT(post(port, R"({"load_scenario":{"toml":"world.size = [9, 9]"}})"), testing::Not(HasSubstr("cannot")));
+  std::ignore = folder.write("game.lua", "function on_start() print('back') end");
+  EXPECT_TRUE(server.eventually_logs("game.lua: back"));
 }
 
 TEST(Scripts, AreCompiledByCheckAndRunBySimulate) {

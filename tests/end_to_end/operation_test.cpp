@@ -175,7 +175,7 @@ TEST(Limits, AClientThatAnswersNoPingIsDroppedAfterTheIdleTimeoutWhichByDefaultI
   EXPECT_TRUE(eventually([&] { return server.metric("drover_joins_total") > 0 && server.status("agents") == 0; }));
 }
 
-TEST(Limits, AMapMayBe256MiBAsAFileAndOnceUnpacked) {
+TEST(Limits, AMapMayBe256MiBAsAFileAndUnpackToMore) {
   const TemporaryFolder folder;
   const std::string huge = folder.write("huge.tmx", "");
   std::filesystem::resize_file(huge, (256 << 20) + 1);
@@ -183,12 +183,12 @@ TEST(Limits, AMapMayBe256MiBAsAFileAndOnceUnpacked) {
 
   const std::string zeros = run({"sh", "-c", "head -c 67108864 /dev/zero | gzip -1 | base64"}).out;
   std::string map = R"(<map orientation="orthogonal" width="4096" height="4096" tilewidth="8" tileheight="8">)";
-  for (int i = 0; i < 5; ++i) {
+  for (int i = 0; i < 7; ++i) {
     map += R"(<layer name="collision" width="4096" height="4096"><data encoding="base64" compression="gzip">)";
     map += zeros + "</data></layer>";
   }
   EXPECT_THAT(run({"drover-server", "map", folder.write("packed.tmx", map + "</map>")}),
-              FieldsAre(2, "", HasSubstr("limit of 256 MiB unpacked")));
+              FieldsAre(0, HasSubstr("4096 x 4096 cells"), testing::_));
 }
 
 }  // namespace

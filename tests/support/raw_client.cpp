@@ -100,8 +100,8 @@ std::optional<std::string> RawClient::receive_frame(Opcode wanted) const {
     const auto opcode = static_cast<Opcode>(head[0] & 0x0f);
     if (opcode == Opcode::kPing) send_frame(payload, Opcode::kPong);
     if (opcode == Opcode::kClose) send_frame(payload, Opcode::kClose);
+    if (opcode == wanted && payload.size() == size) return payload;
     if (opcode == Opcode::kClose || payload.size() < size) break;
-    if (opcode == wanted) return payload;
   }
   return std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "drover/v1/messages.pb.h"
 #include "server/net/json_reader.h"
 #include "server/net/origins.h"
+#include "server/net/trusted_proxies.h"
 
 namespace drover {
 namespace {
@@ -26,6 +27,29 @@ TEST(ConnectionLimiter, TheOldestUnfinishedHandshakeGivesWayAndAClientNeverDoes)
   }
   EXPECT_THAT(evicted, ElementsAre(1, 2));
   EXPECT_EQ(counters.total(RejectReason::kTooManyHandshakes), 2);
+}
+
+TEST(ConnectionLimiter, AnIdleConnectionGivesWayToOneFromItsOwnAddress) {
+  NetCounters counters;
+  ConnectionLimiter limiter({.per_address = 1}, counters);
+  bool is_closed = false;
+  const auto idle = limiter.admit("a");
+  idle->begin_idling([&] { is_closed = true; });
+  EXPECT_FALSE(limiter.admit("b")->is_over_address_limit());
+  EXPECT_FALSE(is_closed);
+  EXPECT_FALSE(limiter.admit("a")->is_over_address_limit());
+  EXPECT_TRUE(is_closed);
+}
+
+TEST(TrustedProxies, BelieveOnlyWhatATrustedProxyWrote) {
+  const TrustedProxies proxies("127.0.0.1, 10.0.0.0/8 2001:db8::/32");
+  EXPECT_EQ(proxies.client_of("::ffff:127.0.0.1", "1.1.1.1, 192.0.2.7:80 ,10.2.3.4"), "192.0.2.7");
+  EXPECT_EQ(proxies.client_of("2001:db8::1", "[2001:db9::7]:443"), "2001:db9::7");
+  EXPECT_EQ(proxies.client_of("11.0.0.1", "192.0.2.7"), "11.0.0.1");
+  EXPECT_EQ(proxies.client_of("127.0.0.1", "192.0.2.7, unknown"), "127.0.0.1");
+  EXPECT_EQ(TrustedProxies().client_of("127.0.0.1", "192.0.2.7"), "127.0.0.1");
+  for (const char* bad : {"proxy.example", "10.0.0.0/33", "10.0.0.0/", "10.0.0.0/8x"})
+    EXPECT_THROW(TrustedProxies{bad}, std::invalid_argument) << bad;
 }
 
 TEST(ConnectionLimiter, FullOfClientsItTurnsANewcomerAwayUntilOneLeaves) {

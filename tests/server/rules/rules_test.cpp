@@ -51,6 +51,22 @@ class Script : public testing::Test {
   std::unique_ptr<Match> match;
 };
 
+TEST_F(Script, PairsHonoursTheMetamethod) {
+  EXPECT_EQ(outcome("local t = setmetatable({}, { __pairs = function() return ipairs({ 'a', 'b' }) end })\n"
+                    "for key, value in pairs(t) do print(key .. value) end"),
+            "1a|2b");
+}
+
+TEST_F(Script, ANoBreakSpaceIsKeptInAStringAndIgnoredElsewhere) {
+  EXPECT_EQ(outcome("-- don't\n\u00a0print(\u00a0'\\'\u00a0!' .. [=[]]\u00a0]=]\u00a0)"), "'\u00a0!]]\u00a0");
+}
+
+TEST_F(Script, LongTextIsCutBetweenCharacters) {
+  for (const char* body : {"error('a' .. ('é'):rep(2000))", "error(('é'):rep(2000))", "print('a' .. ('é'):rep(2000))",
+                           "print(('é'):rep(2000))"})
+    EXPECT_THAT(outcome(body), testing::EndsWith("éé")) << body;
+}
+
 TEST_F(Script, HandlersHearOfEachEventInOrder) {
   start(R"(
     function on_start() drover.spawn { kind = "wolf", count = 2, at = { 47, 50 } } end

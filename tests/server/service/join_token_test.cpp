@@ -37,26 +37,48 @@ std::string sign(std::string_view claims, std::string_view header = R"({"alg":"H
   return content + "." + base64(signature);
 }
 
+TokenCheck check_by(const ClaimRules& rules, std::string_view token, WallTime now = kNow) {
+  return check_join_token(token, std::array{std::string(32, 'x'), std::string(kSecret)}, rules, now);
+}
+
+Admission admission_for(std::string_view token, const std::string& audience, WallTime now) {
+  return check_by({audience}, token, now).admission;
+}
+
+TEST(JoinToken, ALoginTokenServesWithItsNumberIssuerAndOwnRole) {
+  const std::string login = sign(R"({"exp":2000,"sub":76561197960287930,"iss":"accounts","role":"user"})");
+  EXPECT_THAT(check_by({.issuer = "accounts", .role_claim = "seat"}, login).admission,
+              testing::FieldsAre(std::nullopt, "76561197960287930", true, false));
+  EXPECT_THAT(check_by({}, login).admission.refusal, Optional(HasSubstr("--token-role-claim")));
+  EXPECT_THAT(check_by({.issuer = "shop", .role_claim = "seat"}, login).admission.refusal,
+              Optional(HasSubstr("issuer")));
+  EXPECT_FALSE(check_by({.role_claim = "seat"}, sign(R"({"exp":2000,"seat":"spectator"})")).admission.may_play);
+}
+
+TEST(JoinToken, AnExpiryInMillisecondsIsNoticed) {
+  EXPECT_TRUE(check_by({}, sign(R"({"exp":1790000000000})")).expiry_is_in_ms);
+  EXPECT_FALSE(check_by({}, sign(R"({"exp":4102444800})")).expiry_is_in_ms);
+}
+
 TEST(JoinToken, OneFromAnotherLibraryAdmitsItsSubjectUntilItExpires) {
   const WallTime expiry(2'000'000'000s);
-  EXPECT_THAT(check_join_token(kFromPyJwt, kSecret, "eu", expiry - 1s),
-              testing::FieldsAre(std::nullopt, "ada", false, false));
-  EXPECT_THAT(check_join_token(kFromPyJwt, kSecret, "eu", expiry).refusal, Optional(HasSubstr("expired")));
+  EXPECT_THAT(admission_for(kFromPyJwt, "eu", expiry - 1s), testing::FieldsAre(std::nullopt, "ada", false, false));
+  EXPECT_THAT(admission_for(kFromPyJwt, "eu", expiry).refusal, Optional(HasSubstr("expired")));
   for (const char* audience : {"us", ""})
-    EXPECT_THAT(check_join_token(kFromPyJwt, kSecret, audience, kNow).refusal, Optional(HasSubstr("audience")));
+    EXPECT_THAT(admission_for(kFromPyJwt, audience, kNow).refusal, Optional(HasSubstr("audience")));
 }
 
 TEST(JoinToken, NoChangeOfOneCharacterAndNoPrefixGetsIn) {
   for (std::size_t i = 0; i < kFromPyJwt.size(); ++i) {
     std::string changed(kFromPyJwt);
     changed[i] = static_cast<char>(changed[i] ^ 1);
-    EXPECT_TRUE(check_join_token(changed, kSecret, "eu", kNow).refusal) << changed;
-    EXPECT_TRUE(check_join_token(kFromPyJwt.substr(0, i), kSecret, "eu", kNow).refusal) << i;
+    EXPECT_TRUE(admission_for(changed, "eu", kNow).refusal) << changed;
+    EXPECT_TRUE(admission_for(kFromPyJwt.substr(0, i), "eu", kNow).refusal) << i;
   }
 }
 
 TEST(JoinToken, ARightSignatureDoesNotExcuseAWrongClaim) {
-  EXPECT_THAT(check_join_token(sign(R"({"exp":1000.5,"nbf":1010})"), kSecret, "", kNow),
+  EXPECT_THAT(admission_for(sign(R"({"exp":1000.5,"nbf":1010})"), "", kNow),
               testing::FieldsAre(std::nullopt, "", true, false));
   for (const auto& [token, words] :
        std::map<std::string, std::string>{{sign("{}"), "no exp"},
@@ -64,21 +86,21 @@ TEST(JoinToken, ARightSignatureDoesNotExcuseAWrongClaim) {
                                           {sign(R"({"exp":-1})"), "expired"},
                                           {sign(R"({"exp":2000,"nbf":1500})"), "not valid yet"},
                                           {sign(R"({"exp":2000,"role":"admin"})"), "role"},
-                                          {sign(R"({"exp":2000,"sub":7})"), "sub"},
+                                          {sign(R"({"exp":2000,"sub":7.5})"), "sub"},
                                           {sign(R"({"exp":2000})", R"({"alg":"none"})"), "HS256"},
                                           {sign(R"({"exp":2000})", R"({"alg":5})"), "HS256"},
                                           {sign(R"({"exp":2000})", R"({"alg":"HS256","crit":["x"]})"), "crit"},
                                           {sign("[]"), "not a JWT"},
                                           {sign(""), "not a JWT"}}) {
-    EXPECT_THAT(check_join_token(token, kSecret, "", kNow).refusal, Optional(HasSubstr(words))) << token;
+    EXPECT_THAT(admission_for(token, "", kNow).refusal, Optional(HasSubstr(words))) << token;
   }
-  EXPECT_THAT(check_join_token(sign(R"({"exp":2000})"), kSecret, "eu", kNow).refusal, Optional(HasSubstr("audience")));
+  EXPECT_THAT(admission_for(sign(R"({"exp":2000})"), "eu", kNow).refusal, Optional(HasSubstr("audience")));
 }
 
 TEST(JoinToken, AMintedOneKeepsItsSubjectAsText) {
   const std::string subject = R"(é","role":"admin)";
   const std::string token = mint_join_token({subject, "player", "eu", kNow + 1s}, kSecret);
-  EXPECT_THAT(check_join_token(token, kSecret, "eu", kNow), testing::FieldsAre(std::nullopt, subject, true, false));
+  EXPECT_THAT(admission_for(token, "eu", kNow), testing::FieldsAre(std::nullopt, subject, true, false));
 }
 
 TEST(AdminToken, MatchesOnlyItselfAndNeverWhenEmpty) {

@@ -71,6 +71,19 @@ TEST(ThreadPool, StopsInMidBatchWhenAsked) {
   EXPECT_EQ(jobs, 3);
 }
 
+TEST(CpuQuota, IsTheTightestOfTheCgroupAndThoseAboveIt) {
+  const TemporaryFolder mount;
+  std::ignore = mount.write("games.slice/cpu.max", "300000 100000\n");
+  std::ignore = mount.write("games.slice/drover.service/cpu.max", "max 100000\n");
+  std::ignore = mount.write("cpu/old/cpu.cfs_quota_us", "200000\n");
+  std::ignore = mount.write("cpu/old/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(cores_in_cgroups("0::/games.slice/drover.service\n", mount.path("")), 3);
+  EXPECT_EQ(cores_in_cgroups("5:cpuset:/\n4:cpu,cpuacct:/old/inner\n", mount.path("")), 2);
+  EXPECT_EQ(cores_in_cgroups("5:cpuset:/old\n0::/user.slice\n", mount.path("")), 0);
+  std::ignore = mount.write("cpu.max", "100000 100000\n");
+  EXPECT_EQ(cores_in_cgroups("0::/a/path/of/the/host\n", mount.path("")), 1);
+}
+
 TEST(CpuQuota, CountsTheWholeCoresOfAContainersQuota) {
   EXPECT_EQ(cores_in_quota("250000 100000"), 2);
   EXPECT_EQ(cores_in_quota("50000 100000"), 1);

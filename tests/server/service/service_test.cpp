@@ -70,7 +70,8 @@ class HttpCommands : public testing::Test {
   Status status;
   NetCounters counters;
   HttpCommandQueue commands;
-  HttpRoutes routes{status, counters, commands, "token"};
+  Access access{{.admin_token = {.source = "a test", .given = "token"}}};
+  HttpRoutes routes{status, counters, commands, access};
   std::optional<Server> server{std::in_place, NetSettings{.port = 0, .udp = false}, routes, counters};
 };
 
