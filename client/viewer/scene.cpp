@@ -175,7 +175,7 @@ void Scene::start_ripple(const Ripple& ripple, Time now) {
 void Scene::add_obstacles(const Arena& arena, const Camera& camera, Mesh& mesh) const {
   const float pixel = camera.metres_per_pixel();
   arena.for_each_obstacle(camera.bounds(), [&](std::uint32_t index) {
-    const Obstacle& obstacle = arena.obstacles()[index];
+    const Obstacle& obstacle = arena.obstacle(index);
     if (obstacle.shape == Obstacle::Shape::kCircle) {
       mesh.disc(obstacle.points.front(), obstacle.radius, kOutline);
       mesh.disc(obstacle.points.front(), std::max(obstacle.radius - 1.5F * pixel, 0.F), kSolid);
@@ -183,7 +183,7 @@ void Scene::add_obstacles(const Arena& arena, const Camera& camera, Mesh& mesh) 
     }
     const std::vector<Vec2>& fill = fills_[index];
     for (std::size_t i = 0; i < fill.size(); i += 3) mesh.triangle(fill[i], fill[i + 1], fill[i + 2], kSolid);
-    for (const Capsule& edge : arena.outline(index))
+    for (const Capsule& edge : arena.contour(index).pieces)
       mesh.line(edge.a, edge.b, (fill.empty() ? 3 : 1.5F) * pixel, kOutline);
   });
 }

@@ -11,7 +11,8 @@
 // Invariants:
 // - The disc moves only along segments that have been swept, so no speed takes it through a wall.
 // - A disc that is found deeper than the skin may move out, but never further in.
-// - Capsules are visited in a fixed order, so equal arenas give bit-identical results. Prediction relies on this.
+// - Capsules are visited in a fixed order, so arenas that were made alike give bit-identical results. Prediction relies
+//   on this. After edits the order differs from a fresh arena's, which can show only when two walls are hit at once.
 #include "common/geometry/arena.h"
 
 #include <utility>
@@ -34,50 +35,17 @@ float wrap_coordinate(float value, float side) {
 
 Vec2 without_part_into(Vec2 v, Vec2 normal) { return v - normal * std::min(dot(v, normal), 0.F); }
 
+std::vector<Capsule> border_of(Vec2 size, Edges edges) {
+  std::vector<Capsule> capsules;
+  const Obstacle border{.shape = Obstacle::Shape::kPolygon, .points = {{0, 0}, {size.x, 0}, size, {0, size.y}}};
+  if (edges == Edges::kWall) border.add_outline(Arena::kEdge, capsules);
+  return capsules;
+}
+
 }  // namespace
 
 Arena::Arena(Vec2 size, Edges edges, std::vector<Obstacle> obstacles, std::shared_ptr<const TileMap> tiles)
-    : size_(size), edges_(edges), obstacles_(std::move(obstacles)), tiles_(std::move(tiles)) {
-  std::vector<Box> bounds;
-  for (std::uint32_t i = 0; i < obstacles_.size(); ++i) {
-    const Obstacle& obstacle = obstacles_[i];
-    obstacle.add_outline(i, obstacle.moves() ? moving_.capsules : fixed_.capsules);
-    fastest_obstacle_ = std::max(fastest_obstacle_, std::abs(obstacle.track.speed));
-    if (obstacle.moves()) continue;
-    static_obstacles_.push_back(i);
-    bounds.push_back(obstacle.bounds());
-  }
-  if (edges == Edges::kWall) {
-    const Obstacle border{.shape = Obstacle::Shape::kPolygon, .points = {{0, 0}, {size.x, 0}, size, {0, size.y}}};
-    border.add_outline(kEdge, fixed_.capsules);
-  }
-  static_index_ = BoxIndex(bounds);
-  fixed_.reindex();
-  set_time(0);
-}
-
-void Arena::Layer::reindex() {
-  std::vector<Box> boxes(capsules.size());
-  std::ranges::transform(capsules, boxes.begin(), &Capsule::bounds);
-  index = BoxIndex(boxes);
-}
-
-void Arena::set_time(double seconds) {
-  for (Capsule& capsule : moving_.capsules) {
-    Obstacle& obstacle = obstacles_[capsule.obstacle];
-    const Track& track = obstacle.track;
-    const Path::Place place = track.path.travel(track.start + track.speed * seconds);
-    obstacle.points.front() = capsule.a = capsule.b = place.position;
-    capsule.velocity = place.direction * track.speed;
-  }
-  moving_.reindex();
-}
-
-std::span<const Capsule> Arena::outline(std::uint32_t obstacle) const {
-  const Layer& layer = obstacles_[obstacle].moves() ? moving_ : fixed_;
-  return {std::ranges::lower_bound(layer.capsules, obstacle, {}, &Capsule::obstacle),
-          std::ranges::upper_bound(layer.capsules, obstacle, {}, &Capsule::obstacle)};
-}
+    : size_(size), edges_(edges), obstacles_(std::move(obstacles), border_of(size, edges)), tiles_(std::move(tiles)) {}
 
 Vec2 Arena::offset(Vec2 from, Vec2 to) const {
   if (edges_ == Edges::kWall) return to - from;
@@ -126,7 +94,7 @@ void Arena::push_out_of_moving(Slide& body, float radius) const {
     push += gap.normal * (radius - gap.distance);
     body.velocity = without_part_into(body.velocity, gap.normal);
   };
-  for_each_in(moving_, Box::around(body.position, radius), add_push);
+  for_each_in(obstacles_.moving(), Box::around(body.position, radius), add_push);
   if (push == Vec2{}) return;
   sweep(body, radius, push, false);
   wrap(body);
@@ -154,7 +122,7 @@ Vec2 Arena::sweep(Slide& body, float radius, Vec2 move, bool include_moving) con
     };
     const Box swept = Box::spanning(body.position, body.position + move).grown(radius);
     for_each_fixed(swept, meet);
-    if (include_moving) for_each_in(moving_, swept, meet);
+    if (include_moving) for_each_in(obstacles_.moving(), swept, meet);
     if (share > 1) {
       body.position += move;
       move = lift;
@@ -186,12 +154,22 @@ bool Arena::is_clear(Vec2 position, float radius) const {
   bool clear = true;
   for_each_capsule(Box::around(position, radius),
                    [&](const Capsule& capsule) { clear &= clearance(capsule, position).distance >= radius - kSkin; });
-  for_each_image(static_index_.bounds(), {position, position}, [&](Vec2 shift) {
-    const Vec2 point = position - shift;
-    static_index_.for_each({point, point},
-                           [&](std::uint32_t i) { clear = clear && !obstacles_[static_obstacles_[i]].covers(point); });
-  });
-  return clear;
+  return clear && !find_cover(position);
+}
+
+std::optional<ObstacleKey> Arena::find_cover(Vec2& point) const {
+  std::optional<ObstacleKey> cover;
+  for (const Layer& layer : obstacles_.standing()) {
+    for_each_image(layer.key_index.bounds(), {point, point}, [&](Vec2 shift) {
+      const Vec2 image = point - shift;
+      layer.key_index.for_each({image, image}, [&](std::uint32_t i) {
+        if (cover || obstacles_.is_removed(layer.keys[i]) || !obstacles_.covers(layer.keys[i], image)) return;
+        cover = layer.keys[i];
+        point = image;
+      });
+    });
+  }
+  return cover;
 }
 
 std::optional<Vec2> Arena::nearest_clear(Vec2 position, float radius) const {
@@ -208,6 +186,14 @@ std::optional<Vec2> Arena::nearest_clear(Vec2 position, float radius) const {
     if (is_clear(out, radius)) return out;
   }
 
+  // From inside a polygon, go out through its nearest side.
+  Vec2 inside = position;
+  if (const auto cover = find_cover(inside); cover && obstacles_[*cover].shape == Obstacle::Shape::kPolygon) {
+    const Clearance side = contour(*cover).nearest(inside);
+    position = confine(inside - side.normal * (side.distance + radius), radius);
+    if (is_clear(position, radius)) return position;
+  }
+
   // Otherwise search along a golden-angle spiral. Its steps grow with the distance, so the search ends soon even in a
   // large world.
   constexpr float kGoldenAngle = 2.3999632F;
@@ -221,29 +207,55 @@ std::optional<Vec2> Arena::nearest_clear(Vec2 position, float radius) const {
   return std::nullopt;
 }
 
-bool Arena::is_open(Vec2 from, Vec2 to, float radius, bool include_moving) const {
-  if (tiles_ && !tiles_->is_open(from, to, std::max(radius - kSkin, 0.F))) return false;
-  const Vec2 move = to - from;
-  const Box swept = Box::spanning(from, to).grown(radius);
-  bool open = true;
-  const auto test_layer = [&](const Layer& layer) {
-    for_each_image(layer.index.bounds(), swept, [&](Vec2 shift) {
-      // A long diagonal has a huge bounding box, so subtrees are also tested against the line itself.
-      const Vec2 start = from - shift;
-      const Box area = swept.moved(-shift);
-      const auto may_block = [&](const Box& box) {
-        const Vec2 half = box.grown(radius + kSkin).size() / 2;
-        return open && box.overlaps(area) &&
-               std::abs(cross(move, box.center() - start)) <= half.x * std::abs(move.y) + half.y * std::abs(move.x);
-      };
-      layer.index.for_each_if(may_block, [&](std::uint32_t i) {
-        open = !first_touch(layer.capsules[i], start, std::max(radius - kSkin, 0.F), move);
-      });
+std::optional<Capsule> Arena::find_blocker(const Sweep& sweep, Vec2 end, bool include_moving) const {
+  const float radius = std::max(sweep.radius - kSkin, 0.F);
+  std::optional<Capsule> blocker = tiles_ ? tiles_->find_blocking_face(sweep.from, end, radius, kTile) : std::nullopt;
+  const auto search = [&](const Layer& layer) {
+    for_each_image(layer.capsule_index.bounds(), Box::spanning(sweep.from, end).grown(sweep.radius), [&](Vec2 shift) {
+      const Sweep shifted{sweep.from - shift, sweep.move, sweep.radius};
+      layer.capsule_index.for_each_if(
+          [&](const Box& box) { return !blocker && shifted.may_touch(box); },
+          [&](std::uint32_t i) {
+            const Capsule& capsule = layer.capsules[i];
+            if (!obstacles_.is_removed(capsule.obstacle) && first_touch(capsule, shifted.from, radius, sweep.move))
+              blocker = Capsule{capsule.a + shift, capsule.b + shift, capsule.radius, capsule.obstacle};
+          });
     });
   };
-  test_layer(fixed_);
-  if (include_moving) test_layer(moving_);
-  return open;
+  for (const Layer& layer : obstacles_.standing()) search(layer);
+  if (include_moving) search(obstacles_.moving());
+  return blocker;
+}
+
+std::optional<Capsule> Arena::find_occluder(Vec2 from, Vec2 to) const {
+  const std::optional<Capsule> blocker = find_blocker({from, to - from}, to, true);
+  return blocker && blocker->obstacle == kTile ? tiles_->whole_side(*blocker) : blocker;
+}
+
+std::optional<std::size_t> Arena::list_wall_bounds(const Box& area, std::span<Box> boxes) const {
+  constexpr float kCellsForEachBox = 32;
+  std::size_t count = 0;
+  const auto add = [&](const Box& box) {
+    if (count < boxes.size()) boxes[count] = box;
+    ++count;
+  };
+  if (tiles_) {
+    const Vec2 cells = area.size() / tiles_->cell_size();
+    if (cells.x * cells.y > kCellsForEachBox * static_cast<float>(boxes.size())) return std::nullopt;
+    tiles_->for_each_face(area, kTile, [&](const Capsule& face) { add(face.bounds()); });
+  }
+  const auto search = [&](const Layer& layer) {
+    for_each_image(layer.capsule_index.bounds(), area, [&](Vec2 shift) {
+      layer.capsule_index.for_each_if(
+          [&, shifted = area.moved(-shift)](const Box& box) { return count <= boxes.size() && box.overlaps(shifted); },
+          [&](std::uint32_t i) {
+            if (!obstacles_.is_removed(layer.capsules[i].obstacle)) add(layer.capsules[i].bounds().moved(shift));
+          });
+    });
+  };
+  for (const Layer& layer : obstacles_.standing()) search(layer);
+  search(obstacles_.moving());
+  return count <= boxes.size() ? std::optional(count) : std::nullopt;
 }
 
 }  // namespace drover

@@ -7,9 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "common/geometry/box_index.h"
-#include "common/geometry/capsule.h"
-#include "common/geometry/obstacle.h"
+#include "common/geometry/obstacle_set.h"
 #include "common/geometry/tile_map.h"
 
 namespace drover {
@@ -45,13 +43,16 @@ class Arena {
   /// Null if there is no map.
   [[nodiscard]] const TileMap* tiles() const { return tiles_.get(); }
   /// Whether the arena has any obstacles or tiles. The edges do not count.
-  [[nodiscard]] bool has_walls() const { return tiles_ || !obstacles_.empty(); }
+  [[nodiscard]] bool has_walls() const { return tiles_ || !obstacles().empty(); }
   /// Moving circles are where `set_time` last put them.
-  [[nodiscard]] std::span<const Obstacle> obstacles() const { return obstacles_; }
+  [[nodiscard]] std::span<const Obstacle> obstacles() const { return obstacles_.all(); }
+  [[nodiscard]] const Obstacle& obstacle(ObstacleKey key) const { return obstacles_[key]; }
   /// The speed of the fastest moving obstacle, in m/s.
-  [[nodiscard]] float fastest_obstacle() const { return fastest_obstacle_; }
+  [[nodiscard]] float fastest_obstacle() const { return obstacles_.fastest(); }
 
-  void set_time(double seconds);
+  void set_time(double seconds) { obstacles_.set_time(seconds); }
+  ObstacleKey add(Obstacle obstacle) { return obstacles_.add(std::move(obstacle)); }
+  void remove(ObstacleKey key) { obstacles_.remove(key); }
 
   /// Moves a disc by `move`, sliding along whatever it meets. The disc never crosses a wall, however long the move.
   [[nodiscard]] Slide slide(Vec2 position, float radius, Vec2 move, Vec2 velocity = {}) const {
@@ -72,31 +73,38 @@ class Arena {
   /// A position close to `position` at which the disc is clear, or nothing if the search finds none.
   [[nodiscard]] std::optional<Vec2> nearest_clear(Vec2 position, float radius) const;
   /// Whether a disc can go straight from one point to the other. With a radius of 0, this tests line of sight.
-  [[nodiscard]] bool is_open(Vec2 from, Vec2 to, float radius = 0, bool include_moving = true) const;
+  [[nodiscard]] bool is_open(Vec2 from, Vec2 to, float radius = 0, bool include_moving = true) const {
+    return !find_blocker({from, to - from, radius}, to, include_moving);
+  }
+  /// Something solid that hides one point from the other, or nothing if the view is open.
+  [[nodiscard]] std::optional<Capsule> find_occluder(Vec2 from, Vec2 to) const;
 
   /// Calls `visit(const Capsule&)` for each piece of wall, edge or obstacle that may reach into `area`.
   template <typename Visit>
   void for_each_capsule(const Box& area, Visit&& visit) const {
     for_each_fixed(area, visit);
-    for_each_in(moving_, area, visit);
+    for_each_in(obstacles_.moving(), area, visit);
   }
 
-  /// Calls `visit` with the index of each obstacle that may reach into `area`.
+  /// Puts in `boxes` the bounds of those same pieces, and returns how many there are. If there are more than fit, it
+  /// soon gives up and returns nothing.
+  [[nodiscard]] std::optional<std::size_t> list_wall_bounds(const Box& area, std::span<Box> boxes) const;
+
+  /// Calls `visit` with the key of each obstacle that may reach into `area`.
   template <typename Visit>
   void for_each_obstacle(const Box& area, Visit&& visit) const {
-    static_index_.for_each(area, [&](std::uint32_t i) { visit(static_obstacles_[i]); });
-    moving_.index.for_each(area, [&](std::uint32_t i) { visit(moving_.capsules[i].obstacle); });
+    for (const Layer& layer : obstacles_.standing()) {
+      layer.key_index.for_each(area, [&](std::uint32_t i) {
+        if (!obstacles_.is_removed(layer.keys[i])) visit(layer.keys[i]);
+      });
+    }
+    obstacles_.moving().capsule_index.for_each(area, [&](std::uint32_t i) { visit(obstacles_.moving().keys[i]); });
   }
 
-  [[nodiscard]] std::span<const Capsule> outline(std::uint32_t obstacle) const;
+  [[nodiscard]] Contour contour(ObstacleKey key) const { return obstacles_.contour(key); }
 
  private:
-  struct Layer {
-    std::vector<Capsule> capsules;  ///< In order of obstacle.
-    BoxIndex index;
-
-    void reindex();
-  };
+  using Layer = ObstacleSet::Layer;
 
   /// Calls `visit` with each shift that makes `bounds` overlap `area`. A wrapping world has up to nine such shifts, one
   /// for each copy of the world; a walled world has only the zero shift.
@@ -113,9 +121,10 @@ class Arena {
   template <typename Visit>
   void for_each_in(const Layer& layer, const Box& area, Visit& visit) const {
     if (layer.capsules.empty()) return;
-    for_each_image(layer.index.bounds(), area, [&](Vec2 shift) {
-      layer.index.for_each(area.moved(-shift), [&](std::uint32_t i) {
+    for_each_image(layer.capsule_index.bounds(), area, [&](Vec2 shift) {
+      layer.capsule_index.for_each(area.moved(-shift), [&](std::uint32_t i) {
         Capsule capsule = layer.capsules[i];
+        if (obstacles_.is_removed(capsule.obstacle)) return;
         capsule.a += shift;
         capsule.b += shift;
         visit(capsule);
@@ -126,11 +135,15 @@ class Arena {
   template <typename Visit>
   void for_each_fixed(const Box& area, Visit& visit) const {
     // With no obstacles the index holds only the world's edges, so an area away from the edges can skip the index.
-    if (!obstacles_.empty() || std::min({area.min.x, area.min.y, size_.x - area.max.x, size_.y - area.max.y}) <= 0)
-      for_each_in(fixed_, area, visit);
+    if (!obstacles().empty() || std::min({area.min.x, area.min.y, size_.x - area.max.x, size_.y - area.max.y}) <= 0) {
+      for (const Layer& layer : obstacles_.standing()) for_each_in(layer, area, visit);
+    }
     if (tiles_) tiles_->for_each_face(area, kTile, visit);
   }
 
+  [[nodiscard]] std::optional<Capsule> find_blocker(const Sweep& sweep, Vec2 end, bool include_moving) const;
+  /// A standing obstacle that covers the point. In a wrapping world, `point` is shifted to where that obstacle lies.
+  [[nodiscard]] std::optional<ObstacleKey> find_cover(Vec2& point) const;
   [[nodiscard]] Slide slide_among_walls(Slide body, float radius, Vec2 move) const;
   Vec2 sweep(Slide& body, float radius, Vec2 move, bool include_moving) const;
   void push_out_of_moving(Slide& body, float radius) const;
@@ -138,13 +151,8 @@ class Arena {
 
   Vec2 size_;
   Edges edges_ = Edges::kWall;
-  std::vector<Obstacle> obstacles_;
+  ObstacleSet obstacles_;
   std::shared_ptr<const TileMap> tiles_;
-  float fastest_obstacle_ = 0;
-  Layer fixed_;
-  Layer moving_;
-  std::vector<std::uint32_t> static_obstacles_;  ///< The indices of the obstacles that do not move.
-  BoxIndex static_index_;
 };
 
 }  // namespace drover

@@ -13,7 +13,7 @@ struct Capsule {
   Vec2 a;
   Vec2 b;
   float radius = 0;
-  std::uint32_t obstacle = 0;  ///< The index of the obstacle that this capsule is part of.
+  std::uint32_t obstacle = 0;  ///< The key of the obstacle that this capsule is part of.
   Vec2 velocity;
 
   [[nodiscard]] Box bounds() const { return Box::spanning(a, b).grown(radius); }

@@ -44,9 +44,7 @@ float signed_area(std::span<const Vec2> polygon) {
 bool encloses(std::span<const Vec2> polygon, Vec2 point) {
   bool inside = false;
   for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const Vec2 a = polygon[i];
-    const Vec2 b = after(polygon, i);
-    if ((a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0) == (b.y > a.y)) inside = !inside;
+    if (passes_right_of(polygon[i], after(polygon, i), point)) inside = !inside;
   }
   return inside;
 }

@@ -23,4 +23,9 @@ bool encloses(std::span<const Vec2> polygon, Vec2 point);
 /// A point where two edges of the polygon cross, if any do.
 std::optional<Vec2> find_self_crossing(std::span<const Vec2> polygon);
 
+/// Whether the edge from `a` to `b` crosses the ray that goes from `point` toward +x.
+inline bool passes_right_of(Vec2 a, Vec2 b, Vec2 point) {
+  return (a.y > point.y) != (b.y > point.y) && (cross(b - a, point - a) > 0) == (b.y > a.y);
+}
+
 }  // namespace drover

@@ -73,7 +73,13 @@ class TileMap {
 
   /// Whether a disc can go straight from one point to the other. The time taken is proportional to the line's length,
   /// and not to the area of its bounding box.
-  [[nodiscard]] bool is_open(Vec2 from, Vec2 to, float radius) const;
+  [[nodiscard]] bool is_open(Vec2 from, Vec2 to, float radius) const {
+    return !find_blocking_face(from, to, radius, 0);
+  }
+  /// The same search, for a face that is in the way.
+  [[nodiscard]] std::optional<Capsule> find_blocking_face(Vec2 from, Vec2 to, float radius, std::uint32_t label) const;
+  /// The face, made as long as the straight run of blocked cells that it belongs to.
+  [[nodiscard]] Capsule whole_side(Capsule face) const;
 
   /// Calls `visit(Box, cost)` for each horizontal run of cells of equal cost within `area`. Skips ordinary ground.
   template <typename Visit>

@@ -49,11 +49,17 @@ std::optional<v1::ObstacleChanges> changes_between(std::span<const Obstacle> bef
   v1::ObstacleChanges changes;
   std::size_t points = 0;
   std::uint32_t next_old = first;
-  for (std::uint32_t i = first; i < after.size(); ++i) {
+  constexpr std::uint32_t kNone = ~0U;
+  const auto old_place_of = [&](std::uint32_t i) {
     const std::vector<std::uint32_t>& places = old_places[&after[i]];
     const auto match = std::ranges::lower_bound(places, next_old);
-    if (match != places.end()) {
-      for (; next_old < *match; ++next_old) changes.add_removed(next_old);
+    return match != places.end() ? *match : kNone;
+  };
+  for (std::uint32_t i = first; i < after.size(); ++i) {
+    // One that has jumped ahead of its successor is sent again, so that all those that it has passed are kept.
+    const std::uint32_t match = old_place_of(i);
+    if (match != kNone && (i + 1 == after.size() || old_place_of(i + 1) >= match)) {
+      for (; next_old < match; ++next_old) changes.add_removed(next_old);
       ++next_old;
       continue;
     }

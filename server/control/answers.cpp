@@ -16,6 +16,7 @@ void write_agent(const KindDefinition& kind, const AgentInfo& agent, v1::Agent& 
   to_wire(body.position, *out.mutable_position());
   to_wire(body.velocity, *out.mutable_velocity());
   out.set_heading(angle_of(body.heading));
+  out.set_detail(std::string(name_of(agent.detail)));
   if (!kind.states.empty()) out.set_state(kind.states[agent.state].name);
   for (std::size_t i = 0; i < kind.values.size(); ++i) (*out.mutable_values())[kind.values[i].name] = agent.values[i];
 }

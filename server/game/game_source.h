@@ -16,6 +16,8 @@ struct GameStatus {
 
   std::uint64_t tick = 0;
   std::size_t agents = 0;
+  std::size_t slow_agents = 0;
+  std::size_t sleeping_agents = 0;
   /// The two rates change when another scenario is loaded.
   std::int64_t tick_rate = 0;
   std::int64_t snapshot_rate = 0;

@@ -257,6 +257,8 @@ GameStatus LiveGame::status() const {
   const WorldSettings& settings = world().definition().world;
   return {.tick = world().tick(),
           .agents = world().agent_count(),
+          .slow_agents = world().detail_counts().slow,
+          .sleeping_agents = world().detail_counts().asleep,
           .tick_rate = settings.tick_rate,
           .snapshot_rate = settings.snapshots_per_second(),
           .paused = time_control_.is_paused(),

@@ -22,6 +22,26 @@ constexpr std::int64_t kOutputCost = 2'000;
 constexpr std::size_t kMaxTimers = 100'000;
 constexpr std::size_t kMaxOutputBytes = 1024;
 
+/// A command that reaches many agents costs by their number. It takes no more than a share of the budget, so that a
+/// handler can give a few such commands in a world of any size.
+std::int64_t cost_of(const Command& command, const World& world) {
+  constexpr std::int64_t kFewCommands = 8;
+  constexpr std::int64_t kScannedForEach = 8;
+  if (traits_of(command).script_use == ScriptUse::kCostly) return kEditCost;
+  const auto bulk_cost = [&]<typename Which>([[maybe_unused]] const Which& which) -> std::int64_t {
+    if constexpr (std::is_same_v<Which, Spawn>) {
+      return std::max<std::int64_t>(which.agents.count, 0);
+    } else if constexpr (requires { which.who; }) {
+      if (!world.names().has_kind(which.who.kind)) return 0;
+      return 2 * std::int64_t{world.population(world.kind_named(which.who.kind, ""))} +
+             world.agent_count() / kScannedForEach;
+    } else {
+      return 0;
+    }
+  };
+  return std::min(std::visit(bulk_cost, command), world.definition().world.rules_budget / kFewCommands);
+}
+
 /// One call from Lua. Its members throw DefinitionError, and return how many results they have pushed.
 class Call {
  public:
@@ -32,7 +52,7 @@ class Call {
     require(context_.started, "drover." + name_, "cannot be called before on_start");
     const Command command = read_command(name_, data_at(lua_, 1, name_), world_.definition().places.get());
     const std::size_t population = world_.agent_count();
-    if (traits_of(command).script_use == ScriptUse::kCostly) Sandbox::of(lua_).charge(kEditCost);
+    Sandbox::of(lua_).charge(cost_of(command, world_));
     const Outcome outcome = world_.apply(command);
     if (outcome.refusal) throw std::runtime_error(*outcome.refusal);
     return world_.agent_count() > population ? give({std::int64_t{outcome.agent}}) : 0;
@@ -96,7 +116,8 @@ class Call {
     Data agent{Data::Table{{"id", {std::int64_t{body.id}}},
                            {"kind", {kind.name}},
                            {"radius", {kind.radius}},
-                           {"heading", {angle_of(body.heading)}}}};
+                           {"heading", {angle_of(body.heading)}},
+                           {"detail", {std::string(name_of(info->detail))}}}};
     if (info->kind == kPlayerKind) agent.add("name", {std::string(world_.name_of(body.id))});
     if (!kind.states.empty()) agent.add("state", {kind.states[info->state].name});
     Data values{Data::Table{}};

@@ -69,6 +69,11 @@ void add_ticks(const Status::Totals& totals, Families& out) {
 
 void add_game(const GameStatus& game, Families& out) {
   out.gauge("drover_agents", "Agents in the world, players included.").add(game.agents);
+  const std::size_t reduced = std::min(game.slow_agents + game.sleeping_agents, game.agents);
+  out.gauge("drover_agents_by_detail", "Agents at each level of detail. Players count as full.")
+      .add(game.agents - reduced, "detail", "full")
+      .add(game.slow_agents, "detail", "slow")
+      .add(game.sleeping_agents, "detail", "asleep");
   out.gauge("drover_paused", "1 while an admin has paused the world.").add(game.paused);
   out.gauge("drover_recording", "1 while a recording is being written.").add(game.recording);
   out.counter("drover_script_errors_total", "Errors in the game's rules.").add(game.script_errors);

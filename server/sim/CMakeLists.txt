@@ -3,9 +3,10 @@ add_subdirectory(systems/steering/behaviors)
 drover_library(sim
   SOURCES
     core/agents.cpp core/components.cpp core/values.cpp
-    spatial/agent_index.cpp spatial/nearest.cpp spatial/queries.cpp spatial/query_index.cpp
-    systems/doors.cpp systems/motion.cpp systems/players.cpp systems/zones.cpp
-    systems/avoidance/avoidance.cpp systems/avoidance/overlap.cpp
+    spatial/agent_grid.cpp spatial/agent_index.cpp spatial/displacements.cpp spatial/near_walls.cpp
+    spatial/nearest.cpp spatial/queries.cpp spatial/query_index.cpp spatial/swept_index.cpp
+    systems/doors.cpp systems/level_of_detail.cpp systems/motion.cpp systems/players.cpp systems/zones.cpp
+    systems/avoidance/avoidance.cpp systems/avoidance/crowd.cpp systems/avoidance/overlap.cpp
     systems/navigation/a_star.cpp systems/navigation/flow_field.cpp systems/navigation/nav_grid.cpp
     systems/navigation/goal_nodes.cpp systems/navigation/narrow_gaps.cpp systems/navigation/navigate.cpp
     systems/navigation/planner.cpp
@@ -22,7 +23,7 @@ drover_library(sim
     core/kind.cpp core/tables.cpp
     state/definition_hash.cpp state/obstacles.cpp state/world_state.cpp
     commands/apply.cpp commands/command.cpp commands/edits.cpp commands/redefine.cpp commands/spawning.cpp
-    commands/staged_edit.cpp
+    commands/quick_edits.cpp commands/staged_edit.cpp
     inspect/dry_run.cpp inspect/explain.cpp inspect/sampling.cpp
   ALONE
     spatial/neighbor_sums.cpp systems/avoidance/kernels.cpp systems/avoidance/neighbor_search.cpp

@@ -11,6 +11,7 @@
 #include "server/sim/state/hash.h"
 #include "server/sim/state/obstacles.h"
 #include "server/sim/systems/avoidance/avoidance.h"
+#include "server/sim/systems/level_of_detail.h"
 #include "server/sim/systems/motion.h"
 #include "server/sim/systems/state_machine/transitions.h"
 #include "server/sim/systems/steering/steer.h"
@@ -24,6 +25,7 @@ AgentInfo info_of(const WorldState& state, Row row) {
   return {.body = state.lasting.agents.body(row),
           .kind = tag.kind,
           .state = tag.state,
+          .detail = tag.detail(),
           .jumps = components.motions[tag.slot].jumps,
           .hunting = components.relations[tag.slot].hunting,
           .revision = components.values.revision(tag.slot),
@@ -46,7 +48,7 @@ World::~World() = default;
 void World::step(const std::function<void(std::string_view)>& lap) {
   WorldState& state = *state_;
   const Tables& tables = *state.tables;
-  auto& [tick, agents, components, players, world_values, zones, doors, planner] = state.lasting;
+  auto& [tick, agents, grid, components, players, world_values, zones, doors, planner] = state.lasting;
   auto& [index, next, formation_slots, crowd, overlap_pairs] = state.scratch;
   std::vector<Event>& events = state.events;
   const auto finish = [&](std::string_view phase) {
@@ -54,7 +56,10 @@ void World::step(const std::function<void(std::string_view)>& lap) {
   };
 
   for (const std::size_t door : find_due_doors(tables, doors, tick)) set_door(state, door, !doors[door].open);
-  sort_by_cell(tables, state.execution, agents, index, next);
+  sort_by_cell(tables, state.execution, agents, grid, index, next);
+  choose_detail(tables, state.execution, tick, players, agents, components);
+  schedule_jobs(tables, state.execution, agents, tick, index);
+  state.detail_counts = index.counts;
   finish("sort");
 
   planner.update(state.view(), components.navigators);
@@ -70,13 +75,17 @@ void World::step(const std::function<void(std::string_view)>& lap) {
 
   ++tick;
   state.arena.set_time(tables.seconds_in(tick));
-  float longest_step = move_agents(state.view(), crowd, agents.tags, components.motions, next);
+  move_agents(state.view(), crowd, agents.tags, components.motions, next);
   update_players(state.view(), players, components.motions, next);
-  longest_step += resolve_overlaps(state.view(), crowd, overlap_pairs, components.motions, next);
+  resolve_overlaps(state.view(), crowd, overlap_pairs, components.motions, next);
+  wake_touched(state.view(), overlap_pairs, next, agents.tags, components.wakefulness);
   finish("move");
 
-  find_contacts(state.view(), next, longest_step, players, components.blackboards, events);
-  watch_zones(state.view(), next, longest_step, zones, events);
+  if (const WorldView view = state.view(); !players.empty() || !zones.empty()) {
+    const SweptIndex swept(view, next);
+    find_contacts(view, next, swept, players, components.blackboards, events);
+    watch_zones(view, next, swept, zones, events);
+  }
   finish("sense");
 
   for (const StateChange change : test_transitions(state.view(), world_values, agents.tags, components.blackboards))
@@ -134,6 +143,7 @@ KindId World::kind_named(const std::string& name, const std::string& key) const 
 }
 
 std::uint32_t World::population(KindId id) const { return state_->lasting.agents.population(id); }
+DetailCounts World::detail_counts() const { return state_->detail_counts; }
 std::uint32_t World::agent_count() const { return state_->lasting.agents.size(); }
 
 std::optional<AgentInfo> World::agent(AgentId id) const {
@@ -181,7 +191,7 @@ std::string_view World::name_of(AgentId id) const {
 SpatialQuery World::spatial_query() const {
   return [&state = *state_](const Box& box) {
     const Agents& agents = state.lasting.agents;
-    std::vector<Row> rows = state.caches.query_index.find(agents, box.grown(widest_radius(*state.tables, agents)));
+    std::vector<Row> rows = state.caches.query_index.find(*state.tables, agents, state.lasting.grid, box);
     for (const Player& player : state.lasting.players) rows.push_back(agents.row_of(player.slot));
     std::vector<QueryHit> hits(rows.size());
     std::ranges::transform(rows, hits.begin(), [&](Row row) {

@@ -76,6 +76,8 @@ class World {
   [[nodiscard]] std::uint32_t population(KindId id) const;
 
   [[nodiscard]] std::uint32_t agent_count() const;
+  /// How many NPCs were slowed, and how many asleep, in the last tick.
+  [[nodiscard]] DetailCounts detail_counts() const;
   [[nodiscard]] std::optional<AgentInfo> agent(AgentId id) const;
   /// Like `agent`, but throws DefinitionError about `key` if no agent has the id.
   [[nodiscard]] AgentInfo living_agent(AgentId id, const std::string& key) const;

@@ -87,6 +87,18 @@ def load(agents: int = 50_000, bots: int = 1000) -> Iterator[Row]:
     yield Row("server's peak memory, in MB", played.peak_bytes / 1e6, most=500)
 
 
+def town() -> Iterator[Row]:
+    slower, one, on_two = sorted(benchmarks("town/"), key=lambda case: case["name"])
+    [bare] = benchmarks("town_without_walls")
+    yield Row("50,000 agents, one thread: ns an agent-tick", ns(one), note=one["label"])
+    yield Row("times the cost without walls", ns(one) / ns(bare), most=1.5, note=f"{ns(bare):,.0f} ns")
+    yield Row("with steering_rate = 20: ns an agent-tick", ns(slower), note=slower["label"])
+    yield Row("two threads: times as fast", ns(one) / ns(on_two), least=1.8, note=on_two["label"])
+    played = play(workload("town", 250_000), 200, 30)
+    yield Row("250,000 agents with levels of detail: bots connected", played.bots["connected"], least=200)
+    yield from pace(played)
+
+
 def stalls() -> Iterator[Row]:
     for stall in all_stalls():
         note = f"{stall.seconds:.2f} s; {stall.websocket_bytes / 1e3:,.1f} kB sent; {stall.peak_bytes / 1e6:.0f} MB"
@@ -133,7 +145,7 @@ def viewer() -> Iterator[Row]:
 
 
 Workload = Callable[[], Iterator[Row]]
-WORKLOADS: list[Workload] = [flock, crowd, stream, load, stalls, plain, horde, piles, maze, repulsion, viewer]
+WORKLOADS: list[Workload] = [flock, crowd, stream, load, town, stalls, plain, horde, piles, maze, repulsion, viewer]
 
 
 def hardware() -> str:

@@ -30,6 +30,22 @@ BENCHMARK(flock)
     ->UseRealTime()
     ->Unit(benchmark::kMillisecond);
 
+void town(benchmark::State& state) {
+  measure(state, town_workload(50'000, fmt::format("steering_rate = {}", state.range(0))),
+          static_cast<int>(state.range(1)));
+}
+BENCHMARK(town)
+    ->ArgNames({"steering_rate", "threads"})
+    ->Args({60, 1})
+    ->Args({60, 2})
+    ->Args({20, 1})
+    ->Iterations(std::int64_t{4} * kTicks)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+
+void town_without_walls(benchmark::State& state) { measure(state, load_workload(50'000), 1); }
+BENCHMARK(town_without_walls)->Iterations(std::int64_t{4} * kTicks)->UseRealTime()->Unit(benchmark::kMillisecond);
+
 /// Every agent repels every other within range, at one density: the cost of each should not grow with their number.
 void mutual_repulsion(benchmark::State& state) {
   measure(state,

@@ -1,6 +1,8 @@
 // The SDK and the bots, on real sockets.
 #include <gmock/gmock.h>
 
+#include <list>
+
 #include "client/sdk/client.h"
 #include "tests/support/process.h"
 #include "tests/support/workloads.h"
@@ -34,6 +36,23 @@ TEST(Client, PlaysByUdpOverBothIpVersions) {
     })) << host;
     EXPECT_EQ(client.session()->counters().decode_errors, 0);
   }
+}
+
+TEST(Client, ManyThatAreDroppedTogetherDoNotReturnTogether) {
+  const RunningServer server(kEmptyScenario);
+  Network network;
+  std::list<Client> clients;
+  int early = 0;
+  for (int i = 0; i < 60; ++i) {
+    Client& client = clients.emplace_back(network, ClientOptions{.server = {.port = server.port()}});
+    const Time dropped = Clock::now();
+    client.disconnect("a test");
+    client.update(dropped + std::chrono::milliseconds(250));
+    early += client.state() == Client::State::kWaiting ? 0 : 1;
+    client.update(Clock::now() + std::chrono::milliseconds(376));
+    EXPECT_EQ(client.state(), Client::State::kConnecting);
+  }
+  EXPECT_NEAR(early, 30, 25);
 }
 
 TEST(Client, PlaysByWebSocketWhenTheServerHasNoUdp) {

@@ -37,7 +37,8 @@ float closest_pair(const Film::Shot& shot) {
   return std::sqrt(least);
 }
 
-TestScene::TestScene(Setting setting) : turn_(direction_of(to_radians(static_cast<float>(setting.turn_deg)))) {
+TestScene::TestScene(Setting setting)
+    : turn_(direction_of(to_radians(static_cast<float>(setting.turn_deg)))), steering_rate_(setting.steering_rate) {
   definition.world = {.size = kOrigin * 2, .tick_rate = setting.tick_rate};
 }
 
@@ -48,6 +49,7 @@ std::vector<Vec2> TestScene::placed(std::vector<Vec2> points) const {
 
 KindDefinition& TestScene::add_kind(const std::string& name, const std::vector<Behavior::Rule>& rules) {
   KindDefinition& kind = definition.kinds.emplace_back(KindDefinition{.name = name});
+  kind.steering_rate = steering_rate_;
   for (const Behavior::Rule& rule : rules) kind.behaviors.push_back({rule});
   return kind;
 }

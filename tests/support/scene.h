@@ -12,6 +12,7 @@ namespace drover {
 struct Setting {
   int turn_deg = 0;
   int tick_rate = 30;
+  std::optional<float> steering_rate;  ///< Of every kind.
 };
 
 /// Every agent at every tick, in the scene's own coordinates.
@@ -69,6 +70,7 @@ class TestScene {
   static constexpr Vec2 kOrigin{200, 200};
 
   Vec2 turn_;
+  std::optional<float> steering_rate_;
 };
 
 /// A behaviour with a target, and otherwise its defaults.

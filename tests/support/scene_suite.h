@@ -1,4 +1,5 @@
-// The fixture for scenes that must come out alike however they are turned, and at any usual tick rate.
+// The fixture for scenes that must come out alike however they are turned, at any usual tick rate, and with
+// agents that steer less often than they move.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -17,7 +18,8 @@ class SceneTest : public testing::TestWithParam<Setting>, public TestScene {
 using Shot = Film::Shot;
 
 inline std::string name_setting(const testing::TestParamInfo<Setting>& info) {
-  return std::to_string(info.param.tick_rate) + "Hz" + std::to_string(info.param.turn_deg) + "Degrees";
+  return std::to_string(info.param.tick_rate) + "Hz" + std::to_string(info.param.turn_deg) + "Degrees" +
+         (info.param.steering_rate ? "SteeringLessOften" : "");
 }
 
 }  // namespace drover
@@ -25,5 +27,6 @@ inline std::string name_setting(const testing::TestParamInfo<Setting>& info) {
 // NOLINTBEGIN(bugprone-macro-parentheses): it is a name
 #define DROVER_SCENE_SUITE(Name)    \
   using Name = ::drover::SceneTest; \
-  INSTANTIATE_TEST_SUITE_P(, Name, testing::Values(Setting{0, 30}, Setting{37, 60}, Setting{213, 10}), name_setting)
+  INSTANTIATE_TEST_SUITE_P(         \
+      , Name, testing::Values(Setting{0, 30}, Setting{37, 60}, Setting{213, 10}, Setting{108, 60, 20}), name_setting)
 // NOLINTEND(bugprone-macro-parentheses)

@@ -41,8 +41,10 @@ behaviors = [
 ]
 )";
 
+double side_for(int agents) { return std::round(std::sqrt(agents * std::numbers::pi * 9 * 9 / 20)); }
+
 std::string world_for(int agents, int tick_rate) {
-  const double side = std::round(std::sqrt(agents * std::numbers::pi * 9 * 9 / 20));
+  const double side = side_for(agents);
   return fmt::format(
       "[world]\nsize = [{0}, {0}]\nedges = \"wrap\"\ntick_rate = {1}\n[player]\nspawn = [0, 0, {0}, {0}]\n", side,
       tick_rate);
@@ -59,6 +61,23 @@ std::string flock_workload(int agents) { return world_for(agents, 30).append(kBo
 std::string load_workload(int agents) {
   return world_for(agents, 60).append(kPrey).append(kWolf) + spawn("prey", agents - agents / 20) +
          spawn("wolf", agents / 20);
+}
+
+std::string town_workload(int agents, const std::string& kind_keys) {
+  std::string toml = world_for(agents, 60).append(kPrey).append(kind_keys).append(kWolf).append(kind_keys) + "\n" +
+                     spawn("prey", agents - agents / 20) + spawn("wolf", agents / 20);
+  const auto plots = static_cast<int>(std::sqrt(agents / 100));
+  const Random random(1, Random::Use::kPlacement, kNoAgent);
+  for (int i = 0; i < plots * plots; ++i) {
+    const auto [row, column] = std::div(i, plots);
+    const Vec2 in_plot = Vec2{0.2F, 0.2F} + random.pair(i) * 0.6F;
+    const Vec2 at = (Vec2{static_cast<float>(column), static_cast<float>(row)} + in_plot) *
+                    static_cast<float>(side_for(agents) / plots);
+    toml += i % 2 == 0 ? fmt::format("[[obstacles]]\npolygon = [[{0}, {1}], [{2}, {1}], [{2}, {3}], [{0}, {3}]]\n",
+                                     at.x - 3, at.y - 2, at.x + 3, at.y + 2)
+                       : fmt::format("[[obstacles]]\ncircle = {{ center = [{}, {}], radius = 1.5 }}\n", at.x, at.y);
+  }
+  return toml;
 }
 
 std::string stream_workload(int agents) {

@@ -37,6 +37,7 @@ void draw_motion(const AgentView& agent, const v1::Explanation* explanation) {
   };
   reading("position", fmt::format("({:.2f}, {:.2f}) m", position.x, position.y));
   if (explanation == nullptr) return vector("velocity", agent.velocity, "m/s");
+  if (!explanation->agent().detail().empty()) reading("level of detail", explanation->agent().detail());
   vector("velocity", from_wire(explanation->agent().velocity()), "m/s");
   vector("desired", from_wire(explanation->desired_velocity()), "m/s");
   vector("sum of forces", from_wire(explanation->wanted_force()), "N");

@@ -2,10 +2,11 @@
 #include "server/sim/commands/apply.h"
 
 #include "server/sim/commands/edits.h"
-#include "server/sim/commands/redefine.h"
+#include "server/sim/commands/quick_edits.h"
 #include "server/sim/commands/spawning.h"
 #include "server/sim/definition/check.h"
 #include "server/sim/state/obstacles.h"
+#include "server/sim/systems/level_of_detail.h"
 #include "server/sim/systems/motion.h"
 #include "server/sim/systems/state_machine/states.h"
 
@@ -55,6 +56,10 @@ std::vector<Row> select_npcs(const WorldState& state, const Selection& who, std:
   return rows;
 }
 
+void wake(WorldState& state, Row row) {
+  wake(*state.tables, state.lasting.tick, state.lasting.agents.tags[row], state.lasting.components);
+}
+
 AgentId carry_out(WorldState& state, const Join& command) { return spawn_player(state, command.name); }
 
 AgentId carry_out(WorldState& state, const MovePlayer& command) {
@@ -79,7 +84,10 @@ AgentId carry_out(WorldState& state, const Act& command) {
 AgentId carry_out(WorldState& state, const Spawn& command) {
   SpawnDefinition spawn = command.agents;
   check(spawn, state.tables->names, state.tables->definition, "spawn");
-  return spawn_agents(state, spawn, "spawn");
+  const Row first_row = state.lasting.agents.size();
+  const AgentId first = spawn_agents(state, spawn, "spawn");
+  for (Row row = first_row; row < state.lasting.agents.size(); ++row) wake(state, row);
+  return first;
 }
 
 AgentId carry_out(WorldState& state, const Despawn& command) {
@@ -104,6 +112,7 @@ AgentId carry_out(WorldState& state, const Teleport& command) {
   components.path_progress.reset(slot);
   components.reset_course(state.lasting.agents, row);
   state.caches.query_index.add(slot);
+  wake(state, row);
   return command.agent;
 }
 
@@ -114,6 +123,7 @@ AgentId carry_out(WorldState& state, const Impulse& command) {
   require_finite(command.impulse, "impulse.impulse");
   const Vec2 impulse = Box::around({}, 1e12F).clamp(command.impulse);  // so that squaring it cannot overflow
   knock(state.lasting.agents, state.lasting.components.motions, row, impulse / state.kind_of(row).definition.mass);
+  wake(state, row);
   return command.agent;
 }
 
@@ -123,6 +133,7 @@ AgentId carry_out(WorldState& state, const SetGoal& command) {
   for (const Row row : select_npcs(state, command.who, SetGoal::kType)) {
     Tag& tag = state.lasting.agents.tags[row];
     components.goals[tag.slot] = command.goal;
+    wake(state, row);
     if (components.blackboards.is_on() && components.blackboards[tag.slot].pinned)
       set_focus(nullptr, tag, components.blackboards[tag.slot]);
   }
@@ -143,6 +154,7 @@ AgentId carry_out(WorldState& state, const SetTarget& command) {
     Blackboard& blackboard = state.lasting.components.blackboards[tag.slot];
     set_focus(target, tag, blackboard);
     blackboard.pinned = target != nullptr;
+    wake(state, row);
   }
   return command.who.agent;
 }
@@ -155,8 +167,10 @@ AgentId carry_out(WorldState& state, const SetState& command) {
     changes.push_back({row, static_cast<StateId>(index)});
   }
   LastingState& lasting = state.lasting;
-  for (const StateChange change : changes)
+  for (const StateChange change : changes) {
     enter_state(*state.tables, lasting.tick, change, lasting.agents, lasting.components, state.events);
+    wake(state, change.row);
+  }
   return command.who.agent;
 }
 
@@ -172,6 +186,7 @@ AgentId carry_out(WorldState& state, const SetValue& command) {
   const float value = declared[index].clamp(command.value);
   if (row) {
     state.lasting.components.values.set(state.lasting.agents.tags[*row].slot, index, value);
+    wake(state, *row);
   } else {
     state.lasting.world_values[index] = value;
   }
@@ -189,8 +204,7 @@ Outcome apply_command(WorldState& state, const Command& command) {
   // A command that lacks the handler which its traits call for does not compile, here or in `edited`.
   const auto dispatch = [&]<typename Which>([[maybe_unused]] const Which& which) {
     if constexpr (Which::kTraits.changes == Changes::kDefinition) {
-      if (std::optional<Definition> definition = edited(state.tables->definition, command))
-        redefine(state, std::make_shared<Tables>(std::move(*definition)));
+      edit_world(state, command);
       return kNoAgent;
     } else {
       return carry_out(state, which);

@@ -114,21 +114,13 @@ class Editor {
   }
 
   void edit(const AddObstacle& command) {
-    const std::string& name = command.obstacle.name;
-    require(name.empty() || std::ranges::count(definition_.obstacles, name, &ObstacleDefinition::name) == 0,
-            "add_obstacle.name", "is another obstacle's");
-    ObstacleDefinition& added = definition_.obstacles.emplace_back(command.obstacle);
-    added.id = ++definition_.last_obstacle_id;
-    check(added, Names(definition_), "add_obstacle");
+    definition_.obstacles.push_back(added_obstacle(command, definition_, Names(definition_)));
+    definition_.last_obstacle_id = definition_.obstacles.back().id;
   }
 
   void edit(const MoveObstacle& command) {
-    ObstacleDefinition& obstacle = definition_.obstacles[index_of(command.which, definition_, MoveObstacle::kType)];
-    require(obstacle.path.name.empty(), "move_obstacle", "cannot move one that follows a path; move the path");
-    if (obstacle.circle) obstacle.circle->center += command.by;
-    shift(obstacle.polygon, command.by);
-    shift(obstacle.wall, command.by);
-    check_after("move_obstacle.by", "takes it too far");
+    const std::size_t index = index_of(command.which, definition_, MoveObstacle::kType);
+    definition_.obstacles[index] = moved_obstacle(index, command.by, definition_, Names(definition_));
   }
 
   void edit(const RemoveObstacle& command) {
@@ -227,6 +219,30 @@ std::optional<Definition> edited_by([[maybe_unused]] const Definition& definitio
 
 std::optional<Definition> edited(const Definition& definition, const Command& command) {
   return std::visit([&](const auto& which) { return edited_by(definition, which); }, command);
+}
+
+ObstacleDefinition added_obstacle(const AddObstacle& command, const Definition& definition, const Names& names) {
+  ObstacleDefinition obstacle = command.obstacle;
+  require(
+      obstacle.name.empty() || std::ranges::count(definition.obstacles, obstacle.name, &ObstacleDefinition::name) == 0,
+      "add_obstacle.name", "is another obstacle's");
+  obstacle.id = definition.last_obstacle_id + 1;
+  check(obstacle, names, "add_obstacle");
+  return obstacle;
+}
+
+ObstacleDefinition moved_obstacle(std::size_t index, Vec2 by, const Definition& definition, const Names& names) {
+  ObstacleDefinition obstacle = definition.obstacles[index];
+  require(obstacle.path.name.empty(), "move_obstacle", "cannot move one that follows a path; move the path");
+  if (obstacle.circle) obstacle.circle->center += by;
+  shift(obstacle.polygon, by);
+  shift(obstacle.wall, by);
+  try {
+    check(obstacle, names, key_at("obstacles", index));
+  } catch (const DefinitionError& error) {
+    throw DefinitionError("move_obstacle.by", std::string("takes it too far: ") + error.what());
+  }
+  return obstacle;
 }
 
 std::size_t index_of(const WhichObstacle& which, const Definition& definition, std::string_view command) {

@@ -55,7 +55,7 @@ struct StateMigration {
   bool is_new = false;  ///< The old state is gone, or the kind had none. The time in the state starts afresh.
   /// The new state has behaviours of the same types with the same targets, and avoids as before.
   bool keeps_course = false;
-  bool keeps_path = false;
+  bool keeps_path = false;  ///< Also if neither state has a path.
 };
 
 /// By old state. A state that is gone leads to the kind's initial state.
@@ -72,7 +72,8 @@ std::vector<StateMigration> plan_migration(const Tables& old, const Tables& tabl
         {.state = next,
          .is_new = is.has_states() && !kept,
          .keeps_course = was.definition.avoidance == is.definition.avoidance && course_of(from) == course_of(to),
-         .keeps_path = from.path && to.path && old.paths[*from.path].is_same_as(tables.paths[*to.path])});
+         .keeps_path =
+             from.path && to.path ? old.paths[*from.path].is_same_as(tables.paths[*to.path]) : from.path == to.path});
   }
   return migrations;
 }
@@ -80,8 +81,15 @@ std::vector<StateMigration> plan_migration(const Tables& old, const Tables& tabl
 void migrate_states(const Tables& old, const Tables& tables, std::uint64_t tick, Agents& agents,
                     Components& components) {
   std::vector<std::vector<StateMigration>> migrations(old.kinds.size());
-  for (std::size_t id = 0; id < old.kinds.size(); ++id) migrations[id] = plan_migration(old, tables, id);
-  for (Row row = 0; row < agents.size(); ++row) {
+  bool changes_any = false;
+  for (std::size_t id = 0; id < old.kinds.size(); ++id) {
+    migrations[id] = plan_migration(old, tables, id);
+    for (std::size_t from = 0; from < migrations[id].size(); ++from) {
+      const StateMigration& one = migrations[id][from];
+      changes_any |= one.state != from || one.is_new || !one.keeps_course || !one.keeps_path;
+    }
+  }
+  for (Row row = 0; changes_any && row < agents.size(); ++row) {
     Tag& tag = agents.tags[row];
     const StateMigration& migration = migrations[tag.kind][tag.state];
     tag.state = migration.state;
@@ -117,26 +125,50 @@ bool has_any_kind_grown(const Tables& old, const Tables& tables) {
   return false;
 }
 
-}  // namespace
+void restore_full_detail(Agents& agents) {
+  for (Tag& tag : agents.tags) {
+    tag.set(Tag::Flag::kWoken, false);
+    tag.set_detail(Detail::kFull);
+  }
+}
 
-void redefine(WorldState& state, std::shared_ptr<const Tables> tables, std::vector<NavGrid> ready_grids) {
+/// Returns the old tables.
+std::shared_ptr<const Tables> replace_tables(WorldState& state, std::shared_ptr<const Tables> tables,
+                                             std::vector<NavGrid> ready_grids) {
   LastingState& lasting = state.lasting;
   if (navigation_of(tables->kinds) != navigation_of(state.tables->kinds)) {
     lasting.planner.build_grids(state.arena, tables->kinds, std::move(ready_grids));  // the last step that can throw
     lasting.components.navigators = SlotColumn<Navigator>(0);
   }
 
-  const std::shared_ptr<const Tables> old = std::exchange(state.tables, std::move(tables));
+  std::shared_ptr<const Tables> old = std::exchange(state.tables, std::move(tables));
   const Tables& fresh = *state.tables;
   state.caches.definition_hash.reset();
   state.enable_components();
   migrate_states(*old, fresh, lasting.tick, lasting.agents, lasting.components);
   if (have_kinds_changed(*old, fresh)) {
     lasting.components.values = migrate_values(*old, fresh, lasting.agents, lasting.components.values);
+    state.caches.query_index.invalidate();
     state.events.emplace_back(KindsChanged{});
   }
+  if (fresh.detail_distances.empty() && !old->detail_distances.empty()) restore_full_detail(lasting.agents);
+  return old;
+}
+
+void make_room_for_growth(WorldState& state, const Tables& old) {
+  if (has_any_kind_grown(old, *state.tables)) clear_bodies_from(state, {{}, state.arena.size()});
+}
+
+}  // namespace
+
+void redefine(WorldState& state, std::shared_ptr<const Tables> tables, std::vector<NavGrid> ready_grids) {
+  const std::shared_ptr<const Tables> old = replace_tables(state, std::move(tables), std::move(ready_grids));
   update_obstacles(state, *old);
-  if (has_any_kind_grown(*old, fresh)) clear_bodies_from(state, {{}, state.arena.size()});
+  make_room_for_growth(state, *old);
+}
+
+void redefine_all_but_obstacles(WorldState& state, std::shared_ptr<const Tables> tables) {
+  make_room_for_growth(state, *replace_tables(state, std::move(tables), {}));
 }
 
 }  // namespace drover

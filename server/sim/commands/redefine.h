@@ -11,4 +11,7 @@ namespace drover {
 /// DefinitionError, it has changed nothing.
 void redefine(WorldState& state, std::shared_ptr<const Tables> tables, std::vector<NavGrid> ready_grids = {});
 
+/// The same for tables whose obstacles are known to be as they were.
+void redefine_all_but_obstacles(WorldState& state, std::shared_ptr<const Tables> tables);
+
 }  // namespace drover

@@ -127,6 +127,7 @@ void despawn(WorldState& state, Row row) {
     lasting.players.erase(std::ranges::lower_bound(lasting.players, tag.id, {}, &Player::id));
   lasting.components.reset(tag.slot);
   lasting.agents.remove(row);
+  if (row < lasting.agents.size()) state.caches.query_index.add(lasting.agents.slot_of(row));
   state.events.emplace_back(Despawned{tag.id, tag.kind});
 }
 

@@ -10,7 +10,7 @@ StagedEdit::StagedEdit(const WorldState& state, std::shared_ptr<const Command> c
     : command_(std::move(command)),
       base_(state.tables),
       arena_(state.arena),
-      arena_builds_(state.arena_builds),
+      arena_changes_(state.arena_changes),
       shapes_(state.lasting.planner.shapes()) {}
 
 void StagedEdit::prepare() {
@@ -30,7 +30,7 @@ void StagedEdit::prepare() {
 }
 
 std::optional<Outcome> StagedEdit::commit(WorldState& state) {
-  const bool grids_are_stale = !grids_.empty() && state.arena_builds != arena_builds_;
+  const bool grids_are_stale = !grids_.empty() && state.arena_changes != arena_changes_;
   if (state.tables != base_ || grids_are_stale) return std::nullopt;
   if (refusal_) return Outcome{.refusal = refusal_};
   try {

@@ -27,7 +27,7 @@ class StagedEdit {
   std::shared_ptr<const Command> command_;
   std::shared_ptr<const Tables> base_;
   Arena arena_;
-  std::uint64_t arena_builds_;
+  std::uint64_t arena_changes_;
   Box shapes_;
 
   std::optional<std::string> refusal_;

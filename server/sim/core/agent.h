@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "common/geometry/vec2.h"
 #include "server/sim/definition/ids.h"
@@ -19,10 +20,25 @@ struct Body {
   AgentId id = kNoAgent;
 };
 
+/// How much thought an agent gets, by its distance from the players.
+enum class Detail : std::uint8_t { kFull, kSlow, kAsleep };
+
+/// How many agents are at less than full detail.
+struct DetailCounts {
+  std::uint32_t slow = 0;
+  std::uint32_t asleep = 0;
+};
+
+constexpr std::string_view name_of(Detail detail) {
+  if (detail == Detail::kFull) return "full";
+  return detail == Detail::kSlow ? "slow" : "asleep";
+}
+
 struct AgentInfo {
   Body body;
   KindId kind = 0;
   StateId state = 0;
+  Detail detail = Detail::kFull;
   std::uint8_t jumps = 0;      ///< Counts the agent's wraps and teleports, modulo 256.
   AgentId hunting = kNoAgent;  ///< The agent that it is chasing.
   /// Changes whenever the agent's state or values change. It is 0 if the agent's kind has neither.

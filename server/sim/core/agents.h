@@ -44,6 +44,9 @@ struct Tag {
   enum class Flag : std::uint8_t {
     kDrifting = 1,  ///< `MotionState::drift` is not zero.
     kHasFocus = 2,  ///< `Blackboard::focus` names an agent.
+    kWoken = 4,     ///< Its `Wakefulness` applies.
+    kSlow = 8,      ///< This and the next hold its level of detail.
+    kAsleep = 16,
   };
 
   AgentId id = kNoAgent;
@@ -56,6 +59,12 @@ struct Tag {
   void set(Flag flag, bool value) {
     const auto bit = static_cast<unsigned>(flag);
     flags = static_cast<std::uint8_t>(value ? flags | bit : flags & ~bit);
+  }
+
+  [[nodiscard]] Detail detail() const { return static_cast<Detail>(flags / static_cast<unsigned>(Flag::kSlow)); }
+  void set_detail(Detail level) {
+    constexpr auto kUnit = static_cast<unsigned>(Flag::kSlow);
+    flags = static_cast<std::uint8_t>(flags % kUnit + static_cast<unsigned>(level) * kUnit);
   }
 
   DROVER_FIELDS(saved(id, kind, state), hashed(slot, flags))

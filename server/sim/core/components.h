@@ -43,6 +43,22 @@ struct StuckCheck {
   DROVER_FIELDS(saved(anchor, stalls))
 };
 
+/// What an agent's behaviours would make it do if it had unlimited force.
+struct Intent {
+  /// An *aimless* agent, such as one that wanders or flocks, has nowhere to go. Its intent follows from the way that it
+  /// is already moving, so it does not come back to a course from which it has been turned.
+  static constexpr float kAimless = -1;
+
+  Vec2 velocity;
+  Vec2 destination = kNoPlace;  ///< Where the agent means to stop, if anywhere.
+  float stop_distance = 0;      ///< `kAimless` for an aimless agent.
+
+  [[nodiscard]] bool has_destination() const { return destination != kNoPlace; }
+  [[nodiscard]] bool is_aimless() const { return stop_distance == kAimless; }
+
+  DROVER_FIELDS(hashed(velocity, destination, stop_distance))
+};
+
 /// What collision avoidance carries from one tick to the next.
 struct CrowdMemory {
   float search_range = 0;  ///< How far the agent looks for neighbours. It is 0 before the first search.
@@ -51,6 +67,7 @@ struct CrowdMemory {
   float rested = 0;        ///< 1 while it is idle, and falls to 0 after it has set out by itself.
   Vec2 wish;               ///< The velocity for which it asks room of those with a lower priority.
   float priority = 0;
+  Intent intent;         ///< As of its last steering, for the neighbours that steer in between.
   float waited_s = 0;    ///< How long it has been stalled against agents that have taken its destination.
   float shortfall = 0;   ///< How far short of its destination it has settled, in metres.
   bool settled = false;  ///< Whether it is at its destination, or at rest in the crowd round that place.
@@ -58,7 +75,15 @@ struct CrowdMemory {
   /// From 0 to 1: how much other bodies have lately held the agent up.
   [[nodiscard]] float hindrance() const { return std::clamp(2 * (1 - pace), 0.F, 1.F); }
 
-  DROVER_FIELDS(saved(settled, waited_s, shortfall), hashed(search_range, turn, pace, rested, wish, priority))
+  DROVER_FIELDS(saved(settled, waited_s, shortfall), hashed(search_range, turn, pace, rested, wish, priority, intent))
+};
+
+/// Why an agent is at full detail, however far it is from the players.
+struct Wakefulness {
+  std::uint64_t until_tick = 0;
+  bool by_touch = false;  ///< Otherwise by a command.
+
+  DROVER_FIELDS(saved(until_tick, by_touch))
 };
 
 /// What an agent's state machine knows.
@@ -89,6 +114,7 @@ struct Components {
   SlotColumn<CrowdMemory> crowd_memories{0};  ///< On once a kind has avoidance.
   SlotColumn<Blackboard> blackboards{0};      ///< On once a kind has states or a home, or a command has set a target.
   SlotColumn<Navigator> navigators{0};        ///< On while any kind navigates.
+  SlotColumn<Wakefulness> wakefulness{0};     ///< On once a kind has a level of detail.
   Values values;
 
   /// Gives every component of the slot its default value.
@@ -103,7 +129,7 @@ struct Components {
   void reset_course(const Agents& agents, Row row);
 
   DROVER_FIELDS(saved(goals, motions, relations, path_progress, stuck_checks, crowd_memories, blackboards, navigators,
-                      values))
+                      wakefulness, values))
 };
 
 }  // namespace drover

@@ -20,11 +20,14 @@ struct Execution {
     for_each_index(parallel_for, count, job);
   }
 
-  /// Calls `job(begin, end)` with ranges that together cover 0 to `count`.
+  static constexpr std::size_t kRange = 4096;
+
+  static std::size_t ranges_in(std::size_t count) { return (count + kRange - 1) / kRange; }
+
+  /// Calls `job(begin, end)` with ranges that together cover 0 to `count`. Each begins at a multiple of `kRange`.
   template <typename Job>
   void for_each_range(std::size_t count, const Job& job) const {
-    constexpr std::size_t kRange = 4096;
-    for_each((count + kRange - 1) / kRange, [&](std::size_t i) {
+    for_each(ranges_in(count), [&](std::size_t i) {
       job(static_cast<std::uint32_t>(i * kRange), static_cast<std::uint32_t>(std::min(count, (i + 1) * kRange)));
     });
   }

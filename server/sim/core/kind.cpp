@@ -14,7 +14,15 @@ void choose_look(KindDefinition& kind, KindId id) {
   if (kind.figure == Figure::kAuto) kind.figure = kFigures.at((id - 1U) % kFigures.size());
 }
 
-Limits limits_of(const KindDefinition& kind, float max_speed, float dt_s) {
+std::uint32_t ticks_between_steerings(const KindDefinition& kind, Detail detail, float tick_s) {
+  float rate = kind.steering_rate.value_or(kUnlimited);
+  if (detail != Detail::kFull) rate = std::min(rate, kind.slow_rate);
+  return static_cast<std::uint32_t>(std::max(std::round(1 / (rate * tick_s)), 1.F));
+}
+
+Limits limits_of(const KindDefinition& kind, float max_speed, Detail detail, float tick_s) {
+  const std::uint32_t ticks = ticks_between_steerings(kind, detail, tick_s);
+  const float dt_s = static_cast<float>(ticks) * tick_s;
   const bool kinematic = kind.motion == Motion::kKinematic;
   constexpr float kMinAcceleration = 1e-9F;  // so that dividing by it is safe
   const float acceleration = kinematic ? max_speed / dt_s : kind.max_force / kind.mass;
@@ -23,15 +31,18 @@ Limits limits_of(const KindDefinition& kind, float max_speed, float dt_s) {
           .max_acceleration = std::max(acceleration, kMinAcceleration),
           .lag_s = kinematic ? dt_s : std::max(kind.response_time_s, dt_s),
           .dt_s = dt_s,
+          .ticks = ticks,
           .kinematic = kinematic};
 }
 
 StateProgram make_program(const KindDefinition& kind, const StateDefinition& state, float dt_s) {
+  const float max_speed = state.max_speed.value_or(kind.max_speed);
   StateProgram program{.behaviors = state.behaviors,
                        .own_behaviors = state.behaviors.size(),
                        .transitions = kind.transitions,
                        .min_ticks = ticks_in(state.min_time_s, dt_s),
-                       .limits = limits_of(kind, state.max_speed.value_or(kind.max_speed), dt_s)};
+                       .limits = limits_of(kind, max_speed, Detail::kFull, dt_s),
+                       .slow_limits = limits_of(kind, max_speed, Detail::kSlow, dt_s)};
   std::ranges::copy(kind.behaviors, std::back_inserter(program.behaviors));
   std::ranges::copy(state.transitions, std::back_inserter(program.transitions));
   return program;
@@ -49,9 +60,20 @@ Kind make_kind(const KindDefinition& definition, float dt_s) {
     kind.programs.push_back(make_program(definition, state, dt_s));
   }
   if (kind.programs.empty()) kind.programs.push_back(make_program(definition, {}, dt_s));
-  kind.limits =
-      std::ranges::max_element(kind.programs, {}, [](const StateProgram& one) { return one.limits.max_speed; })->limits;
+  const StateProgram& fastest =
+      *std::ranges::max_element(kind.programs, {}, [](const StateProgram& one) { return one.limits.max_speed; });
+  kind.limits = fastest.limits;
+  kind.slow_limits = fastest.slow_limits;
   return kind;
+}
+
+void set_detail_distances(Kind& kind, const PlayerSettings& player) {
+  // A client keeps an agent a little beyond its view, and an agent takes a moment to get going.
+  constexpr float kViewKept = 1.15F;
+  constexpr float kSecondsToGetGoing = 0.5F;
+  const float unseen = player.view_radius * kViewKept + player.max_speed * kSecondsToGetGoing + kind.limits.radius;
+  kind.slow_distance = kind.definition.slow_distance.value_or(kUnlimited);
+  kind.sleep_distance = std::max(kind.definition.sleep_distance.value_or(kUnlimited), unseen);
 }
 
 /// Works out what one program will need in each tick, and notes that on the program and on the kinds.
@@ -80,6 +102,7 @@ class ProgramAnalyzer {
     program_.has_destination |= traits.destination != Destination::kNone;
     if (const auto* targeted = rule.as<Targeted>(); targeted != nullptr && traits.destination == Destination::kTarget)
       program_.hunts |= targeted->target.is == Target::Is::kKind || targeted->target.is == Target::Is::kGoal;
+    kind_.follows_leader |= traits.memory == Memory::kLeader;
     if (traits.detours && !program_.detouring) program_.detouring = program_.pass_of_behavior.size() - 1;
     if (const auto* navigation = rule.as<Navigation>()) program_.navigation = *navigation;
     if (const auto* neighbors = rule.as<NeighborRule>(); neighbors != nullptr && traits.sum)
@@ -157,6 +180,8 @@ std::vector<Kind> make_kinds(const Definition& definition) {
   for (const KindDefinition& kind : definition.kinds) kinds.push_back(make_kind(kind, dt_s));
   for (std::size_t id = 1; id < kinds.size(); ++id) {
     choose_look(kinds[id].definition, static_cast<KindId>(id));
+    set_detail_distances(kinds[id], player);
+    kinds[id].first_program = kinds[id - 1].first_program + static_cast<std::uint32_t>(kinds[id - 1].programs.size());
     for (StateProgram& program : kinds[id].programs)
       ProgramAnalyzer(definition, kinds, static_cast<KindId>(id), program).run();
   }

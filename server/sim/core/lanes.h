@@ -48,6 +48,36 @@ void in_lanes(const Work& work) {
   for (std::size_t lane = 0; lane < kMaxLanes; ++lane) work(lane);
 }
 
+/// The same for `count` agents whose numbers lie in columns.
+template <typename Work>
+void in_lanes(std::size_t count, const Work& work) {
+#pragma omp simd
+  for (std::size_t i = 0; i < count; ++i) work(i);
+}
+
+/// The greatest of 0 and each `measure(i)`. It is exact, so the order in which lanes are combined does not matter.
+template <typename Measure>
+float greatest_in_lanes(std::size_t count, const Measure& measure) {
+  float most = 0;
+#pragma omp simd reduction(max : most)
+  for (std::size_t i = 0; i < count; ++i) most = greater(most, measure(i));
+  return most;
+}
+
+/// The box round `count` points, which is exact too.
+inline Box bounds_in_lanes(const float* x, const float* y, std::size_t count) {
+  // NOLINTNEXTLINE(readability-isolate-declaration): a reduction cannot name a struct's members
+  float left = kUnlimited, top = kUnlimited, right = -kUnlimited, bottom = -kUnlimited;
+#pragma omp simd reduction(min : left, top) reduction(max : right, bottom)
+  for (std::size_t i = 0; i < count; ++i) {
+    left = lesser(left, x[i]);
+    top = lesser(top, y[i]);
+    right = greater(right, x[i]);
+    bottom = greater(bottom, y[i]);
+  }
+  return {{left, top}, {right, bottom}};
+}
+
 template <typename Test>
 bool in_any_lane(const Test& test) {
   unsigned passed = 0;

@@ -25,10 +25,13 @@ class NeighborQuery {
     min_bearings_[index_of(sum)] = cone.edge.x * std::abs(cone.edge.x);
     radius_ = std::max(radius_, std::min(cone.radius, 2 * kMaxWorldSide));
     wanted_ |= bit_of(sum);
+    is_all_round_ = is_all_round_ && cone.is_all_round();
   }
 
   /// The bits of the sums that are in use.
   [[nodiscard]] unsigned wanted() const { return wanted_; }
+  /// Whether no sum has a field of view.
+  [[nodiscard]] bool is_all_round() const { return is_all_round_; }
   /// The radius of the widest sum.
   [[nodiscard]] float radius() const { return radius_; }
   /// The signed square of the cosine at the edge of a sum's field of view.
@@ -43,6 +46,7 @@ class NeighborQuery {
   std::array<float, kSums> min_bearings_{};
   float radius_ = 0;
   unsigned wanted_ = 0;
+  bool is_all_round_ = true;
 };
 
 }  // namespace drover

@@ -105,6 +105,11 @@ struct KindDefinition {
   float max_turn_acceleration_deg = kUnlimited;
   float fade_time_s = 0.5F;
   float stuck_time_s = 2;
+  std::optional<float> steering_rate;
+  std::optional<float> slow_distance;
+  float slow_rate = 5;
+  std::optional<float> sleep_distance;
+  float wake_time_s = 5;
   std::optional<Color> color;
   Figure figure = Figure::kAuto;
   std::vector<Behavior> behaviors;  ///< These act in every state, after the state's own.

@@ -24,9 +24,13 @@ struct SlotSaver {
 }  // namespace
 
 DryRun::DryRun(WorldState& state)
-    : state_(state), agents_(state.lasting.agents), relations_(state.lasting.components.relations) {
+    : state_(state),
+      agents_(state.lasting.agents),
+      grid_(state.lasting.grid),
+      relations_(state.lasting.components.relations) {
   TickScratch& scratch = state.scratch;
-  sort_by_cell(*state.tables, state.execution, state.lasting.agents, scratch.index, scratch.next);
+  sort_by_cell(*state.tables, state.execution, state.lasting.agents, state.lasting.grid, scratch.index, scratch.next);
+  schedule_jobs(*state.tables, state.execution, state.lasting.agents, state.lasting.tick, scratch.index);
   assign_formation_slots(state.view(), state.lasting.components.relations, scratch.formation_slots);
   observe_crowd(state.view(), scratch.crowd);
 }
@@ -35,6 +39,7 @@ DryRun::~DryRun() {
   for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
   state_.lasting.components.relations = std::move(relations_);
   state_.lasting.agents = std::move(agents_);
+  state_.lasting.grid = std::move(grid_);
 }
 
 SteeringLog DryRun::steer(Row row) {
@@ -48,7 +53,7 @@ SteeringLog DryRun::steer(Row row) {
 
 std::vector<Constraint> DryRun::avoid(Row row) {
   const auto steer_other = [this](Row other) {
-    if (state_.kind_of(other).definition.avoidance) steer(other);
+    if (state_.kind_of(other).definition.avoidance && state_.scratch.index.steers[other] != 0) steer(other);
   };
   return avoid_alone(state_.view(), state_.scratch.crowd, state_.lasting.components.crowd_memories, state_.scratch.next,
                      row, steer_other);

@@ -10,7 +10,7 @@
 
 namespace drover {
 
-/// While a dry run lives, the world is as it will be just before steering.
+/// While a dry run lives, the world is as it will be just before steering, with the levels of detail of the last tick.
 class DryRun {
  public:
   explicit DryRun(WorldState& state);
@@ -26,6 +26,7 @@ class DryRun {
  private:
   WorldState& state_;
   Agents agents_;  ///< Restored whole, since even the order of the rows affects the rounding of later sums.
+  AgentGrid grid_;
   SlotColumn<Relations> relations_;          ///< Restored whole, since every follower chooses a leader.
   std::vector<std::function<void()>> undo_;  ///< Restores the components of each agent that has been steered.
 };

@@ -24,7 +24,10 @@ void add_behaviors(const WorldView& world, const Planner& planner, Row row, cons
     const bool of_state = i < program.own_behaviors;
     BehaviorPart part{.type = behavior.type(), .of_state = of_state, .index = of_state ? i : i - program.own_behaviors};
     if (asked(answer))
-      part.force = (program.limits.kinematic ? (answer.part - share) / program.limits.dt_s : answer.part) * mass;
+      part.force =
+          (program.limits.kinematic ? (answer.part - share) / program.limits_at(world.agents.tags[row].detail()).dt_s
+                                    : answer.part) *
+          mass;
     if (asked(answer) && answer.request != Steering::Request::kAcceleration) part.desired_velocity = answer.value;
     Annotator annotator(world, planner, row, answer.aim, part);
     steering_model(behavior).explain(annotator);
@@ -53,7 +56,8 @@ std::optional<Explanation> explain(WorldState& state, AgentId id) {
   if (!found) return std::nullopt;
   const Row row = *found;
   const Vec2 velocity = world.agents.now.velocity(row) - world.components.motions[world.slot_of(row)].drift;
-  if (world.agents.tags[row].kind == kPlayerKind)
+  const Detail detail = world.agents.tags[row].detail();
+  if (world.agents.tags[row].kind == kPlayerKind || detail == Detail::kAsleep)
     return Explanation{.desired_velocity = velocity, .next_velocity = velocity};
 
   const Kind& kind = world.kind_of(row);
@@ -63,7 +67,7 @@ std::optional<Explanation> explain(WorldState& state, AgentId id) {
   add_behaviors(world, state.lasting.planner, row, log, velocity, explanation);
   add_blackboard(world, row, explanation);
   explanation.force = kind.limits.kinematic
-                          ? (next.velocity(row) - velocity) * (kind.definition.mass / kind.limits.dt_s)
+                          ? (next.velocity(row) - velocity) * (kind.definition.mass / kind.limits_at(detail).dt_s)
                           : truncate(explanation.wanted_force, kind.definition.max_force);
   if (kind.definition.avoidance) explanation.constraints = dry_run.avoid(row);
   explanation.next_velocity = next.velocity(row);

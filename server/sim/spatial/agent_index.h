@@ -1,38 +1,59 @@
-// Sorts the agents by cell at the start of a tick, and indexes them by place and by kind for the rest of that tick.
+// Lists the agents by kind at the start of a tick, and divides that tick's work into jobs.
 #pragma once
 
-#include "common/geometry/point_grid.h"
 #include "server/sim/core/tables.h"
+#include "server/sim/spatial/agent_grid.h"
 #include "server/sim/spatial/nearest.h"
 
 namespace drover {
 
-/// Up to `kBatchSize` agents of one kind in one state. Systems share their work among threads job by job, and gather
-/// the results in the jobs' order, so the number of threads changes nothing.
+/// Up to `kBatchSize` agents of one kind, in one state and at one level of detail. Systems share their work among
+/// threads job by job, and gather the results in the jobs' order, so the number of threads changes nothing.
 struct Job {
   KindId kind = 0;
   StateId state = 0;
+  Detail detail = Detail::kFull;
+  bool steers = true;  ///< Whether this is a tick in which the agents steer.
   std::span<const Row> rows;
 };
 
+/// Only for a kind that is targeted or large.
 struct KindIndex {
-  std::vector<Row> rows;                        ///< Rising.
-  std::vector<std::vector<Row>> rows_by_state;  ///< Only for a kind that has states.
-  NearestIndex nearest;                         ///< Only for a kind that is targeted.
+  std::vector<Row> rows;
+  NearestIndex nearest;  ///< Only for a kind that is targeted.
 };
 
+/// Bodies of a larger radius, in metres, are listed apart, so that they do not make every search wider.
+inline constexpr float kMaxUsualRadius = 3;
+
 struct AgentIndex {
-  PointGrid grid;                ///< Its runs are runs of rows.
-  std::vector<KindIndex> kinds;  ///< By id.
-  std::vector<Job> jobs;         ///< They cover every NPC.
+  /// The jobs of one range of rows.
+  struct Range {
+    std::vector<Job> jobs;
+    DetailCounts counts;
+  };
+
+  /// They cover every NPC that steers in this tick, and every other for which some system has work on each tick.
+  std::vector<Job> jobs;
+  std::vector<KindIndex> kinds;      ///< By id.
+  std::vector<std::uint8_t> steers;  ///< By row: 1 or 0.
+  DetailCounts counts;
+
+  // Working memory.
+  std::vector<Row> job_rows;
+  std::vector<Range> ranges;
   std::vector<Tag> spare_tags;
 };
 
-/// The radius of the widest body in the world.
-float widest_radius(const Tables& tables, const Agents& agents);
+/// The radius of the widest body in the world that is not large.
+float widest_usual_radius(const Tables& tables, const Agents& agents);
 
-/// Gives the agents new rows, and rebuilds `index`. Leaves `next` with a row of no meaning for each agent.
-void sort_by_cell(const Tables& tables, const Execution& execution, Agents& agents, AgentIndex& index,
+/// Brings the grid up to date, which may give the agents new rows. Leaves `next` with a row of no meaning for each.
+void sort_by_cell(const Tables& tables, const Execution& execution, Agents& agents, AgentGrid& grid, AgentIndex& index,
                   Kinematics& next);
+
+/// Decides who steers in this tick, and rebuilds `index`.
+void schedule_jobs(const Tables& tables, const Execution& execution, const Agents& agents, std::uint64_t tick,
+                   AgentIndex& index);
 
 }  // namespace drover

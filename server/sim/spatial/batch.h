@@ -19,17 +19,20 @@ struct Batch {
   /// Copies the agents out of the world's columns, leaving out of each velocity any drift from outside.
   Batch(const Agents& agents, const SlotColumn<MotionState>& motions, std::span<const Row> members)
       : count(members.size()), rows(members) {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
+    const Kinematics& now = agents.now;
+    for (std::size_t i = 0; i < count; ++i) {
       const Row row = rows[i];
-      Body body = agents.body(row);
-      if (agents.tags[row].has(Tag::Flag::kDrifting)) body.velocity -= motions[agents.slot_of(row)].drift;
-      x[i] = body.position.x;
-      y[i] = body.position.y;
-      vx[i] = body.velocity.x;
-      vy[i] = body.velocity.y;
-      hx[i] = body.heading.x;
-      hy[i] = body.heading.y;
-      id[i] = body.id;
+      const Tag& tag = agents.tags[row];
+      x[i] = now.x[row];
+      y[i] = now.y[row];
+      vx[i] = now.vx[row];
+      vy[i] = now.vy[row];
+      hx[i] = now.hx[row];
+      hy[i] = now.hy[row];
+      id[i] = tag.id;
+      if (!tag.has(Tag::Flag::kDrifting)) continue;
+      vx[i] -= motions[tag.slot].drift.x;
+      vy[i] -= motions[tag.slot].drift.y;
     }
   }
 

@@ -1,51 +1,128 @@
 #include "server/sim/spatial/nearest.h"
 
-namespace drover {
+#include <array>
 
-void NearestIndex::build(const Agents& agents, std::span<const Row> rows) {
+namespace drover {
+namespace {
+
+using Candidate = PointTree::Point;
+
+struct AllBut {
+  AgentId except = kNoAgent;
+
+  [[nodiscard]] bool passes(const Candidate& entry) const { return entry.id != except; }
+  static bool rules_out(const Box& /*box*/) { return false; }
+  static bool has_failed_often() { return false; }
+};
+
+/// Passes the agents that no wall hides. It remembers the last few walls that did hide one, and rules out whatever
+/// lies wholly in the shadow of any of them.
+class InSight {
+ public:
+  InSight(const Arena& arena, Vec2 eye) : arena_(arena), eye_(eye) {}
+
+  bool passes(const Candidate& entry) {
+    const std::optional<Capsule> occluder = arena_.find_occluder(eye_, entry.position);
+    if (occluder) occluders_.at(failures_++ % occluders_.size()) = *occluder;
+    return !occluder;
+  }
+
+  /// A capsule's shadow is convex, so a box is in it if its corners are.
+  [[nodiscard]] bool rules_out(const Box& box) const {
+    const std::array corners{box.min, box.max, Vec2{box.min.x, box.max.y}, Vec2{box.max.x, box.min.y}};
+    return std::ranges::any_of(
+        std::span(occluders_).first(std::min(failures_, occluders_.size())), [&](const Capsule& wall) {
+          return std::ranges::all_of(
+              corners, [&](Vec2 corner) { return first_touch(wall, eye_, 0, corner - eye_).has_value(); });
+        });
+  }
+
+  [[nodiscard]] bool has_failed_often() const { return failures_ >= occluders_.size(); }
+
+ private:
+  const Arena& arena_;
+  Vec2 eye_;
+  std::array<Capsule, 4> occluders_;
+  std::size_t failures_ = 0;
+};
+
+}  // namespace
+
+void NearestIndex::build(const Agents& agents, std::span<const Row> rows, const Execution& execution) {
   x_.resize(rows.size());
   y_.resize(rows.size());
   entries_.resize(rows.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    x_[i] = agents.now.x[rows[i]];
-    y_[i] = agents.now.y[rows[i]];
-  }
-  grid_.build(x_, y_);
-  std::ranges::transform(grid_.order(), entries_.begin(),
-                         [&](std::uint32_t i) { return Entry{{x_[i], y_[i]}, agents.tags[rows[i]].id, rows[i]}; });
+  execution.for_each_range(rows.size(), [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t i = begin; i < end; ++i) {
+      x_[i] = agents.now.x[rows[i]];
+      y_[i] = agents.now.y[rows[i]];
+    }
+  });
+  grid_.build(x_, y_, 0, execution.parallel_for);
+  execution.for_each_range(rows.size(), [&](std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t place = begin; place < end; ++place) {
+      const std::uint32_t i = grid_.order()[place];
+      entries_[place] = {{x_[i], y_[i]}, agents.tags[rows[i]].id, rows[i]};
+    }
+  });
+  if (!tree_ || tree_->tree) tree_ = std::make_unique<LazyTree>();
 }
 
-template <typename Test>
-std::optional<Row> NearestIndex::search(const Body& viewer, const ViewCone& cone, const Test& passes) const {
-  const Entry* best = nullptr;
+const PointTree& NearestIndex::tree() const {
+  std::call_once(tree_->once, [this] { tree_->tree.emplace(entries_); });
+  return tree_->tree.value();  // NOLINT(bugprone-unchecked-optional-access): it has just been made
+}
+
+template <typename Filter>
+std::optional<Row> NearestIndex::search(const Body& viewer, const ViewCone& cone, Filter& filter) const {
+  constexpr std::size_t kFasterToScan = 16;
+  constexpr std::size_t kMaxStepsInGrid = 128;
+  Candidate best{.id = ~0U};
+  bool is_found = false;
   float best_squared = square(cone.radius);
-  const auto offer = [&](PointGrid::Run run) {
-    for (const Entry& entry : std::span(entries_).subspan(run.begin, run.end - run.begin)) {
-      const Vec2 offset = entry.position - viewer.position;
-      const float squared = length_squared(offset);
-      if (squared > best_squared || (squared == best_squared && best != nullptr && entry.id > best->id)) continue;
-      if (entry.id == viewer.id || !cone.sees(viewer.heading, offset) || !passes(entry)) continue;
-      best = &entry;
-      best_squared = squared;
-    }
-    return best_squared;
+  const auto cannot_win = [&](Vec2 position, AgentId id) {
+    const float squared = length_squared(position - viewer.position);
+    return squared > best_squared || (squared == best_squared && id >= best.id);
+  };
+  const auto offer = [&](const Candidate& entry) {
+    if (cannot_win(entry.position, entry.id) || entry.id == viewer.id) return;
+    if (!cone.sees(viewer.heading, entry.position - viewer.position) || !filter.passes(entry)) return;
+    best = entry;
+    is_found = true;
+    best_squared = length_squared(entry.position - viewer.position);
   };
 
-  constexpr std::uint32_t kFasterToScan = 16;
   if (entries_.size() <= kFasterToScan) {
-    offer({0, static_cast<std::uint32_t>(entries_.size())});
-  } else {
-    grid_.search_outward(viewer.position, cone.bounds(viewer.position, viewer.heading), best_squared, offer);
+    for (const Candidate& entry : entries_) offer(entry);
+    return is_found ? std::optional(best.payload) : std::nullopt;
   }
-  return best != nullptr ? std::optional(best->row) : std::nullopt;
+  const Box view = cone.bounds(viewer.position, viewer.heading);
+  std::size_t steps = 0;
+  bool has_given_up = false;
+  grid_.search_outward(viewer.position, view, best_squared, [&](PointGrid::Run run) {
+    steps += run.end - run.begin + 1;
+    has_given_up = steps > kMaxStepsInGrid || filter.has_failed_often();
+    if (has_given_up) return -1.F;  // which no cell can beat
+    for (std::uint32_t i = run.begin; i < run.end; ++i) offer(entries_[i]);
+    return best_squared;
+  });
+  if (has_given_up) {
+    const auto is_hopeless = [&](const Box& box, AgentId lowest_id) {
+      return cannot_win(box.clamp(viewer.position), lowest_id) || !box.overlaps(view) || filter.rules_out(box);
+    };
+    tree().search(viewer.position, is_hopeless, offer);
+  }
+  return is_found ? std::optional(best.payload) : std::nullopt;
 }
 
 std::optional<Row> NearestIndex::find(const Body& viewer, const ViewCone& cone, AgentId except) const {
-  return search(viewer, cone, [except](const Entry& entry) { return entry.id != except; });
+  AllBut filter{except};
+  return search(viewer, cone, filter);
 }
 
 std::optional<Row> NearestIndex::find_in_sight(const Body& viewer, const ViewCone& cone, const Arena& arena) const {
-  return search(viewer, cone, [&](const Entry& entry) { return arena.is_open(viewer.position, entry.position); });
+  InSight filter(arena, viewer.position);
+  return search(viewer, cone, filter);
 }
 
 }  // namespace drover

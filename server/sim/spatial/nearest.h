@@ -1,17 +1,22 @@
 // Finds the nearest visible agent of one kind without looking at them all.
 #pragma once
 
+#include <mutex>
+
 #include "common/geometry/arena.h"
 #include "common/geometry/point_grid.h"
+#include "common/geometry/point_tree.h"
 #include "server/sim/core/agents.h"
 #include "server/sim/core/view_cone.h"
 
 namespace drover {
 
+/// A grid answers most searches at once. One that drags on, because the agents are heaped or a wall hides many, is
+/// finished in a tree, which is built only then. Both give the same answer.
 class NearestIndex {
  public:
   /// Indexes the agents in `rows`. The index is valid until they next move.
-  void build(const Agents& agents, std::span<const Row> rows);
+  void build(const Agents& agents, std::span<const Row> rows, const Execution& execution = {});
 
   /// The nearest agent within the cone, other than the viewer and `except`. A tie goes to the lower id.
   [[nodiscard]] std::optional<Row> find(const Body& viewer, const ViewCone& cone, AgentId except = kNoAgent) const;
@@ -19,18 +24,19 @@ class NearestIndex {
   [[nodiscard]] std::optional<Row> find_in_sight(const Body& viewer, const ViewCone& cone, const Arena& arena) const;
 
  private:
-  struct Entry {
-    Vec2 position;
-    AgentId id = kNoAgent;
-    Row row = 0;
+  struct LazyTree {
+    std::once_flag once;
+    std::optional<PointTree> tree;
   };
 
-  template <typename Test>
-  std::optional<Row> search(const Body& viewer, const ViewCone& cone, const Test& passes) const;
+  template <typename Filter>
+  std::optional<Row> search(const Body& viewer, const ViewCone& cone, Filter& filter) const;
+  [[nodiscard]] const PointTree& tree() const;
 
   PointGrid grid_;
-  std::vector<Entry> entries_;  ///< In the grid's order.
+  std::vector<PointTree::Point> entries_;  ///< In the grid's order. Each one's payload is its row.
   std::vector<float> x_, y_;
+  std::unique_ptr<LazyTree> tree_;
 };
 
 }  // namespace drover

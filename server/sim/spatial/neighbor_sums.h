@@ -1,8 +1,8 @@
 // The SIMD kernel under flocking and repulsion: exact sums over all the neighbours that each agent sees.
 #pragma once
 
-#include "common/geometry/point_grid.h"
 #include "server/sim/core/neighbor_query.h"
+#include "server/sim/spatial/agent_grid.h"
 #include "server/sim/spatial/batch.h"
 
 namespace drover {
@@ -24,8 +24,8 @@ struct NeighborSums {
   BatchColumn center_count;
 };
 
-/// Fills in the sums that `query` wants. `grid` must be in the order of the agents' rows.
-void sum_neighbors(const Agents& agents, const PointGrid& grid, const Batch& batch, const NeighborQuery& query,
+/// Fills in the sums that `query` wants.
+void sum_neighbors(const Agents& agents, const AgentGrid& grid, const Batch& batch, const NeighborQuery& query,
                    Simd simd, NeighborSums& sums);
 
 }  // namespace drover

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/sim/spatial/agent_index.h"
+
 namespace drover {
 
 void QueryIndex::add(Slot slot) {
@@ -11,24 +13,34 @@ void QueryIndex::add(Slot slot) {
   if (moved_.size() > kMaxMoved) invalidate();
 }
 
-std::vector<Row> QueryIndex::find(const Agents& agents, const Box& box) {
+std::vector<Row> QueryIndex::find(const Tables& tables, const Agents& agents, AgentGrid& grid, const Box& box) {
+  const auto is_large = [](const Kind& kind) { return kind.limits.radius > kMaxUsualRadius; };
   if (!std::exchange(current_, true)) {
-    grid_.build(agents.now.x, agents.now.y);
-    slots_.resize(agents.size());
-    std::ranges::transform(grid_.order(), slots_.begin(), [&](Row row) { return agents.tags[row].slot; });
+    grid.track(agents, {});
     moved_.clear();
+    large_.clear();
+    if (std::ranges::any_of(tables.kinds, is_large)) {
+      for (const Tag& tag : agents.tags) {
+        if (is_large(tables.kinds[tag.kind])) large_.push_back(tag.slot);
+      }
+    }
   }
   std::vector<Row> rows;
-  const auto offer = [&](Slot slot) {
-    if (!agents.is_taken(slot)) return;
-    const Row row = agents.row_of(slot);
-    if (agents.tags[row].kind != kPlayerKind && box.contains(agents.now.position(row))) rows.push_back(row);
+  const auto offer = [&](Row row) {
+    const KindId kind = agents.tags[row].kind;
+    if (kind != kPlayerKind && box.grown(tables.kinds[kind].limits.radius).contains(agents.now.position(row)))
+      rows.push_back(row);
   };
-  grid_.for_each_run(box, [&](PointGrid::Run run) {
-    std::ranges::for_each(std::span(slots_).subspan(run.begin, run.end - run.begin), offer);
+  grid.for_each_run(box.grown(widest_usual_radius(tables, agents)), [&](AgentGrid::Run run) {
+    for (Row row = run.begin; row < std::min(run.end, agents.size()); ++row) offer(row);
   });
-  if (moved_.empty()) return rows;
-  std::ranges::for_each(moved_, offer);
+  const std::size_t from_grid = rows.size();
+  for (const std::vector<Slot>* slots : {&moved_, &large_}) {
+    for (const Slot slot : *slots) {
+      if (agents.is_taken(slot)) offer(agents.row_of(slot));
+    }
+  }
+  if (rows.size() == from_grid) return rows;
   std::ranges::sort(rows);
   rows.erase(std::unique(rows.begin(), rows.end()), rows.end());  // NOLINT(modernize-use-ranges): clang 14 cannot
   return rows;

@@ -1,26 +1,25 @@
-// Finds NPCs by place between ticks, when the tick's own grid is out of date. The index is built on first use.
+// Finds NPCs by place between ticks. It uses the tick's own grid, and allows for what commands have done since.
 #pragma once
 
-#include "common/geometry/point_grid.h"
-#include "server/sim/core/agents.h"
+#include "server/sim/core/tables.h"
+#include "server/sim/spatial/agent_grid.h"
 
 namespace drover {
 
 class QueryIndex {
  public:
-  /// Call this when many agents have moved.
+  /// Call this when many agents have moved, or the kinds have changed.
   void invalidate() { current_ = false; }
-  /// Call this when one agent has appeared or moved.
+  /// Call this when one agent has appeared, moved, or been given another row.
   void add(Slot slot);
 
-  /// The rows of the NPCs whose centres are in `box`, each once.
-  std::vector<Row> find(const Agents& agents, const Box& box);
+  /// The rows of the NPCs whose bodies may reach into `box`. They are rising.
+  std::vector<Row> find(const Tables& tables, const Agents& agents, AgentGrid& grid, const Box& box);
 
  private:
   bool current_ = false;
-  PointGrid grid_;
-  std::vector<Slot> slots_;  ///< In the grid's order.
-  std::vector<Slot> moved_;  ///< Agents that are no longer where the grid has them.
+  std::vector<Slot> moved_;  ///< Agents that may not be where the grid has them.
+  std::vector<Slot> large_;  ///< Agents that reach further than a search of the grid allows for.
 };
 
 }  // namespace drover

@@ -13,6 +13,7 @@ struct WorldView {
   const Arena& arena;
   const Agents& agents;  ///< Where they were when the tick began.
   const Components& components;
+  const AgentGrid& grid;
   const AgentIndex& index;
   const Execution& execution;
   std::uint64_t tick;
@@ -26,6 +27,7 @@ struct WorldView {
   [[nodiscard]] const StateProgram& program_of(const Job& job) const {
     return tables.kinds[job.kind].programs[job.state];
   }
+  [[nodiscard]] const Limits& limits_of(const Job& job) const { return program_of(job).limits_at(job.detail); }
   /// Only for a kind that is targeted.
   [[nodiscard]] const NearestIndex& nearest_of(const Reference& kind) const { return index.kinds[kind.index].nearest; }
 };

@@ -11,6 +11,11 @@ void set_up_obstacles(WorldState& state);
 /// `index` is into the definition's obstacles.
 void set_door(WorldState& state, std::size_t index, bool open);
 
+// These edit the world's definition in place. Each obstacle that they take has been checked.
+void add_obstacle(WorldState& state, ObstacleDefinition obstacle);
+void replace_obstacle(WorldState& state, std::size_t index, ObstacleDefinition obstacle);
+void remove_obstacle(WorldState& state, std::size_t index);
+
 /// Call this after the tables have been replaced. Obstacles are matched with those of `old` by id. If none has changed,
 /// it costs only the comparison.
 void update_obstacles(WorldState& state, const Tables& old);

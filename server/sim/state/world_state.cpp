@@ -25,12 +25,23 @@ WorldState::WorldState(Definition checked, Execution how)
   set_up_obstacles(*this);
 }
 
+Tables& WorldState::own_tables() {
+  // Taking a share and giving it up orders this thread after any other that has just given up its own.
+  constexpr int kWorldsAndThisOne = 2;
+  const bool is_shared = std::shared_ptr(tables).use_count() > kWorldsAndThisOne;
+  if (is_shared) tables = std::make_shared<Tables>(*tables);
+  caches.definition_hash.reset();
+  return *std::const_pointer_cast<Tables>(tables);
+}
+
 void WorldState::enable_components() {
   Components& components = lasting.components;
   if (std::ranges::any_of(tables->kinds, &Kind::needs_blackboard))
     components.enable_blackboards(lasting.agents, lasting.tick);
   if (tables->has_avoidance && !components.crowd_memories.is_on())
     components.crowd_memories = SlotColumn<CrowdMemory>(1, lasting.agents.slots());
+  if (!tables->detail_distances.empty() && !components.wakefulness.is_on())
+    components.wakefulness = SlotColumn<Wakefulness>(1, lasting.agents.slots());
   if (std::ranges::any_of(tables->kinds, &Kind::plans) && !components.navigators.is_on())
     components.navigators = SlotColumn<Navigator>(1, lasting.agents.slots());
 }

@@ -15,6 +15,7 @@ namespace drover {
 struct LastingState {
   std::uint64_t tick = 0;
   Agents agents;
+  AgentGrid grid;
   Components components;
   std::vector<Player> players;  ///< By rising id.
   std::vector<float> world_values;
@@ -22,7 +23,7 @@ struct LastingState {
   std::vector<DoorState> doors;  ///< One for each of the definition's obstacles.
   Planner planner;
 
-  DROVER_FIELDS(saved(tick, agents, components, players, world_values, zones, doors), hashed(planner))
+  DROVER_FIELDS(saved(tick, agents, components, players, world_values, zones, doors), hashed(grid, planner))
 };
 
 /// What one tick works out and the next does not read. It is kept only so that its memory is reused.
@@ -47,21 +48,26 @@ struct WorldState {
 
   /// The view's index is valid only from the sort to the end of that tick.
   [[nodiscard]] WorldView view() const {
-    return {*tables, arena, lasting.agents, lasting.components, scratch.index, execution, lasting.tick};
+    return {*tables, arena, lasting.agents, lasting.components, lasting.grid, scratch.index, execution, lasting.tick};
   }
   [[nodiscard]] const Kind& kind_of(Row row) const { return tables->kinds[lasting.agents.tags[row].kind]; }
 
   /// Switches on the components that the kinds need.
   void enable_components();
+  /// For an edit in place. If another thread has a share in the tables, the world first takes a copy.
+  Tables& own_tables();
 
   Execution execution;
   std::shared_ptr<const Tables> tables;  ///< Shared, so that other threads can read a definition without a copy.
   LastingState lasting;
-  Arena arena;                     ///< Follows from the definition, the doors and the tick.
-  std::uint64_t arena_builds = 0;  ///< Rises whenever the obstacles change.
+  Arena arena;  ///< Follows from the definition, the doors and the tick.
+  /// For each of the definition's obstacles, its key in the arena. A door that is open has none.
+  std::vector<std::optional<ObstacleKey>> arena_keys;
+  std::uint64_t arena_changes = 0;  ///< Rises whenever the obstacles change.
   TickScratch scratch;
   mutable Caches caches;
-  std::vector<Event> events;  ///< The output, until its consumer clears it.
+  DetailCounts detail_counts;  ///< Of the last tick.
+  std::vector<Event> events;   ///< The output, until its consumer clears it.
 };
 
 }  // namespace drover

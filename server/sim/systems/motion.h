@@ -6,11 +6,12 @@
 
 namespace drover {
 
-/// On entry `next` holds the velocity that each NPC has chosen, and the heading that it was asked to take, or zero.
+/// On entry `next` holds, for each NPC that has steered in this tick, the velocity that it has chosen, and the heading
+/// that it was asked to take, or zero. The others keep their velocities and headings.
 /// Moves each NPC by that velocity plus its drift, sliding along walls, turns it, and leaves the result in `next`.
-/// Clears the flag in `tags` of a drift that has faded. Returns the longest step that any NPC took, wrapping aside.
-float move_agents(const WorldView& world, const Crowd& crowd, std::span<Tag> tags, SlotColumn<MotionState>& motions,
-                  Kinematics& next);
+/// Clears the flag in `tags` of a drift that has faded.
+void move_agents(const WorldView& world, const Crowd& crowd, std::span<Tag> tags, SlotColumn<MotionState>& motions,
+                 Kinematics& next);
 
 /// During a tick: adds to an agent's drift, in time for this tick's move.
 void add_drift(Tag& tag, MotionState& motion, Vec2 change);

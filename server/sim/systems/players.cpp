@@ -29,32 +29,37 @@ struct Touch {
   bool lasts = false;   ///< It is still touching when the tick ends.
 };
 
-/// `widest` is the radius of the widest body in the world.
-void find_touches(const WorldView& world, const Kinematics& next, const Player& player, float widest,
-                  float longest_step, std::vector<Touch>& touches) {
+/// `nearby` is working memory.
+void find_touches(const WorldView& world, const Kinematics& next, const SweptIndex& swept, const Player& player,
+                  std::vector<Row>& nearby, std::vector<Touch>& touches) {
+  // An NPC with avoidance is held at the very edge of the player. Without a wider radius for letting go, it would catch
+  // the player again each time that it was jostled.
+  constexpr float kLettingGo = 1.25F;
   const Agents& agents = world.agents;
   const Vec2 end = next.position(agents.row_of(player.slot));
   const float radius = world.tables.kinds[kPlayerKind].limits.radius;
-  const Box reach = Box::spanning(end - player.moved, end).grown(radius + widest + longest_step);
+  float widest_touching = 0;
+  for (const AgentId id : player.touching) {
+    if (const auto row = agents.find(id))
+      widest_touching = std::max(widest_touching, world.kind_of(*row).limits.radius);
+  }
+  swept.find(Box::spanning(end - player.moved, end).grown(kLettingGo * (radius + widest_touching) - widest_touching),
+             nearby);
   touches.clear();
-  world.index.grid.for_each_run(reach, [&](PointGrid::Run run) {
-    for (Row row = run.begin; row < run.end; ++row) {
-      const Tag& tag = agents.tags[row];
-      if (tag.kind == kPlayerKind || !reach.contains(agents.now.position(row))) continue;
-      const Vec2 position = next.position(row);
-      const Vec2 after = position - end;
-      const Vec2 before = after - world.arena.offset(agents.now.position(row), position) + player.moved;
-      // An NPC with avoidance is held at the very edge of the player. Without a wider radius for letting go, it would
-      // catch the player again each time that it was jostled.
-      const Kind& kind = world.tables.kinds[tag.kind];
-      const bool was_touching = std::ranges::binary_search(player.touching, tag.id);
-      const float touch_squared =
-          square((radius + kind.limits.radius) * (was_touching && kind.definition.avoidance ? 1.25F : 1));
-      if (length_squared(nearest_on_segment(before, after, {})) >= touch_squared) continue;
-      if (world.arena.is_open(end, position))
-        touches.push_back({row, !was_touching, length_squared(after) < touch_squared});
-    }
-  });
+  for (const Row row : nearby) {
+    const Tag& tag = agents.tags[row];
+    if (tag.kind == kPlayerKind) continue;
+    const Vec2 position = next.position(row);
+    const Vec2 after = position - end;
+    const Vec2 before = after - world.arena.offset(agents.now.position(row), position) + player.moved;
+    const Kind& kind = world.tables.kinds[tag.kind];
+    const bool was_touching = std::ranges::binary_search(player.touching, tag.id);
+    const float touch_squared =
+        square((radius + kind.limits.radius) * (was_touching && kind.definition.avoidance ? kLettingGo : 1));
+    if (length_squared(nearest_on_segment(before, after, {})) >= touch_squared) continue;
+    if (world.arena.is_open(end, position))
+      touches.push_back({row, !was_touching, length_squared(after) < touch_squared});
+  }
 }
 
 }  // namespace
@@ -95,12 +100,12 @@ void update_players(const WorldView& world, std::span<Player> players, SlotColum
   }
 }
 
-void find_contacts(const WorldView& world, const Kinematics& next, float longest_step, std::span<Player> players,
+void find_contacts(const WorldView& world, const Kinematics& next, const SweptIndex& swept, std::span<Player> players,
                    SlotColumn<Blackboard>& blackboards, std::vector<Event>& events) {
-  const float widest = widest_radius(world.tables, world.agents);
+  std::vector<Row> nearby;
   std::vector<Touch> touches;
   for (Player& player : players) {
-    find_touches(world, next, player, widest, longest_step, touches);
+    find_touches(world, next, swept, player, nearby, touches);
     player.touching.clear();
     player.moved = {};
     for (const Touch& touch : touches) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/sim/core/event.h"
-#include "server/sim/spatial/world_view.h"
+#include "server/sim/spatial/swept_index.h"
 
 namespace drover {
 
@@ -31,9 +31,8 @@ void update_players(const WorldView& world, std::span<Player> players, SlotColum
                     Kinematics& next);
 
 /// Reports each NPC that touched a player during this tick and was not touching that player before. Both bodies are
-/// swept along their moves, so a fast body cannot pass through another unnoticed. No NPC has moved further than
-/// `longest_step`.
-void find_contacts(const WorldView& world, const Kinematics& next, float longest_step, std::span<Player> players,
+/// swept along their moves, so a fast body cannot pass through another unnoticed.
+void find_contacts(const WorldView& world, const Kinematics& next, const SweptIndex& swept, std::span<Player> players,
                    SlotColumn<Blackboard>& blackboards, std::vector<Event>& events);
 
 }  // namespace drover

@@ -2,45 +2,44 @@
 
 #include <algorithm>
 
-#include "common/geometry/polygon.h"
-
 namespace drover {
 namespace {
 
-Box extent_of(const ZoneDefinition& zone) {
+Box extent_of(const ZoneDefinition& zone, const Contour& outline) {
   if (zone.circle) return Box::around(zone.circle->center, zone.circle->radius);
-  return zone.area ? *zone.area : bounds_of(zone.polygon);
+  return zone.area ? *zone.area : outline.bounds();
 }
 
-bool covers(const ZoneDefinition& zone, Vec2 point) {
+bool covers(const ZoneDefinition& zone, const Contour& outline, Vec2 point) {
   if (zone.circle) return distance(zone.circle->center, point) <= zone.circle->radius;
-  return zone.area ? zone.area->contains(point) : encloses(zone.polygon, point);
+  return zone.area ? zone.area->contains(point) : outline.encloses(point);
 }
 
-void list_members(const WorldView& world, const Kinematics& next, float longest_step, const ZoneDefinition& zone,
-                  std::vector<AgentId>& members) {
-  const Agents& agents = world.agents;
+/// `nearby` is working memory.
+void list_members(const WorldView& world, const Kinematics& next, const SweptIndex& swept, std::uint32_t index,
+                  std::vector<Row>& nearby, std::vector<AgentId>& members) {
+  const ZoneDefinition& zone = world.tables.definition.zones[index];
+  const Contour outline = world.tables.zone_outlines[index].contour();
+  swept.find(extent_of(zone, outline), nearby);
   members.clear();
-  // The grid has the agents where they were before the move.
-  world.index.grid.for_each_run(extent_of(zone).grown(longest_step), [&](PointGrid::Run run) {
-    for (Row row = run.begin; row < run.end; ++row) {
-      const Tag& tag = agents.tags[row];
-      const bool heeded =
-          zone.of.empty() ? tag.kind == kPlayerKind : std::ranges::count(zone.of, tag.kind, &Reference::index) > 0;
-      if (heeded && covers(zone, next.position(row))) members.push_back(tag.id);
-    }
-  });
+  for (const Row row : nearby) {
+    const Tag& tag = world.agents.tags[row];
+    const bool heeded =
+        zone.of.empty() ? tag.kind == kPlayerKind : std::ranges::count(zone.of, tag.kind, &Reference::index) > 0;
+    if (heeded && covers(zone, outline, next.position(row))) members.push_back(tag.id);
+  }
   std::ranges::sort(members);
 }
 
 }  // namespace
 
-void watch_zones(const WorldView& world, const Kinematics& next, float longest_step, std::span<ZoneState> zones,
+void watch_zones(const WorldView& world, const Kinematics& next, const SweptIndex& swept, std::span<ZoneState> zones,
                  std::vector<Event>& events) {
+  std::vector<Row> nearby;
   std::vector<AgentId> members;
   for (std::uint32_t zone = 0; zone < zones.size(); ++zone) {
     std::vector<AgentId>& before = zones[zone].members;
-    list_members(world, next, longest_step, world.tables.definition.zones[zone], members);
+    list_members(world, next, swept, zone, nearby, members);
     if (members == before) continue;
     for (const AgentId id : before) {
       if (!std::ranges::binary_search(members, id) && world.agents.find(id))

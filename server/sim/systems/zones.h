@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/sim/core/event.h"
-#include "server/sim/spatial/world_view.h"
+#include "server/sim/spatial/swept_index.h"
 
 namespace drover {
 
@@ -12,9 +12,8 @@ struct ZoneState {
   DROVER_FIELDS(saved(members))
 };
 
-/// Runs after moving. `zones` has an entry for each of the definition's zones. No NPC has moved further than
-/// `longest_step`.
-void watch_zones(const WorldView& world, const Kinematics& next, float longest_step, std::span<ZoneState> zones,
+/// Runs after moving. `zones` has an entry for each of the definition's zones.
+void watch_zones(const WorldView& world, const Kinematics& next, const SweptIndex& swept, std::span<ZoneState> zones,
                  std::vector<Event>& events);
 
 }  // namespace drover

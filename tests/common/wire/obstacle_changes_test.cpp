@@ -29,6 +29,12 @@ TEST(ObstacleChanges, TurnAnyListIntoAnyOther) {
   }
 }
 
+TEST(ObstacleChanges, StaySmallWhenTheLastTakesTheRemovedOnesPlace) {
+  const v1::ObstacleChanges changes = changes_between(circles({1, 2, 3, 4, 5, 6}), circles({1, 6, 3, 4, 5}), 1).value();
+  EXPECT_THAT(changes.removed(), testing::ElementsAre(1, 5));
+  EXPECT_EQ(changes.added_size(), 1);
+}
+
 TEST(ObstacleChanges, NameOnlyWhatDiffersAndGiveUpPastTheirLimit) {
   const std::vector<Obstacle> before = circles({1, 2, 3, 4, 5, 6});
   const std::vector<Obstacle> after = circles({1, 3, 4, 9, 5, 6});

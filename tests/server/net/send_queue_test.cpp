@@ -28,6 +28,17 @@ TEST(SendQueue, ASlowClientGetsTheNewestSnapshotAndEveryEvent) {
   EXPECT_EQ(total, 0);
 }
 
+TEST(SendQueue, ASlowClientGetsOnlyTheLatestListOfObstacles) {
+  std::size_t total = 0;
+  SendQueue queue(total, 1 << 20);
+  for (const SocketMessage& message : std::vector<SocketMessage>{
+           {1, kLatest, "being written"}, {1, kLatest, "stale"}, {1, kReliable, "event"}, {1, kLatest, "new"}}) {
+    EXPECT_TRUE(queue.push(message));
+  }
+  EXPECT_THAT(drain(queue), testing::ElementsAre("being written", "event", "new"));
+  EXPECT_EQ(total, 0);
+}
+
 TEST(SendQueue, RefusesReliableMessagesPastItsBoundButNotTheGoodbye) {
   std::size_t total = 0;
   SendQueue queue(total, 1 << 30);

@@ -199,6 +199,7 @@ TEST_F(Script, CannotOutrunItsBudgetOrItsMemory) {
       {"string.find(('a'):rep(999), ('a*'):rep(99) .. 'b')", "no patterns"},
       {"setmetatable({}, { __gc = print })", "cannot have __gc"},
       {"local t, s = {}, ('x'):rep(60):rep(999) for i = 1, 1e9 do t[i] = s .. i end", "4 MiB of memory"},
+      {"drover.spawn { kind = 'deer', count = 5000 } for i = 1, 40 do drover.set_goal { kind = 'deer' } end", "budget"},
       {"while true do drover.say('hi') end", "budget"}};
   for (const auto& [body, words] : cases) {
     EXPECT_THAT(outcome(body), testing::AllOf(HasSubstr("game.lua:2: "), HasSubstr(words))) << body;

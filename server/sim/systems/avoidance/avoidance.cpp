@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "server/sim/spatial/batch.h"
 #include "server/sim/systems/avoidance/avoidance_batch.h"
 #include "server/sim/systems/avoidance/settling.h"
 
@@ -12,24 +13,56 @@ namespace {
 /// An agent widens or narrows how far it looks, so as to find about this many neighbours.
 constexpr float kUsualNeighbors = 9;
 
+/// The gap within which an agent may come to touch a body, other than an outlier, in `seconds`.
+float touching_range(const Crowd& crowd, const Limits& limits, float seconds) {
+  return (limits.max_speed + crowd.fastest) * seconds + limits.radius / 2;
+}
+
+/// Whether an agent is the one to list its pair with another body. That falls to the smaller body, which has fewer
+/// neighbours and so surely sees the other, unless the other does not look or is an outlier.
+bool lists_pair(const WorldView& world, const Crowd& crowd, Row row, Row other) {
+  const AvoidanceBody& body = crowd.bodies[other];
+  const float radius = crowd.radius[row];
+  if (world.index.counts.asleep > 0 && world.agents.tags[other].has(Tag::Flag::kAsleep)) return true;
+  if (!crowd.outliers.empty() && crowd.is_outlier(row) != crowd.is_outlier(other))
+    return body.inverse_mass == 0 || crowd.is_outlier(other);
+  const bool is_smaller = radius == body.radius ? row < other : radius < body.radius;
+  return static_cast<int>(body.inverse_mass == 0) + static_cast<int>(is_smaller) > 0;  // with no branch
+}
+
+/// For agents that do not steer in this tick, and only have to be kept from overlapping.
+void list_pairs_only(const WorldView& world, const Crowd& crowd, const Job& job, std::vector<Pair>& pairs) {
+  const float range = touching_range(crowd, world.limits_of(job), crowd.tick_s);
+  std::array<Search, kBatchSize> room;
+  const std::span<Search> searches = std::span(room).first(job.rows.size());
+  std::ranges::transform(job.rows, searches.begin(), [range](Row row) { return Search{row, range}; });
+  search_neighbors(crowd, world.grid, world.execution.simd, searches);
+  for (const Search& search : searches) {
+    for (const Row other : search.found()) {
+      if (lists_pair(world, crowd, search.self, other)) pairs.push_back({search.self, other});
+    }
+  }
+}
+
 /// Chooses the velocities of one job's agents, a batch of lanes at a time. Whatever needs the world is done here, lane
 /// by lane, and the arithmetic is done in the kernels. `i` is an agent's lane.
 class Avoider {
  public:
   Avoider(const WorldView& world, const Crowd& crowd, SlotColumn<CrowdMemory>& memories, Kinematics& next,
-          const Kind& kind, StateId state)
+          const Job& job)
       : world_(world),
         crowd_(crowd),
         all_memories_(memories),
         next_(next),
-        limits_(kind.programs[state].limits),
-        mass_(kind.definition.mass),
-        hunts_(kind.programs[state].hunts),
+        limits_(world.limits_of(job)),
+        mass_(world.tables.kinds[job.kind].definition.mass),
+        hunts_(world.program_of(job).hunts),
         kernels_(avoidance_kernels(world.execution.simd)) {
+    const KindDefinition& kind = world.tables.kinds[job.kind].definition;
     batch_.limits = limits_;
-    batch_.touching_range = (limits_.max_speed + crowd_.fastest) * limits_.dt_s + limits_.radius / 2;
-    batch_.horizon_s = std::max(kind.definition.avoidance_horizon_s, limits_.dt_s);
-    batch_.time_gap_s = kind.definition.time_gap_s;
+    batch_.touching_range = touching_range(crowd, limits_, limits_.dt_s);
+    batch_.horizon_s = std::max(kind.avoidance_horizon_s, limits_.dt_s);
+    batch_.time_gap_s = kind.time_gap_s;
   }
 
   /// This stage needs no agent's intent.
@@ -45,7 +78,7 @@ class Avoider {
       searches_[i].self = rows[i];
       searches_[i].range = lesser(greater(last_range > 0 ? last_range : least + 4 * limits_.radius, least), most);
     }
-    search_neighbors(crowd_, world_.index.grid, world_.execution.simd, std::span(searches_).first(size_));
+    search_neighbors(crowd_, world_.grid, world_.execution.simd, std::span(searches_).first(size_));
     for (std::size_t i = 0; i < size_; ++i) {
       const float excess = lesser(static_cast<float>(searches_[i].in_range) / kUsualNeighbors - 1, 2);
       const float reach = searches_[i].range + 2 * limits_.radius;
@@ -72,6 +105,7 @@ class Avoider {
     kernels_.keep_gap(batch_);
     kernels_.give_way(batch_);
     for (std::size_t i = 0; i < size_; ++i) {
+      memories_[i]->intent = body_of(i).intent;
       memories_[i]->turn = batch_.turn[i];
       memories_[i]->wish = batch_.own.wish[i];
       memories_[i]->priority = batch_.own.priority[i];
@@ -139,18 +173,18 @@ class Avoider {
     });
   }
 
-  /// Each pair is listed by the smaller body, which has fewer neighbours and so surely sees the other.
   /// Returns how many pairs it has written to `kept`.
   [[nodiscard]] std::size_t list_pairs(std::size_t i, std::span<Pair> kept) const {
     const Row row = searches_[i].self;
     std::size_t count = 0;
-    for (std::uint32_t ranks = batch_.may_touch[i]; ranks != 0; ranks &= ranks - 1) {
+    std::uint32_t ranks = batch_.may_touch[i];
+    for (std::size_t k = 0; !crowd_.outliers.empty() && k < neighbors_of(i).size(); ++k)
+      ranks |= crowd_.is_outlier(neighbors_of(i)[k]) ? 1U << k : 0;
+    for (; ranks != 0; ranks &= ranks - 1) {
       const Row other = searches_[i].rows[std::countr_zero(ranks)];
-      const AvoidanceBody& body = crowd_.bodies[other];
       // Half of the pairs are kept, in no order that a branch could predict.
-      const bool is_smaller = limits_.radius == body.radius ? row < other : limits_.radius < body.radius;
       kept[count] = {row, other};
-      count += body.inverse_mass == 0 || is_smaller ? 1 : 0;
+      count += lists_pair(world_, crowd_, row, other) ? 1 : 0;
     }
     return count;
   }
@@ -214,7 +248,7 @@ class Avoider {
   Kinematics& next_;
   Limits limits_;
   float mass_;
-  std::uint32_t luck_step_ = luck_step(limits_.dt_s);
+  std::uint32_t luck_step_ = luck_step(crowd_.tick_s);
   bool hunts_;
   AvoidanceKernels kernels_;
   std::size_t size_ = 0;
@@ -229,50 +263,17 @@ class Avoider {
 
 }  // namespace
 
-void observe_crowd(const WorldView& world, Crowd& crowd) {
-  if (!world.tables.has_avoidance) return;
-  const Agents& agents = world.agents;
-  for (std::vector<float>* column : {&crowd.x, &crowd.y, &crowd.radius}) column->resize(agents.size() + kMaxLanes);
-  std::ranges::copy(agents.now.x, crowd.x.begin());
-  std::ranges::copy(agents.now.y, crowd.y.begin());
-  crowd.bodies.resize(agents.size());
-  world.execution.for_each_range(agents.size(), [&](Row begin, Row end) {
-    for (Row row = begin; row < end; ++row) {
-      const KindDefinition& kind = world.kind_of(row).definition;
-      AvoidanceBody& body = crowd.bodies[row];
-      crowd.radius[row] = body.radius = kind.radius;
-      body.position = agents.now.position(row);
-      body.velocity = agents.now.velocity(row);
-      body.intent = {body.velocity};
-      body.id = agents.tags[row].id;
-      const CrowdMemory* memory = kind.avoidance ? &world.components.crowd_memories[agents.slot_of(row)] : nullptr;
-      body.wish = memory != nullptr ? memory->wish : body.velocity;
-      body.priority = memory != nullptr ? memory->priority : 0;
-      body.inverse_mass = memory != nullptr ? 1 / kind.mass : 0;
-      body.shortfall = memory != nullptr && memory->settled ? memory->shortfall : -1;
-    }
-  });
-  float widest = 0;
-  float fastest_squared = 0;
-  for (Row row = 0; row < agents.size(); ++row) {
-    widest = greater(widest, crowd.radius[row]);
-    fastest_squared = greater(fastest_squared, length_squared(agents.now.velocity(row)));
-  }
-  crowd.widest = widest;
-  crowd.fastest = std::sqrt(fastest_squared);
-}
-
 void avoid_collisions(const WorldView& world, const Crowd& crowd, SlotColumn<CrowdMemory>& memories, Kinematics& next,
                       PairsByJob& pairs) {
-  if (!world.tables.has_avoidance) return;
+  if (!world.tables.has_avoidance) return pairs.clear();
   const std::vector<Job>& jobs = world.index.jobs;
   pairs.resize(jobs.size());
   world.execution.for_each(jobs.size(), [&](std::size_t index) {
     const Job& job = jobs[index];
-    const Kind& kind = world.tables.kinds[job.kind];
     pairs[index].clear();
-    if (!kind.definition.avoidance) return;
-    Avoider avoider(world, crowd, memories, next, kind, job.state);
+    if (!world.tables.kinds[job.kind].definition.avoidance || job.detail == Detail::kAsleep) return;
+    if (!job.steers) return list_pairs_only(world, crowd, job, pairs[index]);
+    Avoider avoider(world, crowd, memories, next, job);
     for (std::size_t first = 0; first < job.rows.size(); first += kMaxLanes) {
       avoider.find_neighbors(job.rows.subspan(first, std::min(kMaxLanes, job.rows.size() - first)));
       avoider.build_planes();
@@ -283,7 +284,8 @@ void avoid_collisions(const WorldView& world, const Crowd& crowd, SlotColumn<Cro
 
 std::vector<Constraint> avoid_alone(const WorldView& world, const Crowd& crowd, SlotColumn<CrowdMemory>& memories,
                                     Kinematics& next, Row row, const std::function<void(Row)>& steer_other) {
-  Avoider avoider(world, crowd, memories, next, world.kind_of(row), world.agents.tags[row].state);
+  const Tag& tag = world.agents.tags[row];
+  Avoider avoider(world, crowd, memories, next, {tag.kind, tag.state, tag.detail()});
   avoider.find_neighbors({&row, 1});
   for (const Row other : avoider.neighbors_of(0)) steer_other(other);
   avoider.build_planes();

@@ -12,7 +12,7 @@
 //
 // An agent reads only its neighbours' state from before this system and writes only its own, so the order of agents
 // does not matter. Avoidance cannot always succeed, so after the move `resolve_overlaps` pushes apart the bodies that
-// still overlap.
+// still overlap. That is done in every tick, also for the agents whose turn it is not to steer.
 #pragma once
 
 #include <functional>
@@ -36,9 +36,8 @@ void avoid_collisions(const WorldView& world, const Crowd& crowd, SlotColumn<Cro
 std::vector<Constraint> avoid_alone(const WorldView& world, const Crowd& crowd, SlotColumn<CrowdMemory>& memories,
                                     Kinematics& next, Row row, const std::function<void(Row)>& steer_other);
 
-/// After moving: pushes apart the pairs that overlap. No push crosses a wall. Returns a bound on how far a body was
-/// pushed.
-float resolve_overlaps(const WorldView& world, const Crowd& crowd, const PairsByJob& pairs,
-                       SlotColumn<MotionState>& motions, Kinematics& next);
+/// After moving: pushes apart the pairs that overlap. No push crosses a wall.
+void resolve_overlaps(const WorldView& world, const Crowd& crowd, const PairsByJob& pairs,
+                      SlotColumn<MotionState>& motions, Kinematics& next);
 
 }  // namespace drover

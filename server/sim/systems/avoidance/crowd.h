@@ -3,23 +3,10 @@
 
 #include <vector>
 
-#include "server/sim/core/agent.h"
+#include "common/geometry/box_index.h"
+#include "server/sim/core/components.h"
 
 namespace drover {
-
-/// What an agent's behaviours would make it do if it had unlimited force.
-struct Intent {
-  /// An *aimless* agent, such as one that wanders or flocks, has nowhere to go. Its intent follows from the way that it
-  /// is already moving, so it does not come back to a course from which it has been turned.
-  static constexpr float kAimless = -1;
-
-  Vec2 velocity;
-  Vec2 destination = kNoPlace;  ///< Where the agent means to stop, if anywhere.
-  float stop_distance = 0;      ///< `kAimless` for an aimless agent.
-
-  [[nodiscard]] bool has_destination() const { return destination != kNoPlace; }
-  [[nodiscard]] bool is_aimless() const { return stop_distance == kAimless; }
-};
 
 /// Two bodies that may overlap by the end of the tick. The first has avoidance, and the second may have.
 struct Pair {
@@ -48,12 +35,24 @@ struct alignas(64) AvoidanceBody : Mover {
   [[nodiscard]] bool is_settled() const { return shortfall >= 0; }
 };
 
+/// An *outlier* is a body that is far larger or faster than most that avoid. Outliers are indexed apart, so that they
+/// do not make every search wider.
 struct Crowd {
+  /// The `x` of an outlier, at which no search of the columns finds it.
+  static constexpr float kOutlierX = 1e18F;
+
   std::vector<AvoidanceBody> bodies;  ///< By row.
   /// By row, for searching. They are padded, so that a whole vector can be loaded at any row.
   std::vector<float> x, y, radius;
-  float widest = 0;   ///< The largest radius.
-  float fastest = 0;  ///< The highest speed of any body.
+  float widest = 0;   ///< The largest radius, outliers aside.
+  float fastest = 0;  ///< The highest speed, outliers aside.
+  std::vector<Row> outliers;
+  BoxIndex outlier_index;  ///< Of all that each outlier may reach in this tick.
+  float tick_s = 0;
+
+  [[nodiscard]] bool is_outlier(Row row) const { return x[row] == kOutlierX; }
+  /// How far from its centre a body may reach in this tick.
+  [[nodiscard]] float reach_of(Row row) const { return radius[row] + length(bodies[row].velocity) * tick_s; }
 };
 
 }  // namespace drover

@@ -3,8 +3,7 @@
 
 #include <array>
 
-#include "common/geometry/point_grid.h"
-#include "server/sim/core/execution.h"
+#include "server/sim/spatial/agent_grid.h"
 #include "server/sim/systems/avoidance/crowd.h"
 
 namespace drover {
@@ -22,6 +21,6 @@ struct Search {
   [[nodiscard]] std::span<const Row> found() const { return std::span(rows).first(std::min(in_range, kMaxNeighbors)); }
 };
 
-void search_neighbors(const Crowd& crowd, const PointGrid& grid, Simd simd, std::span<Search> searches);
+void search_neighbors(const Crowd& crowd, const AgentGrid& grid, Simd simd, std::span<Search> searches);
 
 }  // namespace drover

@@ -39,9 +39,8 @@ float push_apart(const WorldView& world, const Crowd& crowd, Pair pair, SlotColu
 
 /// This runs on one thread. Each push must see those before it for a jam to clear in a few rounds, and few pairs ever
 /// overlap.
-float resolve_overlaps(const WorldView& world, const Crowd& crowd, const PairsByJob& pairs,
-                       SlotColumn<MotionState>& motions, Kinematics& next) {
-  if (!world.tables.has_avoidance) return 0;
+void resolve_overlaps(const WorldView& world, const Crowd& crowd, const PairsByJob& pairs,
+                      SlotColumn<MotionState>& motions, Kinematics& next) {
   float deepest = 1;
   for (int round = 0; round < kMaxRounds && deepest > kTooDeep; ++round) {
     deepest = 0;
@@ -49,7 +48,6 @@ float resolve_overlaps(const WorldView& world, const Crowd& crowd, const PairsBy
       for (const Pair pair : some) deepest = std::max(deepest, push_apart(world, crowd, pair, motions, next));
     }
   }
-  return 2 * crowd.widest;
 }
 
 }  // namespace drover

@@ -33,8 +33,8 @@ std::optional<GapPoint> middle_of_gap(const Arena& arena, Vec2 point, float radi
   thread_local std::vector<Capsule> walls;
   walls.clear();
   arena.for_each_capsule(Box::around(point, radius + 3 * max_shift), [&](const Capsule& capsule) {
-    const bool is_obstacle = capsule.obstacle < arena.obstacles().size();
-    if (!is_obstacle || !arena.obstacles()[capsule.obstacle].moves()) walls.push_back(capsule);
+    const bool is_obstacle = capsule.obstacle < Arena::kTile;
+    if (!is_obstacle || !arena.obstacle(capsule.obstacle).moves()) walls.push_back(capsule);
   });
 
   GapPoint middle{point};

@@ -104,7 +104,7 @@ void NavGrid::redraw(const Arena& arena, const Box& area) {
   arena.for_each_capsule(drawn.grown(room + shift), [&](const Capsule& capsule) {
     if (capsule.obstacle == Arena::kEdge) return;
     const bool is_cell = capsule.obstacle == Arena::kTile;
-    if (!is_cell && arena.obstacles()[capsule.obstacle].moves()) return;
+    if (!is_cell && arena.obstacle(capsule.obstacle).moves()) return;
     const float blocking = is_cell ? cell_room : room;
     // Gaps between whole cells need no shifting, since the lattice runs along their middles.
     const float reach = is_cell ? blocking : room + shift;

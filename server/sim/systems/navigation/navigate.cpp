@@ -192,8 +192,8 @@ void report(Navigator& navigator, const Self& self, float left, bool settled, st
 }
 
 bool is_time_to_look(const NavigationInput& input) {
-  const auto period = static_cast<std::uint64_t>(kLookSeconds / input.self.limits.dt_s) + 1;
-  return (input.world.tick + input.self.id) % period == 0;
+  const auto period = static_cast<std::uint64_t>(kLookSeconds / input.world.tables.tick_s()) + 1;
+  return input.self.limits.is_turn_for(period, input.world.tick + input.self.id);
 }
 
 void look_if_due(const NavigationInput& input, float crowd_cost, Navigator& navigator) {

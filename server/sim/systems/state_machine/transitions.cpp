@@ -44,7 +44,7 @@ class TransitionTester {
 
  private:
   [[nodiscard]] std::uint64_t ticks(float seconds) const {
-    return std::max<std::uint64_t>(ticks_in(seconds, program_.limits.dt_s), 1);
+    return std::max<std::uint64_t>(ticks_in(seconds, world_.tables.tick_s()), 1);
   }
   [[nodiscard]] std::uint64_t ticks_in_state() const { return world_.tick - blackboard_.entered_tick; }
   [[nodiscard]] Vec2 position_of(Row row) const { return world_.agents.now.position(row); }
@@ -148,7 +148,7 @@ std::vector<StateChange> test_transitions(const WorldView& world, std::span<cons
   std::vector<std::vector<StateChange>> changes_by_job(jobs.size());
   world.execution.for_each(jobs.size(), [&](std::size_t index) {
     const StateProgram& program = world.program_of(jobs[index]);
-    if (program.transitions.empty()) return;
+    if (program.transitions.empty() || jobs[index].detail == Detail::kAsleep) return;
     for (const Row row : jobs[index].rows) {
       TransitionTester tester(world, world_values, program, row, tags[row], blackboards[tags[row].slot]);
       if (const std::optional<StateId> next = tester.next_state()) changes_by_job[index].push_back({row, *next});

@@ -28,7 +28,7 @@ std::optional<Vec2> Annotator::add_neighbors(const NeighborRule& rule, NeighborS
   part_.sight = rule.sight;
   Vec2 total;
   float count = 0;
-  world_.index.grid.for_each_run(cone.bounds(self_.position, self_.heading), [&](PointGrid::Run run) {
+  world_.grid.for_each_run(cone.bounds(self_.position, self_.heading), [&](PointGrid::Run run) {
     for (Row other = run.begin; other < run.end; ++other) {
       const Vec2 offset = agents.now.position(other) - self_.position;
       if (other == row_ || !counts(agents.tags[other].kind) || !cone.sees(self_.heading, offset)) continue;

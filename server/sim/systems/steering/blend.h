@@ -29,10 +29,31 @@ class Blender {
       part = truncate(part, std::max(budget_ - spent_[i], 0.F));
       spent_[i] += length(part);
     }
-    total_[i] += part;
+    total_x_[i] += part.x;
+    total_y_[i] += part.y;
     desired_speed_[i] = std::max(desired_speed_[i], steering.desired_speed);
     asked_[i] |= steering.request == Steering::Request::kAcceleration ? kAcceleration : kVelocity;
     return part;
+  }
+
+  /// Whether `add_all` may be used.
+  [[nodiscard]] bool is_plain_sum() const { return !by_priority_ && !keeps_intents_; }
+
+  /// Like `add` for every agent, with `answer(i)` giving a `LaneSteering`.
+  template <Steering::Request Request, typename Answer>
+  void add_all(const Batch& batch, float weight, const Answer& answer) {
+    constexpr bool kIsVelocity = Request == Steering::Request::kVelocity;
+    static_assert(kIsVelocity || Request == Steering::Request::kAcceleration);
+    const float scale = kIsVelocity ? velocity_scale(weight) : acceleration_scale(weight);
+    const float own_share = kIsVelocity && !limits_.kinematic ? 1 : 0;
+    in_lanes(batch.size(), [&](std::size_t i) {
+      const LaneSteering steering = answer(i);
+      const Vec2 own = kIsVelocity ? Vec2{batch.vx[i], batch.vy[i]} * own_share : Vec2{};
+      const Vec2 part = choose(steering.asks, (steering.value - own) * scale, {});
+      total_x_[i] += part.x;
+      total_y_[i] += part.y;
+      asked_[i] |= steering.asks ? (kIsVelocity ? kVelocity : kAcceleration) : 0;
+    });
   }
 
   void add_heading(std::size_t i, Vec2 heading, float weight) {
@@ -47,15 +68,16 @@ class Blender {
     const float budget = budget_;
     if (limits.kinematic) {
       for (std::size_t i = 0; i < batch.size(); ++i)
-        total_[i] = truncate(asked_[i] != 0 ? total_[i] : Vec2{batch.vx[i], batch.vy[i]}, limits.max_speed);
+        set_total(i, truncate(asked_[i] != 0 ? total(i) : Vec2{batch.vx[i], batch.vy[i]}, limits.max_speed));
       return;
     }
-    for (std::size_t i = 0; i < batch.size(); ++i)
-      total_[i] = capped(Vec2{batch.vx[i], batch.vy[i]} + capped(total_[i], budget) * limits.dt_s, limits.max_speed);
+    in_lanes(batch.size(), [this, &batch, budget, dt_s = limits.dt_s, max_speed = limits.max_speed](std::size_t i) {
+      set_total(i, capped(Vec2{batch.vx[i], batch.vy[i]} + capped(total(i), budget) * dt_s, max_speed));
+    });
   }
 
   /// Call this and `intent` only after `conclude`.
-  [[nodiscard]] Vec2 next_velocity(std::size_t i) const { return total_[i]; }
+  [[nodiscard]] Vec2 next_velocity(std::size_t i) const { return total(i); }
 
   /// The velocity at which the agent's behaviours would balance. Only for a blender that keeps intents.
   [[nodiscard]] Intent intent(std::size_t i, Vec2 velocity) const {
@@ -75,13 +97,26 @@ class Blender {
  private:
   static constexpr float kMinResponse = 0.01F;
   // The bits of `asked_`.
-  static constexpr std::uint8_t kVelocity = 1;
-  static constexpr std::uint8_t kAcceleration = 2;
+  static constexpr std::uint32_t kVelocity = 1;
+  static constexpr std::uint32_t kAcceleration = 2;
 
   struct IntentSum {
     Intent intent;     ///< Its velocity holds the sum of the parts, before any budget.
     float weight = 0;  ///< The total weight of the behaviours that ask for a velocity.
   };
+
+  [[nodiscard]] Vec2 total(std::size_t i) const { return {total_x_[i], total_y_[i]}; }
+  void set_total(std::size_t i, Vec2 value) {
+    total_x_[i] = value.x;
+    total_y_[i] = value.y;
+  }
+
+  [[nodiscard]] float velocity_scale(float weight) const {
+    return limits_.kinematic ? weight : weight * response_rate_;
+  }
+  [[nodiscard]] float acceleration_scale(float weight) const {
+    return limits_.kinematic ? weight * response_time_s_ : weight;
+  }
 
   void note_intent(std::size_t i, const Steering& steering, float weight, Vec2 part) {
     IntentSum& sum = intent_sums_[i];
@@ -97,11 +132,9 @@ class Blender {
   }
 
   [[nodiscard]] Vec2 weighted(Vec2 velocity, const Steering& steering, float weight) const {
-    if (steering.request == Steering::Request::kAcceleration) {
-      return steering.value * (limits_.kinematic ? weight * response_time_s_ : weight);
-    }
-    weight = weight_of(steering, weight);
-    return limits_.kinematic ? steering.value * weight : (steering.value - velocity) * (weight * response_rate_);
+    if (steering.request == Steering::Request::kAcceleration) return steering.value * acceleration_scale(weight);
+    return (limits_.kinematic ? steering.value : steering.value - velocity) *
+           velocity_scale(weight_of(steering, weight));
   }
 
   Limits limits_;
@@ -111,11 +144,11 @@ class Blender {
   bool by_priority_;
   bool keeps_intents_;
   std::vector<IntentSum> intent_sums_ = std::vector<IntentSum>(keeps_intents_ ? kBatchSize : 0);
-  std::array<Vec2, kBatchSize> total_{};
+  std::array<float, kBatchSize> total_x_{}, total_y_{};
   std::array<Vec2, kBatchSize> heading_{};
   std::array<float, kBatchSize> spent_{};
   std::array<float, kBatchSize> desired_speed_{};
-  std::array<std::uint8_t, kBatchSize> asked_{};
+  std::array<std::uint32_t, kBatchSize> asked_{};
 };
 
 }  // namespace drover

@@ -5,31 +5,30 @@
 namespace drover {
 namespace {
 
-using Outline = std::span<const Capsule>;
-
 constexpr float kNudge = 0.5F;  // radians
 
 /// The spot in the middle of the shadow that `piece` casts, `gap` behind the far side of the whole outline.
-Vec2 spot_behind(Outline outline, const Capsule& piece, Vec2 threat, float gap) {
+Vec2 spot_behind(const Contour& outline, const Capsule& piece, Vec2 threat, float gap) {
   const Vec2 middle = lerp(piece.a, piece.b, 0.5F);
   const Vec2 away = normalize(middle - threat, {1, 0});
-  Box bounds;
-  for (const Capsule& capsule : outline) bounds = bounds.including(capsule.bounds());
-  const float beyond = length(bounds.size()) + 2 * gap;
+  const float beyond = length(outline.bounds().size()) + 2 * gap;
   const Vec2 start = middle + away * beyond;
-  float share = 1;
-  for (const Capsule& capsule : outline)
-    share = std::min(share, first_touch(capsule, start, gap, -away * beyond).value_or(1));
-  return start - away * (beyond * share);
+  return start - away * (beyond * outline.first_touch({start, -away * beyond, gap}).value_or(1));
 }
 
-bool blocks(Outline outline, Vec2 from, Vec2 to, float radius) {
-  return std::ranges::any_of(
-      outline, [&](const Capsule& capsule) { return first_touch(capsule, from, radius, to - from).has_value(); });
+/// Calls `visit` with each piece of the outline that is near `point`, and with a sample of the pieces that are not.
+template <typename Visit>
+void for_each_telling_piece(const Contour& outline, Vec2 point, float near, const Visit& visit) {
+  const std::span<const Capsule> pieces = outline.pieces;
+  const std::size_t stride = (pieces.size() - 1) / (2 * Contour::kMaxUnindexed) + 1;
+  for (std::size_t i = 0; i < pieces.size(); i += stride) visit(pieces[i]);
+  if (stride == 1) return;
+  visit(pieces.back());
+  outline.index->for_each(Box::around(point, near), [&](std::uint32_t i) { visit(pieces[i]); });
 }
 
 /// The direction that just clears the outline, on whichever side makes the shorter way to `spot`.
-Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float room) {
+Vec2 way_round(const Contour& outline, Vec2 from, Vec2 spot, float room) {
   const Vec2 straight = normalize(spot - from, {1, 0});
   struct Side {
     float angle = 0;
@@ -37,7 +36,7 @@ Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float room) {
   };
   Side left{.corner = spot};
   Side right{.corner = spot};
-  for (const Capsule& capsule : outline) {
+  for_each_telling_piece(outline, from, 4 * room, [&](const Capsule& capsule) {
     for (const Vec2 corner : {capsule.a, capsule.b}) {
       const float squared = length_squared(corner - from);
       const float wide = capsule.radius + room;
@@ -49,7 +48,7 @@ Vec2 way_round(Outline outline, Vec2 from, Vec2 spot, float room) {
       if ((bearing >= 0 || capsule.radius > 0) && bearing + half_width > right.angle)
         right = {bearing + half_width, corner};
     }
-  }
+  });
   const auto detour = [&](const Side& side) {
     return distance(from, side.corner) + distance(side.corner, spot) + std::abs(side.angle) * room;
   };
@@ -94,15 +93,16 @@ std::optional<Vec2> spot_among_cells(const Self& self, Vec2 threat, const Arena&
 
 Steering hide(const Self& self, const Body& threat, const Arena& arena, float search_radius, float margin) {
   const float radius = self.limits.radius;
-  Outline cover;
+  Contour cover;
   Vec2 spot;
   float nearest = search_radius;
-  arena.for_each_obstacle(Box::around(self.position, search_radius + radius + margin), [&](std::uint32_t obstacle) {
+  arena.for_each_obstacle(Box::around(self.position, search_radius + radius + margin), [&](ObstacleKey obstacle) {
     // A few pieces of a long outline are enough to choose from, and keep the cost in proportion to its length.
     constexpr std::size_t kMaxTried = 8;
-    const Outline outline = arena.outline(obstacle);
-    for (std::size_t i = 0; i < outline.size(); i += (outline.size() + kMaxTried - 1) / kMaxTried) {
-      const Vec2 candidate = arena.confine(spot_behind(outline, outline[i], threat.position, radius + margin), radius);
+    const Contour outline = arena.contour(obstacle);
+    const std::span<const Capsule> pieces = outline.pieces;
+    for (std::size_t i = 0; i < pieces.size(); i += (pieces.size() + kMaxTried - 1) / kMaxTried) {
+      const Vec2 candidate = arena.confine(spot_behind(outline, pieces[i], threat.position, radius + margin), radius);
       const float away = distance(self.position, candidate);
       if (away >= nearest || !arena.is_clear(candidate, radius)) continue;
       cover = outline;
@@ -114,10 +114,10 @@ Steering hide(const Self& self, const Body& threat, const Arena& arena, float se
     if (const auto among_cells = spot_among_cells(self, threat.position, arena, nearest, radius + margin))
       return arrive(self, *among_cells);
   }
-  if (cover.empty()) return evade(self, threat, kDefaultPredictionSeconds);
+  if (cover.pieces.empty()) return evade(self, threat, kDefaultPredictionSeconds);
 
-  Steering steering = arrive(self, spot, 0, cover.front().velocity);
-  if (blocks(cover, self.position, spot, radius - Arena::kSkin)) {
+  Steering steering = arrive(self, spot, 0, cover.pieces.front().velocity);
+  if (cover.first_touch({self.position, spot - self.position, radius - Arena::kSkin})) {
     steering.value = way_round(cover, self.position, spot, radius + margin / 2) * length(steering.value);
   }
   return steering;

@@ -48,12 +48,8 @@ class FieldAdder {
   void add_obstacles(std::size_t i, const RepelField& field) {
     const Arena& arena = world_.arena;
     const Vec2 position = batch_.position(i);
-    arena.for_each_obstacle(Box::around(position, field.reach()), [&](std::uint32_t obstacle) {
-      Clearance nearest;
-      for (const Capsule& capsule : arena.outline(obstacle)) {
-        if (const Clearance gap = clearance(capsule, position); gap.distance < nearest.distance) nearest = gap;
-      }
-      add_source(i, field, nearest, arena.obstacles()[obstacle].mass);
+    arena.for_each_obstacle(Box::around(position, field.reach()), [&](ObstacleKey key) {
+      add_source(i, field, arena.contour(key).nearest(position), arena.obstacle(key).mass);
     });
     if (arena.tiles() != nullptr) add_cells(i, field, *arena.tiles());
   }

@@ -15,7 +15,7 @@ class NeighborSensor {
 
   /// Runs a pass over the neighbours, unless that pass is the one that ran last.
   const NeighborSums& sense(const NeighborQuery& query) {
-    if (sensed_ != &query) sum_neighbors(world_.agents, world_.index.grid, batch_, query, world_.execution.simd, sums_);
+    if (sensed_ != &query) sum_neighbors(world_.agents, world_.grid, batch_, query, world_.execution.simd, sums_);
     sensed_ = &query;
     counts_itself_ = kind_ && query.reach(NeighborSum::kAway, *kind_) >= 0;
     return sums_;
@@ -25,6 +25,12 @@ class NeighborSensor {
   [[nodiscard]] Vec2 away(std::size_t i) const {
     const Vec2 sum{sums_.away_x[i], sums_.away_y[i]};
     return sums_.coincident[i] > (counts_itself_ ? 1.F : 0.F) ? sum + coincident_push(i) : sum;
+  }
+
+  /// From the last pass: whether any agent of the batch has a neighbour on the same point.
+  [[nodiscard]] bool has_coincident() const {
+    return greatest_in_lanes(batch_.size(), [&](std::size_t i) { return sums_.coincident[i]; }) >
+           (counts_itself_ ? 1.F : 0.F);
   }
 
   /// The push on agent `i` from something on the same point. There is no direction between the two, so the push takes a

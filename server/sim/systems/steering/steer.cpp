@@ -5,8 +5,9 @@ namespace drover {
 void steer(const SteeringInput& input, const SteeringOutput& output, std::vector<Event>& events) {
   const std::vector<Job>& jobs = input.world.index.jobs;
   std::vector<std::vector<Event>> events_by_job(jobs.size());
-  input.world.execution.for_each(jobs.size(),
-                                 [&](std::size_t i) { SteeringBatch(input, output, jobs[i], events_by_job[i]).run(); });
+  input.world.execution.for_each(jobs.size(), [&](std::size_t i) {
+    if (jobs[i].steers) SteeringBatch(input, output, jobs[i], events_by_job[i]).run();
+  });
   for (std::vector<Event>& some : events_by_job) std::ranges::move(some, std::back_inserter(events));
 }
 
@@ -14,7 +15,7 @@ SteeringLog steer_alone(const SteeringInput& input, const SteeringOutput& output
   const Tag& tag = input.world.agents.tags[row];
   SteeringLog log{.answers = std::vector<SteeringLog::Answer>(input.world.program_of(row).behaviors.size())};
   std::vector<Event> dropped;
-  SteeringBatch(input, output, {tag.kind, tag.state, {&row, 1}}, dropped, &log).run();
+  SteeringBatch(input, output, {tag.kind, tag.state, tag.detail(), true, {&row, 1}}, dropped, &log).run();
   return log;
 }
 

@@ -49,4 +49,11 @@ struct Steering {
   }
 };
 
+/// The answer of a rule that runs in lanes.
+struct LaneSteering {
+  Vec2 value;
+  bool asks = true;  ///< If not, the value is ignored.
+  Vec2 aim = kNoPlace;
+};
+
 }  // namespace drover

@@ -14,9 +14,10 @@ SteeringBatch::SteeringBatch(const SteeringInput& input, const SteeringOutput& o
       log_(log),
       kind_(input.world.tables.kinds[job.kind]),
       program_(kind_.programs[job.state]),
+      own_limits_(program_.limits_at(job.detail)),
       batch_(input.world.agents, input.world.components.motions, job.rows),
       sensor_(input.world, job.kind, batch_),
-      blender_(kind_.definition, program_.limits, kind_.definition.avoidance || log != nullptr) {}
+      blender_(kind_.definition, own_limits_, kind_.definition.avoidance || log != nullptr) {}
 
 void SteeringBatch::run() {
   if (program_.hunts) {
@@ -26,13 +27,13 @@ void SteeringBatch::run() {
     const Behavior& behavior = program_.behaviors[index_];
     if (!behavior.acts()) continue;
     weight_ = behavior.weight;
-    limits_ = program_.limits;
+    limits_ = own_limits_;
     if (!limits_.kinematic) limits_.lag_s = std::max(limits_.lag_s / weight_, limits_.dt_s);
     steering_model(behavior).steer(*this);
   }
   if (resting_.any()) brake_resting_agents();
   write_output();
-  if (program_.has_destination && is_time_to_check_progress(kind_, world().tick)) report_stuck();
+  if (program_.has_destination && is_time_to_check_progress(world(), kind_, own_limits_)) report_stuck();
 }
 
 float SteeringBatch::distance_to_stop(std::size_t i) const {
@@ -60,17 +61,19 @@ void SteeringBatch::brake_resting_agents() {
 void SteeringBatch::write_output() {
   blender_.conclude(batch_);
   for (std::size_t i = 0; i < batch_.size(); ++i) {
-    Vec2 velocity = blender_.next_velocity(i);
-    if (override_) velocity = overridden(i, velocity);
-    output_.next.set_velocity(row(i), velocity);
+    output_.next.set_velocity(row(i), blender_.next_velocity(i));
     output_.next.set_heading(row(i), blender_.heading(i));
+  }
+  if (!override_ && log_ == nullptr && !kind_.definition.avoidance) return;
+  for (std::size_t i = 0; i < batch_.size(); ++i) {
+    if (override_) output_.next.set_velocity(row(i), overridden(i, blender_.next_velocity(i)));
     if (log_ != nullptr) log_->desired_velocity = blender_.intent(i, {batch_.vx[i], batch_.vy[i]}).velocity;
     if (kind_.definition.avoidance) output_.crowd[row(i)].intent = blender_.intent(i, {batch_.vx[i], batch_.vy[i]});
   }
 }
 
 Vec2 SteeringBatch::overridden(std::size_t i, Vec2 velocity) const {
-  Self agent{batch_.body(i), program_.limits};
+  Self agent{batch_.body(i), own_limits_};
   agent.velocity = velocity;
   const Steering turn = override_(i, agent);
   if (turn.request == Steering::Request::kNothing) return velocity;
@@ -83,7 +86,7 @@ void SteeringBatch::report_stuck() {
   Components& components = output_.components;
   for (std::size_t i = 0; i < batch_.size(); ++i) {
     const float desired_speed = components.is_settled(slot(i)) ? 0 : blender_.desired_speed(i);
-    const bool became_stuck = check_progress(batch_.position(i), desired_speed, program_.limits,
+    const bool became_stuck = check_progress(batch_.position(i), desired_speed, own_limits_,
                                              kind_.definition.stuck_time_s, components.stuck_checks[slot(i)]);
     if (became_stuck) events_.emplace_back(Stuck{batch_.id[i], batch_.position(i)});
   }

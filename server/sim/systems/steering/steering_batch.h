@@ -71,7 +71,7 @@ class SteeringBatch {
   /// The agents' limits. A heavier behaviour corrects an error sooner, so `lag_s` is divided by the weight.
   [[nodiscard]] const Limits& limits() const { return limits_; }
   /// Undoes that division for the behaviour that is running.
-  void use_unweighted_lag() { limits_ = program_.limits; }
+  void use_unweighted_lag() { limits_ = own_limits_; }
 
   /// The target of agent `i`, if that target is within the cone.
   [[nodiscard]] std::optional<Body> find(std::size_t i, const Target& target, const ViewCone& cone,
@@ -115,6 +115,22 @@ class SteeringBatch {
       if (log_ != nullptr) [[unlikely]]
         log_->answers[index_] = {steering.request, steering.value, steering.aim_if_any(), part};
     }
+  }
+
+  /// The same for a rule that always makes the same sort of request, and has no branch. `steer(i, self)` gives a
+  /// `LaneSteering`. Where the blend is a plain sum, it runs in lanes, and gives the same bits.
+  template <Steering::Request Request, typename Steer>
+  [[gnu::flatten]] void blend_in_lanes(const Steer& steer) {
+    if (blender_.is_plain_sum()) {
+      blender_.add_all<Request>(batch_, weight_, [&steer, &batch = batch_, limits = limits_](std::size_t i) {
+        return steer(i, Self{batch.body(i), limits});
+      });
+      return;
+    }
+    blend([&](std::size_t i, const Self& agent) {
+      const LaneSteering answer = steer(i, agent);
+      return answer.asks ? Steering{Request, answer.value}.aimed_at(answer.aim) : Steering{};
+    });
   }
 
   /// Blends in `with(i, self, target)` for each agent that sees the rule's target, and `without(i)` for the others.
@@ -174,6 +190,7 @@ class SteeringBatch {
   SteeringLog* log_;
   const Kind& kind_;
   const StateProgram& program_;
+  const Limits& own_limits_;
   Batch batch_;
   NeighborSensor sensor_;
   Blender blender_;

@@ -1,9 +1,8 @@
 // Notices agents that have somewhere to go and are not getting there.
 #pragma once
 
-#include "server/sim/core/components.h"
-#include "server/sim/core/kind.h"
 #include "server/sim/core/ticks.h"
+#include "server/sim/spatial/world_view.h"
 
 namespace drover {
 
@@ -12,9 +11,9 @@ inline constexpr std::uint8_t kProgressChecks = 4;
 
 inline bool is_stuck(const StuckCheck& check) { return check.stalls == kProgressChecks; }
 
-inline bool is_time_to_check_progress(const Kind& kind, std::uint64_t tick) {
-  const std::uint64_t period = ticks_in(kind.definition.stuck_time_s / kProgressChecks, kind.limits.dt_s);
-  return (tick + 1) % std::max<std::uint64_t>(period, 1) == 0;
+inline bool is_time_to_check_progress(const WorldView& world, const Kind& kind, const Limits& limits) {
+  return limits.is_turn_for(ticks_in(kind.definition.stuck_time_s / kProgressChecks, world.tables.tick_s()),
+                            world.tick + 1);
 }
 
 /// An agent makes progress when it gets a tenth as far as `desired_speed` would take it in `stuck_time_s`. Returns true

@@ -15,9 +15,9 @@ struct Alignment : NeighborRule {
 
   void steer(SteeringBatch& batch) const {
     const NeighborSums& sums = batch.sense(*this);
-    batch.blend([&](std::size_t i, const Self& /*self*/) {
-      if (sums.flow_count[i] == 0) return Steering{};
-      return Steering::velocity(Vec2{sums.flow_x[i], sums.flow_y[i]} / sums.flow_count[i]);
+    batch.blend_in_lanes<Steering::Request::kVelocity>([&](std::size_t i, const Self& /*self*/) {
+      return LaneSteering{Vec2{sums.flow_x[i], sums.flow_y[i]} / greater(sums.flow_count[i], 1),
+                          sums.flow_count[i] > 0};
     });
   }
 

@@ -9,14 +9,12 @@ namespace drover {
 /// A spring toward the neighbours' mean position. The spring is critically damped along its own line, and against the
 /// neighbours' motion and not the ground's, so a flock gathers without swinging through itself and without slowing
 /// down.
-inline Steering cohere(const Self& self, const NeighborSums& sums, std::size_t i, float strength) {
-  if (sums.center_count[i] == 0) return {};
-  const float share = 1 / sums.center_count[i];
+inline LaneSteering cohere(const Self& self, const NeighborSums& sums, std::size_t i, float strength, float damping) {
+  const float share = 1 / greater(sums.center_count[i], 1);
   const Vec2 offset = Vec2{sums.center_x[i], sums.center_y[i]} * share;
   const Vec2 relative = Vec2{sums.center_vx[i], sums.center_vy[i]} * share - self.velocity;
   const float opening_rate = dot(relative, offset) / (length_squared(offset) + square(self.limits.radius));
-  const float damping = self.limits.kinematic ? 0 : 2 * std::sqrt(strength);
-  return Steering::acceleration(offset * (strength + damping * opening_rate));
+  return {offset * (strength + damping * opening_rate), sums.center_count[i] > 0};
 }
 
 struct Cohesion : NeighborRule {
@@ -34,7 +32,11 @@ struct Cohesion : NeighborRule {
 
   void steer(SteeringBatch& batch) const {
     const NeighborSums& sums = batch.sense(*this);
-    batch.blend([&](std::size_t i, const Self& self) { return cohere(self, sums, i, strength); });
+    const float damping = batch.limits().kinematic ? 0 : 2 * std::sqrt(strength);
+    batch.blend_in_lanes<Steering::Request::kAcceleration>(
+        [&sums, damping, spring = strength](std::size_t i, const Self& self) {
+          return cohere(self, sums, i, spring, damping);
+        });
   }
 
   void explain(Annotator& annotator) const {

@@ -20,7 +20,15 @@ struct Separation : NeighborRule {
   }
 
   void steer(SteeringBatch& batch) const {
-    batch.sense(*this);
+    const NeighborSums& sums = batch.sense(*this);
+    if (!batch.sensor().has_coincident()) {
+      batch.blend_in_lanes<Steering::Request::kAcceleration>(
+          [&sums, scale = strength](std::size_t i, const Self& /*self*/) {
+            const Vec2 away{sums.away_x[i], sums.away_y[i]};
+            return LaneSteering{away * scale, std::abs(away.x) + std::abs(away.y) > 0};
+          });
+      return;
+    }
     batch.blend([&](std::size_t i, const Self& /*self*/) {
       const Vec2 away = batch.sensor().away(i);
       return away == Vec2{} ? Steering{} : Steering::acceleration(away * strength);

@@ -27,11 +27,12 @@ struct Wander {
     const WorldView& world = batch.world();
     const WanderTargets targets = wander_targets(batch.agents(), circle, batch.limits().lag_s, world.tables.seed(),
                                                  world.time_s(), world.execution.simd);
-    batch.blend([&](std::size_t i, const Self& self) {
-      const Vec2 way = rotate(self.heading, {targets.way_x[i], targets.way_y[i]});
-      const Vec2 point = self.position + rotate({targets.point_x[i], targets.point_y[i]}, self.heading);
-      return Steering::velocity(way * (self.limits.max_speed * pace)).aimed_at(point);
-    });
+    batch.blend_in_lanes<Steering::Request::kVelocity>(
+        [&targets, speed = batch.limits().max_speed * pace](std::size_t i, const Self& self) {
+          const Vec2 way = rotate(self.heading, {targets.way_x[i], targets.way_y[i]});
+          const Vec2 point = self.position + rotate({targets.point_x[i], targets.point_y[i]}, self.heading);
+          return LaneSteering{.value = way * speed, .aim = point};
+        });
   }
 
   void explain(Annotator& annotator) const {

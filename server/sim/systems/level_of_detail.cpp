@@ -1,0 +1,159 @@
+#include "server/sim/systems/level_of_detail.h"
+
+#include <limits>
+
+#include "server/sim/core/lanes.h"
+#include "server/sim/core/ticks.h"
+
+namespace drover {
+namespace {
+
+/// Consecutive rows lie close together, so this many share one search for players.
+constexpr std::size_t kRowsInGroup = 64;
+/// Stands for the squared distance to the nearest player when there is none. It is less than `kUnlimited`.
+constexpr float kNoPlayerNear = std::numeric_limits<float>::max();
+
+using GroupDistances = std::array<float, kRowsInGroup>;
+
+class PlayerFinder {
+ public:
+  PlayerFinder(const Tables& tables, std::span<const Player> players, const Agents& agents)
+      : thresholds_(tables.detail_distances) {
+    for (const Player& player : players) {
+      x_.push_back(agents.now.x[agents.row_of(player.slot)]);
+      y_.push_back(agents.now.y[agents.row_of(player.slot)]);
+    }
+    grid_.build(x_, y_);
+  }
+
+  /// Gives each point a squared distance that is on the same side of every threshold as that to its nearest player.
+  void measure(const float* x, const float* y, std::size_t count, GroupDistances& squared) const {
+    constexpr float kRounding = 0.01F;
+    squared.fill(kNoPlayerNear);
+    if (x_.empty()) return;
+    const Box box = bounds_in_lanes(x, y, count);
+    const float spread = length(box.size()) / 2 + kRounding;
+    const float from_center = distance_to_nearest(box.center(), thresholds_.back() + spread);
+    const auto threshold = std::ranges::lower_bound(thresholds_, from_center - spread);
+    if (threshold == thresholds_.end()) return;
+    if (*threshold > from_center + spread) return squared.fill(square(from_center));
+
+    grid_.for_each_run(box.grown(std::min(from_center + spread, thresholds_.back() + kRounding)),
+                       [&](PointGrid::Run run) {
+                         for (const std::uint32_t player : grid_.order().subspan(run.begin, run.end - run.begin)) {
+                           in_lanes(count, [&, at = Vec2{x_[player], y_[player]}](std::size_t i) {
+                             squared[i] = lesser(squared[i], length_squared(Vec2{x[i], y[i]} - at));
+                           });
+                         }
+                       });
+  }
+
+ private:
+  /// May be `kUnlimited` if no player is within `limit`.
+  [[nodiscard]] float distance_to_nearest(Vec2 point, float limit) const {
+    float best = kUnlimited;
+    grid_.search_outward(point, Box::around(point, limit), best, [&](PointGrid::Run run) {
+      for (const std::uint32_t player : grid_.order().subspan(run.begin, run.end - run.begin))
+        best = std::min(best, length_squared(Vec2{x_[player], y_[player]} - point));
+      return best;
+    });
+    return std::sqrt(best);
+  }
+
+  std::span<const float> thresholds_;
+  std::vector<float> x_, y_;
+  PointGrid grid_;
+};
+
+/// A kind's distances, squared.
+struct Thresholds {
+  float slow = kUnlimited;
+  float sleep = kUnlimited;
+
+  [[nodiscard]] Detail detail_at(float squared) const {
+    if (squared > sleep) return Detail::kAsleep;
+    return squared > slow ? Detail::kSlow : Detail::kFull;
+  }
+};
+
+bool stays_awake(std::uint64_t tick, const Kind& kind, const Body& body, Slot slot, const Components& components) {
+  constexpr float kMinSpeed = 0.05F;  // m/s
+  const Wakefulness& wakefulness = components.wakefulness[slot];
+  if (tick < wakefulness.until_tick) return true;
+  const std::optional<Vec2>& goal = components.goals[slot];
+  return !wakefulness.by_touch && goal && length(body.velocity) > kMinSpeed &&
+         distance(body.position, *goal) > kind.limits.radius;
+}
+
+void fall_asleep(Row row, Agents& agents, Components& components) {
+  Tag& tag = agents.tags[row];
+  agents.now.set_velocity(row, {});
+  tag.set(Tag::Flag::kDrifting, false);
+  components.motions[tag.slot].drift = {};
+  components.motions[tag.slot].turn_rate = 0;
+}
+
+void keep_awake(const Tables& tables, std::uint64_t tick, bool by_touch, Tag& tag, SlotColumn<Wakefulness>& column) {
+  const Kind& kind = tables.kinds[tag.kind];
+  if (!kind.has_levels_of_detail()) return;
+  column[tag.slot] = {tick + ticks_in(kind.definition.wake_time_s, tables.tick_s()), by_touch};
+  tag.set(Tag::Flag::kWoken, true);
+  tag.set_detail(Detail::kFull);
+}
+
+}  // namespace
+
+void choose_detail(const Tables& tables, const Execution& execution, std::uint64_t tick,
+                   std::span<const Player> players, Agents& agents, Components& components) {
+  if (tables.detail_distances.empty()) return;
+  std::vector<Thresholds> thresholds(tables.kinds.size());
+  std::ranges::transform(tables.kinds, thresholds.begin(), [](const Kind& kind) {
+    return Thresholds{square(kind.slow_distance), square(kind.sleep_distance)};
+  });
+  const auto set_detail = [&](Row row, Detail detail) {
+    Tag& tag = agents.tags[row];
+    if (tag.has(Tag::Flag::kWoken) && stays_awake(tick, tables.kinds[tag.kind], agents.body(row), tag.slot, components))
+      return;
+    tag.set(Tag::Flag::kWoken, false);
+    tag.set_detail(detail);
+    if (detail == Detail::kAsleep) fall_asleep(row, agents, components);
+  };
+
+  const PlayerFinder finder(tables, players, agents);
+  execution.for_each_range(agents.size(), [&](Row begin, Row end) {
+    GroupDistances squared{};
+    for (Row first = begin; first < end; first += kRowsInGroup) {
+      const std::span<const Tag> tags = std::span(agents.tags).subspan(first, std::min<Row>(kRowsInGroup, end - first));
+      finder.measure(&agents.now.x[first], &agents.now.y[first], tags.size(), squared);
+      for (Row i = 0; i < tags.size(); ++i) {
+        const Detail detail = thresholds[tags[i].kind].detail_at(squared[i]);
+        if (detail != tags[i].detail() || tags[i].has(Tag::Flag::kWoken)) set_detail(first + i, detail);
+      }
+    }
+  });
+}
+
+void wake(const Tables& tables, std::uint64_t tick, Tag& tag, Components& components) {
+  keep_awake(tables, tick, false, tag, components.wakefulness);
+}
+
+void wake_touched(const WorldView& world, const PairsByJob& pairs, const Kinematics& next, std::span<Tag> tags,
+                  SlotColumn<Wakefulness>& wakefulness) {
+  constexpr float kTouching = 1.1F;  // as a share of two radii
+  if (world.index.counts.asleep == 0) return;
+  for (const std::vector<Pair>& some : pairs) {
+    for (const auto [awake, other] : some) {
+      if (!tags[other].has(Tag::Flag::kAsleep)) continue;
+      if (tags[awake].has(Tag::Flag::kWoken) && wakefulness[tags[awake].slot].by_touch) continue;
+      const float both = world.kind_of(awake).limits.radius + world.kind_of(other).limits.radius;
+      if (distance(next.position(awake), next.position(other)) < kTouching * both)
+        keep_awake(world.tables, world.tick, true, tags[other], wakefulness);
+    }
+  }
+  for (Row row = 0; world.arena.fastest_obstacle() > 0 && row < tags.size(); ++row) {
+    if (tags[row].has(Tag::Flag::kAsleep) && next.position(row) != world.agents.now.position(row))
+      keep_awake(world.tables, world.tick, true, tags[row], wakefulness);
+  }
+}
+
+}  // namespace drover
