@@ -55,10 +55,17 @@ std::optional<v1::ObstacleChanges> changes_between(std::span<const Obstacle> bef
     const auto match = std::ranges::lower_bound(places, next_old);
     return match != places.end() ? *match : kNone;
   };
+  // One that has jumped ahead of its successors is sent again, so that all those that it has passed are kept.
+  const auto has_jumped_ahead = [&](std::uint32_t i, std::uint32_t match) {
+    constexpr std::uint32_t kSuccessors = 32;
+    for (std::uint32_t later = i + 1; match > next_old && later < after.size() && later <= i + kSuccessors; ++later) {
+      if (old_place_of(later) < match) return true;
+    }
+    return false;
+  };
   for (std::uint32_t i = first; i < after.size(); ++i) {
-    // One that has jumped ahead of its successor is sent again, so that all those that it has passed are kept.
     const std::uint32_t match = old_place_of(i);
-    if (match != kNone && (i + 1 == after.size() || old_place_of(i + 1) >= match)) {
+    if (match != kNone && !has_jumped_ahead(i, match)) {
       for (; next_old < match; ++next_old) changes.add_removed(next_old);
       ++next_old;
       continue;

@@ -51,6 +51,8 @@ class TestScene {
   [[nodiscard]] std::vector<Vec2> placed(std::vector<Vec2> points) const;
   [[nodiscard]] Target spot(Vec2 point) const { return Target::at(placed(point)); }
   [[nodiscard]] float dt() const { return 1 / static_cast<float>(definition.world.tick_rate); }
+  /// From one steering of an agent to its next.
+  [[nodiscard]] float steering_s() const { return steering_rate_ ? 1 / *steering_rate_ : dt(); }
 
   /// What these return is good until the next call.
   KindDefinition& add_kind(const std::string& name, const std::vector<Behavior::Rule>& rules = {});

@@ -25,8 +25,11 @@ inline std::string name_setting(const testing::TestParamInfo<Setting>& info) {
 }  // namespace drover
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it is a name
-#define DROVER_SCENE_SUITE(Name)    \
-  using Name = ::drover::SceneTest; \
-  INSTANTIATE_TEST_SUITE_P(         \
-      , Name, testing::Values(Setting{0, 30}, Setting{37, 60}, Setting{213, 10}, Setting{108, 60, 20}), name_setting)
+#define DROVER_SCENE_SUITE_WITH(Name, ...) \
+  using Name = ::drover::SceneTest;        \
+  INSTANTIATE_TEST_SUITE_P(, Name, testing::Values(__VA_ARGS__), name_setting)
+#define DROVER_SCENE_SUITE(Name) \
+  DROVER_SCENE_SUITE_WITH(Name, Setting{0, 30}, Setting{37, 60}, Setting{213, 10}, Setting{108, 60, 20})
+/// For a suite that checks the arithmetic of single ticks, in each of which its agents must steer.
+#define DROVER_TICK_BY_TICK_SUITE(Name) DROVER_SCENE_SUITE_WITH(Name, Setting{0, 30}, Setting{37, 60}, Setting{213, 10})
 // NOLINTEND(bugprone-macro-parentheses)

@@ -100,8 +100,10 @@ class ProgramAnalyzer {
   void note_traits(const BehaviorRule& rule) {
     const BehaviorTraits traits = rule.traits();
     program_.has_destination |= traits.destination != Destination::kNone;
-    if (const auto* targeted = rule.as<Targeted>(); targeted != nullptr && traits.destination == Destination::kTarget)
-      program_.hunts |= targeted->target.is == Target::Is::kKind || targeted->target.is == Target::Is::kGoal;
+    if (const auto* targeted = rule.as<Targeted>(); targeted != nullptr && traits.destination == Destination::kTarget) {
+      program_.goes_to_goal |= targeted->target.is == Target::Is::kGoal;
+      program_.hunts |= targeted->target.is == Target::Is::kKind || program_.goes_to_goal;
+    }
     kind_.follows_leader |= traits.memory == Memory::kLeader;
     if (traits.detours && !program_.detouring) program_.detouring = program_.pass_of_behavior.size() - 1;
     if (const auto* navigation = rule.as<Navigation>()) program_.navigation = *navigation;

@@ -38,6 +38,7 @@ struct StateProgram {
   // The rest follows from the behaviours that act.
   bool hunts = false;            ///< Whether a behaviour may go after another agent.
   bool has_destination = false;  ///< Whether a behaviour gives the agent somewhere to go, so that it can be stuck.
+  bool goes_to_goal = false;
   std::optional<Navigation> navigation;
   /// The index of the behaviour that may ask the planner for detours. There is none beside a `navigation`.
   std::optional<std::size_t> detouring;

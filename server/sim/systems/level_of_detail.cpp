@@ -19,9 +19,20 @@ class PlayerFinder {
  public:
   PlayerFinder(const Tables& tables, std::span<const Player> players, const Agents& agents)
       : thresholds_(tables.detail_distances) {
+    const WorldSettings& world = tables.definition.world;
+    const Box in_reach = Box{{}, world.size}.grown(thresholds_.back());
+    const int copies = world.edges == Edges::kWrap ? 1 : 0;
+    // A player who is about to cross a wrapping edge is near what lies beyond it.
     for (const Player& player : players) {
-      x_.push_back(agents.now.x[agents.row_of(player.slot)]);
-      y_.push_back(agents.now.y[agents.row_of(player.slot)]);
+      for (int row = -copies; row <= copies; ++row) {
+        for (int column = -copies; column <= copies; ++column) {
+          const Vec2 shift{static_cast<float>(column) * world.size.x, static_cast<float>(row) * world.size.y};
+          const Vec2 at = agents.now.position(agents.row_of(player.slot)) + shift;
+          if (!in_reach.contains(at)) continue;
+          x_.push_back(at.x);
+          y_.push_back(at.y);
+        }
+      }
     }
     grid_.build(x_, y_);
   }
@@ -76,13 +87,31 @@ struct Thresholds {
   }
 };
 
-bool stays_awake(std::uint64_t tick, const Kind& kind, const Body& body, Slot slot, const Components& components) {
+/// Long enough for the agent to steer at least once.
+std::uint64_t wake_ticks(const Tables& tables, const Kind& kind) {
+  return std::max<std::uint64_t>(ticks_in(kind.definition.wake_time_s, tables.tick_s()), kind.limits.ticks + 1);
+}
+
+/// For an agent that has been woken. Its time starts afresh for as long as it is on the way to a goal.
+bool stays_awake(const Tables& tables, std::uint64_t tick, const Agents& agents, Row row, Components& components) {
   constexpr float kMinSpeed = 0.05F;  // m/s
-  const Wakefulness& wakefulness = components.wakefulness[slot];
-  if (tick < wakefulness.until_tick) return true;
-  const std::optional<Vec2>& goal = components.goals[slot];
-  return !wakefulness.by_touch && goal && length(body.velocity) > kMinSpeed &&
-         distance(body.position, *goal) > kind.limits.radius;
+  const Tag& tag = agents.tags[row];
+  const Kind& kind = tables.kinds[tag.kind];
+  Wakefulness& wakefulness = components.wakefulness[tag.slot];
+  const std::optional<Vec2>& goal = components.goals[tag.slot];
+  if (!wakefulness.by_touch && kind.programs[tag.state].goes_to_goal && goal &&
+      length(agents.now.velocity(row)) > kMinSpeed && distance(agents.now.position(row), *goal) > kind.limits.radius) {
+    wakefulness.until_tick = tick + wake_ticks(tables, kind);
+  }
+  return tick < wakefulness.until_tick;
+}
+
+bool touches_moving_obstacle(const Arena& arena, Vec2 position, float radius) {
+  bool touches = false;
+  arena.for_each_capsule(Box::around(position, radius), [&](const Capsule& capsule) {
+    touches |= capsule.velocity != Vec2{} && clearance(capsule, position).distance < radius;
+  });
+  return touches;
 }
 
 void fall_asleep(Row row, Agents& agents, Components& components) {
@@ -96,7 +125,7 @@ void fall_asleep(Row row, Agents& agents, Components& components) {
 void keep_awake(const Tables& tables, std::uint64_t tick, bool by_touch, Tag& tag, SlotColumn<Wakefulness>& column) {
   const Kind& kind = tables.kinds[tag.kind];
   if (!kind.has_levels_of_detail()) return;
-  column[tag.slot] = {tick + ticks_in(kind.definition.wake_time_s, tables.tick_s()), by_touch};
+  column[tag.slot] = {tick + wake_ticks(tables, kind), by_touch};
   tag.set(Tag::Flag::kWoken, true);
   tag.set_detail(Detail::kFull);
 }
@@ -112,8 +141,7 @@ void choose_detail(const Tables& tables, const Execution& execution, std::uint64
   });
   const auto set_detail = [&](Row row, Detail detail) {
     Tag& tag = agents.tags[row];
-    if (tag.has(Tag::Flag::kWoken) && stays_awake(tick, tables.kinds[tag.kind], agents.body(row), tag.slot, components))
-      return;
+    if (tag.has(Tag::Flag::kWoken) && stays_awake(tables, tick, agents, row, components)) return;
     tag.set(Tag::Flag::kWoken, false);
     tag.set_detail(detail);
     if (detail == Detail::kAsleep) fall_asleep(row, agents, components);
@@ -151,7 +179,8 @@ void wake_touched(const WorldView& world, const PairsByJob& pairs, const Kinemat
     }
   }
   for (Row row = 0; world.arena.fastest_obstacle() > 0 && row < tags.size(); ++row) {
-    if (tags[row].has(Tag::Flag::kAsleep) && next.position(row) != world.agents.now.position(row))
+    if (tags[row].has(Tag::Flag::kAsleep) && next.position(row) != world.agents.now.position(row) &&
+        touches_moving_obstacle(world.arena, next.position(row), kTouching * world.kind_of(row).limits.radius))
       keep_awake(world.tables, world.tick, true, tags[row], wakefulness);
   }
 }

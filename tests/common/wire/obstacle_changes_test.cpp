@@ -33,6 +33,7 @@ TEST(ObstacleChanges, StaySmallWhenTheLastTakesTheRemovedOnesPlace) {
   const v1::ObstacleChanges changes = changes_between(circles({1, 2, 3, 4, 5, 6}), circles({1, 6, 3, 4, 5}), 1).value();
   EXPECT_THAT(changes.removed(), testing::ElementsAre(1, 5));
   EXPECT_EQ(changes.added_size(), 1);
+  EXPECT_TRUE(changes_between(circles({1, 2, 3, 4, 5, 6, 7}), circles({6, 7, 3, 4, 5}), 2));
 }
 
 TEST(ObstacleChanges, NameOnlyWhatDiffersAndGiveUpPastTheirLimit) {

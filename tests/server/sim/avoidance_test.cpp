@@ -120,10 +120,12 @@ TEST_P(Avoidance, BodiesOfMixedSizesKeepClearOfEachOtherAndOfThoseWhoDoNotAvoid)
 TEST_P(Avoidance, ALoneAgentStillKeepsToItsForce) {
   add_kind("free", {aimed<Seek>(Target::goal())});
   add_avoider<Seek>(*this);
-  spawn_with_goal("free", {0, 50}, {30, 50}, {0, 5});
-  spawn_with_goal("a", {}, {30, 0}, {0, 5});
-  const Shot last = run(3).last();
-  EXPECT_THAT(last[0].position - last[1].position, IsNear(0, 50, 0.01));
+  const auto end_of = [this](const std::string& kind) {
+    definition.spawns.clear();
+    spawn_with_goal(kind, {}, {30, 0}, {0, 5});
+    return run(3).last()[0].position;
+  };
+  EXPECT_THAT(end_of("free") - end_of("a"), IsNear(0, 0, 0.01));
 }
 
 TEST_P(Avoidance, HuntersSurroundAPlayerAndCatchItWithoutWalkingThrough) {

@@ -231,7 +231,7 @@ TEST_P(AvoidingObstacles, GetsOutOfTheWayOfAMovingOne) {
   EXPECT_THAT(film.last()[0].position, IsNear(0, 0, 0.05));
 }
 
-DROVER_SCENE_SUITE(Blending);
+DROVER_TICK_BY_TICK_SUITE(Blending);
 
 TEST_P(Blending, WeightsScaleAndASwitchedOffBehaviorAddsNothing) {
   KindDefinition& kind =

@@ -96,7 +96,7 @@ TEST_P(Chasing, AWandererKeepsMovingAndTurnsSmoothlyBothWays) {
   float left = 0;
   float right = 0;
   for (std::size_t i = 1; i < film.shots.size(); ++i) {
-    const float rate = angle_between(film.shots[i - 1][0].heading, film.shots[i][0].heading) / dt();
+    const float rate = angle_between(film.shots[i - 1][0].heading, film.shots[i][0].heading) / steering_s();
     left = std::min(left, rate);
     right = std::max(right, rate);
   }

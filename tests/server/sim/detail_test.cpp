@@ -148,19 +148,41 @@ TEST(LevelOfDetail, ACommandWakesAnAgentForItsWakeTime) {
 
 TEST(LevelOfDetail, AnAgentThatIsSentSomewhereGetsThereAndThenSleeps) {
   World world = world_of(R"(
-    kinds.unit = { sleep_distance = 100, wake_time = 1, behaviors = [{ type = "arrive", target = "goal" }] }
-    spawns = [{ kind = "unit", at = [500, 500] }])");
+    kinds.unit = { sleep_distance = 100, wake_time = 0, behaviors = [{ type = "arrive", target = "goal" }] }
+    kinds.stray = { sleep_distance = 100, wake_time = 1, behaviors = [{ type = "wander" }] }
+    spawns = [{ kind = "unit", at = [500, 500] }, { kind = "stray", at = [500, 700] }])");
   world.step();
-  world.apply(SetGoal{{.agent = 1}, Vec2{560, 500}});
+  world.apply(SetGoal{{.agents = {1, 2}}, Vec2{560, 500}});
   run(world, 20);
   EXPECT_THAT(agent(world, 1).body.position, IsNear(560, 500, 0.6));
   EXPECT_EQ(agent(world, 1).detail, Detail::kAsleep);
+  EXPECT_EQ(agent(world, 2).detail, Detail::kAsleep) << "it has a goal, and nothing that takes it there";
+}
+
+TEST(LevelOfDetail, AWaitOnTheWayToAGoalDoesNotStrandAnAgent) {
+  World world = world_of(R"(
+    kinds.unit = { sleep_distance = 100, wake_time = 3, behaviors = [{ type = "seek", target = "goal" }] }
+    spawns = [{ kind = "unit", at = [500, 500] }]
+    obstacles = [{ wall = [[530, 400], [530, 600]], closed_for = 8 }])");
+  world.apply(SetGoal{{.agent = 1}, Vec2{560, 500}});
+  run(world, 16);
+  EXPECT_GT(agent(world, 1).body.position.x, 555);
+}
+
+TEST(LevelOfDetail, CountsDistanceAcrossAWrappingEdge) {
+  World world = make_world(parse_scenario("s.toml", std::string(R"(
+    world = { size = [1000, 1000], edges = "wrap" }
+    player.spawn = [990, 500]
+    spawns = [{ kind = "deer", at = [10, 500] }])") + kDeer));
+  world.apply(Join{"p"});
+  world.step();
+  EXPECT_EQ(agent(world, 1).detail, Detail::kFull);
 }
 
 TEST(LevelOfDetail, ABodyOrAMovingObstacleWakesTheSleeperThatItTouches) {
   World world = world_of(R"(
     kinds.deer = { sleep_distance = 100, avoidance = true, wake_time = 60 }
-    kinds.cart = { avoidance = true, mass = 100, behaviors = [{ type = "seek", target = "deer" }] }
+    kinds.cart = { avoidance = true, behaviors = [{ type = "seek", target = "deer" }] }
     spawns = [{ kind = "deer", at = [500, 500] }, { kind = "deer", at = [510, 800] }, { kind = "deer", at = [900, 900] },
               { kind = "cart", at = [490, 500] }]
     paths.rail.points = [[500, 800], [540, 800]]

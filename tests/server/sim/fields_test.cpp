@@ -3,7 +3,7 @@
 namespace drover {
 namespace {
 
-DROVER_SCENE_SUITE(Fields);
+DROVER_TICK_BY_TICK_SUITE(Fields);
 
 /// Adds the kind "leaf", whose velocity is the sum of all the fields.
 KindDefinition& add_leaf(TestScene& scene, const std::vector<FieldDefinition::Rule>& fields,

@@ -8,7 +8,7 @@
 namespace drover {
 namespace {
 
-DROVER_SCENE_SUITE(Flocking);
+DROVER_TICK_BY_TICK_SUITE(Flocking);
 
 TEST_P(Flocking, AnAgentSeesOnlyWithinItsAngle) {
   add_kind("a", {within<Cohesion>(8, 180)});

@@ -55,7 +55,9 @@ class Groups : public SceneTest {
     return most;
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Groups, testing::Values(Setting{0, 30}, Setting{71, 60}, Setting{213, 20}), name_setting);
+INSTANTIATE_TEST_SUITE_P(, Groups,
+                         testing::Values(Setting{0, 30}, Setting{71, 60}, Setting{213, 20}, Setting{108, 60, 20}),
+                         name_setting);
 
 TEST_P(Groups, AFasterHunterCatchesItsQuarryAndKeepsUpAtItsStopDistance) {
   add_kind("hare");

@@ -3,7 +3,7 @@
 namespace drover {
 namespace {
 
-DROVER_SCENE_SUITE(Moving);
+DROVER_TICK_BY_TICK_SUITE(Moving);
 
 TEST_P(Moving, AKinematicAgentTakesItsVelocityAndHeadingAtOnce) {
   add_kind("a", {aimed<Seek>(spot({50, 0}))}).motion = Motion::kKinematic;

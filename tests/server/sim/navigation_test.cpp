@@ -98,7 +98,8 @@ class Navigating : public SceneTest {
     }
   }
 };
-INSTANTIATE_TEST_SUITE_P(, Navigating, testing::Values(Setting{0, 30}, Setting{37, 60}, Setting{213, 10}),
+INSTANTIATE_TEST_SUITE_P(, Navigating,
+                         testing::Values(Setting{0, 30}, Setting{37, 60}, Setting{213, 10}, Setting{108, 60, 20}),
                          name_setting);
 
 float walked(const Film& film) {
