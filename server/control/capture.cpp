@@ -31,27 +31,42 @@ void size_details(const World& world, FrameDetails& details) {
     details.stride = std::max(details.stride, kind.values.size());
     has_states |= !kind.states.empty();
   }
-  details.agents.resize(has_states || details.stride > 0 ? world.roster_size() : 0);
+  details.agents.assign(has_states || details.stride > 0 ? world.roster_size() : 0, {});
   details.values.assign(details.agents.size() * details.stride, 0);
 }
 
-/// A frame keeps each agent at the same index as the world's roster does.
-void capture_agent(const AgentInfo& agent, std::uint32_t index, Frame& frame) {
-  const Body& body = agent.body;
-  AgentState& state = frame.agents[index];
-  state = {};
-  if (body.id != kNoAgent) {
-    state.id = body.id;
-    state.kind = agent.kind;
-    state.jumps = agent.jumps % AgentState::kJumpsModulus;
-    state.quantize(body.position, body.velocity, body.heading);
-  }
-  frame.hunting[index] = agent.hunting;
+constexpr std::uint32_t kBlockSize = 128;  // small enough to stay in the first-level cache
 
+/// A frame keeps each agent at the same index as the world's roster does.
+void capture_bodies(const World& world, std::uint32_t first, std::uint32_t count, Frame& frame) {
+  thread_local std::array<RosterBody, kBlockSize> room;
+  const std::span<RosterBody> block = std::span(room).first(count);
+  world.read_bodies(first, block);
+  for (const RosterBody& agent : block) __builtin_prefetch(&frame.agents[agent.place], 1);
+  for (const RosterBody& agent : block) {
+    AgentState state{.id = agent.body.id, .kind = agent.kind};
+    state.quantize(agent.body.position, agent.body.velocity, agent.body.heading);
+    frame.agents[agent.place] = state;
+    if (!frame.details.agents.empty()) frame.details.agents[agent.place].state = agent.state;
+  }
+}
+
+/// After the bodies.
+void capture_details(const World& world, std::uint32_t first, std::uint32_t count, Frame& frame) {
+  thread_local std::array<RosterDetails, kBlockSize> room;
+  const std::span<RosterDetails> block = std::span(room).first(count);
+  world.read_details(first, block);
   FrameDetails& details = frame.details;
-  if (details.agents.empty()) return;
-  details.agents[index] = {agent.revision, agent.state, static_cast<std::uint8_t>(agent.values.size())};
-  std::ranges::copy(agent.values, std::span(details.values).subspan(index * details.stride).begin());
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const std::uint32_t place = first + i;
+    AgentState& agent = frame.agents[place];
+    agent.jumps = block[i].jumps % AgentState::kJumpsModulus;
+    frame.hunting[place] = block[i].hunting;
+    if (details.agents.empty() || agent.id == kNoAgent) continue;
+    const std::span<const float> values = block[i].values.first(world.kind(agent.kind).values.size());
+    details.agents[place] = {block[i].revision, details.agents[place].state, static_cast<std::uint8_t>(values.size())};
+    std::ranges::copy(values, std::span(details.values).subspan(place * details.stride).begin());
+  }
 }
 
 }  // namespace
@@ -85,18 +100,17 @@ WorldInfo describe(const World& world) {
 
 void capture(const World& world, const Execution& execution, Frame& frame) {
   frame.tick = world.tick();
-  frame.agents.resize(world.roster_size());
+  frame.agents.assign(world.roster_size(), {});
   frame.hunting.resize(world.roster_size());
   size_details(world, frame.details);
-  execution.for_each_range(world.roster_size(), [&](std::uint32_t begin, std::uint32_t end) {
-    constexpr std::uint32_t kBlockSize = 128;  // small enough to stay in the first-level cache
-    std::array<AgentInfo, kBlockSize> block;
-    for (std::uint32_t first = begin; first < end; first += kBlockSize) {
-      const std::uint32_t count = std::min(kBlockSize, end - first);
-      world.read_roster(first, std::span(block).first(count));
-      for (std::uint32_t i = 0; i < count; ++i) capture_agent(block[i], first + i, frame);
-    }
-  });
+  const auto in_blocks = [&](std::uint32_t count, const auto& capture_block) {
+    execution.for_each_range(count, [&](std::uint32_t begin, std::uint32_t end) {
+      for (std::uint32_t first = begin; first < end; first += kBlockSize)
+        capture_block(world, first, std::min(kBlockSize, end - first), frame);
+    });
+  };
+  in_blocks(world.agent_count(), capture_bodies);
+  in_blocks(world.roster_size(), capture_details);
 
   frame.players.clear();
   for (const Body& player : world.players()) frame.players.push_back({player.id, player.position});

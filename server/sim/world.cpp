@@ -173,6 +173,23 @@ void World::read_roster(std::uint32_t first, std::span<AgentInfo> out) const {
     out[i] = agents.is_taken(first + i) ? info_of(*state_, agents.row_of(first + i)) : AgentInfo{};
 }
 
+void World::read_bodies(std::uint32_t first, std::span<RosterBody> out) const {
+  const Agents& agents = state_->lasting.agents;
+  for (Row row = first; RosterBody & one : out) {
+    const Tag& tag = agents.tags[row];
+    one = {agents.body(row++), tag.slot, tag.kind, tag.state};
+  }
+}
+
+void World::read_details(std::uint32_t first, std::span<RosterDetails> out) const {
+  const Components& components = state_->lasting.components;
+  for (Slot slot = first; RosterDetails & one : out) {
+    one = {components.motions[slot].jumps, components.relations[slot].hunting, components.values.revision(slot),
+           components.values.of(slot)};
+    ++slot;
+  }
+}
+
 std::vector<Body> World::players() const {
   const LastingState& lasting = state_->lasting;
   std::vector<Body> bodies;

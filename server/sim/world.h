@@ -91,6 +91,10 @@ class World {
   [[nodiscard]] std::uint32_t roster_size() const;
   /// Fills `out` from the place `first` on. A vacant place has the id kNoAgent. Threads may read at the same time.
   void read_roster(std::uint32_t first, std::span<AgentInfo> out) const;
+  /// These two are several times quicker for a large world. The bodies are counted up to `agent_count`, in an order of
+  /// no meaning. The details are counted by place.
+  void read_bodies(std::uint32_t first, std::span<RosterBody> out) const;
+  void read_details(std::uint32_t first, std::span<RosterDetails> out) const;
 
   /// By rising id.
   [[nodiscard]] std::vector<Body> players() const;

@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
         {"stream", drover::stream_workload},
         {"load", drover::load_workload},
         {"town", [](int agents) {
-           return drover::town_workload(agents, "steering_rate = 20\nslow_distance = 60\nsleep_distance = 120");
+           return drover::town_workload(agents, "steering_rate = 20\nslow_distance = 48\nsleep_distance = 60");
          }}};
     if (!workloads.contains(name)) throw drover::UsageError("usage: drover-workload flock|stream|load|town AGENTS");
     std::cout << workloads.at(name)(std::stoi(argv[2]));

@@ -47,4 +47,19 @@ struct AgentInfo {
   std::span<const float> values;
 };
 
+/// The two halves of an `AgentInfo`, each of which can be read for all agents without jumping about in memory.
+struct RosterBody {
+  Body body;
+  std::uint32_t place = 0;  ///< In the roster.
+  KindId kind = 0;
+  StateId state = 0;
+};
+
+struct RosterDetails {
+  std::uint8_t jumps = 0;
+  AgentId hunting = kNoAgent;
+  std::uint32_t revision = 0;
+  std::span<const float> values;  ///< It may be longer than the agent's kind needs.
+};
+
 }  // namespace drover

@@ -76,14 +76,13 @@ class PlayerFinder {
   PointGrid grid_;
 };
 
-/// A kind's distances, squared.
+/// A kind's distances, squared. `slow` is no greater than `sleep`.
 struct Thresholds {
   float slow = kUnlimited;
   float sleep = kUnlimited;
 
   [[nodiscard]] Detail detail_at(float squared) const {
-    if (squared > sleep) return Detail::kAsleep;
-    return squared > slow ? Detail::kSlow : Detail::kFull;
+    return static_cast<Detail>(static_cast<int>(squared > slow) + static_cast<int>(squared > sleep));
   }
 };
 
@@ -137,7 +136,7 @@ void choose_detail(const Tables& tables, const Execution& execution, std::uint64
   if (tables.detail_distances.empty()) return;
   std::vector<Thresholds> thresholds(tables.kinds.size());
   std::ranges::transform(tables.kinds, thresholds.begin(), [](const Kind& kind) {
-    return Thresholds{square(kind.slow_distance), square(kind.sleep_distance)};
+    return Thresholds{square(std::min(kind.slow_distance, kind.sleep_distance)), square(kind.sleep_distance)};
   });
   const auto set_detail = [&](Row row, Detail detail) {
     Tag& tag = agents.tags[row];

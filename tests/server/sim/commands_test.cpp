@@ -25,6 +25,11 @@ TEST(Commands, IdsCountFromOneAndAreNeverReused) {
   EXPECT_EQ(world.find(2).value().position, (Vec2{200, 200}));
   EXPECT_EQ(world.find(6).value().position, (Vec2{9, 9}));
   EXPECT_EQ(world.roster_size(), 4) << "places in the roster are reused";
+  std::vector<AgentInfo> roster(world.roster_size());
+  std::vector<RosterBody> bodies(world.agent_count());
+  world.read_roster(0, roster);
+  world.read_bodies(0, bodies);
+  for (const RosterBody& one : bodies) EXPECT_EQ(roster[one.place].body.id, one.body.id);
 }
 
 TEST(Commands, EachChangeIsAnEvent) {
