@@ -3,7 +3,8 @@ find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
 drover_library(test_support
-  COLD support/lockstep.cpp support/raw_client.cpp support/rig.cpp support/scene.cpp support/workloads.cpp
+  COLD support/fake_network.cpp support/lockstep.cpp support/raw_client.cpp support/relay.cpp support/rig.cpp
+       support/scene.cpp support/workloads.cpp
   ALONE support/process.cpp
   PUBLIC drover_cli drover_sdk fmt::fmt)
 set_source_files_properties(support/process.cpp PROPERTIES
@@ -29,7 +30,7 @@ endif()
 gtest_discover_tests(drover-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 # client/web keeps its tests beside its npm packages. They take turns, since each rewrites the generated code.
-set(web_tests sdk end_to_end/client end_to_end/package end_to_end/page end_to_end/thin_clients)
+set(web_tests sdk end_to_end/client end_to_end/outages end_to_end/package end_to_end/page end_to_end/thin_clients)
 foreach(path IN LISTS web_tests)
   cmake_path(GET path FILENAME name)
   add_test(NAME Web.${name} COMMAND ${PROJECT_SOURCE_DIR}/tools/web test ${path})

@@ -1,9 +1,10 @@
-// A session on real sockets, which connects again when it is dropped.
+// A player's or spectator's sessions, one after another: it connects again when it is dropped.
+//
+// A link that has died looks at first just like one that is slow. So when the server stops answering, the client keeps
+// its connection and tries a second beside it, and plays on with whichever gets through first.
 #pragma once
 
-#include "client/sdk/client_session.h"
-#include "client/sdk/impairment.h"
-#include "client/sdk/sockets.h"
+#include "client/sdk/client_connection.h"
 
 namespace drover {
 
@@ -19,49 +20,56 @@ class Client {
  public:
   enum class State : std::uint8_t {
     kConnecting,
-    kPlaying,
+    kPlaying,  ///< Also while the session is stalled.
     kWaiting,  ///< Disconnected, and waiting to try again.
     kClosed,
   };
 
   /// Starts to connect. `listener` may be null.
-  Client(Network& network, ClientOptions options, SessionListener* listener = nullptr);
+  Client(Connector& connector, ClientOptions options, SessionListener* listener = nullptr);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
-  /// Leaves the game. The server is told when the Network next runs.
+  /// Leaves the game. The server is told when the network next runs.
   ~Client();
 
-  /// Call this once a frame, between runs of the Network.
+  /// Call this once a frame, between runs of the network.
   void update(Time now);
   /// Gives up the player, and closes for good.
   void leave();
   /// Drops the connection as a failing network would. The player can still be resumed.
   void disconnect(const std::string& why);
 
-  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] State state() const;
   /// Why the last connection ended or failed, for a person.
   [[nodiscard]] const std::string& problem() const { return problem_; }
-  /// The latest session, which is kept after a disconnection until the next starts. Null before the first session.
-  [[nodiscard]] ClientSession* session() { return session_.get(); }
-  [[nodiscard]] const ClientSession* session() const { return session_.get(); }
+  /// The latest session that was welcomed, which is kept after a disconnection. Until there is one, the session of the
+  /// latest try, or null.
+  [[nodiscard]] ClientSession* session() { return latest_session(); }
+  [[nodiscard]] const ClientSession* session() const { return latest_session(); }
 
  private:
-  void connect();
-  void deliver(Time now);
-  void transmit(Time now);
+  [[nodiscard]] ClientSession* latest_session() const;
+  [[nodiscard]] bool is_playing() const { return joined_ && !joined_->has_ended(); }
+  [[nodiscard]] bool is_trying() const { return attempt_ && !attempt_->has_ended(); }
 
-  Network& network_;
+  void start_attempt(Time now);
+  void schedule_attempt(Time now);
+  void watch_for_silence(Time now);
+  std::unique_ptr<ClientSession> on_opened();
+  void on_welcomed();
+  void on_ended(const ClientConnection& connection, const std::string& why);
+
+  Connector& connector_;
   ClientOptions options_;
   SessionListener* listener_;
-  State state_ = State::kConnecting;
+  std::string join_key_;
+  std::unique_ptr<ClientConnection> joined_;   ///< The latest that was welcomed.
+  std::unique_ptr<ClientConnection> attempt_;  ///< The latest since then.
+  std::optional<Time> next_attempt_;
+  unsigned attempts_ = 0;        ///< That have been scheduled since the server last answered.
+  bool has_said_hello_ = false;  ///< Whether an attempt has, since the last Welcome.
+  bool is_closed_ = false;
   std::string problem_;
-  std::unique_ptr<Sockets> sockets_;
-  std::unique_ptr<ClientSession> session_;
-  bool opened_ = false;  ///< Whether `sockets_` has opened, so that `session_` belongs to it.
-  bool is_impaired_ = options_.impairment != Impairment{};  ///< If not, `path_` is left out where speed matters.
-  ImpairedPath path_;
-  Time deadline_;  ///< When connecting times out, or when the wait to reconnect ends.
-  Duration back_off_{};
 };
 
 }  // namespace drover

@@ -19,6 +19,8 @@ constexpr double kCopyIntervalSeconds = 0.1;
 /// longer run of losses is covered by the copies on the WebSocket.
 constexpr double kRepeatSeconds = 0.25;
 constexpr std::size_t kMaxRepeatsByUdp = 16;
+/// A stalled client sends just enough to learn when the stall is over.
+constexpr Duration kStalledInputInterval = 200ms;
 constexpr std::size_t kPingPadding = 16;
 
 std::uint32_t stamp_of(Time time) { return static_cast<std::uint32_t>(time.time_since_epoch() / 1us); }
@@ -35,20 +37,21 @@ bool has_keys(const v1::UdpOffer& offer) {
 
 }  // namespace
 
-ClientSession::Epoch::Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence)
+ClientSession::Epoch::Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence, Time now)
     : number(welcome.epoch()),
       player_id(welcome.player_id()),
       admin(welcome.admin()),
       world(std::move(info)),
       replica(world.tick_rate, world.kinds.size()),
       timeline(world.snapshot_rate),
-      prediction(world, from_wire(welcome.position()), input_sequence) {}
+      prediction(world, from_wire(welcome.position()), input_sequence),
+      stall_detector(world.snapshot_rate, now) {}
 
-ClientSession::ClientSession(SessionOptions options, SessionListener* listener, Time now,
-                             const std::string& resume_secret)
+ClientSession::ClientSession(SessionOptions options, SessionListener* listener, Time now, const ResumeKeys& keys)
     : options_(std::move(options)),
       listener_(listener),
-      resume_secret_(resume_secret),
+      resume_secret_(keys.secret),
+      earlier_catches_(keys.catches),
       updated_(now),
       last_heard_(now) {
   v1::ClientMessage message;
@@ -64,7 +67,8 @@ ClientSession::ClientSession(SessionOptions options, SessionListener* listener, 
   hello.set_udp(options_.udp);
   hello.set_spectator(options_.spectator);
   hello.set_resumable(options_.resumable);
-  hello.set_resume_secret(resume_secret);
+  hello.set_resume_secret(keys.secret);
+  hello.set_join_key(keys.join_key);
   send(message, false);
 }
 
@@ -116,10 +120,11 @@ void ClientSession::on_welcome(const v1::Welcome& welcome, Time now) {
     return;
   }
   sent_reliably_ = epoch_ ? epoch_->prediction.sequence() : 0;
-  epoch_ = std::make_unique<Epoch>(welcome, std::move(*world), sent_reliably_);
+  epoch_ = std::make_unique<Epoch>(welcome, std::move(*world), sent_reliably_, now);
   if (has_keys(welcome.udp()) && !udp_) udp_.emplace(welcome.udp(), welcome.snapshot_rate(), now);
   compact_ = welcome.encoding() == v1::ENCODING_COMPACT;
   resume_secret_ = welcome.resume_secret();
+  if (welcome.resumed()) counters_.catches += std::exchange(earlier_catches_, 0);
   camera_ = from_wire(welcome.position());
   destination_.reset();
   updated_ = next_input_ = next_ping_ = now;
@@ -182,11 +187,25 @@ void ClientSession::on_snapshot(const v1::Snapshot& snapshot, Time now) {
   }
   if (replica.newest_frame() != newest) {
     epoch_->timeline.on_frame(snapshot.time_ms(), now);
-    on_inputs_acknowledged(snapshot.input_sequence(), now);
-    const float correction = epoch_->prediction.reconcile(snapshot.input_sequence(), granted);
-    if (correction > 0 && epoch_->player_id != 0) ++counters_.corrections;
+    reconcile(snapshot, now);
   }
   if (listener_ != nullptr) listener_->on_snapshot(snapshot, replica, now);
+}
+
+void ClientSession::reconcile(const v1::Snapshot& snapshot, Time now) {
+  Prediction& prediction = epoch_->prediction;
+  const std::size_t was_pending = prediction.unacknowledged().size();
+  const Vec2 granted = from_wire(snapshot.player_position());
+  on_inputs_acknowledged(snapshot.input_sequence(), now);
+  if (snapshot.teleports() != epoch_->teleports) {
+    epoch_->teleports = snapshot.teleports();
+    prediction.restart_at(granted);
+    destination_.reset();
+  } else if (prediction.reconcile(snapshot.input_sequence(), granted) > 0 && epoch_->player_id != 0) {
+    ++counters_.corrections;
+  }
+  if (prediction.unacknowledged().size() < was_pending)
+    epoch_->stall_detector.on_progress(now, !prediction.unacknowledged().empty());
 }
 
 void ClientSession::on_inputs_acknowledged(std::uint32_t sequence, Time now) {
@@ -199,7 +218,9 @@ void ClientSession::on_inputs_acknowledged(std::uint32_t sequence, Time now) {
 
 void ClientSession::on_pong(const v1::Pong& pong, Time now) {
   const std::int64_t round_trip_us = std::int64_t{ahead_by(stamp_of(now), pong.stamp())} - pong.held_us();
-  if (epoch_) epoch_->timeline.on_round_trip(std::max<std::int64_t>(round_trip_us, 1) * 1us);
+  if (!epoch_) return;
+  epoch_->timeline.on_round_trip(std::max<std::int64_t>(round_trip_us, 1) * 1us);
+  epoch_->stall_detector.on_pong(now);
 }
 
 void ClientSession::move_at(Vec2 velocity) {
@@ -219,12 +240,8 @@ void ClientSession::update(Time now) {
   if (epoch.world.arena.fastest_obstacle() > 0) {
     epoch.world.arena.set_time(epoch.drawn_tick(now) / epoch.world.tick_rate);
   }
-  const auto seconds = static_cast<float>(to_seconds(now - std::exchange(updated_, now)));
-  const Vec2 wish =
-      destination_ ? epoch.world.arena.offset(epoch.prediction.position(), *destination_) : velocity_ * seconds;
-  const float rate = epoch.world_details.time_rate();
-  epoch.prediction.advance(destination_ ? wish : wish * rate, seconds, rate);
-  if (length_squared(wish) > 1e-8F) heading_ = normalize(wish, heading_);
+  is_stalled_ = epoch.stall_detector.is_stalled(now);
+  move_player(static_cast<float>(to_seconds(now - std::exchange(updated_, now))));
 
   if (udp_ && udp_->update_in_use(now, from_seconds(epoch.timeline.round_trip_s()))) {
     v1::ClientMessage message;
@@ -234,12 +251,22 @@ void ClientSession::update(Time now) {
   send_pings(now);
   if (now < next_input_) return;
   send_input(next_input_, now);
-  const Duration interval = from_seconds(1 / options_.input_rate);
+  const Duration interval = std::max(from_seconds(1 / options_.input_rate), is_stalled_ ? kStalledInputInterval : 0s);
   next_input_ += (1 + (now - next_input_) / interval) * interval;
+}
+
+void ClientSession::move_player(float seconds) {
+  Prediction& prediction = epoch_->prediction;
+  const Vec2 wish =
+      destination_ ? epoch_->world.arena.offset(prediction.position(), *destination_) : velocity_ * seconds;
+  const float rate = is_stalled_ ? 0 : epoch_->world_details.time_rate();
+  prediction.advance(destination_ ? wish : wish * rate, seconds, rate);
+  if (length_squared(wish) > 1e-8F) heading_ = normalize(wish, heading_);
 }
 
 void ClientSession::send_input(Time due, Time now) {
   epoch_->prediction.commit(due);
+  epoch_->stall_detector.on_input_sent(now);
   if (!uses_udp()) return send_inputs_reliably();
   const auto repeats = static_cast<std::size_t>(std::ceil(options_.input_rate * kRepeatSeconds));
   send_newest_input(std::min(repeats, kMaxRepeatsByUdp), true);
@@ -272,6 +299,7 @@ void ClientSession::send_newest_input(std::size_t max_repeats, bool by_udp) {
   input.clear_earlier();
   input.set_sequence(pending.back().sequence);
   input.set_epoch(epoch_->number);
+  input.set_teleports(epoch_->teleports);
   const bool spectating = epoch_->player_id == 0;
   to_wire(spectating ? camera_ : pending.back().wanted, *input.mutable_position());
   input.set_view_radius(camera_radius_);
@@ -303,7 +331,8 @@ void ClientSession::send_pings(Time now) {
 }
 
 void ClientSession::act(const std::string& action, Vec2 aim, Time now) {
-  if (!epoch_ || epoch_->player_id == 0) return;
+  // An action that was sent into a stall would take effect seconds after it was meant.
+  if (!epoch_ || epoch_->player_id == 0 || is_stalled_) return;
   // The server must have the player's position before the action. Send it on the WebSocket, since a datagram could
   // arrive after the action.
   epoch_->prediction.commit(now);
@@ -325,6 +354,12 @@ std::uint32_t ClientSession::command(v1::Command command) {
   *message.mutable_command() = std::move(command);
   send(message, false);
   return last_command_;
+}
+
+void ClientSession::watch_again() {
+  v1::ClientMessage message;
+  message.mutable_watch_again();
+  send(message, false);
 }
 
 void ClientSession::leave() {

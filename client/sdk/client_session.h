@@ -6,6 +6,7 @@
 
 #include "client/sdk/prediction.h"
 #include "client/sdk/replica.h"
+#include "client/sdk/stall_detector.h"
 #include "client/sdk/timeline.h"
 #include "client/sdk/udp_link.h"
 #include "client/sdk/world_details.h"
@@ -23,6 +24,13 @@ struct SessionOptions {
   double input_rate = 60;  ///< Inputs sent each second.
   std::string admin_token;
   bool names = false;  ///< Whether to ask for the players' names.
+};
+
+/// How a Hello asks for the player of an earlier session or try.
+struct ResumeKeys {
+  std::string secret;
+  std::string join_key;
+  std::uint64_t catches = 0;  ///< The player's so far, which the new session counts on from if it is resumed.
 };
 
 struct SessionCounters {
@@ -65,8 +73,8 @@ struct Packet {
 
 class ClientSession {
  public:
-  /// Queues the Hello. `listener` may be null; `resume_secret` is from an earlier session.
-  ClientSession(SessionOptions options, SessionListener* listener, Time now, const std::string& resume_secret = {});
+  /// Queues the Hello. `listener` may be null.
+  ClientSession(SessionOptions options, SessionListener* listener, Time now, const ResumeKeys& keys = {});
 
   void on_message(std::string_view bytes, Time now);
   void on_datagram(std::string_view bytes, Time now);
@@ -88,10 +96,12 @@ class ClientSession {
   void act(const std::string& action, Vec2 aim, Time now);
   /// For an admin. Returns the id that the Reply will have.
   std::uint32_t command(v1::Command command);
+  /// Starts a replay that has reached its end once more.
+  void watch_again();
 
   /// The state that starts with a Welcome, and that the next Welcome replaces.
   struct Epoch {
-    Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence);
+    Epoch(const v1::Welcome& welcome, WorldInfo info, std::uint32_t input_sequence, Time now);
     Epoch(const Epoch&) = delete;
     Epoch& operator=(const Epoch&) = delete;
     ~Epoch() = default;
@@ -109,6 +119,8 @@ class ClientSession {
     Timeline timeline;
     Prediction prediction;
     WorldDetails world_details;
+    StallDetector stall_detector;
+    std::uint32_t teleports = 0;
   };
   /// Null until the first Welcome.
   [[nodiscard]] const Epoch* epoch() const { return epoch_.get(); }
@@ -123,6 +135,9 @@ class ClientSession {
   }
   [[nodiscard]] bool uses_udp() const { return udp_ && udp_->in_use(); }
   [[nodiscard]] Time last_heard() const { return last_heard_; }
+  [[nodiscard]] Time last_answered() const { return epoch_ ? epoch_->stall_detector.last_answered() : last_heard_; }
+  /// Whether the server has stopped taking inputs, as of the last update. The player then stands still.
+  [[nodiscard]] bool is_stalled() const { return is_stalled_; }
   [[nodiscard]] const SessionCounters& counters() const { return counters_; }
 
  private:
@@ -130,10 +145,12 @@ class ClientSession {
   void on_welcome(const v1::Welcome& welcome, Time now);
   void on_snapshot(const v1::Snapshot& snapshot, Time now);
   void on_obstacles(std::optional<std::vector<Obstacle>> obstacles);
+  void reconcile(const v1::Snapshot& snapshot, Time now);
   void on_inputs_acknowledged(std::uint32_t sequence, Time now);
   void on_kinds(const v1::Kinds& message);
   void on_world_message(const v1::ServerMessage& message);
   void on_pong(const v1::Pong& pong, Time now);
+  void move_player(float seconds);
   void send_input(Time due, Time now);
   [[nodiscard]] bool seems_udp_blocked(Time now) const;
   void send_inputs_reliably();
@@ -147,7 +164,9 @@ class ClientSession {
   std::optional<UdpLink> udp_;
   std::optional<v1::Goodbye> goodbye_;
   std::string resume_secret_;
+  std::uint64_t earlier_catches_;
   bool compact_ = false;
+  bool is_stalled_ = false;
   std::uint32_t last_command_ = 0;
 
   Vec2 velocity_;

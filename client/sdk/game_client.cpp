@@ -83,6 +83,7 @@ GameClient::State GameClient::state() const {
   return parts_->playing() != nullptr ? State::kPlaying : State::kConnecting;
 }
 
+bool GameClient::is_stalled() const { return parts_->playing() != nullptr && parts_->playing()->is_stalled(); }
 std::string GameClient::problem() const { return parts_->client.problem(); }
 bool GameClient::uses_udp() const { return parts_->playing() != nullptr && parts_->playing()->uses_udp(); }
 double GameClient::round_trip_seconds() const {

@@ -40,6 +40,12 @@ void Prediction::commit(Time now) {
   allowance_ = 0;
 }
 
+void Prediction::restart_at(Vec2 position) {
+  committed_ = granted_ = position;
+  move_ = error_ = {};
+  pending_.clear();
+}
+
 float Prediction::reconcile(std::uint32_t sequence, Vec2 granted) {
   while (!pending_.empty() && ahead_by(sequence, pending_.front().sequence) >= 0) {
     granted_ = pending_.front().expected;

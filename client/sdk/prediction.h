@@ -45,6 +45,8 @@ class Prediction {
   /// Takes the server's report that the player was at `granted` after input `sequence`. Returns the prediction's error
   /// in metres, or 0 if the error was too small to correct.
   float reconcile(std::uint32_t sequence, Vec2 granted);
+  /// The game has put the player here. Forgets the pending inputs, which the server will not apply.
+  void restart_at(Vec2 position);
 
   /// Oldest first.
   [[nodiscard]] const std::deque<Input>& unacknowledged() const { return pending_; }

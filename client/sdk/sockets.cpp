@@ -37,9 +37,12 @@ void Network::drain(Duration timeout) {
   context_->run_for(timeout);
 }
 
-class Sockets::Impl : public std::enable_shared_from_this<Impl> {
+namespace {
+
+/// Its pending operations keep it alive, so that it can finish closing after its owner has gone.
+class SocketPair : public std::enable_shared_from_this<SocketPair> {
  public:
-  Impl(asio::io_context& context, Endpoint server, Handlers handlers)
+  SocketPair(asio::io_context& context, Endpoint server, Sockets::Handlers handlers)
       : server_(std::move(server)),
         handlers_(std::move(handlers)),
         resolver_(context),
@@ -181,7 +184,7 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
   }
 
   Endpoint server_;
-  Handlers handlers_;
+  Sockets::Handlers handlers_;
   tcp::resolver resolver_;
   websocket::stream<Stream, false> stream_;
   websocket::response_type response_;
@@ -194,14 +197,24 @@ class Sockets::Impl : public std::enable_shared_from_this<Impl> {
   bool abandoned_ = false;  ///< No handler may be called.
 };
 
-Sockets::Sockets(Network& network, const Endpoint& server, Handlers handlers)
-    : impl_(std::make_shared<Impl>(network.context(), server, std::move(handlers))) {
-  impl_->connect();
+class RealSockets final : public Sockets {
+ public:
+  explicit RealSockets(std::shared_ptr<SocketPair> pair) : pair_(std::move(pair)) { pair_->connect(); }
+  RealSockets(const RealSockets&) = delete;
+  RealSockets& operator=(const RealSockets&) = delete;
+  ~RealSockets() override { pair_->abandon(); }  // NOLINT(bugprone-exception-escape): only running out of memory throws
+
+  void send(std::string bytes) override { pair_->send(std::move(bytes)); }
+  void send_datagram(std::string_view bytes, std::uint16_t port) override { pair_->send_datagram(bytes, port); }
+
+ private:
+  std::shared_ptr<SocketPair> pair_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sockets> Network::connect(const Endpoint& server, Sockets::Handlers handlers) {
+  return std::make_unique<RealSockets>(std::make_shared<SocketPair>(*context_, server, std::move(handlers)));
 }
-
-Sockets::~Sockets() { impl_->abandon(); }  // NOLINT(bugprone-exception-escape): only running out of memory throws
-
-void Sockets::send(std::string bytes) { impl_->send(std::move(bytes)); }
-void Sockets::send_datagram(std::string_view bytes, std::uint16_t port) { impl_->send_datagram(bytes, port); }
 
 }  // namespace drover

@@ -5,10 +5,15 @@
 // the previous frame. The target lag is the third largest of the last 64 such figures, plus a margin: it covers jitter
 // and regular loss, and ignores a rare stall.
 //
+// A hitch is not jitter. It delays a whole run of frames, which then arrive in a rush and would fill the 64 figures. So
+// after a frame that is very late, figures are left out for as long as the frames are catching up. If they stop
+// catching up while still late, the link has become slower, and they count again. When frames have been far earlier
+// than the lag allows for, for half a second, the older figures are dropped at once.
+//
 // Invariants:
 // - Lags are differences between the two clocks, so the clocks are never synchronised and their offset cancels out.
 // - The lag approaches its target at no more than a tenth of a second each second, so the render time keeps rising.
-//   Only an error of over `kMaxEasedLagSeconds` is corrected in one jump.
+//   Only an error of over `kHitchSeconds` is corrected in one jump.
 #pragma once
 
 #include <array>
@@ -44,6 +49,11 @@ class Timeline {
   [[nodiscard]] double round_trip_s() const { return round_trip_s_; }
 
  private:
+  enum class Arrivals : std::uint8_t { kOnTime, kCatchingUp, kLateForGood };
+
+  /// Follows a hitch from frame to frame.
+  void watch_for_hitch(double required_lag_s, double transit_s, Time now);
+  void watch_for_quicker_link(double required_lag_s, double transit_s, Time now);
   [[nodiscard]] double local_s(Time now) const { return to_seconds(now - origin_.value_or(now)); }
 
   double interval_s_;
@@ -58,6 +68,12 @@ class Timeline {
   /// For each recent frame, the least lag at which the frame would have arrived before it was needed.
   std::array<double, 64> required_lags_s_{};
   std::size_t frames_ = 0;
+
+  Arrivals arrivals_ = Arrivals::kOnTime;
+  double least_late_transit_s_ = 0;  ///< While catching up.
+  Time last_gain_;
+  std::optional<Time> early_since_;
+  double largest_early_lag_s_ = 0;
 
   double round_trip_s_ = 0;
   Time advanced_;

@@ -20,6 +20,7 @@ ClientSession* session_of(Client& client) {
 std::string describe(const Client& client, const Endpoint& server) {
   const ClientSession* session = client.session();
   if (client.state() == Client::State::kPlaying) {
+    if (session->is_stalled()) return fmt::format("no answer from {}; waiting for it", server.to_text());
     const std::uint32_t player = session->epoch()->player_id;
     return fmt::format("{} on {} by {}{}", player != 0 ? fmt::format("player {}", player) : "spectating",
                        server.to_text(), session->uses_udp() ? "UDP" : "WebSocket",
@@ -73,6 +74,7 @@ class Viewer {
     const ClientSession* session = session_of(client_);
     if (session == nullptr) return draw_problem(describe(client_, options_.client.server));
     draw_hud(*session, presenter_, network_graph_);
+    if (session->is_stalled()) draw_problem(describe(client_, options_.client.server));
     if (!presenter_.hud().panels) return;
     draw_toolbar(*session->epoch(), presenter_);
     if (presenter_.inspector().open) inspector_panel_.draw(*session->epoch(), presenter_);

@@ -33,6 +33,7 @@ struct Frame {
     std::uint32_t id = 0;
     Vec2 position;                     ///< Not quantised, since the player's client reconciles its prediction with it.
     std::uint32_t input_sequence = 0;  ///< Of the last input that the world has applied.
+    std::uint32_t teleports = 0;       ///< Since its client joined.
   };
 
   std::uint64_t tick = 0;

@@ -14,6 +14,7 @@ inline constexpr std::string_view kSubprotocol = "drover.v1";
 inline constexpr std::string_view kJsonSubprotocol = "drover.v1.json";
 inline constexpr std::uint16_t kDefaultPort = 7777;
 
+inline constexpr std::size_t kResumeSecretBytes = 16;
 inline constexpr std::size_t kMaxNameBytes = 64;
 inline constexpr std::size_t kMaxDatagramBytes = 1200;
 inline constexpr std::size_t kMaxRepeatedInputs = 64;

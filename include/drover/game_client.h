@@ -69,6 +69,9 @@ class GameClient {
 
   /// A client that has been dropped and is trying again is connecting.
   [[nodiscard]] State state() const;
+  /// Whether it is playing, but the server has not answered for a second. Warn the person: the player stands still, and
+  /// the client tries a new connection by itself.
+  [[nodiscard]] bool is_stalled() const;
   /// Why the last connection ended or failed, for a person.
   [[nodiscard]] std::string problem() const;
   [[nodiscard]] bool uses_udp() const;
@@ -83,7 +86,7 @@ class GameClient {
   /// Does one of the scenario's actions, aimed at a point as the agents are drawn now.
   void act(const std::string& action, Point aim);
 
-  // These are zero or empty until it has been welcomed.
+  // These are zero or empty until it has been welcomed. While it reconnects, they show the world as it was.
   [[nodiscard]] std::uint32_t player() const;
   [[nodiscard]] Point world_size() const;
   [[nodiscard]] std::vector<Kind> kinds() const;

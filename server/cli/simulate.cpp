@@ -56,6 +56,7 @@ struct EventTally {
   void operator()(const StateChanged& /*event*/) {}
   void operator()(const ZoneCrossed& /*event*/) {}
   void operator()(const Acted& /*event*/) {}
+  void operator()(const PlayerTeleported& /*event*/) {}
 
   Plot* plot = nullptr;
   std::int64_t arrived = 0;

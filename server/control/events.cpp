@@ -50,6 +50,7 @@ class EventWriter {
   void operator()(const Stuck& event) { write(event.agent, event.position, *out_.mutable_stuck()); }
   void operator()(const Arrived& event) { write(event.agent, event.position, *out_.mutable_arrived()); }
   void operator()(const Unreachable& event) { write(event.agent, event.destination, *out_.mutable_unreachable()); }
+  void operator()(const PlayerTeleported& /*event*/) {}
   void operator()(const ObstaclesChanged& /*event*/) {}
   void operator()(const KindsChanged& /*event*/) {}
 

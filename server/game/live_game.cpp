@@ -21,6 +21,10 @@ class LiveGame::EventHandler {
   void operator()(const Despawned& event) {
     if (event.kind == kPlayerKind) despawned_players_.push_back(event.agent);
   }
+  void operator()(const PlayerTeleported& event) {
+    const auto found = game_.inputs_.find(event.player);
+    if (found != game_.inputs_.end()) ++found->second.teleports;
+  }
   void operator()(const Stuck& event) {
     game_.log(LogLevel::kDebug, fmt::format("agent {} is stuck at {}", event.agent, to_text(event.position)));
   }
@@ -75,7 +79,7 @@ LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::uni
 void LiveGame::replace_match(std::unique_ptr<Match> match) {
   time_control_.cancel_steps();
   actions_.clear();
-  input_sequences_.clear();
+  inputs_.clear();
   recent_frames_.clear();
   earlier_script_errors_ += match_->script_errors();
   world().set_journal({});
@@ -101,9 +105,10 @@ void LiveGame::receive(const TickInput& input) {
 }
 
 void LiveGame::handle(const TickInput::Join& join, bool is_current) {
-  const bool resumed = is_current && input_sequences_.contains(join.resumes);
+  const bool resumed = is_current && inputs_.contains(join.resumes);
   const Outcome outcome = resumed ? Outcome{join.resumes} : world().apply(Join{join.name});
-  if (!outcome.refusal) input_sequences_[outcome.agent] = join.input_sequence;
+  if (resumed && world().name_of(join.resumes) != join.name) world().apply(Rename{join.resumes, join.name});
+  if (!outcome.refusal) inputs_[outcome.agent] = {.sequence = join.input_sequence};
   output_.add(TickOutput::Joined{.client = join.client,
                                  .player = outcome.agent,
                                  .position = world().find(outcome.agent).value_or(Body{}).position,
@@ -112,14 +117,15 @@ void LiveGame::handle(const TickInput::Join& join, bool is_current) {
 }
 
 void LiveGame::handle(const TickInput::Leave& leave, bool is_current) {
-  if (is_current && input_sequences_.erase(leave.player) > 0) world().apply(Despawn{leave.player});
+  if (is_current && inputs_.erase(leave.player) > 0) world().apply(Despawn{leave.player});
 }
 
 void LiveGame::handle(const TickInput::Move& move, bool is_current) {
-  const auto found = input_sequences_.find(move.player);
-  if (!is_current || found == input_sequences_.end()) return;
-  found->second = move.sequence;
-  if (!time_control_.is_paused()) world().apply(MovePlayer{move.player, move.wanted});
+  const auto found = inputs_.find(move.player);
+  if (!is_current || found == inputs_.end()) return;
+  found->second.sequence = move.sequence;
+  if (move.teleports == found->second.teleports && !time_control_.is_paused())
+    world().apply(MovePlayer{move.player, move.wanted});
 }
 
 void LiveGame::handle(const TickInput::Action& action, bool is_current) {
@@ -159,8 +165,10 @@ void LiveGame::publish(Time due) {
   capture(world(), execution_, *frame);
   frame->due = due;
   for (Frame::Player& player : frame->players) {
-    const auto found = input_sequences_.find(player.id);
-    if (found != input_sequences_.end()) player.input_sequence = found->second;
+    const auto found = inputs_.find(player.id);
+    if (found == inputs_.end()) continue;
+    player.input_sequence = found->second.sequence;
+    player.teleports = found->second.teleports;
   }
   if (is_wanted) output_.set_frame(frame);
   if (is_wanted && !world().definition().actions.empty()) recent_frames_.push(frame);
@@ -184,7 +192,7 @@ void LiveGame::send_message(AgentId player, const std::string& text) {
 }
 
 void LiveGame::report_removal(AgentId player, const std::string& reason) {
-  if (input_sequences_.erase(player) > 0) output_.add(TickOutput::Removed{player, reason});
+  if (inputs_.erase(player) > 0) output_.add(TickOutput::Removed{player, reason});
 }
 
 Match::Lap LiveGame::start_stopwatch() {

@@ -51,6 +51,12 @@ class LiveGame final : public GameSource {
 
   class EventHandler;
 
+  /// What frames report to a player's client, so that it can reconcile its prediction.
+  struct InputState {
+    std::uint32_t sequence = 0;
+    std::uint32_t teleports = 0;
+  };
+
   // `is_current` is false for a request that was made in an earlier epoch.
   void handle(const TickInput::Join& join, bool is_current);
   void handle(const TickInput::Leave& leave, bool is_current);
@@ -104,8 +110,7 @@ class LiveGame final : public GameSource {
 
   /// A new match waits until the last one's clients have had the chance to join it.
   bool awaits_clients_ = false;
-  /// For each player whose client has not left, the sequence of its last input.
-  std::unordered_map<AgentId, std::uint32_t> input_sequences_;
+  std::unordered_map<AgentId, InputState> inputs_;  ///< For each player whose client has not left.
   std::vector<TickInput::Action> actions_;
   RecentFrames recent_frames_;  ///< Empty unless the world has actions.
 

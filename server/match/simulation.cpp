@@ -68,6 +68,7 @@ struct EventConverter {
   }
   // The installed interface has no form of these three.
   void operator()(const Acted& /*event*/) const {}
+  void operator()(const PlayerTeleported& /*event*/) const {}
   void operator()(const KindsChanged& /*event*/) const {}
   void operator()(const ObstaclesChanged& /*event*/) const {}
 };

@@ -1,6 +1,14 @@
 #include "server/replication/admitter.h"
 
 namespace drover {
+namespace {
+
+Refusal resumed_elsewhere() { return {v1::GOODBYE_REASON_REPLACED, "another connection has resumed this player"}; }
+Refusal joined_elsewhere() {
+  return {v1::GOODBYE_REASON_REPLACED, "another connection has joined with a token for the same subject"};
+}
+
+}  // namespace
 
 void Admitter::on_hello(Connection& client, const v1::Hello& hello, Time now) {
   const bool json = client.terms.json;
@@ -19,8 +27,14 @@ void Admitter::on_hello(Connection& client, const v1::Hello& hello, Time now) {
                   .resumable = hello.resumable(),
                   .names = hello.names(),
                   .obstacle_changes = hello.obstacle_changes()};
-  if (!client.terms.spectator && (!json || has_room_for_json())) take_claim(client, hello.resume_secret(), now);
+  client.is_returning = !hello.resume_secret().empty();
+  const std::string& secret = client.is_returning ? hello.resume_secret() : hello.join_key();
+  // No earlier connection can still say Hello once its timeout has passed.
+  if (!table_.claims().note_use(secret, client.id, now + context_.settings.hello_timeout))
+    return table_.dismiss(client, resumed_elsewhere(), now);
+  take_claim(client, secret, now);
   const bool resumes = client.player != 0;
+  if (is_superseded(client, resumes)) return table_.dismiss(client, joined_elsewhere(), now);
   if (!resumes && !admission.admin && refusal_) return table_.dismiss(client, *refusal_, now);
   if (const std::optional<Refusal> full = resumes ? std::nullopt : check_capacity(client))
     return table_.dismiss(client, *full, now);
@@ -34,17 +48,34 @@ void Admitter::on_hello(Connection& client, const v1::Hello& hello, Time now) {
 }
 
 void Admitter::take_claim(Connection& client, const std::string& secret, Time now) {
-  const std::optional<ResumeClaims::Claim> claim = table_.claims().find(secret, client.subject, now);
-  if (!claim) return;
-  if (Connection* holder = table_.find(claim->holder))
-    table_.dismiss(*holder, {v1::GOODBYE_REASON_REPLACED, "another connection has resumed this player"}, now);
-  table_.claims().hold(secret, client.id);
-  client.resume_secret = secret;
-  client.player = claim->player;
+  ResumeClaims& claims = table_.claims();
+  const ResumeClaims::Claim* claim = claims.find(secret, client.subject, now);
+  if (claim != nullptr && !may_take(client, *claim)) {
+    client.is_returning = false;  // its secret is good, so no other device has taken over
+  } else if (claim != nullptr) {
+    const ResumeClaims::Id id = claim->id;
+    if (Connection* holder = table_.find(claim->holder)) table_.dismiss(*holder, resumed_elsewhere(), now);
+    // A claim with no player has gone with its holder.
+    if (const ResumeClaims::Claim* held = claims.hold(id, secret, client.id)) {
+      client.claim = id;
+      client.player = held->player;
+      return;
+    }
+  }
+  if (client.terms.resumable) client.claim = claims.open(secret, client.subject, client.id);
 }
 
-bool Admitter::has_room_for_json() const {
-  return table_.counts().on_json + table_.counts().queued_on_json < context_.settings.max_json_clients;
+bool Admitter::may_take(const Connection& client, const ResumeClaims::Claim& claim) const {
+  if (client.terms.spectator && claim.player != 0) return false;
+  if (!client.terms.json) return true;
+  const Connection* holder = table_.find(claim.holder);
+  return (holder != nullptr && holder->terms.json) ||
+         table_.counts().on_json + table_.counts().queued_on_json < context_.settings.max_json_clients;
+}
+
+bool Admitter::is_superseded(const Connection& client, bool resumes) const {
+  if (!client.is_returning || resumes || client.subject.empty()) return false;
+  return table_.find_by_subject(client.subject) != nullptr || table_.claims().is_away(client.subject);
 }
 
 std::optional<Refusal> Admitter::check_capacity(const Connection& client) const {
@@ -88,6 +119,8 @@ void Admitter::serve_queue(Time now) {
 }
 
 void Admitter::join(Connection& client, Time now) {
+  if (!client.session && is_superseded(client, client.player != 0))
+    return table_.dismiss(client, joined_elsewhere(), now);
   if (client.terms.spectator) return welcome(client, {}, now);
   table_.set_stage(client, Connection::Stage::kJoining);
   out_.to_world.emplace_back(TickInput::Join{.client = client.id,
@@ -104,6 +137,10 @@ void Admitter::on_joined(const TickOutput::Joined& joined, Time now) {
     return;
   }
   if (joined.player == 0) return table_.dismiss(*client, {v1::GOODBYE_REASON_SERVER_FULL, joined.refusal}, now);
+  if (!client->session && is_superseded(*client, joined.resumed)) {
+    table_.remove_players({&joined.player, 1});
+    return table_.dismiss(*client, joined_elsewhere(), now);
+  }
   if (!joined.resumed && !client->session) ++joins_;
   welcome(*client, {joined.player, joined.position, joined.resumed}, now);
 }
@@ -122,10 +159,11 @@ void Admitter::welcome(Connection& client, Session::Start start, Time now) {
     const std::string what = start.resumed ? "resumed" : "joined";
     out_.to_log.push_back({client.peer, client.name, start.player, client.terms.admin ? what + " as an admin" : what});
   }
-  table_.claims().erase(client.resume_secret);
-  if (client.terms.resumable && start.player != 0)
-    start.resume_secret = table_.claims().issue(start.player, client.subject, client.id);
-  client.resume_secret = start.resume_secret;
+  if (client.terms.resumable) {
+    start.resume_secret = table_.claims().issue(client.claim, start.player);
+  } else {
+    table_.claims().erase(std::exchange(client.claim, 0));
+  }
   table_.admit(client, start.player, now).begin(context_, start, now, out_.to_sockets);
   on_welcomed_(client, now);
 }
@@ -133,10 +171,7 @@ void Admitter::welcome(Connection& client, Session::Start start, Time now) {
 /// The newer session wins, since the older is most likely a connection that has died unnoticed.
 void Admitter::oust_others_of_subject(const Connection& client, Time now) {
   if (client.subject.empty()) return;
-  if (Connection* older = table_.find_by_subject(client.subject)) {
-    table_.dismiss(
-        *older, {v1::GOODBYE_REASON_REPLACED, "another connection has joined with a token for the same subject"}, now);
-  }
+  if (Connection* older = table_.find_by_subject(client.subject)) table_.dismiss(*older, joined_elsewhere(), now);
   table_.remove_players(table_.claims().take_of_subject(client.subject));
 }
 

@@ -15,7 +15,7 @@ namespace drover {
 /// - Admins, and clients that are resuming a player, do not queue.
 /// - Queued clients count towards `max_clients`, which thus bounds the queue.
 /// - A subject's older session is ousted only once the newer one is welcomed, so a refusal costs nobody their game.
-/// - A resumed claim lasts until the Welcome that replaces it, so a connection that dies in between can try again.
+/// - A client that returns with a dead secret does not oust its subject's other session. Nobody chose that retry.
 class Admitter {
  public:
   static constexpr std::size_t kNoLimit = std::numeric_limits<std::size_t>::max();
@@ -48,10 +48,12 @@ class Admitter {
     Time deadline;
   };
 
-  /// Gives the client the player that the secret stands for, if any. Closes a connection that still holds the player.
+  /// Gives the client the claim that the secret stands for, or else a new one. Closes a connection that still holds it.
   void take_claim(Connection& client, const std::string& secret, Time now);
+  [[nodiscard]] bool may_take(const Connection& client, const ResumeClaims::Claim& claim) const;
+  /// Whether the client's player is gone, and its subject has another since.
+  [[nodiscard]] bool is_superseded(const Connection& client, bool resumes) const;
   [[nodiscard]] std::optional<Refusal> check_capacity(const Connection& client) const;
-  [[nodiscard]] bool has_room_for_json() const;
   void join(Connection& client, Time now);
   void welcome(Connection& client, Session::Start start, Time now);
   void oust_others_of_subject(const Connection& client, Time now);

@@ -18,6 +18,10 @@ class Broadcaster {
   void send_message(std::uint32_t player, const v1::Event& event);
   void send_contact(const v1::Event& event, Time now);
   void send_pace(const v1::Pace& pace);
+  /// By the last pace that was sent.
+  [[nodiscard]] bool has_replay_ended() const {
+    return pace_ && pace_->recording_seconds() > 0 && pace_->played_seconds() >= pace_->recording_seconds();
+  }
   /// Sends `changes` to the clients that understand them, and the whole list to the others.
   void send_obstacles(std::optional<v1::ObstacleChanges> changes, const std::shared_ptr<const LargeMessage>& all);
   void send_reply(ConnectionId admin, const std::shared_ptr<const v1::Reply>& reply);

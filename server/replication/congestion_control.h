@@ -12,9 +12,6 @@ namespace drover {
 struct ServerTiming {
   Time heard_until;  ///< All that arrived before this has been read, so only older parts can be given up for lost.
   Time held_up_at = Time::min();  ///< When the server last delayed or dropped traffic.
-
-  /// Whether the fate of a part says anything about the link. It does not if the server has been held up meanwhile.
-  [[nodiscard]] bool measures_link(Time sent) const { return sent > held_up_at; }
 };
 
 /// Additive increase and multiplicative decrease of a token bucket's rate, adjusted twice a second.
@@ -23,6 +20,9 @@ struct ServerTiming {
 /// the shortest known), or if loss is heavy. Light, random loss, as on a radio link, is not congestion. A congested
 /// period multiplies the rate by 0.7, and any other adds 5% of the full budget. The rate never exceeds the full budget,
 /// and has a floor so that a client always gets some updates.
+///
+/// An outage is not congestion either: a congested path still carries something. When acknowledgements come back after
+/// a silence, the rate returns to what it was before, and what was sent meanwhile is not held against the path.
 class CongestionControl {
  public:
   CongestionControl(double max_bytes_per_second, std::uint32_t snapshot_rate, Time now);
@@ -30,9 +30,15 @@ class CongestionControl {
   /// The bytes that may be sent now.
   double allowance(Time now);
   void on_sent(std::size_t bytes) { bucket_.spend(static_cast<double>(bytes)); }
+  /// Call when an acknowledgement covers a new part, and before `on_round_trip`.
+  void on_progress(Time now);
+  /// Whether the fate of a part says anything about congestion.
+  [[nodiscard]] bool measures_path(Time sent, const ServerTiming& timing) const {
+    return sent > std::max(timing.held_up_at, outage_ended_);
+  }
   void on_round_trip(Duration round_trip);
   /// How many of one frame's parts were acknowledged, and how many were not.
-  void on_outcome(unsigned delivered, unsigned lost, bool measures_link);
+  void on_outcome(unsigned delivered, unsigned lost, bool measures_path);
   /// The client has moved to another transport, whose delays may be quite different.
   void on_new_path() { min_round_trip_.reset(); }
 
@@ -50,6 +56,7 @@ class CongestionControl {
 
  private:
   void adjust_rate(Time now);
+  void begin_period(Time now);
 
   double max_rate_;
   double rate_;
@@ -59,6 +66,11 @@ class CongestionControl {
   PartCounts part_counts_;
   Duration round_trip_ = std::chrono::milliseconds(500);  ///< Smoothed.
   std::optional<Duration> min_round_trip_;
+
+  Time progressed_;
+  double rate_at_progress_;
+  bool was_progress_steady_ = false;
+  Time outage_ended_ = Time::min();
 
   // Since the last adjustment.
   Time adjusted_;

@@ -215,7 +215,8 @@ void DeltaEncoder::acknowledge(const v1::Ack& ack, Time arrived, const ServerTim
     SentFrame& sent = log_[frame % kFramesLogged];
     const std::uint64_t newly_acknowledged = sent.frame == frame ? ack.parts(i) & sent.unacknowledged : 0;
     if (newly_acknowledged == 0) continue;
-    if (i == 0 && timing.measures_link(sent.time)) congestion_.on_round_trip(arrived - sent.time);
+    if (i == 0) congestion_.on_progress(arrived);
+    if (i == 0 && congestion_.measures_path(sent.time, timing)) congestion_.on_round_trip(arrived - sent.time);
     sent.unacknowledged ^= newly_acknowledged;
     if (sent.coverage == Coverage::kLight) continue;
     newest_acknowledged_ = std::max(newest_acknowledged_, sent.frame);
@@ -237,7 +238,7 @@ void DeltaEncoder::count_losses(const ServerTiming& timing) {
     if (sent.frame != oldest_uncounted_) continue;
     const auto lost = static_cast<unsigned>(std::popcount(sent.unacknowledged));
     if (lost > 0 && timing.heard_until - sent.time < congestion_.loss_timeout()) return;
-    congestion_.on_outcome(sent.parts - lost, lost, timing.measures_link(sent.time));
+    congestion_.on_outcome(sent.parts - lost, lost, congestion_.measures_path(sent.time, timing));
   }
 }
 

@@ -73,7 +73,7 @@ void ReplicationServer::on_bytes(Connection& client, std::string_view bytes, con
 
 void ReplicationServer::on_message(Connection& client, v1::ClientMessage& message, const Datagram* datagram,
                                    Time arrived, Time now) {
-  if (!client.message_rate.take(arrived)) {
+  if (!client.message_rate.take(datagram != nullptr, arrived)) {
     const std::string limit = std::to_string(context_.settings.max_message_rate);
     return table_.dismiss(
         client, {v1::GOODBYE_REASON_TOO_MANY_MESSAGES, "past the limit of " + limit + " messages a second"}, now);
@@ -83,6 +83,10 @@ void ReplicationServer::on_message(Connection& client, v1::ClientMessage& messag
     return admitter_.on_hello(client, message.hello(), now);
   }
   if (message.has_hello()) return refuse_message(client, "got a second Hello", now);
+  if (client.stage == Connection::Stage::kAdmitted && !client.has_answered_welcome) {
+    client.has_answered_welcome = true;
+    if (client.claim != 0) table_.claims().confirm(client.claim);
+  }
   if (message.has_command() && client.terms.admin) {
     // This need not wait for the Welcome: the world answers the admin's join before it answers the command.
     const std::size_t bytes = message.ByteSizeLong();
@@ -104,6 +108,11 @@ void ReplicationServer::on_session_message(Connection& client, const Session::Re
     refusal->set_id(received.message.command().id());
     refusal->set_error("only an admin may send commands; give the admin token in Hello.admin_token");
     broadcaster_.send_reply(client.id, refusal);
+  }
+  if (received.message.has_watch_again() && broadcaster_.has_replay_ended()) {
+    const auto resume = std::make_shared<v1::Command>();
+    resume->mutable_resume();
+    out_.to_world.emplace_back(TickInput::Command{.command = resume});
   }
   Session* session = client.admitted_session();
   if (session == nullptr) return;

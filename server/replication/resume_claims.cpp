@@ -6,49 +6,88 @@
 
 namespace drover {
 
-std::string ResumeClaims::issue(std::uint32_t player, const std::string& subject, ConnectionId holder) {
-  constexpr std::size_t kSecretBytes = 16;
-  std::string secret = random_bytes(kSecretBytes);
-  by_secret_[secret] = {player, subject, holder};
-  return secret;
-}
-
-std::optional<ResumeClaims::Claim> ResumeClaims::find(const std::string& secret, const std::string& subject,
-                                                      Time now) const {
-  const auto found = by_secret_.find(secret);
-  if (found == by_secret_.end() || now >= found->second.expires || found->second.subject != subject)
-    return std::nullopt;
-  return found->second;
-}
-
-void ResumeClaims::hold(const std::string& secret, ConnectionId holder) {
-  Claim& claim = by_secret_.at(secret);
-  away_.erase({claim.expires, secret});
-  claim.holder = holder;
-  claim.expires = Time::max();
-}
-
-bool ResumeClaims::release(const std::string& secret, Time expires) {
-  const auto found = by_secret_.find(secret);
-  if (found == by_secret_.end()) return false;
-  found->second.holder = 0;
-  found->second.expires = expires;
-  away_.emplace(expires, secret);
+bool ResumeClaims::note_use(const std::string& secret, ConnectionId connection, Time forget) {
+  if (secret.size() != kResumeSecretBytes) return true;
+  ConnectionId& last_user = last_users_[secret];
+  if (last_user > connection) return false;
+  last_user = connection;
+  uses_.push_back({forget, secret, connection});
   return true;
 }
 
-void ResumeClaims::erase(const std::string& secret) {
+const ResumeClaims::Claim* ResumeClaims::find(const std::string& secret, const std::string& subject, Time now) const {
   const auto found = by_secret_.find(secret);
-  if (found == by_secret_.end()) return;
-  away_.erase({found->second.expires, secret});
-  by_secret_.erase(found);
+  if (found == by_secret_.end()) return nullptr;
+  const Claim& claim = claims_.at(found->second);
+  return now < claim.expires && claim.subject == subject ? &claim : nullptr;
+}
+
+void ResumeClaims::set_secret(Id id, std::string& slot, const std::string& secret) {
+  by_secret_.erase(slot);
+  const bool is_usable = secret.size() == kResumeSecretBytes && by_secret_.emplace(secret, id).second;
+  slot = is_usable ? secret : "";
+}
+
+ResumeClaims::Id ResumeClaims::open(const std::string& presented, const std::string& subject, ConnectionId holder) {
+  const Id id = ++last_id_;
+  Claim& claim = claims_.emplace(id, Claim{id, subject, holder}).first->second;
+  set_secret(id, claim.presented, presented);
+  return id;
+}
+
+const ResumeClaims::Claim* ResumeClaims::hold(Id id, const std::string& presented, ConnectionId holder) {
+  const auto found = claims_.find(id);
+  if (found == claims_.end()) return nullptr;
+  Claim& claim = found->second;
+  away_.erase({claim.expires, id});
+  claim.holder = holder;
+  claim.expires = Time::max();
+  set_secret(id, claim.issued, {});
+  set_secret(id, claim.presented, presented);
+  return &claim;
+}
+
+std::string ResumeClaims::issue(Id id, std::uint32_t player) {
+  Claim& claim = claims_.at(id);
+  claim.player = player;
+  if (claim.issued.empty()) set_secret(id, claim.issued, random_bytes(kResumeSecretBytes));
+  return claim.issued;
+}
+
+void ResumeClaims::confirm(Id id) { set_secret(id, claims_.at(id).presented, {}); }
+
+bool ResumeClaims::release(Id id, Time expires) {
+  const auto found = claims_.find(id);
+  if (found == claims_.end() || found->second.player == 0) return false;
+  found->second.holder = 0;
+  found->second.expires = expires;
+  away_.emplace(expires, id);
+  return true;
+}
+
+void ResumeClaims::erase(Id id) {
+  const auto entry = claims_.extract(id);
+  if (entry.empty()) return;
+  away_.erase({entry.mapped().expires, id});
+  by_secret_.erase(entry.mapped().presented);
+  by_secret_.erase(entry.mapped().issued);
+}
+
+void ResumeClaims::forget_players() {
+  while (!away_.empty()) erase(away_.begin()->second);
+  for (auto& entry : claims_) entry.second.player = 0;
 }
 
 std::vector<std::uint32_t> ResumeClaims::take_expired(Time now) {
+  for (; !uses_.empty() && now > uses_.front().forget; uses_.pop_front()) {
+    const auto found = last_users_.find(uses_.front().secret);
+    if (found != last_users_.end() && found->second == uses_.front().connection) last_users_.erase(found);
+  }
   std::vector<std::uint32_t> players;
   while (!away_.empty() && now >= away_.begin()->first) {
-    players.push_back(by_secret_.extract(away_.begin()->second).mapped().player);
-    away_.erase(away_.begin());
+    const Id id = away_.begin()->second;
+    players.push_back(claims_.at(id).player);
+    erase(id);
   }
   return players;
 }
@@ -57,12 +96,11 @@ template <typename Test>
 std::vector<std::uint32_t> ResumeClaims::take_away_if(const Test& test) {
   std::vector<std::uint32_t> players;
   for (auto entry = away_.begin(); entry != away_.end();) {
-    if (test(by_secret_.at(entry->second))) {
-      players.push_back(by_secret_.extract(entry->second).mapped().player);
-      entry = away_.erase(entry);
-    } else {
-      ++entry;
-    }
+    const Claim& claim = claims_.at(entry->second);
+    ++entry;
+    if (!test(claim)) continue;
+    players.push_back(claim.player);
+    erase(claim.id);
   }
   return players;
 }
@@ -76,7 +114,7 @@ std::vector<std::uint32_t> ResumeClaims::take_of_player(std::uint32_t player) {
 }
 
 bool ResumeClaims::is_away(const std::string& subject) const {
-  return std::ranges::any_of(away_, [&](const auto& entry) { return by_secret_.at(entry.second).subject == subject; });
+  return std::ranges::any_of(away_, [&](const auto& entry) { return claims_.at(entry.second).subject == subject; });
 }
 
 }  // namespace drover

@@ -29,6 +29,7 @@ void Session::begin(const EpochContext& context, const Start& start, Time now, O
   player_ = start.player;
   began_at_frame_ = context.frames_received;
   camera_ = {world.arena.size() / 2, std::min(context.view_radius, context.settings.max_camera_radius)};
+  teleport_tracker_ = TeleportTracker(start.position);
   held_contact_.reset();
   details_encoder_.emplace(kDetailsShare * context.settings.client_budget, now);
   action_rates_.clear();
@@ -59,20 +60,23 @@ std::optional<std::string_view> Session::receive(const EpochContext& context, co
     if (message.has_challenge()) udp_->on_answer(datagram->address, message.challenge().nonce());
     if (!udp_->is_proven(datagram->address)) udp_->challenge(*datagram, out.to_sockets);
   }
-  if (delta_encoder_ && message.ack().epoch() == context.epoch)
+  if (delta_encoder_ && message.ack().epoch() == context.epoch) {
     delta_encoder_->acknowledge(message.ack(), arrived, context.timing);
+    teleport_tracker_.on_ack(message.ack());
+  }
   switch (message.body_case()) {
-    case v1::ClientMessage::kInput: return take_input(context, message.input(), out.to_world);
+    case v1::ClientMessage::kInput: return take_input(context, message.input(), arrived, out.to_world);
     case v1::ClientMessage::kAction: return take_action(context, message.action(), arrived, out.to_world);
     case v1::ClientMessage::kPing: answer_ping(message.ping(), datagram, now - arrived, out.to_sockets); break;
     case v1::ClientMessage::kUseUdp:
       if (datagram == nullptr) switch_transport(message.use_udp().enabled());
       break;
-    // A challenge is handled above, and ReplicationServer handles the other three.
+    // A challenge is handled above, and ReplicationServer handles the others.
     case v1::ClientMessage::kChallenge:
     case v1::ClientMessage::kHello:
     case v1::ClientMessage::kLeave:
     case v1::ClientMessage::kCommand:
+    case v1::ClientMessage::kWatchAgain:
     case v1::ClientMessage::BODY_NOT_SET: break;
   }
   return std::nullopt;
@@ -84,7 +88,7 @@ void Session::switch_transport(bool use_udp) {
   delta_encoder_->congestion().on_new_path();
 }
 
-std::optional<std::string_view> Session::take_input(const EpochContext& context, const v1::Input& input,
+std::optional<std::string_view> Session::take_input(const EpochContext& context, const v1::Input& input, Time arrived,
                                                     Requests& requests) {
   const auto& earlier = input.earlier();
   const Vec2 position = from_wire(input.position());
@@ -104,13 +108,14 @@ std::optional<std::string_view> Session::take_input(const EpochContext& context,
     if (input.view_radius() > 0) camera_.radius = std::min(input.view_radius(), context.settings.max_camera_radius);
     return std::nullopt;
   }
+  const std::uint32_t teleports = teleport_tracker_.on_input(input, arrived);
   // An input repeats the positions before it, so that those of lost inputs can still be applied.
   const int missed = std::min(unseen - 1, earlier.size() / 2);
   for (int i = earlier.size() - 2 * missed; i < earlier.size(); i += 2) {
     const auto age = static_cast<std::uint32_t>(earlier.size() - i) / 2;
-    requests.emplace_back(TickInput::Move{player_, input_sequence_ - age, {earlier[i], earlier[i + 1]}});
+    requests.emplace_back(TickInput::Move{player_, input_sequence_ - age, {earlier[i], earlier[i + 1]}, teleports});
   }
-  requests.emplace_back(TickInput::Move{player_, input_sequence_, position});
+  requests.emplace_back(TickInput::Move{player_, input_sequence_, position, teleports});
   return std::nullopt;
 }
 
@@ -146,7 +151,10 @@ Vec2 Session::prepare_snapshot(const EpochContext& context) {
   const auto found = std::ranges::lower_bound(players, player_, {}, &Frame::Player::id);
   const bool is_player = found != players.end() && found->id == player_;
   frame_view_ = is_player ? View{found->position, context.view_radius, player_} : camera_;
-  frame_input_sequence_ = is_player ? found->input_sequence : input_sequence_;
+  const auto frame = static_cast<std::uint32_t>(context.history.number());
+  frame_input_sequence_ =
+      is_player ? teleport_tracker_.on_frame(*found, frame, context.history.newest().due) : input_sequence_;
+  frame_teleports_ = is_player ? found->teleports : 0;
   return frame_view_.center;
 }
 
@@ -165,6 +173,7 @@ void Session::send_snapshot(const EpochContext& context, Time now, Outbound& out
   const bool kinds_added = context.kind_count != context.world->kinds.size();
   snapshot.set_kind_count(kinds_added ? static_cast<std::uint32_t>(context.kind_count) : 0);
   snapshot.set_input_sequence(frame_input_sequence_);
+  snapshot.set_teleports(frame_teleports_);
   to_wire(frame_view_.center, *snapshot.mutable_player_position());
   if (delta_encoder_) return send_compact(context, message, now, out);
 

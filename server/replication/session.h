@@ -7,6 +7,7 @@
 #include "server/replication/context.h"
 #include "server/replication/delta_encoder.h"
 #include "server/replication/details_encoder.h"
+#include "server/replication/teleport_tracker.h"
 #include "server/replication/udp_channel.h"
 
 namespace drover {
@@ -81,7 +82,8 @@ class Session {
  private:
   using Requests = std::vector<TickInput::Request>;
 
-  std::optional<std::string_view> take_input(const EpochContext& context, const v1::Input& input, Requests& requests);
+  std::optional<std::string_view> take_input(const EpochContext& context, const v1::Input& input, Time arrived,
+                                             Requests& requests);
   std::optional<std::string_view> take_action(const EpochContext& context, const v1::Action& action, Time arrived,
                                               Requests& requests);
   void switch_transport(bool use_udp);
@@ -97,9 +99,11 @@ class Session {
   std::uint64_t began_at_frame_ = 0;
   View camera_;
   std::uint32_t input_sequence_ = 0;  ///< Of the last input received.
-  // These two are as of the history's newest frame.
+  TeleportTracker teleport_tracker_;
+  // These three are as of the history's newest frame.
   View frame_view_;
   std::uint32_t frame_input_sequence_ = 0;
+  std::uint32_t frame_teleports_ = 0;
 
   bool use_udp_ = false;
   std::optional<UdpChannel> udp_;

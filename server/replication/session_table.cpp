@@ -12,7 +12,7 @@ Connection* look_up(const std::unordered_map<Key, Connection*>& index, const Key
 }  // namespace
 
 void SessionTable::open(const SocketEvent& opened) {
-  const TokenBucket rate(settings_.max_message_rate, settings_.max_message_rate, opened.time);
+  const MessageRate rate(settings_.max_message_rate, opened.time);
   Connection client{.id = opened.connection, .peer = opened.bytes, .message_rate = rate};
   client.terms.json = opened.what == SocketEvent::What::kOpenedForJson;
   connections_.emplace(opened.connection, std::move(client));
@@ -64,12 +64,9 @@ Session& SessionTable::admit(Connection& client, std::uint32_t player, Time now)
 
 void SessionTable::forget_players() {
   by_player_.clear();
-  claims_ = {};
+  claims_.forget_players();
   roster_changes_.clear();
-  for_each([](Connection& client) {
-    client.player = 0;
-    client.resume_secret.clear();
-  });
+  for_each([](Connection& client) { client.player = 0; });
 }
 
 void SessionTable::dismiss(Connection& client, const Refusal& why, Time now) {
@@ -98,10 +95,10 @@ void SessionTable::close(Connection& client, PlayerOnClose on_close, const std::
   closed_.push_back(client.id);
 
   if (on_close == PlayerOnClose::kKeepForResume) {
-    const bool is_kept = claims_.release(client.resume_secret, now + settings_.resume_window);
+    const bool is_kept = claims_.release(client.claim, now + settings_.resume_window);
     if (is_kept) return;
   }
-  claims_.erase(client.resume_secret);
+  claims_.erase(client.claim);
   if (client.player != 0) remove_players({&client.player, 1});
 }
 

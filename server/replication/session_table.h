@@ -4,6 +4,7 @@
 #include <map>
 
 #include "server/replication/admission.h"
+#include "server/replication/message_rate.h"
 #include "server/replication/resume_claims.h"
 #include "server/replication/session.h"
 
@@ -20,14 +21,16 @@ struct Connection {
 
   ConnectionId id = 0;
   std::string peer;
-  TokenBucket message_rate;
+  MessageRate message_rate;
   Stage stage = Stage::kOpened;
   bool counted_on_udp = false;
 
   SessionTerms terms;
   std::string name;
   std::string subject;
-  std::string resume_secret;       ///< Of the claim that it holds.
+  ResumeClaims::Id claim = 0;
+  bool has_answered_welcome = false;
+  bool is_returning = false;       ///< It presented the secret of an earlier session, so it is most likely a retry.
   std::uint32_t player = 0;        ///< While joining, the player that it is resuming, if any.
   std::optional<Session> session;  ///< From its first Welcome until it closes.
 
@@ -67,7 +70,7 @@ class SessionTable {
   Session& admit(Connection& client, std::uint32_t player, Time now);
   /// Call after anything that may have moved the client to or from UDP.
   void count_transport(Connection& client);
-  /// Forgets every player and claim, since a new world has begun.
+  /// Forgets every player, since a new world has begun.
   void forget_players();
 
   /// Says goodbye, and closes the connection.

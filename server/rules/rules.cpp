@@ -220,6 +220,7 @@ class Rules::Runner {
 
   // Actions reach the script through `Rules::act`, together with what the player saw.
   void handle(const Acted& /*event*/) {}
+  void handle(const PlayerTeleported& /*event*/) {}
   void handle(const ObstaclesChanged& /*event*/) {}
   void handle(const KindsChanged& /*event*/) {}
 

@@ -32,7 +32,8 @@ struct TickInput {
   struct Move {
     std::uint32_t player = 0;
     std::uint32_t sequence = 0;
-    Vec2 wanted;  ///< Finite.
+    Vec2 wanted;                  ///< Finite.
+    std::uint32_t teleports = 0;  ///< That the client knew of. If there have been more, the player does not move.
   };
 
   /// An action that has passed its rate limit.

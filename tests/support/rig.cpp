@@ -62,7 +62,7 @@ Peer::Peer(Rig& rig, ConnectionId id, const SessionOptions& options, const Impai
            const std::string& secret)
     : connection(id),
       address{{static_cast<std::uint8_t>(id), static_cast<std::uint8_t>(id >> 8U)}},
-      session(options, this, rig.now(), secret),
+      session(options, this, rig.now(), {secret}),
       path(impairment, rig.seed() * 1000 + static_cast<std::uint32_t>(id)),
       rig_(rig) {}
 
@@ -198,6 +198,12 @@ void Rig::tick() {
   for (const std::unique_ptr<Peer>& peer : peers_) {
     if (peer->open) deliver_to_client(*peer);
   }
+}
+
+void Rig::skip_tick() {
+  now_ = pacer_.due();
+  pacer_.finish_tick(now_);
+  sent = {};
 }
 
 void Rig::run(double seconds, const std::function<void()>& before_tick) {

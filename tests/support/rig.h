@@ -95,6 +95,8 @@ class Rig {
   /// Takes a command in its JSON form, and waits for the reply. Virtual time passes only for a step.
   v1::Reply command(const std::string& json);
   void tick();
+  /// Lets a tick's time pass while the server does nothing, as if its process were stopped.
+  void skip_tick();
   void run(double seconds, const std::function<void()>& before_tick = {});
 
   [[nodiscard]] Time now() const { return now_; }

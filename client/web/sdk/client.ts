@@ -2,12 +2,11 @@
 
 import { Emitter } from "./emitter.js";
 import type { Reply } from "./generated/drover/v1/reply_pb.js";
-import { GoodbyeReason } from "./generated/drover/v1/session_pb.js";
 import type { Agent } from "./interpolation.js";
-import { ProtocolError } from "./protocol.js";
-import { type CommandInit, Session, type SessionEvents, type SessionOptions, type Statistics } from "./session.js";
-import { openSocket, playUrl, type Socket } from "./socket.js";
-import { clamp, type Vec2 } from "./vec2.js";
+import { type ClientEvents, type ClientState, type Problem, Reconnector } from "./reconnector.js";
+import type { CommandInit, Session, SessionOptions, Statistics } from "./session.js";
+import { openSocket, playUrl, type Socket, type SocketHandlers } from "./socket.js";
+import type { Vec2 } from "./vec2.js";
 import type { World } from "./world.js";
 
 export interface ClientOptions extends Omit<SessionOptions, "token"> {
@@ -17,54 +16,17 @@ export interface ClientOptions extends Omit<SessionOptions, "token"> {
   reconnect?: boolean;
 }
 
-/** Only "closed" is final. */
-export type ClientState = "connecting" | "playing" | "reconnecting" | "closed";
-
-export interface Problem {
-  /** For a person. Show it as plain text. */
-  readonly detail: string;
-  /** Set if the server sent a Goodbye. */
-  readonly reason?: GoodbyeReason;
-}
-
-export interface ClientEvents extends SessionEvents {
-  /** The state has changed, or another attempt to connect has failed. */
-  state: ClientState;
-}
-
-const MAX_SILENCE_S = 10;
-const MIN_BACK_OFF_S = 0.25;
-const MAX_BACK_OFF_S = 2;
 const UPDATE_INTERVAL_MS = 16;
-
-/**
- * The client does not reconnect after these: that would undo a kick, fail again, or oust the session that took over.
- */
-const FINAL_REASONS: readonly (GoodbyeReason | undefined)[] = [
-  GoodbyeReason.WRONG_VERSION,
-  GoodbyeReason.BAD_MESSAGE,
-  GoodbyeReason.MESSAGE_TOO_LARGE,
-  GoodbyeReason.REPLACED,
-  GoodbyeReason.NOT_OFFERED,
-  GoodbyeReason.UNAUTHORIZED,
-  GoodbyeReason.KICKED,
-];
+const JOIN_KEY_BYTES = 16;
 
 const clockS = (): number => performance.now() / 1000;
 
 export class Client extends Emitter<ClientEvents> {
   readonly url: string;
-  state: ClientState = "connecting";
-  /** Why the last connection ended. Cleared when a new connection is welcomed. */
-  problem: Problem | undefined;
 
-  private socket: Socket | undefined;
-  /** The newest session that was welcomed. It outlives its connection, so that there is still something to draw. */
-  private session: Session | undefined;
-  private heardS = 0;
-  private backOffS = 0;
-  private retry: ReturnType<typeof setTimeout> | undefined;
-  private readonly ticker: ReturnType<typeof setInterval>;
+  private readonly reconnector: Reconnector;
+  /** For the latest attempt. */
+  private token: string | undefined;
 
   /** Starts to connect, and runs until `close`. The address is `HOST:PORT`, or a ws, wss, http or https URL. */
   constructor(
@@ -73,8 +35,43 @@ export class Client extends Emitter<ClientEvents> {
   ) {
     super();
     this.url = playUrl(address);
-    this.ticker = setInterval(() => this.update(), UPDATE_INTERVAL_MS);
-    void this.connect();
+    // Node 18 has no global `crypto`, and goes without a key.
+    const joinKey = "crypto" in globalThis ? crypto.getRandomValues(new Uint8Array(JOIN_KEY_BYTES)) : undefined;
+    this.reconnector = new Reconnector(
+      {
+        connect: (handlers) => this.connect(handlers),
+        sessionOptions: () => ({ joinKey, ...options, token: this.token }),
+        nowS: clockS,
+        emit: (name, payload) => this.emit(name, payload),
+      },
+      options.reconnect !== false,
+    );
+    const ticker = setInterval(() => this.reconnector.update(), UPDATE_INTERVAL_MS);
+    this.on("state", (state) => {
+      if (state === "closed") clearInterval(ticker);
+    });
+  }
+
+  get state(): ClientState {
+    return this.reconnector.state;
+  }
+
+  /** Why the last connection ended. Cleared when a new connection is welcomed. */
+  get problem(): Problem | undefined {
+    return this.reconnector.problem;
+  }
+
+  /**
+   * Whether it is playing, but the server has not answered for a second. Warn the person: the player stands still, and
+   * the client tries a new connection by itself.
+   */
+  get stalled(): boolean {
+    return this.state === "playing" && this.session?.stalled === true;
+  }
+
+  /** Gets the same player back if it is given to a new Client, after `suspend` or while this one is still playing. */
+  get resumeSecret(): Uint8Array | undefined {
+    return this.session ? this.session.resumeSecret : this.options.resumeSecret;
   }
 
   /** Nothing until the first welcome. */
@@ -108,7 +105,7 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Every agent in view as it should be drawn now: the others interpolated, and the client's own player predicted. */
   agents(): Agent[] {
-    this.update();
+    this.reconnector.update();
     return this.session?.agents(clockS()) ?? [];
   }
 
@@ -151,96 +148,62 @@ export class Client extends Emitter<ClientEvents> {
     });
   }
 
+  /** Starts a replay that has reached its end once more, for all who watch it. */
+  watchAgain(): void {
+    this.current()?.watchAgain();
+  }
+
   /** Gives up the player, and stops for good. */
   close(): void {
-    if (this.state === "playing") this.session?.leave();
-    if (this.state !== "closed") this.disconnect(undefined, false);
+    this.reconnector.close(true);
+  }
+
+  /** Stops for good, and leaves the player in the world to be resumed with `resumeSecret`. */
+  suspend(): void {
+    this.reconnector.close(false);
+  }
+
+  private get session(): Session | undefined {
+    return this.reconnector.session;
   }
 
   /** The session, updated to the present so that a new move is not applied to time that has already passed. */
   private current(): Session | undefined {
-    this.update();
+    this.reconnector.update();
     return this.state === "playing" ? this.session : undefined;
   }
 
-  private update(): void {
-    if (!this.socket) return;
-    if (clockS() - this.heardS > MAX_SILENCE_S) this.drop({ detail: "the server is not answering" });
-    else if (this.state === "playing") this.session?.update(clockS());
-  }
-
-  private async connect(): Promise<void> {
-    const { token: source } = this.options;
-    try {
+  /** Fetches a token, and then opens a socket. */
+  private connect(handlers: SocketHandlers): Socket {
+    let socket: Socket | undefined;
+    let isOpen = false;
+    let isWanted = true;
+    const open = async (): Promise<void> => {
+      const { token: source } = this.options;
       const token = await (typeof source === "function" ? source() : source);
-      const resumeSecret = this.session?.resumeSecret ?? this.options.resumeSecret;
-      if (this.state !== "closed") this.open({ ...this.options, token, resumeSecret });
-    } catch (error) {
-      if (this.state !== "closed") this.drop({ detail: error instanceof Error ? error.message : String(error) });
-    }
-  }
-
-  private open(options: SessionOptions): void {
-    let session: Session | undefined;
-    this.heardS = clockS();
-    const socket = openSocket(this.url, {
-      opened: () => {
-        session = new Session(options, {
-          send: (bytes) => socket.send(bytes),
-          emit: (name, payload) => {
-            if (name === "welcome" && this.state !== "playing") this.onJoined(session);
-            this.emit(name, payload as ClientEvents[typeof name]);
-          },
-        });
-      },
-      received: (bytes) => session && this.receive(session, bytes),
-      closed: (cause) => {
-        // If the server said that it was shutting down, that explains the failure better than the socket does.
-        const known = this.problem?.reason === GoodbyeReason.SHUTTING_DOWN ? this.problem : undefined;
-        const what = session ? "the connection was lost" : `cannot connect to ${this.url}`;
-        this.drop(known ?? { detail: cause ? `${what}: ${cause}` : what });
-      },
+      if (!isWanted) return;
+      this.token = token;
+      socket = openSocket(this.url, {
+        opened() {
+          isOpen = true;
+          handlers.opened();
+        },
+        received: (bytes) => handlers.received(bytes),
+        closed: (cause) => {
+          const what = isOpen ? "the connection was lost" : `cannot connect to ${this.url}`;
+          handlers.closed(cause ? `${what}: ${cause}` : what);
+        },
+      });
+    };
+    open().catch((error: unknown) => {
+      if (isWanted) handlers.closed(error instanceof Error ? error.message : String(error));
     });
-    this.socket = socket;
-  }
-
-  private receive(session: Session, bytes: Uint8Array): void {
-    this.heardS = clockS();
-    try {
-      session.receive(bytes, this.heardS);
-    } catch (error) {
-      if (!(error instanceof ProtocolError)) throw error;
-      this.drop({ detail: error.message });
-    }
-    if (session.goodbye) this.drop({ detail: session.goodbye.detail, reason: session.goodbye.reason });
-    this.update(); // a hidden tab's timers all but stop, and its snapshots must still be acknowledged
-  }
-
-  private onJoined(session: Session | undefined): void {
-    this.session = session;
-    this.problem = undefined;
-    this.backOffS = 0;
-    this.state = "playing";
-    this.emit("state", this.state);
-  }
-
-  private drop(problem: Problem): void {
-    this.disconnect(problem, this.options.reconnect !== false && !FINAL_REASONS.includes(problem.reason));
-  }
-
-  private disconnect(problem: Problem | undefined, again: boolean): void {
-    this.socket?.close();
-    this.socket = undefined;
-    this.problem = problem;
-    clearTimeout(this.retry);
-    if (again) {
-      this.backOffS = clamp(2 * this.backOffS, MIN_BACK_OFF_S, MAX_BACK_OFF_S);
-      // The delay is randomised, so that a restarted server's clients do not all come back in one tick.
-      this.retry = setTimeout(() => void this.connect(), 1000 * this.backOffS * (0.5 + Math.random()));
-    } else {
-      clearInterval(this.ticker);
-    }
-    this.state = again ? "reconnecting" : "closed";
-    this.emit("state", this.state);
+    return {
+      send: (bytes) => socket?.send(bytes),
+      close() {
+        isWanted = false;
+        socket?.close();
+      },
+    };
   }
 }

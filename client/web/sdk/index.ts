@@ -2,7 +2,7 @@
 
 export type { Arena } from "./arena.js";
 export type { Box, Capsule } from "./capsule.js";
-export { Client, type ClientEvents, type ClientOptions, type ClientState, type Problem } from "./client.js";
+export { Client, type ClientOptions } from "./client.js";
 export type { Contact, Event } from "./generated/drover/v1/event_pb.js";
 export type { Reply } from "./generated/drover/v1/reply_pb.js";
 export { GoodbyeReason } from "./generated/drover/v1/session_pb.js";
@@ -10,6 +10,7 @@ export { type ActionInfo, Figure, type Kind, type Pace } from "./generated/drove
 export type { Agent } from "./interpolation.js";
 export type { Obstacle } from "./obstacle.js";
 export { ProtocolError } from "./protocol.js";
+export type { ClientEvents, ClientState, Problem } from "./reconnector.js";
 export { Session } from "./session.js";
 export type { CommandInit, SessionEvents, SessionOptions, SessionPort, Statistics } from "./session.js";
 export { TileMap } from "./tile_map.js";

@@ -75,6 +75,13 @@ export class Prediction {
     return wanted;
   }
 
+  /** The game has put the player here. Forgets the pending inputs, which the server will not apply. */
+  restartAt(position: Vec2): void {
+    this.committed = this.granted = position;
+    this.move = this.error = ZERO;
+    this.pending.length = 0;
+  }
+
   /**
    * Takes the server's report that the player was at `granted` after input `sequence`. Returns whether the prediction
    * had to be corrected.

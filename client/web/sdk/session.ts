@@ -12,6 +12,7 @@ import { readObstacles, withChanges } from "./obstacle.js";
 import { Prediction } from "./prediction.js";
 import { aheadBy, PROTOCOL_VERSION, ProtocolError } from "./protocol.js";
 import { Replica } from "./replica.js";
+import { StallDetector } from "./stall_detector.js";
 import { Timeline } from "./timeline.js";
 import { checked, length, scale, truncate, type Vec2, ZERO } from "./vec2.js";
 import { World } from "./world.js";
@@ -25,8 +26,10 @@ export interface SessionOptions {
   adminToken?: string;
   /** A spectator has a camera and no body. */
   spectator?: boolean;
-  /** From an earlier session, to get its player back. */
+  /** From an earlier session, to get its player back. The player takes the new `name`. */
   resumeSecret?: Uint8Array;
+  /** Without a `resumeSecret`: 16 random bytes, the same in each try, so that a lost Welcome leaves no second body. */
+  joinKey?: Uint8Array;
 }
 
 export interface SessionEvents {
@@ -43,6 +46,8 @@ export interface SessionEvents {
   /** Every event, including those also emitted as `contact` and `message`. */
   event: Event;
   reply: Reply;
+  /** The server has stopped taking inputs, or has started again. */
+  stalled: boolean;
 }
 
 /** What a session needs of its owner. */
@@ -59,6 +64,7 @@ export interface Statistics {
   snapshots: number;
   /** Times that the server put the player elsewhere than predicted. */
   corrections: number;
+  /** A Client counts on when it gets the same player back. */
   catches: number;
 }
 
@@ -69,9 +75,15 @@ interface Epoch {
   readonly replica: Replica;
   readonly timeline: Timeline;
   readonly prediction: Prediction;
+  readonly stallDetector: StallDetector;
+  teleports: number;
+  /** The last input that a snapshot has acknowledged. */
+  acknowledged: number;
 }
 
 const INPUT_INTERVAL_S = 1 / 60;
+/** A stalled client sends just enough to learn when the stall is over. */
+const STALLED_INPUT_INTERVAL_S = 0.2;
 const PING_INTERVAL_S = 1;
 const PONGS_KEPT = 3;
 
@@ -87,6 +99,8 @@ export class Session {
   };
   resumeSecret: Uint8Array | undefined;
   goodbye: Goodbye | undefined;
+  /** Whether the server has stopped taking inputs, as of the last update. The player then stands still. */
+  stalled = false;
 
   private epoch: Epoch | undefined;
   private wish: { velocity: Vec2 } | { destination: Vec2 } = { velocity: ZERO };
@@ -102,7 +116,7 @@ export class Session {
 
   /** Sends the Hello. */
   constructor(
-    { name, token, adminToken, spectator, resumeSecret }: SessionOptions,
+    { name, token, adminToken, spectator, resumeSecret, joinKey }: SessionOptions,
     private readonly port: SessionPort,
   ) {
     this.resumeSecret = resumeSecret;
@@ -113,7 +127,8 @@ export class Session {
       names: true,
       obstacleChanges: true,
     };
-    this.send({ body: { case: "hello", value: { ...terms, name, token, adminToken, spectator, resumeSecret } } });
+    const hello = { ...terms, name, token, adminToken, spectator, resumeSecret, joinKey };
+    this.send({ body: { case: "hello", value: hello } });
   }
 
   /** Nothing until the first Welcome. */
@@ -124,6 +139,11 @@ export class Session {
   /** Where the player should be drawn, or a spectator's camera. */
   get position(): Vec2 {
     return this.epoch?.world.playerId ? this.epoch.prediction.shownPosition : this.camera.center;
+  }
+
+  /** When a message last made the round trip to the server. Nothing until the first Welcome. */
+  get answeredS(): number | undefined {
+    return this.epoch?.stallDetector.answeredS;
   }
 
   /** Takes one binary message. After a ProtocolError, start a new session. */
@@ -138,20 +158,24 @@ export class Session {
   /** Moves the player, and sends what is due. Call it at least once a frame. */
   update(nowS: number): void {
     if (!this.epoch || this.goodbye) return;
-    const { world, replica, timeline } = this.epoch;
+    const { world, replica, timeline, stallDetector } = this.epoch;
+    const wasStalled = this.stalled;
+    this.stalled = stallDetector.isStalled(nowS);
     const seconds = Math.max(nowS - this.updatedS, 0);
     this.updatedS += seconds;
     timeline.advance(seconds);
     world.arena.setTime(tickAt(replica, timeline.renderTime(nowS), world.timeRate) / world.tickRate);
     if (world.playerId !== 0) this.movePlayer(this.epoch, seconds);
     if (nowS >= this.nextInputS) {
-      this.nextInputS = Math.max(this.nextInputS + INPUT_INTERVAL_S, nowS + INPUT_INTERVAL_S / 2);
-      this.sendInput(this.epoch);
+      const intervalS = this.stalled ? STALLED_INPUT_INTERVAL_S : INPUT_INTERVAL_S;
+      this.nextInputS = Math.max(this.nextInputS + intervalS, nowS + intervalS / 2);
+      this.sendInput(this.epoch, nowS);
     }
     if (nowS >= this.nextPingS) {
       this.nextPingS = nowS + PING_INTERVAL_S;
       this.send({ body: { case: "ping", value: { stamp: stampOf(nowS) } } });
     }
+    if (this.stalled !== wasStalled) this.port.emit("stalled", this.stalled);
   }
 
   /** Every agent in view as it should be drawn: the others interpolated, and the client's own player predicted. */
@@ -191,7 +215,8 @@ export class Session {
     if (!known.includes(name)) throw new RangeError(`this world has no action "${name}"; it has [${known.join(", ")}]`);
     const seenTimeMs = timeline.toWireTime(timeline.renderTime(nowS));
     const action = { name, aim: checked(aim, "an aim"), seenTimeMs, epoch: world.epoch };
-    this.sendInput(this.epoch); // the server must first hear where the player now stands
+    if (this.stalled) return; // the action would take effect seconds after it was meant
+    this.sendInput(this.epoch, nowS); // the server must first hear where the player now stands
     this.send({ body: { case: "action", value: action } });
   }
 
@@ -199,6 +224,11 @@ export class Session {
   command(command: CommandInit): number {
     this.send({ body: { case: "command", value: { ...command, id: ++this.lastCommand } } });
     return this.lastCommand;
+  }
+
+  /** Starts a replay that has reached its end once more, for all who watch it. */
+  watchAgain(): void {
+    this.send({ body: { case: "watchAgain", value: {} } });
   }
 
   /** Gives up the player for good. */
@@ -215,6 +245,9 @@ export class Session {
       replica: new Replica(world.tickRate),
       timeline: new Timeline(world.snapshotRate),
       prediction: new Prediction(world, { x, y }),
+      stallDetector: new StallDetector(world.snapshotRate, nowS),
+      teleports: 0,
+      acknowledged: this.sequence,
     };
     this.resumeSecret = welcome.resumeSecret;
     this.camera = { center: { x, y }, radius: 0 };
@@ -237,7 +270,8 @@ export class Session {
     else if (body.case === "reply") this.port.emit("reply", body.value);
   }
 
-  private onSnapshot({ world, replica, timeline, prediction }: Epoch, snapshot: Snapshot, nowS: number): void {
+  private onSnapshot(epoch: Epoch, snapshot: Snapshot, nowS: number): void {
+    const { world, replica, timeline } = epoch;
     if (snapshot.epoch !== world.epoch || snapshot.kindCount > world.kinds.length) return;
     const newest = replica.newest;
     const removals = replica.apply(snapshot, timeline.toServerTime(snapshot.timeMs), world.kinds.length) ?? [];
@@ -245,11 +279,26 @@ export class Session {
     if (replica.newest !== newest) {
       this.statistics.snapshots++;
       timeline.onFrame(snapshot.timeMs, nowS);
-      const { x, y } = snapshot.playerPosition ?? ZERO;
-      if (world.playerId !== 0 && prediction.reconcile(snapshot.inputSequence, { x, y })) this.statistics.corrections++;
+      this.reconcile(epoch, snapshot, nowS);
       this.port.emit("snapshot", snapshot);
     }
     for (const { state, died } of removals) this.port.emit("removed", { agent: toAgent(state), died });
+  }
+
+  private reconcile(epoch: Epoch, { inputSequence, playerPosition, teleports }: Snapshot, nowS: number): void {
+    if (aheadBy(inputSequence, epoch.acknowledged) > 0) {
+      epoch.acknowledged = inputSequence;
+      epoch.stallDetector.onProgress(nowS, inputSequence !== this.sequence);
+    }
+    if (epoch.world.playerId === 0) return;
+    const { x, y } = playerPosition ?? ZERO;
+    if (teleports !== epoch.teleports) {
+      epoch.teleports = teleports;
+      epoch.prediction.restartAt({ x, y });
+      if ("destination" in this.wish) this.wish = { velocity: ZERO };
+    } else if (epoch.prediction.reconcile(inputSequence, { x, y })) {
+      this.statistics.corrections++;
+    }
   }
 
   private onEvent(world: World, event: Event): void {
@@ -263,6 +312,7 @@ export class Session {
   }
 
   private onPong({ stamp, heldUs }: Pong, nowS: number): void {
+    this.epoch?.stallDetector.onPong(nowS);
     const sampleS = Math.max(aheadBy(stampOf(nowS), stamp) - heldUs, 1) / 1e6;
     // The least of the last few, since a pong that waited behind a busy page says nothing of the network.
     this.roundTripsS = [...this.roundTripsS.slice(1 - PONGS_KEPT), sampleS];
@@ -270,15 +320,16 @@ export class Session {
   }
 
   private movePlayer({ world, prediction }: Epoch, seconds: number): void {
+    const timeRate = this.stalled ? 0 : world.timeRate;
     const wish =
       "destination" in this.wish
         ? world.arena.offset(prediction.position, this.wish.destination)
-        : scale(truncate(this.wish.velocity, world.player.maxSpeed), seconds * world.timeRate);
-    prediction.advance(wish, seconds, world.timeRate);
+        : scale(truncate(this.wish.velocity, world.player.maxSpeed), seconds * timeRate);
+    prediction.advance(wish, seconds, timeRate);
     if (length(wish) > 1e-3) this.heading = Math.atan2(wish.y, wish.x);
   }
 
-  private sendInput({ world, replica, prediction }: Epoch): void {
+  private sendInput({ world, replica, prediction, stallDetector, teleports }: Epoch, nowS: number): void {
     const { epoch, playerId } = world;
     const sequence = (this.sequence + 1) >>> 0;
     this.sequence = sequence;
@@ -286,8 +337,9 @@ export class Session {
     const viewRadius = Math.min(this.camera.radius, world.viewRadius);
     const ack = this.owesAck ? replica.acknowledgement() : undefined;
     this.owesAck = false;
+    stallDetector.onInputSent(nowS);
     this.send({
-      body: { case: "input", value: { sequence, epoch, position, viewRadius } },
+      body: { case: "input", value: { sequence, epoch, position, viewRadius, teleports } },
       ack: ack && { ...ack, epoch },
     });
   }

@@ -6,8 +6,10 @@ import { clamp } from "./vec2.js";
 
 const MARGIN_S = 0.01;
 const MAX_SLEW = 0.1;
-/** A lag that is further than this from its target jumps there instead of easing. */
-const JUMP_S = 0.75;
+/** A frame that is later than this is part of a hitch, and a lag that is further than this from its target jumps. */
+const HITCH_S = 0.4;
+/** How long a change in the link must last before it is believed. */
+const SETTLING_S = 0.5;
 const GAPS_KEPT = 64;
 /** The worst few gaps are left to extrapolation, so that one stall does not delay everything for seconds. */
 const OUTLIERS_IGNORED = 2;
@@ -20,6 +22,10 @@ export class Timeline {
   private wantedLagS = 0;
   /** For each recent frame, the least lag at which the frame would have arrived before it was needed. */
   private requiredLagsS: number[] = [];
+  private arrivals: "onTime" | "catchingUp" | "lateForGood" = "onTime";
+  /** The least transit time while catching up, and when that was seen. */
+  private lastGain = { transitS: 0, atS: 0 };
+  private early: { sinceS: number; largestLagS: number } | undefined;
 
   constructor(private readonly snapshotRate: number) {}
 
@@ -39,8 +45,13 @@ export class Timeline {
       this.lagS = this.wantedLagS = nowS + 1.5 / this.snapshotRate + MARGIN_S;
       return;
     }
-    this.requiredLagsS = [...this.requiredLagsS.slice(1), nowS - this.newest.elapsedMs / 1000];
+    const requiredLagS = nowS - this.newest.elapsedMs / 1000;
     this.newest = { wireMs, elapsedMs: this.newest.elapsedMs + aheadBy(wireMs, this.newest.wireMs) };
+    this.watchForHitch(requiredLagS, nowS - this.newest.elapsedMs / 1000, nowS);
+    this.watchForQuickerLink(requiredLagS, nowS);
+    if (this.arrivals === "catchingUp") return;
+
+    this.requiredLagsS = [...this.requiredLagsS.slice(1), requiredLagS];
     const worstFirst = [...this.requiredLagsS].sort((a, b) => b - a);
     this.wantedLagS = (worstFirst[OUTLIERS_IGNORED] ?? 0) + MARGIN_S;
   }
@@ -48,11 +59,41 @@ export class Timeline {
   /** Eases the delay toward what the network needs, by running the picture a little fast or slow. */
   advance(seconds: number): void {
     const change = this.wantedLagS - this.lagS;
-    this.lagS += Math.abs(change) > JUMP_S ? change : clamp(change, -MAX_SLEW * seconds, MAX_SLEW * seconds);
+    this.lagS += Math.abs(change) > HITCH_S ? change : clamp(change, -MAX_SLEW * seconds, MAX_SLEW * seconds);
   }
 
   /** The moment to draw: late enough that the snapshot after it has nearly always arrived. */
   renderTime(nowS: number): number {
     return nowS - this.lagS;
+  }
+
+  private watchForHitch(requiredLagS: number, transitS: number, nowS: number): void {
+    if (requiredLagS <= this.wantedLagS) {
+      this.arrivals = "onTime";
+      return;
+    }
+    const begins = this.arrivals === "onTime" && requiredLagS > this.wantedLagS + HITCH_S;
+    const gains = this.arrivals === "catchingUp" && transitS < this.lastGain.transitS - MARGIN_S;
+    if (begins || gains) {
+      this.arrivals = "catchingUp";
+      this.lastGain = { transitS, atS: nowS };
+    } else if (this.arrivals === "catchingUp" && nowS - this.lastGain.atS > SETTLING_S) {
+      this.arrivals = "lateForGood";
+    }
+  }
+
+  private watchForQuickerLink(requiredLagS: number, nowS: number): void {
+    if (requiredLagS > this.wantedLagS - HITCH_S) {
+      this.early = undefined;
+      return;
+    }
+    const early = (this.early ??= { sinceS: nowS, largestLagS: requiredLagS });
+    // The frames of a rush come ever earlier, and only those after it show what the link now needs.
+    const isRushing = requiredLagS < early.largestLagS - HITCH_S / 4;
+    early.largestLagS = isRushing ? requiredLagS : Math.max(early.largestLagS, requiredLagS);
+    if (nowS - early.sinceS < SETTLING_S) return;
+    this.requiredLagsS.fill(early.largestLagS);
+    this.lagS = early.largestLagS + MARGIN_S;
+    this.early = undefined;
   }
 }

@@ -62,6 +62,12 @@ void wake(WorldState& state, Row row) {
 
 AgentId carry_out(WorldState& state, const Join& command) { return spawn_player(state, command.name); }
 
+AgentId carry_out(WorldState& state, const Rename& command) {
+  require_player(state, command.player, "rename.player");
+  std::ranges::lower_bound(state.lasting.players, command.player, {}, &Player::id)->name = command.name;
+  return command.player;
+}
+
 AgentId carry_out(WorldState& state, const MovePlayer& command) {
   require_player(state, command.player, "move.player");
   require_finite(command.wanted, "move.wanted");
@@ -113,6 +119,7 @@ AgentId carry_out(WorldState& state, const Teleport& command) {
   components.reset_course(state.lasting.agents, row);
   state.caches.query_index.add(slot);
   wake(state, row);
+  if (state.lasting.agents.tags[row].kind == kPlayerKind) state.events.emplace_back(PlayerTeleported{command.agent});
   return command.agent;
 }
 

@@ -29,6 +29,7 @@ Parameter offset(Vec2& by) { return needed("by", &by, "How far to move it"); }
 
 // NOLINTBEGIN(misc-use-anonymous-namespace): `changed_settings` finds these by their arguments' namespace
 static Parameters parameters(Join& command) { return {{"name", &command.name}}; }
+static Parameters parameters(Rename& command) { return {{"player", &command.player}, {"name", &command.name}}; }
 static Parameters parameters(MovePlayer& command) { return {{"player", &command.player}, {"wanted", &command.wanted}}; }
 static Parameters parameters(Act& command) {
   return {{"player", &command.player}, {"action", &command.action}, {"aim", &command.aim}};

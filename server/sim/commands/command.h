@@ -44,6 +44,14 @@ struct Join {
   std::string name;
 };
 
+/// A player's client has come back under another name.
+struct Rename {
+  static constexpr std::string_view kType = "rename";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kForbidden};
+  AgentId player = kNoAgent;
+  std::string name;
+};
+
 /// Moves a player toward `wanted`, as far as speed and walls allow.
 struct MovePlayer {
   static constexpr std::string_view kType = "move";
@@ -244,8 +252,8 @@ struct Retune {
 };
 
 using Command =
-    std::variant<Join, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget, SetState, SetValue,
-                 DefineKind, AddBehavior, ChangeBehavior, RemoveBehavior, SetDoor, AddObstacle, MoveObstacle,
+    std::variant<Join, Rename, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget, SetState,
+                 SetValue, DefineKind, AddBehavior, ChangeBehavior, RemoveBehavior, SetDoor, AddObstacle, MoveObstacle,
                  RemoveObstacle, DefinePath, MovePath, RemovePath, DefineField, MoveField, RemoveField, Retune>;
 
 CommandTraits traits_of(const Command& command);

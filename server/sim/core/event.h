@@ -22,6 +22,11 @@ struct Despawned {
   KindId kind = 0;
 };
 
+/// A command has put a player somewhere else, so the inputs that its client has in flight no longer hold.
+struct PlayerTeleported {
+  AgentId player = kNoAgent;
+};
+
 /// A catch: an NPC's disc has begun to overlap a player's.
 struct Contact {
   AgentId player = kNoAgent;
@@ -74,7 +79,7 @@ struct Acted {
   Vec2 aim;
 };
 
-using Event = std::variant<Spawned, Despawned, Contact, Stuck, Arrived, Unreachable, ObstaclesChanged, KindsChanged,
-                           StateChanged, ZoneCrossed, Acted>;
+using Event = std::variant<Spawned, Despawned, PlayerTeleported, Contact, Stuck, Arrived, Unreachable, ObstaclesChanged,
+                           KindsChanged, StateChanged, ZoneCrossed, Acted>;
 
 }  // namespace drover

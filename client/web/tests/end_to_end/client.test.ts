@@ -2,30 +2,14 @@
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { test } from "node:test";
 import { GoodbyeReason, Session } from "../../sdk/index.js";
 import type { Snapshot } from "../../sdk/generated/drover/v1/snapshot_pb.js";
 import { openSocket, playUrl } from "../../sdk/socket.js";
 import { distance } from "../../sdk/vec2.js";
-import { eventually, program, run, type Scope } from "../support/process.js";
+import { eventually, program, run } from "../support/process.js";
+import { Relay } from "../support/relay.js";
 import { GALLERY, ONE_WOLF, OPEN_FIELD, sees, Server } from "../support/server.js";
-
-/** A way to the server whose connections can be cut. */
-async function relayTo(scope: Scope, server: Server): Promise<{ address: string; cut(): void }> {
-  const sockets: Socket[] = [];
-  const relay = createServer((near) => {
-    const far = connect(Number(server.port), "127.0.0.1");
-    near.pipe(far).pipe(near);
-    for (const socket of [near, far]) sockets.push(socket.on("error", () => socket.destroy()));
-  });
-  await once(relay.listen(0, "127.0.0.1"), "listening");
-  const cut = (): void => sockets.splice(0).forEach((socket) => socket.destroy());
-  scope.after(() => relay.close());
-  scope.after(cut);
-  return { address: `127.0.0.1:${(relay.address() as AddressInfo).port}`, cut };
-}
 
 test("a player moves, is followed and caught, and a spectator sees it by name", async (t) => {
   const server = await Server.start(t, ONE_WOLF);
@@ -61,7 +45,7 @@ test("a crowd that takes many parts, and more than the budget, arrives whole", a
 
 test("a cut connection gets the same player back, and a restarted server a new one", async (t) => {
   const server = await Server.start(t, OPEN_FIELD);
-  const relay = await relayTo(t, server);
+  const relay = await Relay.start(t, server);
   const client = server.connect({}, relay.address);
   const welcomes: [number, boolean][] = [];
   client.on("welcome", ({ world, resumed }) => welcomes.push([world.playerId, resumed]));
@@ -98,7 +82,7 @@ test("a token that is a function is asked for again at each connection", async (
   const server = await Server.start(t, OPEN_FIELD, ...secret);
   await assert.rejects(server.connect().ready(), /token/);
   const token = t.mock.fn(async () => (await run(t, program("drover-server"), ["token", ...secret])).trim());
-  const relay = await relayTo(t, server);
+  const relay = await Relay.start(t, server);
   const client = server.connect({ token }, relay.address);
   await client.ready();
   relay.cut();
@@ -124,10 +108,7 @@ test("actions, values, states and messages flow, and an admin's commands take ef
   await eventually(() => heard.length === 2);
   assert.deepEqual(heard, ["<i>hello</i>", "1 died"]);
   await client.command({ what: { case: "teleport", value: { agent: world.playerId, to: { x: 20, y: 20 } } } });
-  // Inputs that were already on their way draw it some way back, so the place is whatever the server then says.
-  let granted = { x: 50, y: 50 };
-  client.on("snapshot", ({ playerPosition }) => (granted = playerPosition ?? granted));
-  await sees(client, "player", (player) => granted.x < 45 && distance(player, granted) < 0.01);
+  await sees(client, "player", ({ x, y }) => x === 20 && y === 20);
   await client.command({ what: { case: "pause", value: {} } });
   await eventually(() => world.pace.paused);
   await client.command({ what: { case: "restart", value: {} } });
