@@ -68,15 +68,10 @@ void Timeline::watch_for_hitch(double required_lag_s, double transit_s, Time now
 
 void Timeline::watch_for_quicker_link(double required_lag_s, double transit_s, Time now) {
   if (required_lag_s > wanted_lag_s_ - kHitchSeconds) return early_since_.reset();
-  // The frames of a rush come ever earlier, and only those after it show what the link now needs.
-  if (!early_since_ || required_lag_s < largest_early_lag_s_ - kHitchSeconds / 4) {
-    early_since_ = early_since_.value_or(now);
-    largest_early_lag_s_ = required_lag_s;
-  }
-  largest_early_lag_s_ = std::max(largest_early_lag_s_, required_lag_s);
+  early_since_ = early_since_.value_or(now);
   if (now - *early_since_ < kSettlingTime) return;
-  required_lags_s_.fill(largest_early_lag_s_);
-  lag_s_ = largest_early_lag_s_ + kMarginSeconds;
+  required_lags_s_.fill(required_lag_s);
+  lag_s_ = required_lag_s + kMarginSeconds;
   transit_s_ = transit_s;
   early_since_.reset();
 }

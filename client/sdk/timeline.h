@@ -73,7 +73,6 @@ class Timeline {
   double least_late_transit_s_ = 0;  ///< While catching up.
   Time last_gain_;
   std::optional<Time> early_since_;
-  double largest_early_lag_s_ = 0;
 
   double round_trip_s_ = 0;
   Time advanced_;

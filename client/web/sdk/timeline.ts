@@ -25,7 +25,7 @@ export class Timeline {
   private arrivals: "onTime" | "catchingUp" | "lateForGood" = "onTime";
   /** The least transit time while catching up, and when that was seen. */
   private lastGain = { transitS: 0, atS: 0 };
-  private early: { sinceS: number; largestLagS: number } | undefined;
+  private earlySinceS: number | undefined;
 
   constructor(private readonly snapshotRate: number) {}
 
@@ -84,16 +84,13 @@ export class Timeline {
 
   private watchForQuickerLink(requiredLagS: number, nowS: number): void {
     if (requiredLagS > this.wantedLagS - HITCH_S) {
-      this.early = undefined;
+      this.earlySinceS = undefined;
       return;
     }
-    const early = (this.early ??= { sinceS: nowS, largestLagS: requiredLagS });
-    // The frames of a rush come ever earlier, and only those after it show what the link now needs.
-    const isRushing = requiredLagS < early.largestLagS - HITCH_S / 4;
-    early.largestLagS = isRushing ? requiredLagS : Math.max(early.largestLagS, requiredLagS);
-    if (nowS - early.sinceS < SETTLING_S) return;
-    this.requiredLagsS.fill(early.largestLagS);
-    this.lagS = early.largestLagS + MARGIN_S;
-    this.early = undefined;
+    this.earlySinceS ??= nowS;
+    if (nowS - this.earlySinceS < SETTLING_S) return;
+    this.requiredLagsS.fill(requiredLagS);
+    this.lagS = requiredLagS + MARGIN_S;
+    this.earlySinceS = undefined;
   }
 }

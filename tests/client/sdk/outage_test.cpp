@@ -188,7 +188,7 @@ TEST(OtherDevice, OneThatReturnsIsToldItIsReplacedAndStaysAway) {
   }
 }
 
-TEST(Reload, ASecretAloneGetsThePlayerBackUnderANewName) {
+TEST(Resuming, ASecretAloneGetsThePlayerBackUnderANewName) {
   Rig rig(kLongField);
   Peer& before = rig.connect({.name = "guest"});
   const Peer& other = rig.connect({.names = true});

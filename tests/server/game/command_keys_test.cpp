@@ -65,6 +65,12 @@ void check_keys<Join>() {
 }
 
 template <>
+void check_keys<Rename>() {
+  const auto [player, name] = read_as<Rename>("rename", "player = 3\n name = 'é'");
+  EXPECT_TRUE(player == 3 && name == "é");
+}
+
+template <>
 void check_keys<MovePlayer>() {
   const auto [player, wanted] = read_as<MovePlayer>("move", "player = 3\n wanted = [0.1, -7e-20]");
   EXPECT_TRUE(player == 3 && wanted == (Vec2{0.1F, -7e-20F}));
