@@ -62,7 +62,7 @@ export class Arena {
     }
 
     let position = this.yieldToMovingCircles(from, radius);
-    const legs = Math.floor(length(move) / Math.min(MAX_LEG_M, this.size.x / 2, this.size.y / 2)) + 1;
+    const legs = this.legsIn(move);
     let leg = scale(move, 1 / legs);
     for (let i = 0; i < legs && length(leg) > 0; i++) {
       const { end, bentMove } = this.sweep(position, radius, leg, this.obstacles);
@@ -70,6 +70,26 @@ export class Arena {
       leg = bentMove;
     }
     return position;
+  }
+
+  /** Whether the shortest way between two points crosses no obstacle and no blocked cell. */
+  hasLineOfSight(from: Vec2, to: Vec2): boolean {
+    const line = this.offset(from, to);
+    // Short legs keep the search among few cells, and end it at the first wall.
+    const legs = this.legsIn(line);
+    const leg = scale(line, 1 / legs);
+    for (let i = 0; i < legs; i++) {
+      const start = this.wrap(add(from, scale(leg, i)));
+      const area = boundsOf([start, add(start, leg)], SKIN);
+      const walls = [...this.outlinesIn(area, this.obstacles), ...(this.tiles?.faces(area) ?? [])];
+      // The line is as thick as the skin, so that rounding cannot let it through the joint of two walls.
+      if (walls.some((wall) => firstTouch(wall, start, SKIN, leg) <= 1)) return false;
+    }
+    return true;
+  }
+
+  private legsIn(move: Vec2): number {
+    return Math.floor(length(move) / Math.min(MAX_LEG_M, this.size.x / 2, this.size.y / 2)) + 1;
   }
 
   private wrap(position: Vec2): Vec2 {
