@@ -1,12 +1,17 @@
 // Which part of the world is on the screen. Screen points are CSS pixels.
 
 import type { Box, Vec2, World } from "../sdk/index.js";
-import { clamp, ZERO } from "../sdk/vec2.js";
+import { clamp, distance, ZERO } from "../sdk/vec2.js";
 
 /** The side in metres of a square as large as the screen, unless the world or the view is smaller. */
 const USUAL_SPAN = 70;
 /** Makes a phone show less of the world, instead of showing the same area smaller. */
 const MIN_USUAL_PIXELS_PER_METER = 10;
+
+function looksTheSame(a: World, b: World): boolean {
+  const sameRole = (a.playerId === 0) === (b.playerId === 0);
+  return sameRole && a.viewRadius === b.viewRadius && distance(a.arena.size, b.arena.size) === 0;
+}
 
 export class Camera {
   center = ZERO;
@@ -14,6 +19,7 @@ export class Camera {
   private span = USUAL_SPAN;
   private minSpan = 1;
   private maxSpan = USUAL_SPAN;
+  private world: World | undefined;
 
   get pixelsPerMeter(): number {
     return Math.sqrt(this.screen.x * this.screen.y) / this.span;
@@ -32,8 +38,16 @@ export class Camera {
     this.screen = { x: Math.max(width, 1), y: Math.max(height, 1) };
   }
 
+  /** Shows a world from `start`. After a restart or a reconnection, the zoom and a spectator's place stay as they were. */
+  enter(world: World, start: Vec2): void {
+    const keepsView = this.world !== undefined && looksTheSame(this.world, world);
+    this.world = world;
+    if (!keepsView) this.fit(world);
+    if (!keepsView || world.playerId !== 0) this.center = start;
+  }
+
   /** Starts at a zoom that suits a new world. */
-  fit({ arena: { size }, viewRadius, player, playerId }: World): void {
+  private fit({ arena: { size }, viewRadius, player, playerId }: World): void {
     const usual = Math.min(USUAL_SPAN, Math.sqrt(this.screen.x * this.screen.y) / MIN_USUAL_PIXELS_PER_METER);
     const worldSpan = 1.25 * Math.sqrt(size.x * size.y);
     this.span = Math.min(playerId === 0 ? 2 * usual : usual, 1.6 * viewRadius, worldSpan);

@@ -1,25 +1,35 @@
 // The panels over the world: the connection, values, who is about, messages and actions.
 
-import type { Agent, Client, Statistics, Value, World } from "../sdk/index.js";
+import type { Agent, Client, Pace, Statistics, Value, World } from "../sdk/index.js";
 import { byId, cssColor, make, setText } from "./dom.js";
+import { hintFor, isScoredByCatches } from "./hint.js";
+import { Messages } from "./messages.js";
+import type { NameLabels } from "./names.js";
 import type { PlayerController } from "./player_controller.js";
+import { PlayerList } from "./player_list.js";
 import { shareOf } from "./scene.js";
 
-const MESSAGE_MS = 7000;
 /** A shorter cooldown is not shown, since the action's button would only flicker. */
 const MIN_COOLDOWN_SHOWN_MS = 250;
-const MAX_MESSAGES = 4;
-const MAX_PLAYERS_LISTED = 8;
 
 const panel = (id: string): HTMLElement => byId(id, HTMLElement);
 const numbers = new Intl.NumberFormat(undefined, { maximumFractionDigits: 1 });
 
 export class Hud {
+  readonly messages = new Messages();
+
+  private readonly players = new PlayerList();
   private metered: { of: Readonly<Statistics>; bytes: number; atMs: number } | undefined;
   private kilobytesPerS = 0;
 
-  constructor(private readonly controller: PlayerController) {
+  constructor(
+    private readonly controller: PlayerController,
+    private readonly names: NameLabels,
+  ) {
     byId("legend", HTMLDetailsElement).open = matchMedia("(min-width: 700px) and (min-height: 500px)").matches;
+    // A click must not give a panel the focus, since a focused button takes Space for itself.
+    panel("hud").addEventListener("mousedown", (event) => event.preventDefault());
+    panel("watch-again").addEventListener("click", () => controller.client?.watchAgain());
   }
 
   /** Lays out what a new world offers. */
@@ -28,37 +38,40 @@ export class Hud {
     const buttons = actions.map(({ name }, index) => {
       const button = make("button", name);
       if (index < 9) button.prepend(make("kbd", String(index + 1)));
-      // The action has its own key, and a focused button would take Space for itself.
-      button.tabIndex = -1;
-      button.addEventListener("mousedown", (event) => event.preventDefault());
+      button.tabIndex = -1; // the action has its own key
       this.controller.controls.bind(button, index);
       return button;
     });
     panel("actions").replaceChildren(...buttons);
     panel("legend").hidden = false;
-    setText(panel("hint"), hintFor(world));
   }
 
-  say(text: string): void {
-    const messages = panel("messages");
-    const line = messages.appendChild(make("p", text));
-    line.dir = "auto";
-    if (messages.childElementCount > MAX_MESSAGES) messages.firstElementChild?.remove();
-    setTimeout(() => line.remove(), MESSAGE_MS);
-  }
-
-  refresh(client: Client, crowd: readonly (readonly Agent[])[]): void {
+  refresh(client: Client, crowd: readonly (readonly Agent[])[], catches: number): void {
     const { world, statistics } = client;
     setText(panel("state"), stateOf(client));
-    setText(panel("traffic"), client.state === "playing" && statistics ? this.traffic(statistics) : "");
-    panel("hint").classList.toggle("learnt", this.controller.hasMoved);
+    setText(
+      panel("traffic"),
+      client.state === "playing" && !client.stalled && statistics ? this.traffic(statistics) : "",
+    );
     for (const [action, button] of [...panel("actions").children].entries()) {
       button.classList.toggle("resting", this.controller.cooldownMs(action) > MIN_COOLDOWN_SHOWN_MS);
     }
+    panel("recording").hidden = client.state !== "playing" || !world || !hasEnded(world.pace);
+    this.messages.trim();
     if (!world) return;
-    showValues(world, statistics?.catches ?? 0);
+    this.showHint(world);
+    showValues(world, catches);
     showCrowd(world, crowd);
-    showPlayers(world);
+    this.players.show(this.names.labels, world.playerId);
+  }
+
+  /** The hint fades once the person has moved, and comes back whenever it has something else to say. */
+  private showHint(world: World): void {
+    const hint = panel("hint");
+    const text = hintFor(world, this.controller.controls.touch);
+    if (text !== hint.textContent) this.controller.hasMoved = false;
+    setText(hint, text);
+    hint.classList.toggle("learnt", this.controller.hasMoved);
   }
 
   private traffic(statistics: Readonly<Statistics>): string {
@@ -72,22 +85,20 @@ export class Hud {
   }
 }
 
-function stateOf({ state, world }: Client): string {
-  if (state !== "playing" || !world) return state === "closed" ? "Offline" : "Connecting";
-  const { paused, timeScale, recordingSeconds, playedSeconds } = world.pace;
-  if (paused) return "Paused";
-  const speed = timeScale === 1 ? "" : ` at ${Number(timeScale.toPrecision(3))}×`;
-  if (recordingSeconds > 0) return `Replay${speed}, ${Math.floor(playedSeconds)} of ${Math.floor(recordingSeconds)} s`;
-  return (world.playerId === 0 ? "Watching" : "Playing") + speed;
+function hasEnded({ paused, recordingSeconds, playedSeconds }: Pace): boolean {
+  return paused && recordingSeconds > 0 && playedSeconds >= recordingSeconds;
 }
 
-function hintFor({ playerId, actions: [first, second] }: World): string {
-  const touch = matchMedia("(pointer: coarse)").matches;
-  const zoom = touch ? "Pinch to zoom" : "Scroll to zoom";
-  if (playerId === 0) return `Drag to look around · ${zoom}`;
-  if (touch) return `Drag to move · ${first ? `Tap: ${first.name}` : zoom}`;
-  if (!first) return `WASD, arrows or click to move · ${zoom}`;
-  return `WASD or arrows to move · Click: ${first.name} · ${second ? `Right click: ${second.name}` : zoom}`;
+function stateOf({ state, stalled, world }: Client): string {
+  if (state !== "playing" || !world) return state === "closed" ? "Offline" : "Connecting";
+  if (stalled) return "No answer";
+  if (hasEnded(world.pace)) return "Replay ended";
+  const { paused, timeScale, recordingSeconds, playedSeconds } = world.pace;
+  const speed = timeScale === 1 ? "" : ` at ${Number(timeScale.toPrecision(3))}×`;
+  const progress = `${Math.floor(playedSeconds)} of ${Math.floor(recordingSeconds)} s`;
+  if (recordingSeconds > 0) return `Replay${paused ? " paused" : speed}, ${progress}`;
+  if (paused) return "Paused";
+  return (world.playerId === 0 ? "Watching" : "Playing") + speed;
 }
 
 function row(name: string, value: string): HTMLElement {
@@ -109,8 +120,7 @@ function showValues(world: World, catches: number): void {
   const own = { id: world.playerId, kind: 0 };
   const state = world.stateOf(own);
   const rows = [...world.valuesOf(own), ...world.values].map(valueRow);
-  // In a game that declares no values, the only score is how often the player is caught.
-  if (world.playerId !== 0 && rows.length === 0) rows.push(row("caught", numbers.format(catches)));
+  if (isScoredByCatches(world)) rows.push(row("caught", numbers.format(catches)));
   if (state !== undefined) rows.push(row("state", state));
   panel("values").replaceChildren(...rows);
 }
@@ -124,10 +134,4 @@ function showCrowd(world: World, crowd: readonly (readonly Agent[])[]): void {
   });
   panel("kinds").replaceChildren(...rows);
   setText(panel("in-view"), `${numbers.format(crowd.reduce((sum, agents) => sum + agents.length, 0))} in view`);
-}
-
-function showPlayers({ names }: World): void {
-  const listed = [...names].slice(0, MAX_PLAYERS_LISTED).map(([id, name]) => name || `player ${id}`);
-  if (names.size > listed.length) listed.push(`and ${numbers.format(names.size - listed.length)} more`);
-  panel("players").replaceChildren(...listed.map((name) => make("li", name)));
 }

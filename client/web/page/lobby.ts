@@ -1,112 +1,129 @@
-// Who the person is, the form that changes it, and what they are told when they are not in the world.
+// Gets the person into the world: decides when the join form and the notice show, and what they offer.
 
-import { type Client, GoodbyeReason } from "../sdk/index.js";
+import type { Client, Problem } from "../sdk/index.js";
+import { type Connection, failedToOpen } from "./connection.js";
 import { byId, setText } from "./dom.js";
+import { explain, explainRefusedChange, type Explanation } from "./explanations.js";
+import { NAME_TOO_LONG, ORIGIN_REFUSED, STALLED } from "./explanations.js";
+import { DEFAULT_NAME, firstIdentity, hasSpectatorRole, type Identity, nameFits } from "./identity.js";
+import { rememberIdentity, takeTokenFromAddress } from "./identity.js";
+import { JoinForm, type Permissions } from "./join_form.js";
+import { visibleName } from "./names.js";
+import { Notice } from "./notice.js";
 
-export interface Identity {
-  readonly name: string;
-  readonly token: string;
-  readonly spectator: boolean;
-}
-
-const MAX_NAME_BYTES = 64;
-const NAMELESS = "guest";
-
-const HEADLINES: Partial<Record<GoodbyeReason, string>> = {
-  [GoodbyeReason.SERVER_FULL]: "The server is full",
-  [GoodbyeReason.OVERLOADED]: "The server is busy",
-  [GoodbyeReason.KICKED]: "You were kicked",
-  [GoodbyeReason.REPLACED]: "You joined from elsewhere",
-};
-
-export class Lobby {
+export class Lobby implements Permissions {
+  /** The identity of the current client. */
   private identity = firstIdentity();
-  private readonly dialog = byId("join", HTMLDialogElement);
-  private readonly name = byId("name", HTMLInputElement);
-  private readonly token = byId("token", HTMLInputElement);
-  private readonly badge = byId("identity", HTMLButtonElement);
+  private explanation: Explanation | undefined;
+  private watchingRefused = false;
+  /** A token with which the page asked to play, and was made a spectator. */
+  private watchOnlyToken: string | undefined;
+  private everConnected = false;
+  /** Whether the server answered HTTP after the last WebSocket that failed to open. */
+  private answersHttp = false;
 
-  constructor(private readonly join: (identity: Identity) => void) {
-    this.badge.addEventListener("click", () => this.ask(""));
-    byId("again", HTMLButtonElement).addEventListener("click", () => this.enter());
-    byId("form", HTMLFormElement).addEventListener("submit", (event) => this.onSubmit(event));
-    this.name.addEventListener("input", () => this.checkName());
-    // The focus would go back to the button that opened the dialog, and Space would open the dialog again.
-    this.dialog.addEventListener("close", () => this.badge.blur());
-    this.dialog.addEventListener("pointerdown", ({ target, offsetX, offsetY }) => {
-      const { clientWidth, clientHeight } = this.dialog;
-      const inside = offsetX >= 0 && offsetY >= 0 && offsetX <= clientWidth && offsetY <= clientHeight;
-      if (target === this.dialog && !inside) this.dialog.close();
+  private readonly form = new JoinForm(this, (identity) => this.join(identity));
+  private readonly notice = new Notice(
+    () => this.enter(),
+    () => this.openForm(),
+  );
+  private readonly badge = byId("identity", HTMLButtonElement);
+  private readonly watch = byId("to-watch", HTMLButtonElement);
+
+  constructor(private readonly connection: Connection) {
+    this.badge.addEventListener("click", () => this.openForm());
+    this.watch.addEventListener("click", () => this.form.confirmWatching(this.identity));
+    addEventListener("hashchange", () => {
+      const token = takeTokenFromAddress();
+      if (token === undefined) return;
+      this.form.close();
+      this.join({ ...this.identity, token });
     });
+    connection.on("adopted", (identity) => {
+      if (identity !== this.identity) rememberIdentity(identity);
+      this.identity = identity;
+    });
+    connection.on("changed", ({ client }) => this.onChange(client));
+    connection.on("refused", ({ identity, problem }) => this.ask(identity, explainRefusedChange(problem, identity)));
   }
 
   enter(): void {
-    const name = this.identity.name || NAMELESS;
-    setText(this.badge, this.identity.spectator ? "Join in" : name);
-    this.join({ ...this.identity, name });
+    this.join(this.identity);
   }
 
-  /** Shows the connection's state and problem, if the client is not playing. */
-  report({ state, problem, world }: Client): void {
-    const closed = state === "closed";
-    const lost = closed ? "Disconnected" : "Reconnecting…";
-    const absent = closed ? "Refused" : "Connecting…";
-    const headline = HEADLINES[problem?.reason ?? GoodbyeReason.UNSPECIFIED] ?? (world ? lost : absent);
+  mayPlay(token: string): boolean {
+    return !this.isReplay && token !== this.watchOnlyToken && !hasSpectatorRole(token);
+  }
+
+  mayWatch(): boolean {
+    return !this.watchingRefused;
+  }
+
+  /** Updates the buttons at the top right. No event says that the world is a replay, so call this regularly. */
+  refresh(): void {
+    const { name, token, spectator } = this.identity;
+    const world = this.connection.client?.world;
+    const watching = world ? world.playerId === 0 : spectator;
+    const spectatorLabel = this.mayPlay(token) ? "Join in" : "Change token";
+    setText(this.badge, watching ? spectatorLabel : visibleName(name) || DEFAULT_NAME);
+    this.badge.hidden = this.isReplay;
+    this.watch.hidden = watching || !this.mayWatch();
+  }
+
+  private get isReplay(): boolean {
+    return (this.connection.client?.world?.pace.recordingSeconds ?? 0) > 0;
+  }
+
+  private join(identity: Identity): void {
+    if (nameFits(identity.name)) {
+      this.connection.join(identity);
+      return;
+    }
+    // Only a name from the address or from storage can be too long, since the form checks its own.
+    this.identity = identity;
+    setText(byId("state", HTMLElement), "Offline");
+    this.show("closed", NAME_TOO_LONG);
+    this.ask(identity, NAME_TOO_LONG);
+  }
+
+  private openForm(): void {
+    this.form.open(this.identity, this.explanation?.remedy === "form" ? this.explanation : undefined);
+  }
+
+  private ask(identity: Identity, refusal: Explanation): void {
+    if (refusal.field === "role") this.watchingRefused = true;
+    this.form.open(identity, refusal);
+  }
+
+  private onChange(client: Client): void {
+    const { state, problem, world } = client;
+    if (state === "playing" && world && !this.identity.spectator) {
+      this.watchOnlyToken = world.playerId === 0 ? this.identity.token : undefined;
+    }
+    this.everConnected ||= state === "playing" || (problem !== undefined && !failedToOpen(problem));
+    this.report(client);
+    if (problem && !this.everConnected) void this.checkHttp(client, problem);
+    if (this.explanation?.remedy === "form") this.ask(this.identity, this.explanation);
+  }
+
+  private report({ state, stalled, problem, world }: Client): void {
+    if (state === "playing" && stalled) this.show("stalled", STALLED);
+    else if (problem && !this.everConnected && this.answersHttp) this.show(state, ORIGIN_REFUSED);
+    else this.show(state, problem && explain(problem, this.identity, world !== undefined));
+  }
+
+  private show(state: string, explanation: Explanation | undefined): void {
     document.body.dataset.state = state;
-    byId("notice", HTMLElement).hidden = !problem;
-    byId("again", HTMLElement).hidden = !closed;
-    setText(byId("headline", HTMLElement), headline);
-    setText(byId("detail", HTMLElement), problem?.detail ?? "");
-    if (problem?.reason !== GoodbyeReason.UNAUTHORIZED) return;
-    byId("token-row", HTMLElement).hidden = false;
-    this.ask(problem.detail);
+    this.explanation = explanation;
+    this.notice.show(explanation);
+    this.refresh();
   }
 
-  private ask(refusal: string): void {
-    setText(byId("refusal", HTMLElement), refusal);
-    if (this.dialog.open) return;
-    this.name.value = this.identity.name;
-    this.token.value = this.identity.token;
-    this.checkName();
-    this.dialog.showModal();
-  }
-
-  private checkName(): void {
-    const fits = new TextEncoder().encode(this.name.value.trim()).length <= MAX_NAME_BYTES;
-    this.name.setCustomValidity(fits ? "" : `A name can have at most ${MAX_NAME_BYTES} bytes.`);
-  }
-
-  private onSubmit(event: SubmitEvent): void {
-    event.preventDefault();
-    const spectator = event.submitter?.id === "watch";
-    this.identity = { name: this.name.value.trim(), token: this.token.value.trim(), spectator };
-    stored("localStorage", "name", this.identity.name);
-    stored("sessionStorage", "token", this.identity.token);
-    history.replaceState(null, "", location.pathname + (spectator ? "?spectate" : ""));
-    this.dialog.close();
-    this.enter();
-  }
-}
-
-/** From `?name=Ada&spectate#token=...`, or else from storage. The token is in the fragment, which servers never see. */
-function firstIdentity(): Identity {
-  const query = new URLSearchParams(location.search);
-  const token = new URLSearchParams(location.hash.slice(1)).get("token") ?? undefined;
-  // So that a copied address does not give the token away.
-  if (token !== undefined) history.replaceState(null, "", location.pathname + location.search);
-  return {
-    name: query.get("name") ?? stored("localStorage", "name"),
-    token: stored("sessionStorage", "token", token),
-    spectator: query.has("spectate"),
-  };
-}
-
-/** Stores the value if one is given, and returns what is stored. */
-function stored(storage: "localStorage" | "sessionStorage", key: string, value?: string): string {
-  try {
-    if (value !== undefined) window[storage].setItem(`drover.${key}`, value);
-    return window[storage].getItem(`drover.${key}`) ?? "";
-  } catch {
-    return value ?? ""; // the browser has storage turned off
+  /** A browser hides the status with which a WebSocket was refused, so a refusal looks like a server that is down. */
+  private async checkHttp(client: Client, problem: Problem): Promise<void> {
+    const response = await fetch("healthz", { cache: "no-store" }).catch(() => undefined);
+    if (client.problem !== problem) return;
+    this.answersHttp = response?.ok ?? false;
+    this.report(client);
   }
 }

@@ -1,47 +1,47 @@
 // The page at GET /: it plays on the server that served it.
 
-import { type Agent, Client, type World } from "../sdk/index.js";
+import type { Agent, Client, World } from "../sdk/index.js";
 import { Camera } from "./camera.js";
+import { Connection } from "./connection.js";
 import { byId, cssColor } from "./dom.js";
+import { ignoreSecondClicks } from "./double_click.js";
 import { Effects } from "./effects.js";
 import { Hud } from "./hud.js";
-import { type Identity, Lobby } from "./lobby.js";
+import { Lobby } from "./lobby.js";
+import { NameLabels } from "./names.js";
 import { PlayerController } from "./player_controller.js";
+import { savePlayer, takeSavedPlayer } from "./saved_player.js";
 import { Scene } from "./scene.js";
 
 const HUD_INTERVAL_MS = 100;
 const MAX_FRAME_MS = 100;
 
 const canvas = byId("world", HTMLCanvasElement);
+const connection = new Connection(new URL(".", location.href), takeSavedPlayer());
 const camera = new Camera();
 const effects = new Effects();
-const scene = new Scene(canvas, camera, effects);
+const names = new NameLabels();
+const scene = new Scene(canvas, camera, effects, names);
 const controller = new PlayerController(canvas, camera, effects);
-const hud = new Hud(controller);
-const lobby = new Lobby(join);
+const hud = new Hud(controller, names);
+const lobby = new Lobby(connection);
 let drawnMs = 0;
 let refreshedMs = 0;
 
-function join(identity: Identity): void {
-  controller.client?.close();
-  const client = new Client(new URL(".", location.href), identity);
-  controller.client = client;
+function listenTo(client: Client): void {
   const ripple = (agent: Pick<Agent, "kind" | "x" | "y">): void => {
     const kind = client.world?.kinds[agent.kind];
     if (kind) effects.ripple(agent, kind.radius, cssColor(kind.color));
   };
-  client.on("state", () => lobby.report(client));
-  client.on("message", (text) => hud.say(text));
+  client.on("message", (text) => hud.messages.add(text));
   client.on("contact", ({ kind }) => ripple({ ...camera.center, kind }));
   client.on("removed", ({ agent, died }) => {
     if (died) ripple(agent);
   });
-  client.on("welcome", ({ world, resumed }) => {
-    if (!resumed) camera.fit(world);
-    camera.center = client.position ?? camera.center;
+  client.on("welcome", ({ world }) => {
+    camera.enter(world, client.position ?? camera.center);
     hud.welcome(world);
   });
-  lobby.report(client);
 }
 
 function byKind(world: World, agents: readonly Agent[]): Agent[][] {
@@ -52,25 +52,42 @@ function byKind(world: World, agents: readonly Agent[]): Agent[][] {
 
 function frame(nowMs: number): void {
   requestAnimationFrame(frame);
-  const { client, controls } = controller;
+  const { client } = connection;
   if (!client) return;
   const agents = client.agents();
   const { world } = client;
   const crowd = world ? byKind(world, agents) : [];
+  const { stick } = controller.controls.fingers;
   controller.update(agents, Math.min(nowMs - drawnMs, MAX_FRAME_MS) / 1000);
   drawnMs = nowMs;
   if (world) scene.draw(world, crowd);
-  if (world?.playerId && controls.stick) scene.drawStick(controls.stick);
+  if (world?.playerId && stick) scene.drawStick(stick);
   if (nowMs - refreshedMs < HUD_INTERVAL_MS) return;
   refreshedMs = nowMs;
-  hud.refresh(client, crowd);
+  if (world) names.update(world.names);
+  hud.refresh(client, crowd, connection.catches);
+  lobby.refresh();
 }
 
-// Without a Leave, the server would keep the player standing there in case it came back.
-addEventListener("pagehide", () => controller.client?.close());
+/** A phone may discard a hidden page without a `pagehide`, and load the page again when the person comes back. */
+function savePlayerWhileHidden(): void {
+  savePlayer(document.hidden ? connection.player : undefined);
+}
+
+connection.on("created", listenTo);
+connection.on("changed", ({ client }) => {
+  controller.client = client;
+  savePlayerWhileHidden();
+});
+document.addEventListener("visibilitychange", savePlayerWhileHidden);
+// A page cannot tell a reload from being closed, so it always leaves its player to be resumed.
+addEventListener("pagehide", () => {
+  connection.suspend();
+  savePlayer(connection.player);
+});
 addEventListener("pageshow", ({ persisted }) => {
   if (persisted) lobby.enter();
 });
-addEventListener("hashchange", () => location.reload()); // a new token
+ignoreSecondClicks("#world, #actions");
 lobby.enter();
 requestAnimationFrame(frame);

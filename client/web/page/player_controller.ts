@@ -1,10 +1,11 @@
 // Turns the person's gestures into the player's moves and actions, or for a spectator, into moves of the camera.
 
 import type { Agent, Client, Vec2, World } from "../sdk/index.js";
-import { add, clamp, distance, length, scale, ZERO } from "../sdk/vec2.js";
+import { add, clamp, length, scale, ZERO } from "../sdk/vec2.js";
 import type { Camera } from "./camera.js";
-import { Controls, type Gestures } from "./controls.js";
+import { Controls } from "./controls.js";
 import type { Effects } from "./effects.js";
+import type { Ability, Gestures } from "./gestures.js";
 
 const PAN_PIXELS_PER_S = 700;
 
@@ -29,6 +30,12 @@ export class PlayerController implements Gestures {
     document.addEventListener("visibilitychange", () => this.client?.moveAt(ZERO));
   }
 
+  get ability(): Ability {
+    const world = this.client?.world;
+    if (!world?.playerId) return "look";
+    return world.actions.length > 0 ? "act" : "move";
+  }
+
   /** Call this once a frame, with the agents that are about to be drawn. */
   update(agents: readonly Agent[], seconds: number): void {
     const { client, controls, camera } = this;
@@ -43,6 +50,7 @@ export class PlayerController implements Gestures {
     this.steer(client, client.world);
     for (const action of controls.held) this.trigger(action);
     for (const button of controls.buttons) if (controls.mouse) this.click(controls.mouse, button);
+    if (controls.fingers.heldAt) this.click(controls.fingers.heldAt, 0);
   }
 
   /** How long it is until an action may be done again. */
@@ -66,26 +74,22 @@ export class PlayerController implements Gestures {
    * Each mouse button does the action of the same number. If there is no such action, the player runs to the pointer.
    */
   click(at: Vec2, button: number): void {
+    if (this.ability === "look") return;
     if (this.client?.world?.actions[button]) {
-      this.act(button, this.camera.toWorld(at));
+      this.act(button, () => this.camera.toWorld(at));
     } else if (!this.steering) {
       this.client?.moveTo(this.camera.toWorld(at));
       this.hasMoved = true;
     }
   }
 
-  tap(at: Vec2): void {
-    this.click(at, 0);
-  }
-
   trigger(action: number): void {
     const { mouse } = this.controls;
-    this.act(action, mouse ? this.camera.toWorld(mouse) : this.nearestNpc());
+    this.act(action, (world) => (mouse ? this.camera.toWorld(mouse) : this.nearestNpc(world)));
   }
 
   private steer(client: Client, world: World): void {
-    const { direction: keys, stick } = this.controls;
-    const direction = stick?.tilt ?? keys;
+    const direction = this.controls.fingers.stick?.tilt ?? this.controls.direction;
     const steering = length(direction) > 0;
     // With nothing pressed, stop the player only once, so that a run to a clicked place goes on.
     if (steering || this.steering) client.moveAt(scale(direction, world.player.maxSpeed));
@@ -93,21 +97,26 @@ export class PlayerController implements Gestures {
     this.hasMoved ||= steering;
   }
 
-  private act(index: number, aim: Vec2): void {
+  /** `findAim` is called only if the action is ready, since a held button asks in every frame. */
+  private act(index: number, findAim: (world: World) => Vec2): void {
     const { client } = this;
-    const action = client?.state === "playing" && client.world?.playerId ? client.world.actions[index] : undefined;
+    if (client?.state !== "playing" || client.stalled || !client.world?.playerId) return;
+    const action = client.world.actions[index];
     if (!action || this.cooldownMs(index) > 0) return;
     this.readyMs[index] = performance.now() + 1000 / action.rate;
-    client?.act(action.name, aim);
+    const aim = findAim(client.world);
+    client.act(action.name, aim);
     this.effects.streak(this.camera.center, aim);
   }
 
-  private nearestNpc(): Vec2 {
+  /** The nearest NPC that no wall hides, or else the nearest of all. */
+  private nearestNpc({ arena }: World): Vec2 {
     const here = this.camera.center;
-    let nearest: Vec2 | undefined;
-    for (const agent of this.agents) {
-      if (agent.kind !== 0 && (!nearest || distance(agent, here) < distance(nearest, here))) nearest = agent;
-    }
-    return nearest ?? add(here, { x: 1, y: 0 });
+    const npcs = this.agents
+      .filter(({ kind }) => kind !== 0)
+      .map((npc) => ({ npc, meters: length(arena.offset(here, npc)) }))
+      .sort((a, b) => a.meters - b.meters);
+    const nearest = npcs.find(({ npc }) => arena.hasLineOfSight(here, npc)) ?? npcs[0];
+    return nearest?.npc ?? add(here, { x: 1, y: 0 });
   }
 }

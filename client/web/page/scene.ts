@@ -3,10 +3,11 @@
 import type { Agent, Value, Vec2, World } from "../sdk/index.js";
 import { add, clamp, scale } from "../sdk/vec2.js";
 import type { Camera } from "./camera.js";
-import { STICK_RADIUS } from "./controls.js";
 import type { Effects } from "./effects.js";
 import { drawAgents, drawnRadius } from "./figures.js";
+import { type Stick, STICK_RADIUS } from "./fingers.js";
 import { drawGround } from "./ground.js";
+import { LABEL_FONT, type NameLabels } from "./names.js";
 import { MAX_RADIUS_PIXELS, SpriteBatch } from "./sprite_batch.js";
 
 const BACKGROUND = "#10141b";
@@ -29,6 +30,7 @@ export class Scene {
     private readonly canvas: HTMLCanvasElement,
     private readonly camera: Camera,
     private readonly effects: Effects,
+    private readonly names: NameLabels,
   ) {
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("this browser cannot draw on a canvas");
@@ -63,7 +65,7 @@ export class Scene {
     this.drawPlayers(world, crowd[0] ?? []);
   }
 
-  drawStick({ origin, tilt }: { origin: Vec2; tilt: Vec2 }): void {
+  drawStick({ origin, tilt }: Stick): void {
     this.context.fillStyle = "#ffffff1c";
     this.context.fill(circle(origin, STICK_RADIUS));
     this.context.fillStyle = "#ffffff55";
@@ -135,14 +137,17 @@ export class Scene {
   private drawPlayers(world: World, players: readonly Agent[]): void {
     const { context, camera } = this;
     const ring = 2 * drawnRadius(world.player, 1 / camera.pixelsPerMeter) * camera.pixelsPerMeter;
-    context.font = "12px system-ui, sans-serif";
+    context.font = LABEL_FONT;
     context.textAlign = "center";
     context.lineJoin = "round";
-    for (const player of players) {
+    const others = players.length > MAX_NAMES ? [] : players.filter(({ id }) => id !== world.playerId);
+    // The person's own player goes last, so that no other name covers its name or its ring.
+    for (const player of [...others, ...players.filter(({ id }) => id === world.playerId)]) {
       const own = player.id === world.playerId;
-      if (!own && players.length > MAX_NAMES) continue;
       const { x, y } = camera.toScreen(player);
-      const name = world.names.get(player.id) ?? "";
+      const label = this.names.labels.get(player.id);
+      // The isolate marks keep the tag after a name that is written from right to left.
+      const name = label ? `\u2068${label.short}\u2069 ${label.tag}`.trimEnd() : "";
       context.lineWidth = 3;
       context.strokeStyle = BACKGROUND;
       context.strokeText(name, x, y - ring - 6);

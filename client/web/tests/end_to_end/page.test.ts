@@ -1,4 +1,4 @@
-// The page in a real browser, served by the real server.
+// The page's main jobs, in a real browser and with the real server. The other page_*.test.ts files each take one topic.
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
@@ -24,7 +24,7 @@ before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
 
 test("keys and the mouse move the player, a chaser follows, and a restart is survived", async (t) => {
-  const server = await Server.start(t, ONE_WOLF);
+  const server = await Server.start(t, ONE_WOLF, "--resume-window", "1");
   const watcher = server.connect({ spectator: true });
   const page = await openPage(t, browser, `http://${server.address}/`);
   await shows(page, "#link", /^Playing \d+ ms · [\d.]+ kB\/s$/);
@@ -92,14 +92,12 @@ test("actions are aimed by mouse and by button, and values and messages show as 
   assert.equal(await page.locator("#hud i").count(), 0);
 });
 
-test("a refusal is explained, and a full server is waited for", async (t) => {
+test("a full server is waited for", async (t) => {
   const server = await Server.start(t, OPEN_FIELD, "--max-clients", "1");
   const first = server.connect();
   await first.ready();
-  const page = await openPage(t, browser, `http://${server.address}/?name=${"x".repeat(65)}`);
-  await shows(page, "#notice", /Refused.*limit of 64 bytes/s);
-  await page.goto(`http://${server.address}/`);
-  await shows(page, "#notice", /The server is full.*limit of 1 clients/s);
+  const page = await openPage(t, browser, `http://${server.address}/`);
+  await shows(page, "#notice", /The server is full.*as soon as there is room/s);
   first.close();
   await shows(page, "#state", /Playing/);
 });

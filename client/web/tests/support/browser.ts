@@ -3,13 +3,25 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  type CDPSession,
+  chromium,
+  type Locator,
+  type Page,
+} from "playwright-core";
+import type { Vec2 } from "../../sdk/vec2.js";
 import { DEADLINE_MS, eventually, type Scope } from "./process.js";
 
 export const DESKTOP: BrowserContextOptions = { viewport: { width: 800, height: 500 } };
-export const PHONE: BrowserContextOptions = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
+export const PHONE = phone(390, 760);
 
 const PLAYER_COLOR = 0x5ad18a;
+
+export function phone(width: number, height: number): BrowserContextOptions {
+  return { viewport: { width, height }, hasTouch: true, isMobile: true };
+}
 
 export function launchBrowser(): Promise<Browser> {
   const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
@@ -20,7 +32,8 @@ export function launchBrowser(): Promise<Browser> {
 
 /** The test fails if the page throws, breaks its content policy, or asks anything of another host. */
 export async function openPage(scope: Scope, browser: Browser, url: string, device = DESKTOP): Promise<Page> {
-  const page = await browser.newPage({ ...device, locale: "en-GB" });
+  const context = await browser.newContext({ ...device, locale: "en-GB" });
+  const page = await context.newPage();
   const faults: string[] = [];
   page.setDefaultTimeout(DEADLINE_MS);
   page.on("pageerror", (error) => faults.push(String(error)));
@@ -31,7 +44,7 @@ export async function openPage(scope: Scope, browser: Browser, url: string, devi
     if (new URL(request.url()).host !== new URL(url).host) faults.push(`asked for ${request.url()}`);
   });
   scope.after(async () => {
-    await page.context().close();
+    await context.close();
     assert.deepEqual(faults, []);
   });
   await page.goto(url);
@@ -46,6 +59,69 @@ export async function shows(page: Page, selector: string, pattern: RegExp): Prom
     async () => (texts = await read()).some((text) => pattern.test(text)),
     () => `${String(pattern)} in ${selector}, which has ${JSON.stringify(texts)}`,
   );
+}
+
+export const button = (page: Page, name: string): Locator => page.getByRole("button", { name, exact: true });
+
+export const focusedId = (page: Page): Promise<string | undefined> => page.evaluate(() => document.activeElement?.id);
+
+export async function middleOf(element: Locator): Promise<Vec2> {
+  const box = await eventually(() => element.boundingBox());
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/** Several fingers on a touch screen, each known by a number. Playwright itself can only tap. */
+export class Hand {
+  private readonly fingers = new Map<number, Vec2>();
+
+  private constructor(private readonly session: CDPSession) {}
+
+  static async on(page: Page): Promise<Hand> {
+    return new Hand(await page.context().newCDPSession(page));
+  }
+
+  /** The fingers land at the same moment. */
+  async press(...fingers: [id: number, x: number, y: number][]): Promise<void> {
+    for (const [id, x, y] of fingers) this.fingers.set(id, { x, y });
+    await this.session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: this.points });
+  }
+
+  async slide(id: number, x: number, y: number): Promise<void> {
+    this.fingers.set(id, { x, y });
+    await this.session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: this.points });
+  }
+
+  async lift(id: number): Promise<void> {
+    const touchPoints = this.points.filter((point) => point.id === id);
+    this.fingers.delete(id);
+    await this.session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints });
+  }
+
+  /** The touches carry their own times, so that they are a double tap however slow the machine is. */
+  async doubleTap(x: number, y: number): Promise<void> {
+    const startS = Date.now() / 1000;
+    for (const [step, type] of (["touchStart", "touchEnd", "touchStart", "touchEnd"] as const).entries()) {
+      await this.session.send("Input.dispatchTouchEvent", {
+        type,
+        touchPoints: [{ x, y }],
+        timestamp: startS + step / 20,
+      });
+    }
+  }
+
+  private get points(): { id: number; x: number; y: number }[] {
+    return [...this.fingers].map(([id, at]) => ({ id, ...at }));
+  }
+}
+
+/** Waits until the page has drawn this many more frames, and so has acted on all earlier input. */
+export async function frames(page: Page, count: number): Promise<void> {
+  for (let frame = 0; frame < count; frame++) await page.evaluate(() => new Promise(requestAnimationFrame));
+}
+
+/** How many pixels of the middle row have a colour. The width of an agent on that row shows the zoom. */
+export async function pixelsOf(page: Page, color: number): Promise<number> {
+  return (await middleRowOf(page)).filter((pixel) => pixel === color).length;
 }
 
 /** For each player drawn on a row of 0xRRGGBB pixels, whether it is left of, at or right of the middle. */
