@@ -21,11 +21,15 @@ Vec2 away_from_npcs(const Replica& replica, Vec2 position, float radius) {
   return normalize(away);
 }
 
-/// Where the nearest NPC is drawn, which is where a person would aim.
+/// Where the nearest NPC that is not an ally is drawn, which is where a person would aim.
 std::optional<Vec2> nearest_npc(const ClientSession& session, Time now) {
   thread_local std::vector<AgentView> agents;
   session.agents_to_draw(now, agents);
-  std::erase_if(agents, [](const AgentView& agent) { return agent.kind == 0; });
+  const WorldDetails& details = session.epoch()->world_details;
+  const std::uint32_t team = details.team_of(session.epoch()->player_id);
+  std::erase_if(agents, [&](const AgentView& agent) {
+    return agent.kind == 0 || (team != 0 && details.team_of(agent.id) == team);
+  });
   const Vec2 own = session.epoch()->prediction.position();
   const auto nearest = std::ranges::min_element(
       agents, {}, [own](const AgentView& agent) { return length_squared(agent.position - own); });
@@ -39,7 +43,8 @@ bool is_plausible(std::span<const AgentState> updates, const ClientSession::Epoc
   const compact::Origin center = compact::Origin::at(own);
   const compact::Origin corner = compact::Origin::at(epoch.world.arena.size() + Vec2{2 * kSlack, 2 * kSlack});
   const auto steps = [](float metres) { return static_cast<std::uint32_t>(metres * kPositionSteps); };
-  const std::uint64_t reach = steps(epoch.world.view_radius * (1 + kSlack));
+  const float view_radius = epoch.world.fog ? length(epoch.world.arena.size()) : epoch.world.view_radius;
+  const std::uint64_t reach = steps(view_radius * (1 + kSlack));
   return std::ranges::all_of(updates, [=, own_id = epoch.player_id, slack = steps(kSlack)](const AgentState& agent) {
     const auto is_within = [slack](std::uint32_t place, std::uint32_t end) { return place + slack <= end; };
     const std::int64_t x = ahead_by(agent.x, center.x);

@@ -1,5 +1,6 @@
 #include "client/sdk/client_session.h"
 
+#include "common/geometry/trigonometry.h"
 #include "common/wire/obstacle_changes.h"
 #include "common/wire/scratch_message.h"
 
@@ -29,6 +30,17 @@ std::uint32_t stamp_of(Time time) { return static_cast<std::uint32_t>(time.time_
 std::size_t framed_size(std::size_t bytes) {
   if (bytes < 126) return bytes + 2;
   return bytes + (bytes <= 0xffff ? 4 : 10);
+}
+
+/// The usual motion, if the snapshot has none or one that no server would send.
+Prediction::Motion motion_in(const v1::Snapshot& snapshot) {
+  const v1::PlayerMotion& wire = snapshot.motion();
+  const Prediction::Motion motion{wire.speed_scale(), from_wire(wire.pushed()), from_wire(wire.knock()),
+                                  wire.fade_time()};
+  const Box sane = Box::around({}, 1e7F);
+  const bool is_sane = sane.contains(motion.pushed) && sane.contains(motion.knock) && motion.speed_scale >= 0 &&
+                       sane.contains({motion.speed_scale, motion.fade_time_s});
+  return snapshot.has_motion() && is_sane ? motion : Prediction::Motion{};
 }
 
 bool has_keys(const v1::UdpOffer& offer) {
@@ -197,6 +209,7 @@ void ClientSession::reconcile(const v1::Snapshot& snapshot, Time now) {
   const std::size_t was_pending = prediction.unacknowledged().size();
   const Vec2 granted = from_wire(snapshot.player_position());
   on_inputs_acknowledged(snapshot.input_sequence(), now);
+  prediction.set_motion(motion_in(snapshot));
   if (snapshot.teleports() != epoch_->teleports) {
     epoch_->teleports = snapshot.teleports();
     prediction.restart_at(granted);
@@ -300,6 +313,12 @@ void ClientSession::send_newest_input(std::size_t max_repeats, bool by_udp) {
   input.set_sequence(pending.back().sequence);
   input.set_epoch(epoch_->number);
   input.set_teleports(epoch_->teleports);
+  to_wire(epoch_->prediction.motion().pushed, *input.mutable_pushed());
+  if (facing_) {
+    input.set_heading(*facing_);
+  } else {
+    input.clear_heading();
+  }
   const bool spectating = epoch_->player_id == 0;
   to_wire(spectating ? camera_ : pending.back().wanted, *input.mutable_position());
   input.set_view_radius(camera_radius_);
@@ -330,7 +349,7 @@ void ClientSession::send_pings(Time now) {
   next_ping_ = now + kPingInterval;
 }
 
-void ClientSession::act(const std::string& action, Vec2 aim, Time now) {
+void ClientSession::act(const std::string& action, Vec2 aim, Time now, const std::string& data) {
   // An action that was sent into a stall would take effect seconds after it was meant.
   if (!epoch_ || epoch_->player_id == 0 || is_stalled_) return;
   // The server must have the player's position before the action. Send it on the WebSocket, since a datagram could
@@ -341,6 +360,7 @@ void ClientSession::act(const std::string& action, Vec2 aim, Time now) {
   v1::ClientMessage message;
   v1::Action& wire = *message.mutable_action();
   wire.set_name(action);
+  wire.set_data(data);
   wire.set_epoch(epoch_->number);
   to_wire(aim, *wire.mutable_aim());
   if (epoch_->replica.newest_frame() != 0)
@@ -386,7 +406,7 @@ void ClientSession::agents_to_draw(Time now, std::vector<AgentView>& agents) con
   auto found = std::ranges::find(agents, own, &AgentView::id);
   if (found == agents.end()) found = agents.insert(found, {.id = own});
   found->position = epoch_->prediction.shown_position();
-  found->heading = heading_;
+  found->heading = facing_ ? direction_of(*facing_) : heading_;
 }
 
 }  // namespace drover

@@ -89,11 +89,14 @@ class ClientSession {
   void move_at(Vec2 velocity);
   /// Has the player run to a place, and stop there.
   void move_to(Vec2 place) { destination_ = place; }
+  /// Has the player face this way, in radians, or with nothing the way that it moves.
+  void face(std::optional<float> heading) { facing_ = heading && std::isfinite(*heading) ? heading : std::nullopt; }
   /// Moves a spectator's camera.
   void look_at(Vec2 center, float radius);
 
   /// Does one of the world's actions. The server judges `aim` against the agents as they are drawn at `now`.
-  void act(const std::string& action, Vec2 aim, Time now);
+  /// `data` is JSON text, or empty.
+  void act(const std::string& action, Vec2 aim, Time now, const std::string& data = {});
   /// For an admin. Returns the id that the Reply will have.
   std::uint32_t command(v1::Command command);
   /// Starts a replay that has reached its end once more.
@@ -172,6 +175,7 @@ class ClientSession {
   Vec2 velocity_;
   std::optional<Vec2> destination_;
   Vec2 heading_{1, 0};
+  std::optional<float> facing_;
   Vec2 camera_;
   float camera_radius_ = 0;
   std::uint32_t sent_reliably_ = 0;  ///< The last input that went on the WebSocket.

@@ -27,7 +27,8 @@ ClientOptions options_from(const GameClient::Options& given) {
 std::optional<float> value_named(const std::string& name, const std::vector<ValueInfo>& declared,
                                  std::span<const float> values) {
   const auto index = static_cast<std::size_t>(std::ranges::find(declared, name, &ValueInfo::name) - declared.begin());
-  return index < std::min(declared.size(), values.size()) ? std::optional(values[index]) : std::nullopt;
+  return index < std::min(declared.size(), values.size()) && !std::isnan(values[index]) ? std::optional(values[index])
+                                                                                        : std::nullopt;
 }
 
 }  // namespace
@@ -49,6 +50,10 @@ struct GameClient::Parts final : SessionListener {
   void on_event(const v1::Event& event) override {
     if (event.has_contact()) events.push_back({Event::Type::kContact, event.contact().agent_id()});
     if (event.has_message()) events.push_back({Event::Type::kMessage, 0, event.message().text()});
+    if (!event.has_custom()) return;
+    const v1::Custom& custom = event.custom();
+    const std::optional<Point> at = custom.has_at() ? std::optional(to_public(from_wire(custom.at()))) : std::nullopt;
+    events.push_back({Event::Type::kCustom, 0, custom.name(), custom.data(), at, event.tick()});
   }
 
   ClientSession* playing() { return client.state() == Client::State::kPlaying ? client.session() : nullptr; }
@@ -98,12 +103,16 @@ void GameClient::move_to(Point place) {
   if (ClientSession* session = parts_->playing()) session->move_to(from_public(place));
 }
 
+void GameClient::face(std::optional<float> heading) {
+  if (ClientSession* session = parts_->playing()) session->face(heading);
+}
+
 void GameClient::look_at(Point center, float radius) {
   if (ClientSession* session = parts_->playing()) session->look_at(from_public(center), radius);
 }
 
-void GameClient::act(const std::string& action, Point aim) {
-  if (ClientSession* session = parts_->playing()) session->act(action, from_public(aim), Clock::now());
+void GameClient::act(const std::string& action, Point aim, const std::string& data) {
+  if (ClientSession* session = parts_->playing()) session->act(action, from_public(aim), Clock::now(), data);
 }
 
 std::uint32_t GameClient::player() const { return parts_->epoch() != nullptr ? parts_->epoch()->player_id : 0; }
@@ -115,7 +124,7 @@ std::vector<GameClient::Kind> GameClient::kinds() const {
   if (parts_->epoch() == nullptr) return {};
   std::vector<Kind> kinds;
   for (const KindInfo& kind : parts_->epoch()->world.kinds)
-    kinds.push_back({kind.name, kind.radius, kind.max_speed, kind.color});
+    kinds.push_back({kind.name, kind.radius, kind.max_speed, kind.color, kind.sight});
   return kinds;
 }
 
@@ -159,6 +168,21 @@ std::string GameClient::state_of(const Agent& agent) const {
   const std::vector<std::string>& states = parts_->epoch()->world.kinds[agent.kind].states;
   return details->state < states.size() ? states[details->state] : "";
 }
+
+std::uint32_t GameClient::team_of(const Agent& agent) const {
+  const WorldDetails::Details* details = parts_->details_of(agent);
+  return details != nullptr ? details->team : 0;
+}
+
+std::uint32_t GameClient::owner_of(const Agent& agent) const {
+  const WorldDetails::Details* details = parts_->details_of(agent);
+  return details != nullptr ? details->owner : 0;
+}
+
+double GameClient::drawn_tick() const {
+  return parts_->epoch() != nullptr ? parts_->epoch()->drawn_tick(Clock::now()) : 0;
+}
+bool GameClient::has_fog() const { return parts_->epoch() != nullptr && parts_->epoch()->world.fog; }
 
 std::optional<float> GameClient::value_of(const Agent& agent, const std::string& name) const {
   const WorldDetails::Details* details = parts_->details_of(agent);

@@ -22,11 +22,38 @@ Vec2 Prediction::walk(Vec2 from, Vec2 wanted, float allowance) const {
 
 Vec2 Prediction::position() const { return walk(committed_, committed_ + move_, kUnlimited); }
 
+Vec2 Prediction::shown_position() const {
+  const Vec2 place = position();
+  return (coast_ == Vec2{} ? place : walk(place, place + coast_, kUnlimited)) + error_;
+}
+
+void Prediction::set_motion(const Motion& motion) {
+  const Vec2 shift = motion.pushed - motion_.pushed;
+  const bool is_slowed = motion.speed_scale < motion_.speed_scale;
+  const float slowing = is_slowed ? motion.speed_scale / motion_.speed_scale : 1;
+  motion_ = motion;
+  if (shift == Vec2{} && coast_ == Vec2{} && !is_slowed) return;
+  const Vec2 shown = shown_position();
+  coast_ = {};
+  granted_ += shift;
+  move_ = move_ * slowing;
+  for (Input& input : pending_) {
+    input.wanted += shift;
+    input.allowance *= slowing;
+  }
+  replay(shown);
+}
+
 void Prediction::advance(Vec2 wish, float seconds, float time_rate) {
-  const float allowance =
-      world_.player().max_speed * kSpeedFraction * std::clamp(seconds * time_rate, 0.F, kMaxStepSeconds);
+  const float allowance = world_.player().max_speed * motion_.speed_scale * kSpeedFraction *
+                          std::clamp(seconds * time_rate, 0.F, kMaxStepSeconds);
   if (is_finite(wish)) move_ += truncate(wish, allowance);
   allowance_ += allowance;
+  if (motion_.knock != Vec2{} && motion_.fade_time_s > 0) {
+    const float kept = std::exp(-seconds * time_rate / motion_.fade_time_s);
+    coast_ += motion_.knock * (motion_.fade_time_s * (1 - kept));
+    motion_.knock = motion_.knock * kept;
+  }
   error_ = length_squared(error_) < 1e-8F ? Vec2{} : error_ * std::exp(-seconds / kFadeSeconds);
 }
 
@@ -42,7 +69,7 @@ void Prediction::commit(Time now) {
 
 void Prediction::restart_at(Vec2 position) {
   committed_ = granted_ = position;
-  move_ = error_ = {};
+  move_ = error_ = coast_ = {};
   pending_.clear();
 }
 
@@ -55,14 +82,20 @@ float Prediction::reconcile(std::uint32_t sequence, Vec2 granted) {
   if (miss < Arena::kSkin) return 0;
 
   const Vec2 shown = shown_position();
-  committed_ = granted_ = granted;
+  granted_ = granted;
+  replay(shown);
+  return miss;
+}
+
+void Prediction::replay(Vec2 shown) {
+  committed_ = granted_;
   for (Input& input : pending_) {
     input.expected = walk(committed_, input.wanted, input.allowance);
     committed_ = input.expected;
   }
-  error_ = world_.arena.offset(position(), shown);
+  error_ = {};
+  error_ = world_.arena.offset(shown_position(), shown);
   if (length(error_) > world_.player().max_speed * kJumpSeconds) error_ = {};
-  return miss;
 }
 
 }  // namespace drover

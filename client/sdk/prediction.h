@@ -11,6 +11,8 @@
 //   same sweep.
 // - A correction changes `position()` at once, but not `shown_position()`: the difference goes into `error_`, which
 //   decays. Only a very large correction is shown as a jump.
+// - A knock is no correction. The server shifts each input by the push that the client had not seen, so the client
+//   shifts its own record alike. What is left of the knock moves only the shown position, until the next snapshot.
 #pragma once
 
 #include <deque>
@@ -45,6 +47,17 @@ class Prediction {
   /// Takes the server's report that the player was at `granted` after input `sequence`. Returns the prediction's error
   /// in metres, or 0 if the error was too small to correct.
   float reconcile(std::uint32_t sequence, Vec2 granted);
+  /// What the game has done to the player's movement, as a snapshot gives it.
+  struct Motion {
+    float speed_scale = 1;
+    Vec2 pushed;
+    Vec2 knock;
+    float fade_time_s = 0;
+  };
+  /// Call this before `reconcile` or `restart_at`.
+  void set_motion(const Motion& motion);
+  [[nodiscard]] const Motion& motion() const { return motion_; }
+
   /// The game has put the player here. Forgets the pending inputs, which the server will not apply.
   void restart_at(Vec2 position);
 
@@ -55,10 +68,12 @@ class Prediction {
   /// The best guess of where the player is.
   [[nodiscard]] Vec2 position() const;
   /// `position()` with corrections smoothed, for drawing.
-  [[nodiscard]] Vec2 shown_position() const { return position() + error_; }
+  [[nodiscard]] Vec2 shown_position() const;
 
  private:
   [[nodiscard]] Vec2 walk(Vec2 from, Vec2 wanted, float allowance) const;
+  /// Replays the pending inputs from `granted_`, and keeps the player shown where it was.
+  void replay(Vec2 shown);
 
   const WorldInfo& world_;
   Vec2 committed_;  ///< The predicted position after the newest input.
@@ -66,6 +81,8 @@ class Prediction {
   Vec2 move_;       ///< The movement asked for since the newest input.
   float allowance_ = 0;
   Vec2 error_;
+  Motion motion_;
+  Vec2 coast_;  ///< How far the knock has carried the player since the last snapshot.
   std::uint32_t sequence_;
   std::deque<Input> pending_;
 };

@@ -10,14 +10,15 @@ find_package(OpenGL REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
 drover_library(viewer
-  SOURCES compat/imgui_versions.cpp compat/sfml_versions.cpp draw_list.cpp inspector/world_overlays.cpp mesh.cpp
-          player_controller.cpp presenter.cpp presenter_drawing.cpp scene.cpp viewer.cpp window.cpp
+  SOURCES compat/imgui_versions.cpp compat/sfml_versions.cpp draw_list.cpp drawn_events.cpp inspector/world_overlays.cpp
+          mesh.cpp player_controller.cpp presenter.cpp presenter_drawing.cpp scene.cpp unit_selection.cpp viewer.cpp
+          window.cpp
   COLD inspector/explanation_overlay.cpp inspector/inspector.cpp inspector/pending_save.cpp inspector/requests.cpp
        inspector/selection.cpp inspector/settings.cpp inspector/tools.cpp inspector/tuning.cpp panels/agent_tab.cpp
-       panels/hud.cpp panels/inspector_panel.cpp panels/kind_editor.cpp panels/network_graph.cpp
+       panels/action_prompt.cpp panels/hud.cpp panels/inspector_panel.cpp panels/kind_editor.cpp panels/network_graph.cpp
        panels/setting_widgets.cpp panels/theme.cpp panels/toolbar.cpp panels/widgets.cpp panels/world_tabs.cpp
   PUBLIC drover_sdk
   # ImGui is a static library that calls OpenGL, which its pkg-config file does not say, so OpenGL must follow it.
-  PRIVATE drover_program fmt::fmt PkgConfig::imgui OpenGL::GL ${sfml_graphics})
+  PRIVATE drover_data drover_program fmt::fmt PkgConfig::imgui OpenGL::GL ${sfml_graphics})
 
 drover_program(drover-client SOURCES main.cpp PRIVATE drover_program drover_viewer)

@@ -31,6 +31,9 @@ enum class Shortcut : std::uint8_t {
   kFlowField,
 };
 
+/// The keys A to Z.
+using Letters = std::bitset<26>;
+
 /// The keys 1 to 9.
 inline constexpr std::size_t kActionKeys = 9;
 
@@ -50,6 +53,7 @@ struct Controls {
   Button right;
   float zoom_steps = 0;
   std::bitset<kActionKeys> actions;  ///< The actions whose keys are held.
+  Letters letters;                   ///< Those of the game's own keys that are held.
   std::vector<Shortcut> shortcuts;
   bool closed = false;
 };

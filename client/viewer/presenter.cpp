@@ -29,6 +29,8 @@ void Presenter::on_welcome(const v1::Welcome& welcome) {
   inspector_.open = welcome.admin() && (world_size_ ? inspector_.open : welcome.actions().empty() || !has_body_);
   if (!inspector_.open) inspector_.camera_mode = CameraMode::kPlayer;
   if (!welcome.resumed()) inspector_.on_new_world();
+  player_controller_.on_new_world();
+  drawn_events_.clear();
   const Vec2 size = from_wire(welcome.arena().size());
   if (std::exchange(world_size_, size) == size) return;
   camera_.center = from_wire(welcome.position());
@@ -37,6 +39,7 @@ void Presenter::on_welcome(const v1::Welcome& welcome) {
 
 void Presenter::on_event(const v1::Event& event) {
   if (event.has_message()) messages_.add(event.message().text());
+  if (event.has_custom()) drawn_events_.add(event);
   if (event.has_contact()) caught_by_.push_back(event.contact().kind());
 }
 
@@ -54,6 +57,7 @@ void Presenter::present(ClientSession* session, ClientSession* camera_session, c
 
   const Epoch& epoch = *session->epoch();
   if (std::exchange(world_changed_, false)) scene_.set_world(epoch.world);
+  game_keys_ = has_body_ ? keys_of_actions(epoch.world) : Letters();
   gather_agents(*session, camera_session, now);
   handle_pointer(controls, *session, now, seconds);
   inspector_.update(epoch, agents_, tick_, camera_);
@@ -93,6 +97,7 @@ void Presenter::back_out() {
     hud_.help = false;
     return;
   }
+  if (player_controller_.prompt()) return player_controller_.answer_prompt({});
   if (inspector_.back_out()) return;
   const Time now = presented_.value_or(Time());
   quit_ |= !inspector_.tuning.has_unsaved_changes() || now < warned_until_;
@@ -134,9 +139,7 @@ void Presenter::handle_pointer(Controls controls, ClientSession& session, Time n
     if (controls.direction != Vec2{}) mode = CameraMode::kFree;
     camera_.center += std::exchange(controls.direction, {}) * (camera_.height * seconds);
   }
-  if (has_body_ && player_controller_.apply_controls(controls, place, session, now))
-    scene_.start_ripple({place, 12 * camera_.metres_per_pixel(), 0xfff2c0, 0.15, epoch.prediction.shown_position()},
-                        now);
+  if (has_body_) player_controller_.apply_controls(controls, place, agents_, session, now);
 }
 
 void Presenter::aim_camera(const Epoch& epoch, float seconds) {

@@ -1,6 +1,7 @@
 // One frame of the viewer: the user's controls go in and a picture comes out. It has no window, sockets or clock.
 #pragma once
 
+#include "client/viewer/drawn_events.h"
 #include "client/viewer/inspector/inspector.h"
 #include "client/viewer/player_controller.h"
 #include "client/viewer/scene.h"
@@ -39,6 +40,9 @@ class Presenter final : public SessionListener {
   /// Notices from the viewer itself.
   [[nodiscard]] const Notices& notices() const { return notices_; }
   [[nodiscard]] Inspector& inspector() { return inspector_; }
+  [[nodiscard]] PlayerController& player_controller() { return player_controller_; }
+  /// The keys that do the game's actions. While the inspector is open, its own shortcuts have them.
+  [[nodiscard]] Letters game_keys() const { return inspector_.open ? Letters() : game_keys_; }
 
   void on_welcome(const v1::Welcome& welcome) override;
   void on_obstacles_changed() override { world_changed_ = true; }
@@ -67,7 +71,9 @@ class Presenter final : public SessionListener {
   HudChoices hud_;
   Camera camera_;
   Scene scene_;
+  DrawnEvents drawn_events_;
   DrawList draw_list_;
+  Letters game_keys_;
   std::vector<AgentView> agents_;
   double tick_ = 0;
   const WorldDetails* world_details_ = nullptr;

@@ -51,12 +51,17 @@ void Presenter::draw(const Epoch& epoch, const Controls& controls, Time now) {
   }
 
   draw_list_.clear();
+  add_ground(world.arena, camera_, draw_list_.mesh);
+  if (world.fog && has_body_ && !wants_camera_session())
+    add_fog(world, *world_details_, agents_, epoch.player_id, camera_, draw_list_.mesh);
   scene_.add_terrain(world.arena, camera_, draw_list_.mesh);
   if (inspector_.open) draw_world_overlays(world);
   draw_agents(world);
   if (const auto player = std::ranges::find(agents_, epoch.player_id, &AgentView::id); player != agents_.end())
-    add_own_player(world, *player, camera_, draw_list_.mesh);
+    add_own_player(world, *world_details_, *player, camera_, draw_list_.mesh);
   add_bars(world, *world_details_, agents_, camera_, draw_list_.mesh);
+  player_controller_.selection().draw(agents_, world, camera_, draw_list_.mesh);
+  drawn_events_.draw(tick_, world.tick_rate, camera_, draw_list_.mesh);
   scene_.add_ripples(camera_, now, draw_list_.mesh);
   if (inspector_.open && controls.pointing) draw_pointer(world, camera_.to_world(controls.pointer));
   draw_names(epoch);
@@ -74,7 +79,7 @@ void Presenter::draw_agents(const WorldInfo& world) {
   const AgentSelection& selection = inspector_.selection;
   const std::optional<AgentView>& agent = selection.agent();
   Mesh& mesh = draw_list_.mesh;
-  if (!inspector_.open || !agent) return add_agents(world, agents_, camera_, 1, mesh);
+  if (!inspector_.open || !agent) return add_agents(world, *world_details_, agents_, camera_, 1, mesh);
 
   const KindInfo& kind = world.kinds[agent->kind];
   if (const v1::Explanation* explanation = selection.explanation()) {
@@ -89,15 +94,15 @@ void Presenter::draw_agents(const WorldInfo& world) {
     const std::vector<AgentView> seen = agents_among(agents_, seen_ids(*explanation));
     const bool vantage = inspector_.camera_mode == CameraMode::kVantage;
     overlay.add_fields_of_view();
-    add_agents(world, agents_, camera_, vantage ? 0.5F : 0.75F, mesh);
+    add_agents(world, *world_details_, agents_, camera_, vantage ? 0.5F : 0.75F, mesh);
     if (vantage) overlay.add_shade();
-    add_agents(world, seen, camera_, 1, mesh);
+    add_agents(world, *world_details_, seen, camera_, 1, mesh);
     overlay.add_annotations(seen);
     if (vantage) draw_list_.legend.push_back({LegendEntry::Symbol::kArea, 0x3a4252, "out of its sight"});
   } else {
-    add_agents(world, agents_, camera_, 1, mesh);
+    add_agents(world, *world_details_, agents_, camera_, 1, mesh);
   }
-  add_agents(world, {&*agent, 1}, camera_, 1, mesh);
+  add_agents(world, *world_details_, {&*agent, 1}, camera_, 1, mesh);
   mesh.ring(agent->position, halo_radius(kind, camera_), 2 * camera_.metres_per_pixel(), Rgba::of(kVelocityColor), 48);
 }
 
@@ -126,7 +131,7 @@ void Presenter::draw_names(const Epoch& epoch) {
     if (agent.kind == 0) {
       const auto name = epoch.world_details.names().find(agent.id);
       if (name != epoch.world_details.names().end() && !name->second.empty())
-        draw_list_.label({above, up, name->second, kind.color});
+        draw_list_.label({above, up, name->second, color_of(kind, world_details_->team_of(agent.id))});
     } else if (const WorldDetails::Details* details = world_details_->details_of(agent.id);
                details != nullptr && details->state < kind.states.size()) {
       draw_list_.label({above, up, kind.states[details->state], behavior_color(false, details->state)});

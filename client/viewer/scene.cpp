@@ -1,19 +1,20 @@
 #include "client/viewer/scene.h"
 
+#include "common/geometry/trigonometry.h"
+
 namespace drover {
 namespace {
 
 constexpr Rgba kGround = Rgba::of(0x1a202a);
+constexpr Rgba kFog = Rgba::of(0x0e1117);
 constexpr Rgba kGridLine = Rgba::of(0x232b38);
 constexpr Rgba kSolid = Rgba::of(0x39414f);
 constexpr Rgba kOutline = Rgba::of(0x8591a6);
 constexpr float kMinPixels = 2.5F;
 
-void add_ground(const Arena& arena, const Camera& camera, Mesh& mesh) {
+void add_grid(const Arena& arena, const Camera& camera, Mesh& mesh) {
   const Vec2 size = arena.size();
   const float pixel = camera.metres_per_pixel();
-  mesh.box(Box{{}, size}.grown(2 * pixel), arena.edges() == Edges::kWall ? kOutline : kGridLine);
-  mesh.box({{}, size}, kGround);
   const float spacing = camera.height > 400 ? 100 : 10;
   for (int i = 1; static_cast<float>(i) * spacing < std::max(size.x, size.y); ++i) {
     const float at = static_cast<float>(i) * spacing;
@@ -103,8 +104,39 @@ std::uint32_t color_of_bar(float share) {
   return share > 0.25F ? 0xf2c14e : 0xff6b6b;
 }
 
-void add_agents(const WorldInfo& world, std::span<const AgentView> agents, const Camera& camera, float opacity,
-                Mesh& mesh) {
+void add_ground(const Arena& arena, const Camera& camera, Mesh& mesh) {
+  mesh.box(Box{{}, arena.size()}.grown(2 * camera.metres_per_pixel()),
+           arena.edges() == Edges::kWall ? kOutline : kGridLine);
+  mesh.box({{}, arena.size()}, kGround);
+}
+
+void add_fog(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
+             std::uint32_t player, const Camera& camera, Mesh& mesh) {
+  constexpr int kSides = 32;
+  const Box inside{{}, world.arena.size()};
+  mesh.box(inside, kFog);
+  const std::uint32_t team = world_details.team_of(player);
+  for (const AgentView& agent : agents) {
+    const float sight = world.kinds[agent.kind].sight;
+    if (sight == 0 || !camera.bounds().grown(sight).contains(agent.position)) continue;
+    const WorldDetails::Details* details = world_details.details_of(agent.id);
+    const bool is_friend = details != nullptr && details->team == team && (team != 0 || details->owner == player);
+    if (!is_friend && agent.id != player) continue;
+    const auto corner = [&](int i) {
+      return inside.clamp(agent.position + direction_of(kFullTurn * static_cast<float>(i) / kSides) * sight);
+    };
+    for (int i = 0; i < kSides; ++i) mesh.triangle(agent.position, corner(i), corner(i + 1), kGround);
+  }
+}
+
+std::uint32_t color_of(const KindInfo& kind, std::uint32_t team) {
+  constexpr std::array<std::uint32_t, 8> kTeamColors{0x4aa8e8, 0xe8554e, 0xd9cf4a, 0xb583e0,
+                                                     0xf2a93b, 0x2fb8b0, 0xe87fb5, 0x8a9bb0};
+  return team == 0 ? kind.color : kTeamColors.at((team - 1) % kTeamColors.size());
+}
+
+void add_agents(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
+                const Camera& camera, float opacity, Mesh& mesh) {
   struct Look {
     std::span<const Vec2> corners;
     float size = 0;
@@ -118,10 +150,13 @@ void add_agents(const WorldInfo& world, std::span<const AgentView> agents, const
     looks.push_back({corners_of(kind.figure, pixels), pixels * pixel, Rgba::of(kind.color, opacity)});
   }
   const Box visible = camera.bounds().grown(2 * std::ranges::max(looks, {}, &Look::size).size);
+  const bool has_teams = world_details.has_teams();
   for (const AgentView& agent : agents) {
     const Look& look = looks[agent.kind];
-    if (visible.contains(agent.position))
-      mesh.stamp(look.corners, agent.position, agent.heading * look.size, look.color);
+    if (!visible.contains(agent.position)) continue;
+    const std::uint32_t team = has_teams ? world_details.team_of(agent.id) : 0;
+    const Rgba color = team == 0 ? look.color : Rgba::of(color_of(world.kinds[agent.kind], team), opacity);
+    mesh.stamp(look.corners, agent.position, agent.heading * look.size, color);
   }
 }
 
@@ -151,11 +186,12 @@ void add_bars(const WorldInfo& world, const WorldDetails& world_details, std::sp
   }
 }
 
-void add_own_player(const WorldInfo& world, const AgentView& player, const Camera& camera, Mesh& mesh) {
+void add_own_player(const WorldInfo& world, const WorldDetails& world_details, const AgentView& player,
+                    const Camera& camera, Mesh& mesh) {
   const float pixel = camera.metres_per_pixel();
-  add_agents(world, {&player, 1}, camera, 1, mesh);
+  add_agents(world, world_details, {&player, 1}, camera, 1, mesh);
   mesh.ring(player.position, 2 * drawn_size(world.player(), pixel) * pixel, 1.5F * pixel, Rgba::of(0xffffff, 0.9F));
-  mesh.ring(player.position, world.view_radius, pixel, Rgba::of(0xffffff, 0.08F));
+  if (!world.fog) mesh.ring(player.position, world.view_radius, pixel, Rgba::of(0xffffff, 0.08F));
 }
 
 void Scene::set_world(const WorldInfo& world) {
@@ -189,7 +225,7 @@ void Scene::add_obstacles(const Arena& arena, const Camera& camera, Mesh& mesh) 
 }
 
 void Scene::add_terrain(const Arena& arena, const Camera& camera, Mesh& mesh) const {
-  add_ground(arena, camera, mesh);
+  add_grid(arena, camera, mesh);
   if (arena.tiles() != nullptr) add_tiles(*arena.tiles(), camera, mesh);
   add_obstacles(arena, camera, mesh);
 }
@@ -200,7 +236,6 @@ void Scene::add_ripples(const Camera& camera, Time now, Mesh& mesh) const {
     const auto age = static_cast<float>(std::max(to_seconds(now - began) / ripple.seconds, 0.));
     if (age >= 1) continue;
     mesh.ring(ripple.position, ripple.radius * (0.2F + 0.8F * age), 2 * pixel, Rgba::of(ripple.color, 1 - age), 48);
-    if (ripple.from) mesh.line(*ripple.from, ripple.position, 1.5F * pixel, Rgba::of(ripple.color, 0.6F * (1 - age)));
   }
 }
 

@@ -11,13 +11,12 @@
 
 namespace drover {
 
-/// A ring that spreads and fades, for a catch or an action.
+/// A ring that spreads and fades, for a catch or a click.
 struct Ripple {
   Vec2 position;
   float radius = 0;  ///< At its widest.
   std::uint32_t color = 0;
   double seconds = 0;
-  std::optional<Vec2> from;  ///< If set, a line is drawn from here to the ripple.
 };
 
 /// The drawing state that lasts from frame to frame: triangulated obstacles and ripples.
@@ -27,6 +26,7 @@ class Scene {
   void set_world(const WorldInfo& world);
   void start_ripple(const Ripple& ripple, Time now);
 
+  /// Draws what stands on the ground: the grid, the map and the obstacles.
   void add_terrain(const Arena& arena, const Camera& camera, Mesh& mesh) const;
   void add_ripples(const Camera& camera, Time now, Mesh& mesh) const;
 
@@ -37,13 +37,20 @@ class Scene {
   std::deque<std::pair<Ripple, Time>> ripples_;
 };
 
-void add_agents(const WorldInfo& world, std::span<const AgentView> agents, const Camera& camera, float opacity,
-                Mesh& mesh);
+void add_ground(const Arena& arena, const Camera& camera, Mesh& mesh);
+/// Darkens the ground that the player's team does not see.
+void add_fog(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
+             std::uint32_t player, const Camera& camera, Mesh& mesh);
+/// An agent in a team has that team's colour, in place of its kind's.
+std::uint32_t color_of(const KindInfo& kind, std::uint32_t team);
+void add_agents(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
+                const Camera& camera, float opacity, Mesh& mesh);
 /// Draws a bar under each agent for its first value that has both a min and a max, unless that value is at its max.
 void add_bars(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
               const Camera& camera, Mesh& mesh);
-/// Draws the player over any crowd, with a ring round it and another ring at its view radius.
-void add_own_player(const WorldInfo& world, const AgentView& player, const Camera& camera, Mesh& mesh);
+/// Draws the player over any crowd, with a ring round it and unless there is fog, another at its view radius.
+void add_own_player(const WorldInfo& world, const WorldDetails& world_details, const AgentView& player,
+                    const Camera& camera, Mesh& mesh);
 
 /// The triangles of a figure of radius 1 that faces +x, with the detail that a radius of `pixels` deserves.
 std::span<const Vec2> corners_of(KindInfo::Figure figure, float pixels);

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "client/viewer/panels/action_prompt.h"
 #include "client/viewer/panels/hud.h"
 #include "client/viewer/panels/inspector_panel.h"
 #include "client/viewer/panels/toolbar.h"
@@ -47,7 +48,8 @@ class Viewer {
   void run(const std::atomic<bool>& stop) {
     for (Time last = Clock::now(); !stop && !presenter_.wants_to_quit();) {
       const Time now = Clock::now();
-      const Controls controls = window_.begin_frame(static_cast<float>(to_seconds(now - std::exchange(last, now))));
+      const Controls controls =
+          window_.begin_frame(static_cast<float>(to_seconds(now - std::exchange(last, now))), presenter_.game_keys());
       update_clients(now);
       presenter_.present(session_of(client_), camera_client_ ? session_of(*camera_client_) : nullptr, controls, now);
       draw_panels(now);
@@ -74,6 +76,7 @@ class Viewer {
     const ClientSession* session = session_of(client_);
     if (session == nullptr) return draw_problem(describe(client_, options_.client.server));
     draw_hud(*session, presenter_, network_graph_);
+    draw_action_prompt(session->epoch()->world, presenter_.player_controller());
     if (session->is_stalled()) draw_problem(describe(client_, options_.client.server));
     if (!presenter_.hud().panels) return;
     draw_toolbar(*session->epoch(), presenter_);

@@ -91,6 +91,7 @@ struct Window::Impl {
   bool pointer_inside = false;
   float wheel_steps = 0;  ///< In this frame.
   std::optional<WindowEvent> postponed;
+  Letters game_keys;
 
   [[nodiscard]] bool is_down(Key key) const { return held[index_of(key)] || tapped[index_of(key)]; }
   [[nodiscard]] bool is_down(Key one, Key other) const { return is_down(one) || is_down(other); }
@@ -101,6 +102,8 @@ struct Window::Impl {
     tapped[index_of(key)] = true;
     if (key == Key::Equal || key == Key::Add) ++controls.zoom_steps;
     if (key == Key::Hyphen || key == Key::Subtract) --controls.zoom_steps;
+    const std::size_t letter = index_of(key) - index_of(Key::A);
+    if (letter < game_keys.size() && game_keys[letter] && !event.control) return;
     for (const Binding& binding : kBindings) {
       const bool repeats = binding.shortcut == Shortcut::kStep || binding.shortcut == Shortcut::kNextAgent;
       if (binding.key != key || binding.control != event.control || event.alt || (repeat && !repeats)) continue;
@@ -192,6 +195,8 @@ struct Window::Impl {
       const auto digit = static_cast<Key>(index_of(Key::Num1) + i);
       controls.actions[i] = is_down(digit, i == 0 ? Key::Space : digit);
     }
+    for (std::size_t i = 0; i < game_keys.size(); ++i)
+      controls.letters[i] = game_keys[i] && is_down(static_cast<Key>(index_of(Key::A) + i));
   }
 };
 
@@ -226,8 +231,9 @@ void Window::set_title(const std::string& title) {
   impl_->title = title;
 }
 
-Controls Window::begin_frame(float seconds) {
+Controls Window::begin_frame(float seconds, Letters game_keys) {
   Impl& state = *impl_;
+  state.game_keys = game_keys;
   const ImGuiIO& io = ImGui::GetIO();
   const bool typing = io.WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   Controls controls;

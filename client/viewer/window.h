@@ -20,8 +20,8 @@ class Window {
 
   void set_title(const std::string& title);
 
-  /// Starts a frame, after which Dear ImGui may be called.
-  Controls begin_frame(float seconds);
+  /// Starts a frame, after which Dear ImGui may be called. The keys in `game_keys` are no shortcuts.
+  Controls begin_frame(float seconds, Letters game_keys);
   /// Draws the mesh as the camera sees it, and Dear ImGui's windows over that.
   void end_frame(const Mesh& mesh, const Camera& camera);
 

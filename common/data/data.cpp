@@ -38,6 +38,11 @@ void Data::add(std::string_view key, Data item) {
   std::get<Table>(value).push_back({std::string(key), std::move(item)});
 }
 
+void Data::erase(std::string_view key) {
+  if (auto* table = std::get_if<Table>(&value))
+    std::erase_if(*table, [key](const Entry& entry) { return entry.key == key; });
+}
+
 void merge(Data& target, const Data& patch) {
   constexpr std::size_t kMaxMerged = 4096;  // no table that can be patched is as large, and merging is quadratic
   const auto* changes = patch.as<Data::Table>();

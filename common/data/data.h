@@ -52,6 +52,9 @@ struct Data {
   /// Makes this a table if it is null, and appends to it.
   void add(std::string_view key, Data item);
 
+  /// Does nothing unless this is a table with that key.
+  void erase(std::string_view key);
+
   bool operator==(const Data& other) const;
 };
 

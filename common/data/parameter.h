@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -18,7 +19,9 @@ namespace drover {
 
 /// The name of a kind, path or field. Checking a definition fills in `index`.
 struct Reference {
-  enum class To : std::uint8_t { kKind, kPath, kField };
+  /// A *group* is a kind, or a word such as "enemy" that picks agents by how they stand to the one that looks. A
+  /// *contact* is a group or the word "walls".
+  enum class To : std::uint8_t { kKind, kPath, kField, kGroup, kContact };
 
   std::string name;
   std::uint32_t index = 0;
@@ -27,13 +30,18 @@ struct Reference {
   friend bool operator==(const Reference& a, const Reference& b) { return a.name == b.name; }
 };
 
-/// What a behaviour steers by: the nearest visible agent of a kind, a fixed point, or a place that the agent remembers.
+/// What a behaviour steers by: the nearest visible agent of some groups, a fixed point, or a place that the agent
+/// remembers.
 struct Target {
   enum class Is : std::uint8_t { kUnset, kKind, kGoal, kPoint, kHome, kLastSeen };
 
   Is is = Is::kUnset;
   Reference kind;  ///< Until the definition is checked, the name may also be "home" or "last_seen".
   Vec2 point;
+  std::vector<Reference> list;  ///< In place of `kind`.
+
+  /// For `Is::kKind`.
+  [[nodiscard]] std::span<const Reference> groups() const { return list.empty() ? std::span(&kind, 1) : list; }
 
   static Target nearest(std::string name) { return {.is = Is::kKind, .kind = {std::move(name)}}; }
   static Target goal() { return {.is = Is::kGoal}; }

@@ -96,10 +96,14 @@ class ValueReader {
   void operator()(const Choice& choice) const { choice.choose(read_word(data_, key_, choice.names)); }
 
   void operator()(Target* value) const {
+    const auto* list = data_.as<Data::List>();
     if (text_ != nullptr) {
       *value = same_word(*text_, "goal") ? Target::goal() : Target::nearest(*text_);
+    } else if (list != nullptr && !list->empty() && list->front().as<std::string>() != nullptr) {
+      *value = {.is = Target::Is::kKind};
+      (*this)(&value->list);
     } else {
-      *value = Target::at(point(R"("player", a kind's name, "goal" or a point [x, y])"));
+      *value = Target::at(point(R"("player", a kind's name, a list of those, "goal" or a point [x, y])"));
     }
   }
 

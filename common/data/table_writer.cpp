@@ -43,6 +43,7 @@ struct ValueWriter {
 
   Data operator()(const Target* target) const {
     if (target->is == Target::Is::kGoal) return {std::string("goal")};
+    if (!target->list.empty()) return (*this)(&target->list);
     return target->is == Target::Is::kPoint ? (*this)(&target->point) : (*this)(&target->kind);
   }
 

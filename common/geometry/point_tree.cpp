@@ -12,7 +12,11 @@ PointTree::PointTree(std::vector<Point> points)
 
 void PointTree::build(std::size_t node, std::span<Point> points) {
   Node& own = nodes_[node];
-  for (const Point& point : points) own = {own.bounds.including(point.position), std::min(own.lowest_id, point.id)};
+  if (!points.empty()) own.label = points.front().label;
+  for (const Point& point : points) {
+    own = {own.bounds.including(point.position), std::min(own.lowest_id, point.id),
+           point.label == own.label ? own.label : Node::kMixed};
+  }
   if (points.size() <= kLeafSize) return;
   const bool wide = own.bounds.size().x >= own.bounds.size().y;
   const std::size_t half = points.size() / 2;

@@ -16,12 +16,22 @@ class PointTree {
     Vec2 position;
     std::uint32_t id = 0;  ///< Different for each point.
     std::uint32_t payload = 0;
+    std::uint32_t label = 0;  ///< A search can leave out, at once, a subtree whose points all have one label.
+  };
+
+  /// What is known of a subtree's points.
+  struct Node {
+    static constexpr std::uint32_t kMixed = ~0U;
+
+    Box bounds;
+    std::uint32_t lowest_id = ~0U;
+    std::uint32_t label = kMixed;
   };
 
   explicit PointTree(std::vector<Point> points);
 
   /// Calls `visit(const Point&)`, roughly nearest to `from` first, and on a tie by rising id. Leaves out each subtree
-  /// for which `is_hopeless(its bounds, its lowest id)`.
+  /// for which `is_hopeless(const Node&)`.
   template <typename Test, typename Visit>
   void search(Vec2 from, const Test& is_hopeless, const Visit& visit) const {
     if (!points_.empty()) search_below(1, points_, from, is_hopeless, visit);
@@ -30,18 +40,12 @@ class PointTree {
  private:
   static constexpr std::size_t kLeafSize = 8;
 
-  /// The children of node `i` are `2 * i` and `2 * i + 1`. Each has half of its points.
-  struct Node {
-    Box bounds;
-    std::uint32_t lowest_id = ~0U;
-  };
-
   void build(std::size_t node, std::span<Point> points);
 
   template <typename Test, typename Visit>
   void search_below(std::size_t node, std::span<const Point> points, Vec2 from, const Test& is_hopeless,
                     const Visit& visit) const {
-    if (is_hopeless(nodes_[node].bounds, nodes_[node].lowest_id)) return;
+    if (is_hopeless(nodes_[node])) return;
     if (points.size() <= kLeafSize) {
       for (const Point& point : points) visit(point);
       return;
@@ -56,7 +60,7 @@ class PointTree {
   }
 
   std::vector<Point> points_;
-  std::vector<Node> nodes_;
+  std::vector<Node> nodes_;  ///< The children of node `i` are `2 * i` and `2 * i + 1`. Each has half of its points.
 };
 
 }  // namespace drover

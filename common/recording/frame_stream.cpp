@@ -27,6 +27,8 @@ void write_details(const Frame& frame, const Frame& last, v1::RecordedFrame& out
     v1::RecordedDetails& agent = *out.add_details();
     agent.set_slot(slot);
     agent.set_state(details.agents[slot].state);
+    agent.set_team(details.agents[slot].team);
+    agent.set_owner(details.agents[slot].owner);
     agent.mutable_values()->Assign(details.values_of(slot).begin(), details.values_of(slot).end());
   }
   out.mutable_world_values()->Assign(details.world_values.begin(), details.world_values.end());
@@ -104,13 +106,17 @@ bool FrameDecoder::read_details(const v1::RecordedFrame& recorded, const WorldIn
   for (const KindInfo& kind : world.kinds) stride = std::max(stride, kind.values.size());
   if (stride > kMaxValues || (stride != details.stride && !recorded.key())) return false;
   details.stride = stride;
+  details.private_world_values = PrivateValues::among(world.values);
+  details.kinds.clear();
+  for (const KindInfo& kind : world.kinds) details.kinds.push_back({kind.sight, PrivateValues::among(kind.values)});
   details.values.resize(details.agents.size() * stride);
   details.world_values.assign(recorded.world_values().begin(), recorded.world_values().end());
   for (const v1::RecordedDetails& agent : recorded.details()) {
     if (agent.slot() >= details.agents.size() || std::cmp_greater(agent.values_size(), stride)) return false;
     last_revision_ = std::max(last_revision_ + 1, 1U);
     details.agents[agent.slot()] = {last_revision_, static_cast<std::uint8_t>(agent.state()),
-                                    static_cast<std::uint8_t>(agent.values_size())};
+                                    static_cast<std::uint8_t>(agent.values_size()),
+                                    static_cast<std::uint16_t>(agent.team()), agent.owner()};
     std::ranges::copy(agent.values(), details.values.begin() + static_cast<std::ptrdiff_t>(agent.slot() * stride));
   }
   return true;

@@ -52,7 +52,7 @@ bool Playhead::play_frame(double latest_s) {
     const v1::Record& record = records_.front();
     opening_ |= record.has_opening();
     if (record.has_scenery()) set_scenery(record.scenery());
-    if (record.event().has_message()) changes_.messages.push_back(record.event());
+    if (record.event().has_message() || record.event().has_custom()) changes_.messages.push_back(record.event());
   }
   const v1::Record record = std::move(records_.front());
   records_.pop_front();

@@ -53,6 +53,7 @@ void write_values(std::span<const ValueInfo> values, WireValues& out) {
     value.set_name(info.name);
     if (info.min) value.set_min(*info.min);
     if (info.max) value.set_max(*info.max);
+    value.set_visible(static_cast<v1::Visibility>(info.visible));
   }
 }
 
@@ -62,6 +63,8 @@ std::vector<ValueInfo> read_values(const WireValues& wire) {
     ValueInfo& info = values.emplace_back(ValueInfo{value.name()});
     if (value.has_min()) info.min = value.min();
     if (value.has_max()) info.max = value.max();
+    info.visible = v1::Visibility_IsValid(value.visible()) ? static_cast<ValueInfo::Visible>(value.visible())
+                                                           : ValueInfo::Visible::kServer;
   }
   return values;
 }
@@ -120,6 +123,7 @@ void to_wire(std::span<const KindInfo> kinds, WireKinds& out) {
     kind.set_name(info.name);
     kind.set_radius(info.radius);
     kind.set_max_speed(info.max_speed);
+    kind.set_sight(info.sight);
     kind.set_color(info.color);
     kind.set_figure(static_cast<v1::Figure>(info.figure));
     kind.mutable_states()->Assign(info.states.begin(), info.states.end());
@@ -131,7 +135,8 @@ std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire) {
   if (wire.empty()) return std::nullopt;
   std::vector<KindInfo> kinds;
   for (const v1::Kind& kind : wire) {
-    if (!is_in_bounds(kind.radius()) || !is_in_bounds(kind.max_speed())) return std::nullopt;
+    if (!is_in_bounds(kind.radius()) || !is_in_bounds(kind.max_speed()) || !is_in_bounds(kind.sight()))
+      return std::nullopt;
     const auto figure =
         v1::Figure_IsValid(kind.figure()) ? static_cast<KindInfo::Figure>(kind.figure()) : KindInfo::Figure::kUnknown;
     kinds.push_back({kind.name(),
@@ -140,7 +145,8 @@ std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire) {
                      kind.color(),
                      figure,
                      {kind.states().begin(), kind.states().end()},
-                     read_values(kind.values())});
+                     read_values(kind.values()),
+                     kind.sight()});
   }
   return kinds;
 }
@@ -173,12 +179,16 @@ void to_wire_without_scenery(const WorldInfo& world, v1::Welcome& out) {
   out.set_tick_rate(world.tick_rate);
   out.set_snapshot_rate(world.snapshot_rate);
   out.set_view_radius(world.view_radius);
+  out.set_fog(world.fog);
   to_wire(world.kinds, *out.mutable_kinds());
   write_values(world.values, *out.mutable_world_values());
   for (const ActionInfo& info : world.actions) {
     v1::ActionInfo& action = *out.add_actions();
     action.set_name(info.name);
     action.set_rate(info.rate);
+    action.set_takes(static_cast<v1::ActionInput>(info.takes));
+    action.mutable_choices()->Assign(info.choices.begin(), info.choices.end());
+    action.set_key(info.key);
   }
   v1::Arena& arena = *out.mutable_arena();
   to_wire(world.arena.size(), *arena.mutable_size());
@@ -193,8 +203,10 @@ void to_wire(const WorldInfo& world, v1::Welcome& out) {
 }
 
 std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {
-  WorldInfo world{
-      .tick_rate = welcome.tick_rate(), .snapshot_rate = welcome.snapshot_rate(), .view_radius = welcome.view_radius()};
+  WorldInfo world{.tick_rate = welcome.tick_rate(),
+                  .snapshot_rate = welcome.snapshot_rate(),
+                  .view_radius = welcome.view_radius(),
+                  .fog = welcome.fog()};
   const Vec2 size = from_wire(welcome.arena().size());
   if (world.tick_rate == 0 || world.snapshot_rate == 0 || !is_in_bounds(world.view_radius) || !is_in_bounds(size) ||
       std::min(size.x, size.y) < 1 || !is_in_bounds(from_wire(welcome.position()))) {
@@ -204,7 +216,11 @@ std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {
   if (!kinds) return std::nullopt;
   world.kinds = std::move(*kinds);
   world.values = read_values(welcome.world_values());
-  for (const v1::ActionInfo& action : welcome.actions()) world.actions.push_back({action.name(), action.rate()});
+  for (const v1::ActionInfo& action : welcome.actions()) {
+    const auto takes = static_cast<ActionInfo::Takes>(v1::ActionInput_IsValid(action.takes()) ? action.takes() : 0);
+    world.actions.push_back(
+        {action.name(), action.rate(), takes, {action.choices().begin(), action.choices().end()}, action.key()});
+  }
   std::optional<std::vector<Obstacle>> obstacles = from_wire(welcome.arena().obstacles());
   std::shared_ptr<const TileMap> tiles = read_tiles(welcome.arena().tiles());
   if (!obstacles || (welcome.arena().has_tiles() && !tiles)) return std::nullopt;

@@ -11,14 +11,24 @@
 namespace drover {
 
 struct ValueInfo {
+  /// The same numbers as on the wire.
+  enum class Visible : std::uint8_t { kAll, kTeam, kOwner, kServer };
+
   std::string name;
   std::optional<float> min;
   std::optional<float> max;
+  Visible visible = Visible::kAll;
 };
 
 struct ActionInfo {
+  /// The same numbers as on the wire.
+  enum class Takes : std::uint8_t { kAim, kSelection, kChoice, kText };
+
   std::string name;
   float rate = 0;  ///< The most times a second that one player may do the action.
+  Takes takes = Takes::kAim;
+  std::vector<std::string> choices;
+  std::string key;
 };
 
 struct KindInfo {
@@ -32,6 +42,7 @@ struct KindInfo {
   Figure figure = Figure::kUnknown;
   std::vector<std::string> states;
   std::vector<ValueInfo> values;
+  float sight = 0;
 };
 
 struct WorldInfo {
@@ -42,6 +53,7 @@ struct WorldInfo {
   Arena arena;
   std::vector<ValueInfo> values;  ///< The values that belong to the world, and not to an agent.
   std::vector<ActionInfo> actions;
+  bool fog = false;
 
   [[nodiscard]] const KindInfo& player() const { return kinds.front(); }
 };

@@ -32,6 +32,7 @@ class GameClient {
     float radius = 0;
     float max_speed = 0;
     std::uint32_t color = 0;  ///< 0xRRGGBB
+    float sight = 0;          ///< Under fog: how far it shows its team the others.
   };
 
   /// A disc, a solid polygon or an open line. A map's blocked cells come as polygons.
@@ -48,11 +49,16 @@ class GameClient {
       kMessage,  ///< Show `text` as plain text.
       kKindsChanged,
       kObstaclesChanged,
+      kCustom,  ///< From the rules' `drover.send`. `text` is its name.
     };
 
     Type type = Type::kWelcome;
     std::uint32_t agent = 0;
     std::string text;
+    // These three are for a custom event.
+    std::string data = {};  ///< JSON text, or empty.
+    std::optional<Point> at = {};
+    std::uint64_t tick = 0;  ///< To be in step with the agents, show the event once `drawn_tick` has reached this.
   };
 
   /// Starts to connect. Throws Error for a bad address or authority.
@@ -81,10 +87,13 @@ class GameClient {
   /// Keeps the player moving at this velocity, or as near as its speed allows.
   void move_at(Point velocity);
   void move_to(Point place);
+  /// Has the player face this way, in radians, or with nothing the way that it moves.
+  void face(std::optional<float> heading);
   /// Moves a spectator's camera.
   void look_at(Point center, float radius);
-  /// Does one of the scenario's actions, aimed at a point as the agents are drawn now.
-  void act(const std::string& action, Point aim);
+  /// Does one of the scenario's actions, aimed at a point as the agents are drawn now. `data` is JSON text, or
+  /// empty.
+  void act(const std::string& action, Point aim, const std::string& data = {});
 
   // These are zero or empty until it has been welcomed. While it reconnects, they show the world as it was.
   [[nodiscard]] std::uint32_t player() const;
@@ -95,7 +104,14 @@ class GameClient {
   [[nodiscard]] std::vector<Agent> agents() const;
   [[nodiscard]] std::string name_of(const Agent& player) const;
   [[nodiscard]] std::string state_of(const Agent& agent) const;
-  /// Nothing if it has no such value, or that has yet to come.
+  /// These two are 0 for none, and for a moment after the agent comes into view.
+  [[nodiscard]] std::uint32_t team_of(const Agent& agent) const;
+  [[nodiscard]] std::uint32_t owner_of(const Agent& agent) const;
+  /// The world's tick that `agents` shows, with a fraction.
+  [[nodiscard]] double drawn_tick() const;
+  /// Whether a player is shown only what its team sees.
+  [[nodiscard]] bool has_fog() const;
+  /// Nothing if it has no such value, or that is private or has yet to come.
   [[nodiscard]] std::optional<float> value_of(const Agent& agent, const std::string& name) const;
   [[nodiscard]] std::optional<float> world_value(const std::string& name) const;
 

@@ -34,6 +34,11 @@ class Simulation {
       kMessage,      ///< The rules say `text` to the player `agent`, or with 0 to all.
       kLog,          ///< The rules have printed `text`.
       kScriptError,  ///< `text` starts with the file and the line.
+      kTouch,        ///< `agent` has begun to touch `other`, or with 0 a wall.
+      kSent,         ///< The rules send the player `agent` the custom event `text`, with `data`, at `position`.
+      kEmitted,      ///< The rules emit the custom event `text`, with `data`.
+      kKicked,       ///< The rules have removed the player `agent`, for the reason `text`.
+      kRestart,      ///< The rules ask for a new match. Call `stop`, and load the scenario again.
     };
 
     Type type = Type::kSpawned;
@@ -41,6 +46,7 @@ class Simulation {
     std::uint32_t other = 0;
     Point position;
     std::string text;
+    std::string data = {};  ///< JSON text, or empty.
   };
 
   struct Hit {
@@ -66,12 +72,17 @@ class Simulation {
   /// What has happened since the last call. Events pile up until they are taken.
   std::vector<Event> take_events();
 
-  /// Returns the player's id.
-  std::uint32_t join(const std::string& name = {});
+  /// Runs the rules' `on_stop`.
+  void stop();
+  /// Calls the rules' `on_call`. The data, which may be empty, and the result are JSON text.
+  std::string call(const std::string& name, const std::string& data = {});
+
+  /// Returns the player's id, or throws with the reason that `on_admit` gives. `claims` is JSON text, or empty.
+  std::uint32_t join(const std::string& name = {}, const std::string& claims = {});
   /// Moves a player toward a place, as far as its speed and the walls allow.
   void move_player(std::uint32_t player, Point wanted);
-  /// Hands one of the scenario's actions to its rules.
-  void act(std::uint32_t player, const std::string& action, Point aim);
+  /// Hands one of the scenario's actions to its rules. `data` is JSON text, or empty.
+  void act(std::uint32_t player, const std::string& action, Point aim, const std::string& data = {});
 
   /// Returns the agent's id.
   std::uint32_t spawn(const std::string& kind, Point at);
@@ -103,6 +114,11 @@ class Simulation {
   /// Empty if its kind has no states.
   [[nodiscard]] std::string state(std::uint32_t agent) const;
   [[nodiscard]] float value(std::uint32_t agent, const std::string& name) const;
+  /// These two are 0 for none.
+  [[nodiscard]] std::uint32_t team(std::uint32_t agent) const;
+  [[nodiscard]] std::uint32_t owner(std::uint32_t agent) const;
+  /// The players who are to be shown a point: under fog by their teams' sight, and otherwise by the view radius.
+  [[nodiscard]] std::vector<std::uint32_t> players_who_see(Point point) const;
 
  private:
   struct Parts;

@@ -1,5 +1,5 @@
 drover_library(cli
-  SOURCES simulate.cpp trace.cpp
+  SOURCES simulate.cpp stand_ins.cpp trace.cpp
   COLD check.cpp health.cpp map.cpp plot.cpp replay.cpp route.cpp scenarios.cpp serve.cpp
        service_options.cpp shared_options.cpp svg.cpp token.cpp
   PUBLIC drover_recorder drover_service

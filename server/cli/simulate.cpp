@@ -13,6 +13,7 @@
 #include "common/program/stop_signal.h"
 #include "server/cli/plot.h"
 #include "server/cli/shared_options.h"
+#include "server/cli/stand_ins.h"
 #include "server/cli/trace.h"
 #include "server/match/match.h"
 
@@ -30,6 +31,8 @@ struct SimulateOptions {
   std::int64_t every = 1;
   std::string plot;
   bool json = false;
+  std::int64_t players = 0;
+  bool fail_on_script_error = false;
 };
 
 double process_cpu_ns() {
@@ -51,6 +54,7 @@ struct EventTally {
   void operator()(const Spawned& /*event*/) {}
   void operator()(const Despawned& /*event*/) {}
   void operator()(const Contact& /*event*/) {}
+  void operator()(const Touched& /*event*/) {}
   void operator()(const ObstaclesChanged& /*event*/) {}
   void operator()(const KindsChanged& /*event*/) {}
   void operator()(const StateChanged& /*event*/) {}
@@ -99,12 +103,32 @@ class Results {
   EventTally events_;
 };
 
-void print_script_output(Match& match, StatusLine& progress) {
-  for (const ScriptOutput& output : match.take_script_output()) {
-    progress.clear();
-    fmt::print(stderr, "tick {}: {}\n", match.world().tick(),
-               output.to == ScriptOutput::To::kPlayers ? "says " + in_quotes(output.text) : output.text);
+/// Empty for what is too frequent to print.
+std::string describe(const ScriptOutput& output) {
+  switch (output.to) {
+    case ScriptOutput::To::kPlayers: return "says " + in_quotes(output.text);
+    case ScriptOutput::To::kClients: return {};
+    case ScriptOutput::To::kAdmins: return fmt::format("emits {} {}", in_quotes(output.text), output.data);
+    case ScriptOutput::To::kKick: return fmt::format("kicks player {}: {}", output.player, in_quotes(output.text));
+    case ScriptOutput::To::kRestart: return "asks for a restart, which ends the run";
+    case ScriptOutput::To::kLog:
+    case ScriptOutput::To::kWarning:
+    case ScriptOutput::To::kError: break;
   }
+  return output.text;
+}
+
+/// Returns false if the script has asked for a restart.
+bool print_script_output(Match& match, StatusLine& progress) {
+  bool goes_on = true;
+  for (const ScriptOutput& output : match.take_script_output()) {
+    if (output.to == ScriptOutput::To::kRestart) goes_on = false;
+    const std::string line = describe(output);
+    if (line.empty()) continue;
+    progress.clear();
+    fmt::print(stderr, "tick {}: {}\n", match.world().tick(), line);
+  }
+  return goes_on;
 }
 
 void print_summary(const Match& match, const EventTally& events, double cpu_ns, bool json) {
@@ -138,26 +162,34 @@ int simulate(const SimulateOptions& options) {
   Results results(options, world);
   StatusLine progress;
   match->start();
-  print_script_output(*match, progress);
+  StandIns stand_ins(*match);
+  for (std::int64_t i = 0; i < options.players; ++i) {
+    if (const std::optional<std::string> refusal = stand_ins.join())
+      fmt::print(stderr, "tick 0: a stand-in is refused: {}\n", in_quotes(*refusal));
+  }
+  bool goes_on = print_script_output(*match, progress);
   results.record(world);
 
   double cpu_ns = 0;
-  for (std::int64_t tick = 1; tick <= options.ticks; ++tick) {
+  for (std::int64_t tick = 1; tick <= options.ticks && goes_on; ++tick) {
     match->clear_events();
+    stand_ins.play();
     const double before = process_cpu_ns();
     match->step();
     cpu_ns += process_cpu_ns() - before;
-    print_script_output(*match, progress);
+    goes_on = print_script_output(*match, progress) && !(options.fail_on_script_error && match->script_errors() > 0);
     results.record(world);
     if (progress.due()) {
       progress.draw(static_cast<double>(tick) / static_cast<double>(options.ticks),
                     fmt::format("tick {} of {}", tick, options.ticks));
     }
   }
+  match->stop();
+  print_script_output(*match, progress);
   progress.clear();
   results.finish(world);
   print_summary(*match, results.events(), cpu_ns, options.json);
-  return kExitSuccess;
+  return options.fail_on_script_error && match->script_errors() > 0 ? kExitFailure : kExitSuccess;
 }
 
 }  // namespace
@@ -171,6 +203,9 @@ Subcommand::Action declare_simulate(CommandLine& command) {
   command.text("--trace", options->trace, "F.csv", "Writes every agent's state");
   command.number("--every", options->every, 1, kMaxTicks, "Traces only the ticks that are multiples of this");
   command.text("--plot", options->plot, "F.svg", "Draws the agents' tracks");
+  command.number("--players", options->players, 0, 4096, "Stand-in players, who join, wander and do each action");
+  command.flag("--fail-on-script-error", options->fail_on_script_error,
+               "Ends the run at a script's error, with the status 1");
   command.flag("--json", options->json, "Prints the summary as JSON");
   command.require("--ticks");
   return [options] { return simulate(*options); };

@@ -17,6 +17,11 @@ void write_agent(const KindDefinition& kind, const AgentInfo& agent, v1::Agent& 
   to_wire(body.velocity, *out.mutable_velocity());
   out.set_heading(angle_of(body.heading));
   out.set_detail(std::string(name_of(agent.detail)));
+  out.set_team(agent.allegiance.team);
+  out.set_owner(agent.allegiance.owner);
+  if (agent.goal) to_wire(*agent.goal, *out.mutable_goal());
+  out.set_target(agent.target);
+  out.set_speed_scale(agent.speed_scale);
   if (!kind.states.empty()) out.set_state(kind.states[agent.state].name);
   for (std::size_t i = 0; i < kind.values.size(); ++i) (*out.mutable_values())[kind.values[i].name] = agent.values[i];
 }

@@ -17,21 +17,25 @@ KindInfo::Figure figure_of(Figure figure) {
 
 std::vector<ValueInfo> describe(std::span<const ValueDefinition> values) {
   std::vector<ValueInfo> infos;
-  for (const ValueDefinition& value : values) infos.push_back({value.name, value.min, value.max});
+  for (const ValueDefinition& value : values)
+    infos.push_back({value.name, value.min, value.max, static_cast<ValueInfo::Visible>(value.visible)});
   return infos;
 }
 
 /// Sizes the frame's states and values for the world's agents. If no kind has any, the frame holds none.
 void size_details(const World& world, FrameDetails& details) {
   details.world_values.assign(world.values().begin(), world.values().end());
+  details.private_world_values = PrivateValues::among(world.definition().world.values);
+  details.kinds.clear();
   details.stride = 0;
   bool has_states = false;
   for (std::size_t id = 0; id < world.kind_count(); ++id) {
     const KindDefinition& kind = world.kind(static_cast<KindId>(id));
     details.stride = std::max(details.stride, kind.values.size());
+    details.kinds.push_back({kind.sight, PrivateValues::among(kind.values)});
     has_states |= !kind.states.empty();
   }
-  details.agents.assign(has_states || details.stride > 0 ? world.roster_size() : 0, {});
+  details.agents.assign(has_states || details.stride > 0 || world.has_allegiances() ? world.roster_size() : 0, {});
   details.values.assign(details.agents.size() * details.stride, 0);
 }
 
@@ -64,7 +68,8 @@ void capture_details(const World& world, std::uint32_t first, std::uint32_t coun
     frame.hunting[place] = block[i].hunting;
     if (details.agents.empty() || agent.id == kNoAgent) continue;
     const std::span<const float> values = block[i].values.first(world.kind(agent.kind).values.size());
-    details.agents[place] = {block[i].revision, details.agents[place].state, static_cast<std::uint8_t>(values.size())};
+    details.agents[place] = {block[i].revision, details.agents[place].state, static_cast<std::uint8_t>(values.size()),
+                             block[i].allegiance.team, block[i].allegiance.owner};
     std::ranges::copy(values, std::span(details.values).subspan(place * details.stride).begin());
   }
 }
@@ -80,7 +85,8 @@ std::vector<KindInfo> describe_kinds(const World& world) {
                      .max_speed = kind.max_speed,
                      .color = kind.color.value_or(Color{}).rgb,
                      .figure = figure_of(kind.figure),
-                     .values = describe(kind.values)});
+                     .values = describe(kind.values),
+                     .sight = kind.sight});
     for (const StateDefinition& state : kind.states) kinds.back().states.push_back(state.name);
   }
   return kinds;
@@ -93,8 +99,11 @@ WorldInfo describe(const World& world) {
                  .view_radius = definition.player.view_radius,
                  .kinds = describe_kinds(world),
                  .arena = world.arena(),
-                 .values = describe(definition.world.values)};
-  for (const ActionDefinition& action : definition.actions) info.actions.push_back({action.name, action.rate});
+                 .values = describe(definition.world.values),
+                 .fog = definition.world.fog};
+  for (const ActionDefinition& action : definition.actions)
+    info.actions.push_back(
+        {action.name, action.rate, static_cast<ActionInfo::Takes>(action.takes), action.choices, action.key});
   return info;
 }
 
@@ -113,7 +122,15 @@ void capture(const World& world, const Execution& execution, Frame& frame) {
   in_blocks(world.roster_size(), capture_details);
 
   frame.players.clear();
-  for (const Body& player : world.players()) frame.players.push_back({player.id, player.position});
+  frame.player_fade_time_s = world.definition().player.fade_time_s;
+  for (const PlayerInfo& player : world.player_infos()) {
+    frame.players.push_back({.id = player.id,
+                             .position = player.position,
+                             .team = player.team,
+                             .speed_scale = player.speed_scale,
+                             .pushed = player.pushed,
+                             .knock = player.knock});
+  }
 }
 
 }  // namespace drover

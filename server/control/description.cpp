@@ -91,7 +91,9 @@ class Describer {
     if (parameter.refers_to == Reference::To::kField) return offer_names(definition_.fields, out);
     out.add_choices(std::string(kPlayerKindName));
     offer_names(definition_.kinds, out);
-    if (!is_target) return;
+    if (!is_target && parameter.refers_to == Reference::To::kKind) return;
+    for (const char* group : {"enemy", "ally", "owner"}) out.add_choices(group);
+    if (!is_target) return out.add_choices("walls");
     for (const char* place : {"goal", "home", "last_seen"}) out.add_choices(place);
   }
 

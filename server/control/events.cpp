@@ -45,6 +45,14 @@ class EventWriter {
     wire.set_player_id(event.player);
     wire.set_action(definition_.actions[event.action].name);
     to_wire(event.aim, *wire.mutable_aim());
+    wire.set_data(event.data);
+  }
+
+  void operator()(const Touched& event) {
+    v1::Touched& wire = *out_.mutable_touched();
+    wire.set_agent_id(event.agent);
+    wire.set_other_id(event.other);
+    to_wire(event.position, *wire.mutable_position());
   }
 
   void operator()(const Stuck& event) { write(event.agent, event.position, *out_.mutable_stuck()); }
@@ -71,6 +79,23 @@ std::optional<v1::Event> to_wire(const Event& event, const World& world) {
   wire.set_tick(world.tick());
   std::visit(EventWriter(world, wire), event);
   return wire.what_case() != v1::Event::WHAT_NOT_SET ? std::optional(std::move(wire)) : std::nullopt;
+}
+
+v1::Event custom_event(const std::string& name, const std::string& data, std::optional<Vec2> at, const World& world) {
+  v1::Event wire;
+  wire.set_tick(world.tick());
+  wire.mutable_custom()->set_name(name);
+  wire.mutable_custom()->set_data(data);
+  if (at) to_wire(*at, *wire.mutable_custom()->mutable_at());
+  return wire;
+}
+
+Contact as_told_to_player(const Contact& contact, const World& world) {
+  if (!world.definition().world.fog) return contact;
+  const Vec2 place = world.find(contact.player).value_or(Body{}).position;
+  const bool is_seen = distance(place, contact.position) <= world.kind(kPlayerKind).sight ||
+                       std::ranges::binary_search(world.players_who_see(contact.position), contact.player);
+  return is_seen ? contact : Contact{.player = contact.player, .position = place};
 }
 
 v1::Event message_event(const std::string& text, const World& world) {

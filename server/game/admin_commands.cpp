@@ -10,6 +10,7 @@
 #include "server/control/translate.h"
 #include "server/game/live_game.h"
 #include "server/scenario/text_file.h"
+#include "server/sim/definition/names.h"
 
 namespace drover {
 namespace {
@@ -131,6 +132,7 @@ std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
     case v1::Command::kKick: return kick(command.kick());
     case v1::Command::kSay: return say(command.say());
     case v1::Command::kSubscribe: return subscribe(pending);
+    case v1::Command::kCall: return call(command.call());
 
     case v1::Command::kFindAgents:
       return answer_in_background(
@@ -153,6 +155,9 @@ std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
     case v1::Command::kSetTarget:
     case v1::Command::kSetState:
     case v1::Command::kSetValue:
+    case v1::Command::kSetTeam:
+    case v1::Command::kSetOwner:
+    case v1::Command::kSetSpeed:
     case v1::Command::kDefineKind:
     case v1::Command::kAddBehavior:
     case v1::Command::kChangeBehavior:
@@ -208,7 +213,7 @@ v1::Reply LiveGame::kick(const v1::Kick& command) {
   require_player(world(), command.player(), "kick.player");
   require(command.reason().size() <= kMaxTextBytes, "kick.reason", "is longer than the limit of 1024 bytes");
   report_removal(command.player(), command.reason().empty() ? "kicked by an admin" : command.reason());
-  world().apply(Despawn{command.player()});
+  match_->leave(command.player());
   return {};
 }
 
@@ -218,6 +223,15 @@ v1::Reply LiveGame::say(const v1::Say& command) {
           "must have from 1 to 1024 bytes");
   send_message(command.player(), command.text());
   return {};
+}
+
+v1::Reply LiveGame::call(const v1::Call& command) {
+  constexpr std::size_t kMaxDataBytes = 65'536;
+  require(is_usable_name(command.name()), "call.name", "must have from 1 to 64 bytes, and no control characters");
+  require(command.data().size() <= kMaxDataBytes, "call.data", "is longer than the limit of 65536 bytes");
+  v1::Reply reply;
+  reply.set_result(match_->call(command.name(), command.data()));
+  return reply;
 }
 
 v1::Reply LiveGame::subscribe(const AdminCommand& pending) {

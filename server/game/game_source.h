@@ -51,6 +51,8 @@ class GameSource {
   virtual void advance(Time now, const std::function<bool()>& has_time) = 0;
   /// Says that a frame is due. If anyone wants that frame, it captures the world as it is.
   virtual void publish(Time due) = 0;
+  /// The server is about to exit. Only `take_output` and `take_log_lines` may follow.
+  virtual void stop() {}
   /// All that has happened since the last call. Call it straight after `publish`, and at any other time.
   virtual TickOutput take_output() = 0;
 

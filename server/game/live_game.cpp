@@ -15,7 +15,7 @@ class LiveGame::EventHandler {
   explicit EventHandler(LiveGame& game) : game_(game) {}
 
   void operator()(const Contact& event) {
-    if (std::optional<v1::Event> wire = to_wire(Event(event), game_.world()))
+    if (std::optional<v1::Event> wire = to_wire(Event(as_told_to_player(event, game_.world())), game_.world()))
       game_.output_.add(TickOutput::Contact{std::move(*wire)});
   }
   void operator()(const Despawned& event) {
@@ -36,6 +36,7 @@ class LiveGame::EventHandler {
 
   // These go only to the admins who have subscribed to events.
   void operator()(const Spawned& /*event*/) {}
+  void operator()(const Touched& /*event*/) {}
   void operator()(const Arrived& /*event*/) {}
   void operator()(const StateChanged& /*event*/) {}
   void operator()(const ZoneCrossed& /*event*/) {}
@@ -77,6 +78,7 @@ LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::uni
 }
 
 void LiveGame::replace_match(std::unique_ptr<Match> match) {
+  stop();
   time_control_.cancel_steps();
   actions_.clear();
   inputs_.clear();
@@ -87,6 +89,21 @@ void LiveGame::replace_match(std::unique_ptr<Match> match) {
   for (const std::string& warning : match_->scenario().warnings)
     log(LogLevel::kWarning, match_->scenario().name + ": " + warning);
   start_match();
+}
+
+void LiveGame::stop() {
+  match_->stop();
+  forward_match_output();
+}
+
+void LiveGame::restart() {
+  if (loader_.pending_loads() > 0) return;
+  loader_.load([scenario = match_->share_scenario()] { return *scenario; },
+               [this](std::unique_ptr<Match> match, const std::string& error) {
+                 if (!match) return log(LogLevel::kWarning, "the rules could not restart the world: " + error);
+                 log(LogLevel::kInfo, "the rules have restarted the world");
+                 replace_match(std::move(match));
+               });
 }
 
 void LiveGame::start_match() {
@@ -106,38 +123,60 @@ void LiveGame::receive(const TickInput& input) {
 
 void LiveGame::handle(const TickInput::Join& join, bool is_current) {
   const bool resumed = is_current && inputs_.contains(join.resumes);
-  const Outcome outcome = resumed ? Outcome{join.resumes} : world().apply(Join{join.name});
-  if (resumed && world().name_of(join.resumes) != join.name) world().apply(Rename{join.resumes, join.name});
-  if (!outcome.refusal) inputs_[outcome.agent] = {.sequence = join.input_sequence};
+  const bool is_known = resumed && world().name_of(join.resumes) == join.name;
+  const std::optional<std::string> refusal = is_known ? std::nullopt : match_->admit(join.name, join.claims);
+  if (refusal && !resumed)
+    return output_.add(TickOutput::Joined{.client = join.client, .refusal = *refusal, .is_refused_by_rules = true});
+  if (resumed && !is_known && !refusal) world().apply(Rename{join.resumes, join.name});
+
+  const Outcome outcome = resumed ? Outcome{join.resumes} : match_->join(join.name, join.claims);
+  if (!outcome.refusal)
+    inputs_[outcome.agent] = {.sequence = join.input_sequence, .pushed_at_join = world().pushed(outcome.agent)};
   output_.add(TickOutput::Joined{.client = join.client,
                                  .player = outcome.agent,
                                  .position = world().find(outcome.agent).value_or(Body{}).position,
                                  .resumed = resumed,
-                                 .refusal = outcome.refusal.value_or("")});
+                                 .refusal = outcome.refusal.value_or(""),
+                                 .name = std::string(world().name_of(outcome.agent))});
+  if (refusal) send_message(outcome.agent, *refusal);
 }
 
 void LiveGame::handle(const TickInput::Leave& leave, bool is_current) {
-  if (is_current && inputs_.erase(leave.player) > 0) world().apply(Despawn{leave.player});
+  if (!is_current || inputs_.erase(leave.player) == 0) return;
+  const auto is_own = [&](const TickInput::Action& action) { return action.player == leave.player; };
+  for (const TickInput::Action& action : actions_) {
+    if (is_own(action)) act(action);
+  }
+  std::erase_if(actions_, is_own);
+  match_->leave(leave.player);
 }
 
 void LiveGame::handle(const TickInput::Move& move, bool is_current) {
   const auto found = inputs_.find(move.player);
   if (!is_current || found == inputs_.end()) return;
-  found->second.sequence = move.sequence;
-  if (move.teleports == found->second.teleports && !time_control_.is_paused())
-    world().apply(MovePlayer{move.player, move.wanted});
+  InputState& input = found->second;
+  input.sequence = move.sequence;
+  const Vec2 unseen_push = (world().pushed(move.player) - input.pushed_at_join) - move.pushed;
+  const bool is_overtaken = move.teleports != input.teleports || (unseen_push != Vec2{} && !move.follows_knocks);
+  if (!is_overtaken && !time_control_.is_paused())
+    world().apply(MovePlayer{move.player, move.wanted + unseen_push, move.heading});
 }
 
 void LiveGame::handle(const TickInput::Action& action, bool is_current) {
   if (is_current && !time_control_.is_paused()) actions_.push_back(action);
 }
 
+void LiveGame::act(const TickInput::Action& action) {
+  const std::string& name = world().definition().actions[action.index].name;
+  const Outcome outcome = match_->act({action.player, name, action.aim, action.data}, rewound_query(action.seen));
+  if (outcome.refusal && world().find(action.player))
+    send_message(action.player, "The action " + in_quotes(name) + " was ignored: " + *outcome.refusal);
+}
+
 void LiveGame::poll(Duration for_commands) {
   if (awaits_clients_) return;
   match_->poll();
-  for (const TickInput::Action& action : std::exchange(actions_, {}))
-    match_->act({action.player, world().definition().actions[action.index].name, action.aim},
-                rewound_query(action.seen));
+  for (const TickInput::Action& action : std::exchange(actions_, {})) act(action);
   forward_match_output();
   if (const std::optional<AdminCommand> load = std::exchange(finished_load_, {})) send_reply(*load, {});
   execute_pending(for_commands);
@@ -169,6 +208,7 @@ void LiveGame::publish(Time due) {
     if (found == inputs_.end()) continue;
     player.input_sequence = found->second.sequence;
     player.teleports = found->second.teleports;
+    player.pushed -= found->second.pushed_at_join;
   }
   if (is_wanted) output_.set_frame(frame);
   if (is_wanted && !world().definition().actions.empty()) recent_frames_.push(frame);
@@ -225,8 +265,22 @@ void LiveGame::forward_script_output() {
       case ScriptOutput::To::kLog: log(LogLevel::kInfo, std::move(output.text)); break;
       case ScriptOutput::To::kWarning:
       case ScriptOutput::To::kError: log(LogLevel::kWarning, std::move(output.text)); break;
+      case ScriptOutput::To::kClients:
+      case ScriptOutput::To::kAdmins: send_custom_event(std::move(output)); break;
+      case ScriptOutput::To::kKick: report_removal(output.player, output.text); break;
+      case ScriptOutput::To::kRestart: restart(); break;
     }
   }
+}
+
+void LiveGame::send_custom_event(ScriptOutput output) {
+  v1::Event event = custom_event(output.text, output.data, output.at, world());
+  if (output.to == ScriptOutput::To::kAdmins) {
+    if (!subscribers_.empty()) output_.add(TickOutput::Emitted{std::move(event)});
+    return;
+  }
+  if (recorder_ && output.is_public) recorder_->on_message(event);
+  output_.add(TickOutput::Sent{std::move(event), std::move(output.players), output.is_public});
 }
 
 void LiveGame::log(LogLevel level, std::string line) {
@@ -245,7 +299,7 @@ SpatialQuery LiveGame::rewound_query(Time moment) {
     std::vector<QueryHit> hits;
     for (const RecentFrames::PastPosition& seen : recent_frames_.rewind(moment, box.grown(widest))) {
       if (const std::optional<AgentInfo> agent = world().agent(seen.id))
-        hits.push_back({seen.id, agent->kind, seen.position, world().kind(agent->kind).radius});
+        hits.push_back(QueryHit::of(seen.id, agent->kind, world().kind(agent->kind), seen.position, agent->allegiance));
     }
     return hits;
   };

@@ -36,6 +36,7 @@ class LiveGame final : public GameSource {
   void poll(Duration for_commands) override;
   void advance(Time now, const std::function<bool()>& has_time) override;
   void publish(Time due) override;
+  void stop() override;
   TickOutput take_output() override { return output_.take(); }
   [[nodiscard]] GameStatus status() const override;
   std::vector<GameLogLine> take_log_lines() override { return std::exchange(log_lines_, {}); }
@@ -55,6 +56,7 @@ class LiveGame final : public GameSource {
   struct InputState {
     std::uint32_t sequence = 0;
     std::uint32_t teleports = 0;
+    Vec2 pushed_at_join;
   };
 
   // `is_current` is false for a request that was made in an earlier epoch.
@@ -67,9 +69,13 @@ class LiveGame final : public GameSource {
 
   void start_match();
   void tick();
+  void act(const TickInput::Action& action);
+  /// Starts the scenario again, because the script has asked for that.
+  void restart();
   /// Passes the match's events and its script's output on to clients, the recorder and the log.
   void forward_match_output();
   void forward_script_output();
+  void send_custom_event(ScriptOutput output);
   /// Answers spatial queries from the frames that a client had on its screen at `moment`: lag compensation.
   [[nodiscard]] SpatialQuery rewound_query(Time moment);
   void send_message(AgentId player, const std::string& text);
@@ -92,6 +98,7 @@ class LiveGame final : public GameSource {
   void start_load(const AdminCommand& pending);
   v1::Reply kick(const v1::Kick& command);
   v1::Reply say(const v1::Say& command);
+  v1::Reply call(const v1::Call& command);
   v1::Reply subscribe(const AdminCommand& pending);
   std::optional<v1::Reply> change_world(const AdminCommand& pending);
   std::optional<v1::Reply> tune(const std::shared_ptr<const Command>& command, int earlier_tries);

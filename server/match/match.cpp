@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "common/data/error.h"
 #include "server/scenario/toml.h"
 #include "server/sim/definition/writer.h"
 
@@ -11,7 +12,7 @@ Match::Match(Scenario scenario, const Execution& execution) : world_(make_world(
   scenario_ = std::make_shared<Scenario>(std::move(scenario));
   if (scenario_->definition.world.rules.empty()) return;
   try {
-    rules_.emplace(world_, script_name(*scenario_), scenario_->script);
+    rules_.emplace(world_, script_name(*scenario_), scenario_->script, scenario_->modules);
   } catch (const RulesError& error) {
     throw ScenarioError(error.what());
   }
@@ -19,6 +20,30 @@ Match::Match(Scenario scenario, const Execution& execution) : world_(make_world(
 
 void Match::start() {
   if (rules_) rules_->start();
+}
+
+void Match::stop() {
+  if (rules_) rules_->stop();
+}
+
+std::optional<std::string> Match::admit(const std::string& name, const std::string& claims) {
+  return rules_ ? rules_->admit(name, claims) : std::nullopt;
+}
+
+Outcome Match::join(const std::string& name, std::string claims) {
+  Outcome outcome = world_.apply(Join{name});
+  if (rules_ && !outcome.refusal) rules_->set_claims(outcome.agent, std::move(claims));
+  return outcome;
+}
+
+void Match::leave(AgentId player) {
+  if (rules_) rules_->catch_up(player);
+  world_.apply(Despawn{{player}});
+}
+
+std::string Match::call(const std::string& name, const std::string& data) {
+  if (!rules_) throw DefinitionError("call", "needs a scenario with rules");
+  return rules_->call(name, data);
 }
 
 void Match::poll() {

@@ -19,6 +19,18 @@ class Match {
 
   /// Runs the script's `on_start`. Call this once, before any other member.
   void start();
+  /// Runs the script's `on_stop`.
+  void stop();
+
+  /// Why the rules do not admit a client, if they do not. `claims` is its token's, as JSON text, or empty.
+  std::optional<std::string> admit(const std::string& name, const std::string& claims = {});
+  /// Makes a player for a client that has been admitted.
+  Outcome join(const std::string& name, std::string claims = {});
+  /// Removes a player, after the rules have heard all that it has done.
+  void leave(AgentId player);
+  /// Returns the result of the script's `on_call`, as JSON text. Throws DefinitionError.
+  std::string call(const std::string& name, const std::string& data);
+
   /// Hands the rules the events that commands have caused.
   void poll();
   void step(const Lap& lap = {});

@@ -49,6 +49,9 @@ struct EventConverter {
   void operator()(const Contact& event) const {
     events.push_back({PublicEvent::Type::kContact, event.agent, event.player, to_public(event.position)});
   }
+  void operator()(const Touched& event) const {
+    events.push_back({PublicEvent::Type::kTouch, event.agent, event.other, to_public(event.position)});
+  }
   void operator()(const Stuck& event) const {
     events.push_back({PublicEvent::Type::kStuck, event.agent, 0, to_public(event.position)});
   }
@@ -66,12 +69,26 @@ struct EventConverter {
                       .agent = event.agent,
                       .text = world.definition().zones[event.zone].name});
   }
-  // The installed interface has no form of these three.
+  // The installed interface has no form of these.
   void operator()(const Acted& /*event*/) const {}
   void operator()(const PlayerTeleported& /*event*/) const {}
   void operator()(const KindsChanged& /*event*/) const {}
   void operator()(const ObstaclesChanged& /*event*/) const {}
 };
+
+PublicEvent::Type type_of(ScriptOutput::To to) {
+  switch (to) {
+    case ScriptOutput::To::kPlayers: return PublicEvent::Type::kMessage;
+    case ScriptOutput::To::kError: return PublicEvent::Type::kScriptError;
+    case ScriptOutput::To::kClients: return PublicEvent::Type::kSent;
+    case ScriptOutput::To::kAdmins: return PublicEvent::Type::kEmitted;
+    case ScriptOutput::To::kKick: return PublicEvent::Type::kKicked;
+    case ScriptOutput::To::kRestart: return PublicEvent::Type::kRestart;
+    case ScriptOutput::To::kLog:
+    case ScriptOutput::To::kWarning: break;
+  }
+  return PublicEvent::Type::kLog;
+}
 
 }  // namespace
 
@@ -110,22 +127,38 @@ std::vector<PublicEvent> Simulation::take_events() {
   for (const drover::Event& event : match.world().events()) std::visit(EventConverter{match.world(), events}, event);
   match.clear_events();
   for (ScriptOutput& output : match.take_script_output()) {
-    const PublicEvent::Type other =
-        output.to == ScriptOutput::To::kError ? PublicEvent::Type::kScriptError : PublicEvent::Type::kLog;
-    events.push_back({.type = output.to == ScriptOutput::To::kPlayers ? PublicEvent::Type::kMessage : other,
-                      .agent = output.player,
-                      .text = std::move(output.text)});
+    if (output.to != ScriptOutput::To::kClients) output.players = {output.player};
+    for (const AgentId player : output.players)
+      events.push_back(
+          {type_of(output.to), player, 0, to_public(output.at.value_or(Vec2{})), output.text, output.data});
   }
   return events;
 }
 
-std::uint32_t Simulation::join(const std::string& name) { return parts_->apply(Join{name}); }
+void Simulation::stop() { parts_->match.stop(); }
+
+std::string Simulation::call(const std::string& name, const std::string& data) {
+  std::string result = guarded([&] { return parts_->match.call(name, data); });
+  parts_->match.poll();
+  return result;
+}
+
+std::uint32_t Simulation::join(const std::string& name, const std::string& claims) {
+  Match& match = parts_->match;
+  if (const auto refusal = guarded([&] { return match.admit(name, claims); })) throw Error(*refusal);
+  const Outcome outcome = match.join(name, claims);
+  if (outcome.refusal) throw Error(*outcome.refusal);
+  match.poll();
+  return outcome.agent;
+}
+
 void Simulation::move_player(std::uint32_t player, Point wanted) {
   parts_->apply(MovePlayer{player, from_public(wanted)});
 }
 
-void Simulation::act(std::uint32_t player, const std::string& action, Point aim) {
-  const Outcome outcome = parts_->match.act({player, action, from_public(aim)}, parts_->match.world().spatial_query());
+void Simulation::act(std::uint32_t player, const std::string& action, Point aim, const std::string& data) {
+  const Outcome outcome =
+      parts_->match.act({player, action, from_public(aim), data}, parts_->match.world().spatial_query());
   if (outcome.refusal) throw Error(*outcome.refusal);
 }
 
@@ -191,6 +224,17 @@ std::string Simulation::state(std::uint32_t agent) const {
   const AgentInfo info = living_agent(parts_->match.world(), agent);
   const std::vector<StateDefinition>& states = parts_->match.world().kind(info.kind).states;
   return states.empty() ? "" : states[info.state].name;
+}
+
+std::uint32_t Simulation::team(std::uint32_t agent) const {
+  return living_agent(parts_->match.world(), agent).allegiance.team;
+}
+std::uint32_t Simulation::owner(std::uint32_t agent) const {
+  return living_agent(parts_->match.world(), agent).allegiance.owner;
+}
+
+std::vector<std::uint32_t> Simulation::players_who_see(Point point) const {
+  return parts_->match.world().players_who_see(place_of(point));
 }
 
 float Simulation::value(std::uint32_t agent, const std::string& name) const {

@@ -36,6 +36,7 @@ void write_command(const std::shared_ptr<const Command>& command, v1::Record& re
     record.mutable_move()->set_player(move->player);
     record.mutable_move()->set_x(move->wanted.x);
     record.mutable_move()->set_y(move->wanted.y);
+    if (move->heading) record.mutable_move()->set_heading(*move->heading);
   } else {
     record.mutable_command()->set_type(std::string(type_name(*command)));
     to_tree(keys_of(*command), *record.mutable_command()->mutable_keys());

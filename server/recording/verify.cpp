@@ -90,8 +90,9 @@ class Verifier {
     ++commands_;
     try {
       const v1::RecordedMove& move = record.move();
+      const std::optional<float> heading = move.has_heading() ? std::optional(move.heading()) : std::nullopt;
       const Outcome outcome =
-          world_->apply(record.has_move() ? MovePlayer{move.player(), {move.x(), move.y()}}
+          world_->apply(record.has_move() ? MovePlayer{move.player(), {move.x(), move.y()}, heading}
                                           : read_command(record.command().type(), from_tree(record.command().keys()),
                                                          world_->definition().places.get()));
       return outcome.refusal ? std::optional(describe_difference("a command is now refused: " + *outcome.refusal))

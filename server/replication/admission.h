@@ -20,6 +20,7 @@ struct Admission {
   std::string subject;                 ///< If not empty, this subject may have only one session at a time.
   bool may_play = true;                ///< If false, the client is a spectator, whatever it asked for.
   bool admin = false;
+  std::string claims;  ///< The token's, as JSON text. Empty if no token was checked.
 };
 
 using Authenticator = std::function<Admission(const v1::Hello&)>;

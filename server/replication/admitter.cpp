@@ -4,6 +4,9 @@ namespace drover {
 namespace {
 
 Refusal resumed_elsewhere() { return {v1::GOODBYE_REASON_REPLACED, "another connection has resumed this player"}; }
+Refusal barred_by_fog() {
+  return {v1::GOODBYE_REASON_UNAUTHORIZED, "this game has fog, so watching it needs a token with the role spectator"};
+}
 Refusal joined_elsewhere() {
   return {v1::GOODBYE_REASON_REPLACED, "another connection has joined with a token for the same subject"};
 }
@@ -19,6 +22,8 @@ void Admitter::on_hello(Connection& client, const v1::Hello& hello, Time now) {
 
   const v1::Encoding encoding = choose_encoding(hello, json).value_or(v1::ENCODING_PLAIN);
   client.subject = admission.subject;
+  client.claims = admission.claims;
+  client.may_watch_through_fog = admission.admin || !admission.may_play;
   client.terms = {.encoding = encoding,
                   .spectator = hello.spectator() || !admission.may_play || !context_.has_players,
                   .admin = admission.admin,
@@ -27,6 +32,7 @@ void Admitter::on_hello(Connection& client, const v1::Hello& hello, Time now) {
                   .resumable = hello.resumable(),
                   .names = hello.names(),
                   .obstacle_changes = hello.obstacle_changes()};
+  if (is_barred_by_fog(client)) return table_.dismiss(client, barred_by_fog(), now);
   client.is_returning = !hello.resume_secret().empty();
   const std::string& secret = client.is_returning ? hello.resume_secret() : hello.join_key();
   // No earlier connection can still say Hello once its timeout has passed.
@@ -71,6 +77,10 @@ bool Admitter::may_take(const Connection& client, const ResumeClaims::Claim& cla
   const Connection* holder = table_.find(claim.holder);
   return (holder != nullptr && holder->terms.json) ||
          table_.counts().on_json + table_.counts().queued_on_json < context_.settings.max_json_clients;
+}
+
+bool Admitter::is_barred_by_fog(const Connection& client) const {
+  return client.terms.spectator && context_.has_fog() && !client.may_watch_through_fog;
 }
 
 bool Admitter::is_superseded(const Connection& client, bool resumes) const {
@@ -121,12 +131,14 @@ void Admitter::serve_queue(Time now) {
 void Admitter::join(Connection& client, Time now) {
   if (!client.session && is_superseded(client, client.player != 0))
     return table_.dismiss(client, joined_elsewhere(), now);
+  if (is_barred_by_fog(client)) return table_.dismiss(client, barred_by_fog(), now);
   if (client.terms.spectator) return welcome(client, {}, now);
   table_.set_stage(client, Connection::Stage::kJoining);
   out_.to_world.emplace_back(TickInput::Join{.client = client.id,
                                              .name = client.name,
                                              .resumes = client.player,
-                                             .input_sequence = client.session ? client.session->input_sequence() : 0});
+                                             .input_sequence = client.session ? client.session->input_sequence() : 0,
+                                             .claims = client.claims});
 }
 
 void Admitter::on_joined(const TickOutput::Joined& joined, Time now) {
@@ -136,7 +148,11 @@ void Admitter::on_joined(const TickOutput::Joined& joined, Time now) {
     if (joined.player != 0 && !joined.resumed) table_.remove_players({&joined.player, 1});
     return;
   }
-  if (joined.player == 0) return table_.dismiss(*client, {v1::GOODBYE_REASON_SERVER_FULL, joined.refusal}, now);
+  if (joined.player == 0) {
+    const auto reason = joined.is_refused_by_rules ? v1::GOODBYE_REASON_KICKED : v1::GOODBYE_REASON_SERVER_FULL;
+    return table_.dismiss(*client, {reason, joined.refusal}, now);
+  }
+  client->name = joined.name;
   if (!client->session && is_superseded(*client, joined.resumed)) {
     table_.remove_players({&joined.player, 1});
     return table_.dismiss(*client, joined_elsewhere(), now);

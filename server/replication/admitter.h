@@ -51,6 +51,7 @@ class Admitter {
   /// Gives the client the claim that the secret stands for, or else a new one. Closes a connection that still holds it.
   void take_claim(Connection& client, const std::string& secret, Time now);
   [[nodiscard]] bool may_take(const Connection& client, const ResumeClaims::Claim& claim) const;
+  [[nodiscard]] bool is_barred_by_fog(const Connection& client) const;
   /// Whether the client's player is gone, and its subject has another since.
   [[nodiscard]] bool is_superseded(const Connection& client, bool resumes) const;
   [[nodiscard]] std::optional<Refusal> check_capacity(const Connection& client) const;

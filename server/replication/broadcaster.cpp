@@ -11,13 +11,15 @@ void add_name(std::uint32_t player, const std::string& name, v1::Roster& roster)
 
 }  // namespace
 
-void Broadcaster::on_welcomed(const Connection& client) {
+void Broadcaster::on_welcomed(Connection& client) {
+  client.named.clear();
+  if (client.terms.spectator) spectators_.insert(client.id);
   v1::ServerMessage message;
   if (pace_) {
     *message.mutable_pace() = *pace_;
     send(client.id, message.SerializeAsString());
   }
-  if (!client.terms.names) return;
+  if (!gets_every_name(client)) return;
   v1::Roster& roster = *message.mutable_roster();
   table_.for_each([&](const Connection& other) {
     if (other.stage == Connection::Stage::kAdmitted && other.player != 0) add_name(other.player, other.name, roster);
@@ -37,6 +39,32 @@ void Broadcaster::send_message(std::uint32_t player, const v1::Event& event) {
   *message.mutable_event() = event;
   if (player == 0) return send_to_all(message);
   if (const Connection* client = table_.find_by_player(player)) send(client->id, message.SerializeAsString());
+}
+
+void Broadcaster::send_custom(const TickOutput::Sent& sent) {
+  v1::ServerMessage message;
+  *message.mutable_event() = sent.event;
+  const std::string bytes = message.SerializeAsString();
+  for (const std::uint32_t player : sent.players) {
+    if (const Connection* client = table_.find_by_player(player)) send(client->id, bytes);
+  }
+  if (!sent.to_spectators) return;
+  const v1::Custom& custom = sent.event.custom();
+  for (const ConnectionId id : spectators_) {
+    Connection* spectator = table_.find(id);
+    const Session* session = spectator != nullptr ? spectator->admitted_session() : nullptr;
+    if (session == nullptr) continue;
+    const View& camera = session->camera();
+    if (!custom.has_at() || distance(camera.center, from_wire(custom.at())) <= camera.radius) send(id, bytes);
+  }
+}
+
+void Broadcaster::send_emitted(const v1::Event& event) {
+  v1::ServerMessage message;
+  *message.mutable_event() = event;
+  for (const ConnectionId id : subscribers_) {
+    if (table_.find(id) != nullptr) send(id, message.SerializeAsString());
+  }
 }
 
 void Broadcaster::send_contact(const v1::Event& event, Time now) {
@@ -107,6 +135,7 @@ void Broadcaster::count_skipped_events(std::uint32_t count) {
 void Broadcaster::flush(Time now) {
   send_roster_changes();
   std::erase_if(subscribers_, [this](ConnectionId id) { return table_.find(id) == nullptr; });
+  std::erase_if(spectators_, [this](ConnectionId id) { return table_.find(id) == nullptr; });
   for (const ConnectionId id : std::exchange(holding_contacts_, {})) {
     Connection* client = table_.find(id);
     Session* session = client != nullptr ? client->admitted_session() : nullptr;
@@ -114,6 +143,34 @@ void Broadcaster::flush(Time now) {
     session->send_held_contact(now, out_.to_sockets);
     if (session->holds_contact()) holding_contacts_.insert(id);
   }
+}
+
+void Broadcaster::send_names_in_sight() {
+  using Named = decltype(Connection::named);
+  std::unordered_map<const TeamSight*, Named> by_team;
+  table_.for_each([&](Connection& client) {
+    const Session* session = client.terms.names ? client.admitted_session() : nullptr;
+    const TeamSight* sight = session != nullptr ? session->view().fog : nullptr;
+    if (sight == nullptr) return;
+    const auto [entry, is_first] = by_team.try_emplace(sight);
+    Named& named = entry->second;
+    for (const std::uint32_t player : is_first ? std::span(sight->players) : std::span<const std::uint32_t>()) {
+      if (const Connection* other = table_.find_by_player(player)) named.emplace_back(player, other->id);
+    }
+    if (named == client.named) return;
+
+    v1::ServerMessage message;
+    for (const auto& player : named) {
+      if (!std::ranges::binary_search(client.named, player))
+        add_name(player.first, table_.find(player.second)->name, *message.mutable_roster());
+    }
+    for (const auto& player : client.named) {
+      if (!std::ranges::binary_search(named, player.first, {}, &Named::value_type::first))
+        message.mutable_roster()->add_left(player.first);
+    }
+    client.named = named;
+    send(client.id, message.SerializeAsString());
+  });
 }
 
 void Broadcaster::send_roster_changes() {
@@ -135,7 +192,7 @@ void Broadcaster::send_to_those_with_names(const v1::Roster& roster) {
   *message.mutable_roster() = roster;
   const std::string bytes = message.SerializeAsString();
   table_.for_each([&](const Connection& client) {
-    if (client.stage == Connection::Stage::kAdmitted && client.terms.names) send(client.id, bytes);
+    if (client.stage == Connection::Stage::kAdmitted && gets_every_name(client)) send(client.id, bytes);
   });
 }
 

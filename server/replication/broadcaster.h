@@ -8,14 +8,17 @@ namespace drover {
 
 class Broadcaster {
  public:
-  Broadcaster(SessionTable& table, Outboxes& out) : table_(table), out_(out) {}
+  Broadcaster(const EpochContext& context, SessionTable& table, Outboxes& out)
+      : context_(context), table_(table), out_(out) {}
 
   /// Tells a client that has just been welcomed what its Welcome does not say.
-  void on_welcomed(const Connection& client);
+  void on_welcomed(Connection& client);
 
   void send_to_all(const v1::ServerMessage& message);
   /// Sends a message to one player, or with 0 to everyone.
   void send_message(std::uint32_t player, const v1::Event& event);
+  void send_custom(const TickOutput::Sent& sent);
+  void send_emitted(const v1::Event& event);
   void send_contact(const v1::Event& event, Time now);
   void send_pace(const v1::Pace& pace);
   /// By the last pace that was sent.
@@ -30,18 +33,25 @@ class Broadcaster {
   void send_to_subscribers(const v1::Event& event, Time now);
   void count_skipped_events(std::uint32_t count);
 
+  /// Under fog: gives each player the names of those that it sees in the newest frame, and takes back the others.
+  void send_names_in_sight();
   /// Sends the roster's changes, and the contacts that were held back.
   void flush(Time now);
 
  private:
+  [[nodiscard]] bool gets_every_name(const Connection& client) const {
+    return client.terms.names && (client.terms.spectator || !context_.has_fog());
+  }
   void send_roster_changes();
   void send_to_those_with_names(const v1::Roster& roster);
   void send(ConnectionId to, std::string bytes) { out_.to_sockets.messages.push_back({to, {}, std::move(bytes)}); }
 
+  const EpochContext& context_;
   SessionTable& table_;
   Outboxes& out_;
   std::optional<v1::Pace> pace_;  ///< Empty for a live game that runs at normal speed.
   std::set<ConnectionId> subscribers_;
+  std::set<ConnectionId> spectators_;
   std::set<ConnectionId> holding_contacts_;
 };
 

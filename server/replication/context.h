@@ -24,6 +24,9 @@ struct EpochContext {
   float view_radius = 0;
   WorldDescription description;
   std::uint64_t frames_received = 0;  ///< From the world, since the server started.
+
+  /// A replay of a world with fog shows everything.
+  [[nodiscard]] bool has_fog() const { return has_players && world->fog; }
 };
 
 /// A line for the operator about one client.

@@ -188,7 +188,7 @@ DeltaEncoder::Written DeltaEncoder::write_parts(const Source& source, std::span<
 
   std::size_t seat = 0;
   while (sent.parts == 0 || (seat < entries.size() && sent.parts < kMaxParts)) {
-    const compact::Part written = write_part(content, seat, buffers[sent.parts]);
+    const compact::Part written = write_part(content, seat, std::span(buffers[sent.parts]).subspan(source.extra_bytes));
     const Span part{static_cast<Seat>(seat), static_cast<Seat>(written.next_seat),
                     static_cast<std::uint8_t>(sent.parts)};
     parts.at(sent.parts) = written.bytes;

@@ -38,6 +38,7 @@ class DeltaEncoder {
     const ServerTiming& timing;
     View view;
     Time now;
+    std::size_t extra_bytes = 0;  ///< Of the Snapshot's fields that most players never have.
   };
 
   struct Written {

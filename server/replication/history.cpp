@@ -30,6 +30,13 @@ std::span<const std::uint32_t> History::find_unknown(View view, RowMarks known) 
   std::vector<std::uint32_t>& found = buffer;
   found.clear();
   const std::span<const Place> places = places_;
+  if (view.fog != nullptr) {
+    view.fog->rows.for_each([&](std::uint32_t row) {
+      if (!known.contains(row) && length_squared(places[row].position - view.center) <= square(view.radius))
+        found.push_back(row);
+    });
+    return found;
+  }
   grid_.for_each_run(box_around(view), [&found, view, known, places](PointGrid::Run run) {
     for (std::uint32_t row = known.next_missing(run.begin, run.end); row < run.end;
          row = known.next_missing(row + 1, run.end)) {

@@ -7,14 +7,27 @@
 #include "common/geometry/point_grid.h"
 #include "common/wire/frame.h"
 #include "server/replication/row_marks.h"
+#include "server/replication/row_set.h"
 
 namespace drover {
 
-/// A disc of the world that a client is looking at.
+/// What one team is shown of the newest frame under fog.
+struct TeamSight {
+  RowSet rows;
+  std::vector<std::uint32_t> deaths;   ///< The agents that it saw in the frame before, and that are gone. By rising id.
+  std::vector<std::uint32_t> players;  ///< Those among `rows`, by rising id.
+};
+
+/// What a client may see. Every encoder goes by this, and by nothing else.
 struct View {
   Vec2 center;
   float radius = 0;
   std::uint32_t player = 0;  ///< Whose hunters matter most; 0 for a spectator.
+  std::uint16_t team = 0;
+  bool sees_private_values = false;  ///< All of them, whoever's they are.
+  const TeamSight* fog = nullptr;    ///< If set, only these agents of the disc are in view.
+
+  [[nodiscard]] bool is_fogged(std::uint32_t row) const { return fog != nullptr && !fog->rows.contains(row); }
 };
 
 /// The index gives each live agent of the newest frame a *row*. Rows are in order of place, so the agents in one view
@@ -40,8 +53,8 @@ class History {
   void push(std::shared_ptr<const Frame> frame);
   void clear();
 
-  /// These three are valid only after `push`, and not after `clear`.
   [[nodiscard]] std::uint64_t number() const { return next_number_ - 1; }
+  /// These two are valid only after `push`, and not after `clear`.
   [[nodiscard]] const Frame& newest() const { return *newest_; }
   [[nodiscard]] std::uint32_t highest_id() const { return highest_id_; }
 
@@ -58,15 +71,15 @@ class History {
   /// Calls `visit(slot, squared distance)` for each agent of the newest frame within the view.
   template <typename Visit>
   void for_each_in(const View& view, const Visit& visit) const {
-    for_each_run(view, [&](std::span<const Place> places) {
-      for (const Place& place : places) {
-        const float squared = length_squared(place.position - view.center);
-        if (squared <= square(view.radius)) visit(place.slot, squared);
-      }
-    });
+    const auto offer = [&](const Place& place) {
+      const float squared = length_squared(place.position - view.center);
+      if (squared <= square(view.radius)) visit(place.slot, squared);
+    };
+    if (view.fog != nullptr) return view.fog->rows.for_each([&](std::uint32_t row) { offer(places_[row]); });
+    for_each_run(view, [&](std::span<const Place> places) { std::ranges::for_each(places, offer); });
   }
 
-  /// Calls `visit(std::span<const Place>)` with runs of `places` that hold all the view, and some agents beyond.
+  /// Calls `visit(std::span<const Place>)` with runs of `places` that hold all the view's disc, and some agents beyond.
   template <typename Visit>
   void for_each_run(const View& view, const Visit& visit) const {
     grid_.for_each_run(box_around(view),

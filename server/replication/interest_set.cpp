@@ -26,10 +26,12 @@ InterestSet::SteadyPass InterestSet::copy_steady(const History& history, ViewChe
   const std::span<const std::uint32_t> slots = steady_slots_;
   const std::span<const compact::Entry> deltas = table.entries;
   const std::span<Seat> others = seat_buffer();
-  history.for_each_run(check.view, [&](std::span<const History::Place> run) {
-    drover::prefetch(run);
-    drover::prefetch(deltas.subspan(run.data() - check.places.data(), run.size()));
-  });
+  if (check.view.fog == nullptr) {
+    history.for_each_run(check.view, [&](std::span<const History::Place> run) {
+      drover::prefetch(run);
+      drover::prefetch(deltas.subspan(run.data() - check.places.data(), run.size()));
+    });
+  }
 
   // Every seat is treated as steady. One that is not, or whose agent has gone, finds a skip among the deltas.
   std::size_t count = 0;
@@ -42,10 +44,18 @@ InterestSet::SteadyPass InterestSet::copy_steady(const History& history, ViewChe
     const bool has_left = length_squared(check.places[row].position - check.view.center) > check.leaving_squared;
     return (has_left ? 1 : 0) | (deltas[row].op == compact::Op::kSkip ? 1 : 0);
   };
-  for_each_where(slots.size(), copy_and_test, [&](std::size_t seat) {
+  const auto set_aside = [&](std::size_t seat) {
     __builtin_prefetch(&seats_[seat]);
     others[count++] = static_cast<Seat>(seat);
-  });
+  };
+  if (const TeamSight* fog = check.view.fog) {
+    const auto and_test_fog = [&](std::size_t seat) {
+      return copy_and_test(seat) | (fog->rows.contains(check.row_of(slots[seat])) ? 0 : 1);
+    };
+    for_each_where(slots.size(), and_test_fog, set_aside);
+  } else {
+    for_each_where(slots.size(), copy_and_test, set_aside);
+  }
   for (const Seat seat : others.first(count)) {
     bits -= bits_of(entries[seat]);
     check.seated.remove(check.row_of(slots[seat]));

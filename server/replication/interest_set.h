@@ -123,11 +123,13 @@ class InterestSet {
       if (entry.state == kVacant || entry.state == kDead) return;
       const std::uint32_t row = row_of(entry.slot);
       if (places[row].id != entry.id) [[unlikely]] {
-        if (entry.is_in_view()) entry.enter(kDead, frame);
+        // Under fog, a death is told only to those who saw it.
+        const bool is_told = view.fog == nullptr || std::ranges::binary_search(view.fog->deaths, entry.id);
+        if (entry.is_in_view()) entry.enter(is_told ? kDead : kLeaving, frame);
         return;
       }
       seated.add(row);
-      const float squared = length_squared(places[row].position - view.center);
+      const float squared = view.is_fogged(row) ? kUnlimited : length_squared(places[row].position - view.center);
       if (entry.is_in_view()) {
         if (squared > leaving_squared) entry.enter(kLeaving, frame);
       } else if (squared <= square(view.radius)) {

@@ -195,7 +195,9 @@ void ReplicationServer::on_notice(const TickOutput::Reply& notice, Time /*now*/)
 }
 
 void ReplicationServer::send_snapshots(std::size_t max_clients, Time now, const ParallelFor& parallel_for) {
+  const std::uint64_t frame = context_.history.number();
   scheduler_.send(max_clients, now, parallel_for, out_.to_sockets);
+  if (context_.history.number() != frame && context_.has_fog()) broadcaster_.send_names_in_sight();
 }
 
 void ReplicationServer::announce(const std::string& text) {

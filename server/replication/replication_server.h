@@ -60,6 +60,8 @@ class ReplicationServer {
   void on_notice(const Out::Removed& notice, Time now);
   void on_notice(const Out::Contact& notice, Time now) { broadcaster_.send_contact(notice.event, now); }
   void on_notice(const Out::Message& notice, Time /*now*/) { broadcaster_.send_message(notice.player, notice.event); }
+  void on_notice(const Out::Sent& notice, Time /*now*/) { broadcaster_.send_custom(notice); }
+  void on_notice(const Out::Emitted& notice, Time /*now*/) { broadcaster_.send_emitted(notice.event); }
   void on_notice(const Out::Subscribed& notice, Time /*now*/) {
     broadcaster_.subscribe(notice.admin, notice.to_events);
   }
@@ -73,7 +75,7 @@ class ReplicationServer {
   Outboxes out_;
   SessionTable table_{context_.settings, out_};
   Admitter admitter_;
-  Broadcaster broadcaster_{table_, out_};
+  Broadcaster broadcaster_{context_, table_, out_};
   SnapshotScheduler scheduler_{context_, table_};
   unsigned frame_stride_ = 1;
   std::uint64_t refused_datagrams_ = 0;

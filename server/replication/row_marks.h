@@ -28,6 +28,7 @@ class RowMarks {
 
   void add(std::uint32_t row) const { stamps_[row] = stamp_; }
   void remove(std::uint32_t row) const { stamps_[row] = 0; }
+  [[nodiscard]] bool contains(std::uint32_t row) const { return stamps_[row] == stamp_; }
 
   /// The first row from `row` on that is not in the set, or `end` if there is none before `end`.
   [[nodiscard]] std::uint32_t next_missing(std::uint32_t row, std::uint32_t end) const {

@@ -11,6 +11,15 @@ constexpr double kSubscribedEventsPerSecond = 5000;
 /// States and values may take this share of a client's budget, beside its snapshots.
 constexpr double kDetailsShare = 0.25;
 
+void write_motion(const Frame::Player& player, float fade_time_s, v1::Snapshot& out) {
+  if (player.speed_scale == 1 && player.pushed == Vec2{} && player.knock == Vec2{}) return out.clear_motion();
+  v1::PlayerMotion& motion = *out.mutable_motion();
+  motion.set_speed_scale(player.speed_scale);
+  to_wire(player.pushed, *motion.mutable_pushed());
+  to_wire(player.knock, *motion.mutable_knock());
+  motion.set_fade_time(fade_time_s);
+}
+
 }  // namespace
 
 Session::Session(ConnectionId connection, const SessionTerms& terms, Time now)
@@ -29,6 +38,8 @@ void Session::begin(const EpochContext& context, const Start& start, Time now, O
   player_ = start.player;
   began_at_frame_ = context.frames_received;
   camera_ = {world.arena.size() / 2, std::min(context.view_radius, context.settings.max_camera_radius)};
+  camera_.sees_private_values = terms_.admin && terms_.spectator;
+  frame_view_ = {};
   teleport_tracker_ = TeleportTracker(start.position);
   held_contact_.reset();
   details_encoder_.emplace(kDetailsShare * context.settings.client_budget, now);
@@ -93,7 +104,8 @@ std::optional<std::string_view> Session::take_input(const EpochContext& context,
   const auto& earlier = input.earlier();
   const Vec2 position = from_wire(input.position());
   if (!input.has_position()) return "Input has no position";
-  if (!is_finite(position) || !std::isfinite(input.view_radius()) ||
+  if (!is_finite(position) || !std::isfinite(input.view_radius()) || !std::isfinite(input.heading()) ||
+      !is_finite(from_wire(input.pushed())) ||
       !std::ranges::all_of(earlier, [](float v) { return std::isfinite(v); })) {
     return "Input holds a number that is NaN or infinite";
   }
@@ -108,14 +120,18 @@ std::optional<std::string_view> Session::take_input(const EpochContext& context,
     if (input.view_radius() > 0) camera_.radius = std::min(input.view_radius(), context.settings.max_camera_radius);
     return std::nullopt;
   }
-  const std::uint32_t teleports = teleport_tracker_.on_input(input, arrived);
+  const TeleportTracker::Knowledge known = teleport_tracker_.on_input(input, arrived);
+  const auto move = [&](std::uint32_t sequence, Vec2 wanted) {
+    requests.emplace_back(TickInput::Move{player_, sequence, wanted, known.teleports, known.pushed, input.has_pushed(),
+                                          input.has_heading() ? std::optional(input.heading()) : std::nullopt});
+  };
   // An input repeats the positions before it, so that those of lost inputs can still be applied.
   const int missed = std::min(unseen - 1, earlier.size() / 2);
   for (int i = earlier.size() - 2 * missed; i < earlier.size(); i += 2) {
     const auto age = static_cast<std::uint32_t>(earlier.size() - i) / 2;
-    requests.emplace_back(TickInput::Move{player_, input_sequence_ - age, {earlier[i], earlier[i + 1]}, teleports});
+    move(input_sequence_ - age, {earlier[i], earlier[i + 1]});
   }
-  requests.emplace_back(TickInput::Move{player_, input_sequence_, position, teleports});
+  move(input_sequence_, position);
   return std::nullopt;
 }
 
@@ -132,7 +148,7 @@ std::optional<std::string_view> Session::take_action(const EpochContext& context
   const Duration ago =
       std::chrono::milliseconds(action.has_seen_time_ms() ? ahead_by(to_wire_ms(arrived), action.seen_time_ms()) : 0);
   requests.emplace_back(TickInput::Action{player_, index, Box::around({}, 1e6F).clamp(from_wire(action.aim())),
-                                          arrived - std::clamp(ago, Duration::zero(), kMaxRewind)});
+                                          arrived - std::clamp(ago, Duration::zero(), kMaxRewind), action.data()});
   return std::nullopt;
 }
 
@@ -146,15 +162,24 @@ void Session::answer_ping(const v1::Ping& ping, const Datagram* datagram, Durati
   if (udp_ && udp_->is_proven(datagram->address)) udp_->send(message.SerializeAsString(), out);
 }
 
-Vec2 Session::prepare_snapshot(const EpochContext& context) {
-  const std::vector<Frame::Player>& players = context.history.newest().players;
+Vec2 Session::prepare_snapshot(const EpochContext& context, Fog& fog) {
+  const History& history = context.history;
+  const std::vector<Frame::Player>& players = history.newest().players;
   const auto found = std::ranges::lower_bound(players, player_, {}, &Frame::Player::id);
-  const bool is_player = found != players.end() && found->id == player_;
-  frame_view_ = is_player ? View{found->position, context.view_radius, player_} : camera_;
-  const auto frame = static_cast<std::uint32_t>(context.history.number());
-  frame_input_sequence_ =
-      is_player ? teleport_tracker_.on_frame(*found, frame, context.history.newest().due) : input_sequence_;
-  frame_teleports_ = is_player ? found->teleports : 0;
+  if (found == players.end() || found->id != player_) {
+    // A player whose body has just gone is about to be dismissed, and must not be given a spectator's view meanwhile.
+    frame_view_ = terms_.spectator ? camera_ : View{.center = frame_view_.center};
+    frame_player_ = {.input_sequence = input_sequence_};
+    return frame_view_.center;
+  }
+  frame_view_ = {found->position, context.view_radius, player_, found->team};
+  if (context.has_fog()) {
+    frame_view_.radius = length(context.world->arena.size());
+    frame_view_.fog = &fog.sight_of(history, *found);
+  }
+  frame_player_ = *found;
+  frame_player_.input_sequence =
+      teleport_tracker_.on_frame(*found, static_cast<std::uint32_t>(history.number()), history.newest().due);
   return frame_view_.center;
 }
 
@@ -172,8 +197,9 @@ void Session::send_snapshot(const EpochContext& context, Time now, Outbound& out
   snapshot.set_time_ms(to_wire_ms(context.history.newest().due));
   const bool kinds_added = context.kind_count != context.world->kinds.size();
   snapshot.set_kind_count(kinds_added ? static_cast<std::uint32_t>(context.kind_count) : 0);
-  snapshot.set_input_sequence(frame_input_sequence_);
-  snapshot.set_teleports(frame_teleports_);
+  snapshot.set_input_sequence(frame_player_.input_sequence);
+  snapshot.set_teleports(frame_player_.teleports);
+  write_motion(frame_player_, context.history.newest().player_fade_time_s, snapshot);
   to_wire(frame_view_.center, *snapshot.mutable_player_position());
   if (delta_encoder_) return send_compact(context, message, now, out);
 
@@ -193,10 +219,12 @@ void Session::send_details(const EpochContext& context, Time now, Outbound& out)
 
 void Session::send_compact(const EpochContext& context, v1::ServerMessage& message, Time now, Outbound& out) {
   if (!delta_encoder_) return;
-  const DeltaEncoder::Written written =
-      delta_encoder_->write({context.history, context.shared_deltas, context.timing, frame_view_, now});
-  thread_local std::string bytes;
+  constexpr std::size_t kMaxRareFieldBytes = 42;
   v1::Snapshot& snapshot = *message.mutable_snapshot();
+  const std::size_t extra_bytes = snapshot.has_motion() || snapshot.teleports() != 0 ? kMaxRareFieldBytes : 0;
+  const DeltaEncoder::Written written =
+      delta_encoder_->write({context.history, context.shared_deltas, context.timing, frame_view_, now, extra_bytes});
+  thread_local std::string bytes;
   snapshot.set_deferred(written.deferred);
   snapshot.set_last_part(static_cast<std::uint32_t>(written.parts.size() - 1));
   for (std::uint32_t part = 0; part < written.parts.size(); ++part) {

@@ -7,6 +7,7 @@
 #include "server/replication/context.h"
 #include "server/replication/delta_encoder.h"
 #include "server/replication/details_encoder.h"
+#include "server/replication/fog.h"
 #include "server/replication/teleport_tracker.h"
 #include "server/replication/udp_channel.h"
 
@@ -55,7 +56,10 @@ class Session {
   /// False for a frame that was made before the client joined.
   [[nodiscard]] bool may_see(std::uint64_t frames_received) const { return frames_received > began_at_frame_; }
   /// Fixes the view and the last input as of the history's newest frame, and returns the centre of that view.
-  Vec2 prepare_snapshot(const EpochContext& context);
+  Vec2 prepare_snapshot(const EpochContext& context, Fog& fog);
+  /// As of the last `prepare_snapshot`.
+  [[nodiscard]] const View& view() const { return frame_view_; }
+  [[nodiscard]] const View& camera() const { return camera_; }
   void prefetch_snapshot() const {
     if (delta_encoder_) delta_encoder_->prefetch();
   }
@@ -100,10 +104,9 @@ class Session {
   View camera_;
   std::uint32_t input_sequence_ = 0;  ///< Of the last input received.
   TeleportTracker teleport_tracker_;
-  // These three are as of the history's newest frame.
+  // These two are as of the history's newest frame.
   View frame_view_;
-  std::uint32_t frame_input_sequence_ = 0;
-  std::uint32_t frame_teleports_ = 0;
+  Frame::Player frame_player_;
 
   bool use_udp_ = false;
   std::optional<UdpChannel> udp_;

@@ -28,6 +28,10 @@ struct Connection {
   SessionTerms terms;
   std::string name;
   std::string subject;
+  std::string claims;
+  bool may_watch_through_fog = false;
+  /// Under fog: the players whose names it has, each with the connection that gave the name. By rising id.
+  std::vector<std::pair<std::uint32_t, ConnectionId>> named;
   ResumeClaims::Id claim = 0;
   bool has_answered_welcome = false;
   bool is_returning = false;       ///< It presented the secret of an earlier session, so it is most likely a retry.

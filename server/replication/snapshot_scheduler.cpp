@@ -23,11 +23,13 @@ void SnapshotScheduler::clear() {
   round_.clear();
   served_ = 0;
   context_.history.clear();
+  fog_.clear();
 }
 
 void SnapshotScheduler::begin_round(const ParallelFor& parallel_for) {
   context_.history.push(std::exchange(next_frame_, {}));
   context_.shared_deltas.prepare(context_.history, context_.world->tick_rate, parallel_for);
+  if (context_.has_fog()) fog_.begin_frame(context_.history);
 
   // Clients are served in order of position: neighbours see the same agents, which are then still in the cache.
   round_.clear();
@@ -36,7 +38,7 @@ void SnapshotScheduler::begin_round(const ParallelFor& parallel_for) {
   table_.for_each([&](Connection& client) {
     Session* session = client.admitted_session();
     if (session == nullptr || !session->may_see(context_.frames_received)) return;
-    const Vec2 center = session->prepare_snapshot(context_);
+    const Vec2 center = session->prepare_snapshot(context_, fog_);
     round_.push_back({static_cast<int>(center.y / band_height), center.x, client.id, &client});
   });
   std::ranges::sort(round_, {}, [](const Recipient& one) { return std::tuple(one.band, one.x, one.id); });

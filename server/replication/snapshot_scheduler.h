@@ -38,6 +38,7 @@ class SnapshotScheduler {
 
   EpochContext& context_;
   SessionTable& table_;
+  Fog fog_;
   std::shared_ptr<const Frame> next_frame_;
   std::vector<Recipient> round_;
   std::size_t served_ = 0;

@@ -6,20 +6,23 @@ namespace drover {
 
 std::uint32_t TeleportTracker::on_frame(const Frame::Player& player, std::uint32_t frame, Time due) {
   constexpr std::uint32_t kMaxPendingInputs = 1024;  // of release 1's SDKs
-  if (player.teleports != latest_.count) latest_ = {player.teleports, frame, due, player.position};
-  const bool must_forget_inputs = known_ != latest_.count && may_predict_ && !counts_teleports_;
-  return player.input_sequence + (must_forget_inputs ? kMaxPendingInputs : 0);
+  const Knowledge facts{player.teleports, player.pushed};
+  if (facts != latest_.facts) latest_ = {facts, frame, due, player.position};
+  const bool is_unaware = (!counts_teleports_ && known_.teleports != facts.teleports) ||
+                          (!follows_knocks_ && known_.pushed != facts.pushed);
+  return player.input_sequence + (is_unaware && may_predict_ ? kMaxPendingInputs : 0);
 }
 
-std::uint32_t TeleportTracker::on_input(const v1::Input& input, Time arrived) {
+TeleportTracker::Knowledge TeleportTracker::on_input(const v1::Input& input, Time arrived) {
   counts_teleports_ = input.has_teleports();
-  if (counts_teleports_) return input.teleports();
+  follows_knocks_ = input.has_pushed();
   // A thin client, which only answers snapshots, has no reason to name the epoch.
   may_predict_ = acknowledged_frame_ || input.epoch() != 0;
   const Vec2 wanted = from_wire(input.position());
-  if (known_ != latest_.count && knows_of_latest(wanted, arrived)) known_ = latest_.count;
+  if (known_ != latest_.facts && knows_of_latest(wanted, arrived)) known_ = latest_.facts;
   last_wanted_ = wanted;
-  return known_;
+  return {counts_teleports_ ? input.teleports() : known_.teleports,
+          follows_knocks_ ? from_wire(input.pushed()) : known_.pushed};
 }
 
 bool TeleportTracker::knows_of_latest(Vec2 wanted, Time arrived) const {

@@ -9,6 +9,8 @@
 //
 // Such a client may also predict, and would then replay its pending inputs from the new position and walk back by
 // itself. So until it knows, its snapshots acknowledge inputs that it has yet to make, which leaves it none to replay.
+//
+// To a client that leaves out `Input.pushed`, each frame in which a knock has moved its player is a teleport.
 #pragma once
 
 #include <optional>
@@ -20,18 +22,26 @@ namespace drover {
 
 class TeleportTracker {
  public:
+  /// What a client knew when it made an input.
+  struct Knowledge {
+    std::uint32_t teleports = 0;
+    Vec2 pushed;
+
+    friend bool operator==(const Knowledge&, const Knowledge&) = default;
+  };
+
   /// `start` is the position in the Welcome.
   explicit TeleportTracker(Vec2 start = {}) : last_wanted_(start) {}
 
   /// Call for each frame that the client is sent. Returns what the snapshot should give as `input_sequence`.
   std::uint32_t on_frame(const Frame::Player& player, std::uint32_t frame, Time due);
   void on_ack(const v1::Ack& ack) { acknowledged_frame_ = ack.frame(); }
-  /// Call after `on_ack` for the same message. Returns how many teleports the client knew of.
-  std::uint32_t on_input(const v1::Input& input, Time arrived);
+  /// Call after `on_ack` for the same message.
+  Knowledge on_input(const v1::Input& input, Time arrived);
 
  private:
   struct Teleport {
-    std::uint32_t count = 0;
+    Knowledge facts;
     std::uint32_t frame = 0;  ///< The first that showed it.
     Time shown;
     Vec2 place;
@@ -40,10 +50,11 @@ class TeleportTracker {
   [[nodiscard]] bool knows_of_latest(Vec2 wanted, Time arrived) const;
 
   Teleport latest_;
-  std::uint32_t known_ = 0;
+  Knowledge known_;
   Vec2 last_wanted_;
   std::optional<std::uint32_t> acknowledged_frame_;
   bool counts_teleports_ = false;
+  bool follows_knocks_ = false;
   bool may_predict_ = false;
 };
 

@@ -16,9 +16,13 @@ struct Timer {
 
 /// The state that the functions of the `drover` table work on.
 struct Context {
+  enum class Phase : std::uint8_t { kLoading, kStarting, kRunning, kStopping };
+
   World& world;
   SpatialQuery spatial_query;
-  bool started = false;
+  ScriptModules modules;
+  Phase phase = Phase::kLoading;
+  std::shared_ptr<const DepartedPlayer> leaver;  ///< Set during `on_leave`.
   std::vector<ScriptOutput> outputs;
   std::uint64_t draws = 0;
 

@@ -93,7 +93,11 @@ struct Pusher {
 
   void operator()(const Data::Table& table) const {
     lua_createtable(lua, 0, static_cast<int>(table.size()));
-    for (const Entry& entry : table) set_field(lua, entry.key.c_str(), entry.data);
+    for (const Entry& entry : table) {
+      (*this)(entry.key);
+      push(lua, entry.data);
+      lua_rawset(lua, -3);
+    }
   }
 };
 
@@ -101,7 +105,10 @@ struct Pusher {
 
 Data data_at(lua_State* lua, int index, const std::string& key) { return read(lua, lua_absindex(lua, index), key, 0); }
 
-void push(lua_State* lua, const Data& data) { std::visit(Pusher{lua}, data.value); }
+void push(lua_State* lua, const Data& data) {
+  luaL_checkstack(lua, 3, nullptr);
+  std::visit(Pusher{lua}, data.value);
+}
 
 void push(lua_State* lua, Vec2 point) {
   lua_createtable(lua, 0, 2);

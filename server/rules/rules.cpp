@@ -1,9 +1,12 @@
 #include "server/rules/rules.h"
 
 #include <deque>
+#include <unordered_map>
 #include "server/rules/lua_headers.h"
 
 #include "common/data/error.h"
+#include "common/data/json_text.h"
+#include "common/text/utf8.h"
 #include "server/rules/api.h"
 #include "server/rules/library.h"
 #include "server/rules/lua_data.h"
@@ -11,9 +14,10 @@
 namespace drover {
 namespace {
 
-constexpr std::array<std::string_view, 14> kHandlers{
-    "on_start", "on_tick",  "on_join",    "on_leave",  "on_action", "on_contact",     "on_enter",
-    "on_exit",  "on_spawn", "on_despawn", "on_arrive", "on_stuck",  "on_unreachable", "on_state"};
+constexpr std::array<std::string_view, 18> kHandlers{
+    "on_start",       "on_tick",  "on_join",  "on_leave",   "on_action", "on_contact",
+    "on_enter",       "on_exit",  "on_spawn", "on_despawn", "on_arrive", "on_stuck",
+    "on_unreachable", "on_state", "on_admit", "on_touch",   "on_call",   "on_stop"};
 
 /// The longest allowed chain of events in which each is caused by handling the one before.
 constexpr int kMaxChainDepth = 16;
@@ -29,6 +33,27 @@ using Argument = std::variant<Data, Vec2>;
 Argument id(AgentId agent) { return Data{std::int64_t{agent}}; }
 Argument text(std::string_view words) { return Data{std::string(words)}; }
 
+/// Nil for no text. The text has been checked. Claims may be as deep as the parser of tokens allows.
+Argument from_json(const std::string& json) {
+  constexpr int kMaxLevels = 32;
+  return json.empty() ? Data{} : parse_json(json, "data", kMaxLevels);
+}
+
+/// The player or NPC whose handlers must come in order, among which the event is one.
+AgentId subject_of(const Event& event) {
+  if (const auto* spawned = std::get_if<Spawned>(&event))
+    return spawned->kind == kPlayerKind ? spawned->first : kNoAgent;
+  if (const auto* contact = std::get_if<Contact>(&event)) return contact->player;
+  if (const auto* crossed = std::get_if<ZoneCrossed>(&event)) return crossed->agent;
+  return kNoAgent;
+}
+
+bool is_join_or_leave(const Event& event) {
+  const auto* spawned = std::get_if<Spawned>(&event);
+  const auto* despawned = std::get_if<Despawned>(&event);
+  return (spawned != nullptr && spawned->kind == kPlayerKind) || (despawned != nullptr && despawned->player);
+}
+
 /// Pushes the global `name`, and returns whether it is set. Bypasses any metamethods that a script gave its globals.
 bool push_handler(lua_State* lua, std::string_view name) {
   lua_pushglobaltable(lua);
@@ -40,16 +65,16 @@ bool push_handler(lua_State* lua, std::string_view name) {
 
 class Rules::Runner {
  public:
-  Runner(World& world, const std::string& file, std::string_view script)
-      : context{.world = world, .spatial_query = world.spatial_query()},
+  Runner(World& world, const std::string& file, std::string_view script, ScriptModules modules)
+      : context{.world = world, .spatial_query = world.spatial_query(), .modules = std::move(modules)},
         world_(world),
         budget_(world.definition().world.rules_budget),
         sandbox_(file, static_cast<std::size_t>(world.definition().world.rules_memory_mib) << 20U) {
     auto failure = sandbox_.run(std::numeric_limits<std::int32_t>::max(), [&](lua_State* lua) {
       open_library(lua, world.definition().world.seed);
-      open_api(lua, context);
-      sandbox_.compile(script);
+      sandbox_.compile(file, script);
       lua_setfield(lua, LUA_REGISTRYINDEX, "drover.script");
+      open_api(lua, context);
     });
     if (!failure) {
       failure = sandbox_.run(budget_, [&](lua_State* lua) {
@@ -64,23 +89,35 @@ class Rules::Runner {
 
   void begin_tick() { tick_limit_ = sandbox_.spent() + kBudgetsPerTick * budget_; }
 
-  /// Calls the handler `name`. Returns false if the script has no such handler, or the handler is suspended.
-  bool call(std::string_view name, std::initializer_list<Argument> arguments) {
+  struct Called {
+    bool exists = false;                 ///< False too if the handler is suspended.
+    std::optional<std::string> failure;  ///< Why it did not run to its end.
+  };
+
+  /// Calls the handler `name`, if the script has it. `read_results` finds its first two results on top of the stack.
+  Called call(std::string_view name, std::initializer_list<Argument> arguments,
+              const std::function<void(lua_State*)>& read_results = {}) {
     HandlerStatus& status = handlers_[name];
-    if (world_.tick() < status.suspended_until) return false;
-    bool exists = false;
-    const bool overran = run([&](lua_State* lua) {
-      exists = push_handler(lua, name);
-      if (!exists) return;
+    if (world_.tick() < status.suspended_until) return {false, std::string(name) + " is suspended for overrunning"};
+    Called called;
+    const std::optional<Sandbox::Failure> failure = run([&](lua_State* lua) {
+      called.exists = push_handler(lua, name);
+      if (!called.exists) return;
       for (const Argument& argument : arguments) std::visit([lua](const auto& value) { push(lua, value); }, argument);
-      lua_call(lua, static_cast<int>(arguments.size()), 0);
+      lua_call(lua, static_cast<int>(arguments.size()), 2);
+      try {
+        if (read_results) read_results(lua);
+      } catch (const DefinitionError& error) {
+        luaL_error(lua, "%s", error.what());
+      }
     });
-    status.overruns = overran ? status.overruns + 1 : 0;
+    if (failure) called.failure = failure->message;
+    status.overruns = failure && failure->overran ? status.overruns + 1 : 0;
     if (status.overruns >= kMaxOverruns) {
       status.suspended_until = world_.tick() + kSuspensionSeconds * world_.definition().world.tick_rate;
       report(sandbox_.file() + ": " + std::string(name) + " keeps overrunning, and is not called for 5 seconds");
     }
-    return exists;
+    return called;
   }
 
   void poll() {
@@ -88,10 +125,19 @@ class Rules::Runner {
     while (!queue_.empty() && sandbox_.spent() < tick_limit_) {
       const QueuedEvent next = std::move(queue_.front());
       queue_.pop_front();
-      depth_ = next.depth;
-      std::visit([this](const auto& event) { handle(event); }, next.event);
-      enqueue_new_events(next.depth + 1);
+      dispatch(next);
     }
+    while (!joining_.empty()) catch_up(joining_.extract(joining_.begin()).value());
+  }
+
+  void catch_up(AgentId player) {
+    enqueue_new_events(0);
+    if (!queued_by_subject_.contains(player)) return;
+    const auto is_own = [player](const QueuedEvent& queued) { return subject_of(queued.event) == player; };
+    std::vector<QueuedEvent> own;
+    std::ranges::copy_if(queue_, std::back_inserter(own), is_own);
+    std::erase_if(queue_, is_own);
+    for (const QueuedEvent& queued : own) dispatch(queued);
   }
 
   void run_timers() {
@@ -103,12 +149,12 @@ class Rules::Runner {
         timer.due = world_.tick() + timer.period;
         context.schedule.emplace(timer.due, timer_id);
       }
-      const bool overran = run([&](lua_State* lua) {
+      const std::optional<Sandbox::Failure> failure = run([&](lua_State* lua) {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, timer.function);
         if (timer.period == 0) context.cancel(lua, timer_id);
         lua_call(lua, 0, 0);
       });
-      if (overran) run([&](lua_State* lua) { context.cancel(lua, timer_id); });
+      if (failure && failure->overran) run([&](lua_State* lua) { context.cancel(lua, timer_id); });
     }
   }
 
@@ -120,6 +166,7 @@ class Rules::Runner {
 
   Context context;
   std::uint64_t errors = 0;
+  std::unordered_map<AgentId, std::string> claims;  ///< Of the players whose `on_join` is still to come.
 
  private:
   struct QueuedEvent {
@@ -132,11 +179,11 @@ class Rules::Runner {
     std::uint64_t suspended_until = 0;
   };
 
-  /// Runs `work` in the sandbox and reports any failure. Returns whether the work overran its budget.
-  bool run(const std::function<void(lua_State*)>& work) {
-    const std::optional<Sandbox::Failure> failure = sandbox_.run(budget_, work);
+  /// Runs `work` in the sandbox and reports any failure.
+  std::optional<Sandbox::Failure> run(const std::function<void(lua_State*)>& work) {
+    std::optional<Sandbox::Failure> failure = sandbox_.run(budget_, work);
     if (failure) report(failure->message);
-    return failure && failure->overran;
+    return failure;
   }
 
   /// Counts an error. A repeated message is output the first time, the tenth, the hundredth and so on.
@@ -165,11 +212,30 @@ class Rules::Runner {
   void enqueue_new_events(int depth) {
     const std::span<const Event> fresh = world_.events().subspan(std::exchange(enqueued_, world_.events().size()));
     if (fresh.empty()) return;
-    if (depth > kMaxChainDepth)
-      return report(sandbox_.file() + ": events have caused events more than 16 deep, and the last are not handled");
-    if (queue_.size() > kMaxQueuedEvents)
-      return report(sandbox_.file() + ": events come faster than they are handled, and some are dropped");
-    for (const Event& event : fresh) queue_.push_back({event, depth});
+    const bool is_too_deep = depth > kMaxChainDepth;
+    const bool drops = is_too_deep || queue_.size() > kMaxQueuedEvents;
+    if (drops) {
+      report(sandbox_.file() + (is_too_deep
+                                    ? ": events have caused events more than 16 deep, and the last are not handled"
+                                    : ": events come faster than they are handled, and some are dropped"));
+    }
+    for (const Event& event : fresh) {
+      if (drops && !is_join_or_leave(event)) continue;
+      queue_.push_back({event, depth});
+      const AgentId subject = subject_of(event);
+      if (subject != kNoAgent) ++queued_by_subject_[subject];
+      if (subject != kNoAgent && std::holds_alternative<Spawned>(event)) joining_.insert(subject);
+    }
+  }
+
+  void dispatch(const QueuedEvent& queued) {
+    if (const auto count = queued_by_subject_.find(subject_of(queued.event)); count != queued_by_subject_.end()) {
+      --count->second;
+      if (count->second == 0) queued_by_subject_.erase(count);
+    }
+    depth_ = queued.depth;
+    std::visit([this](const auto& event) { handle(event); }, queued.event);
+    enqueue_new_events(queued.depth + 1);
   }
 
   /// An agent may die while its event is queued. Its handler is then not called.
@@ -177,17 +243,24 @@ class Rules::Runner {
 
   void handle(const Spawned& event) {
     if (event.kind == kPlayerKind) {
-      if (is_alive(event.first)) call("on_join", {id(event.first), text(world_.name_of(event.first))});
+      const auto own_claims = claims.extract(event.first);
+      if (!is_alive(event.first)) return;
+      joined_.insert(event.first);
+      call("on_join",
+           {id(event.first), text(world_.name_of(event.first)), from_json(own_claims ? own_claims.mapped() : "")});
       return;
     }
     const bool handled =
-        !is_alive(event.first) || call("on_spawn", {id(event.first), text(world_.kind(event.kind).name)});
+        !is_alive(event.first) || call("on_spawn", {id(event.first), text(world_.kind(event.kind).name)}).exists;
     if (handled && event.count > 1) queue_.push_front({Spawned{event.first + 1, event.count - 1, event.kind}, depth_});
   }
 
   void handle(const Despawned& event) {
     if (event.kind == kPlayerKind) {
+      if (joined_.erase(event.agent) == 0) return;
+      context.leaver = event.player;
       call("on_leave", {id(event.agent)});
+      context.leaver.reset();
     } else {
       call("on_despawn", {id(event.agent), text(world_.kind(event.kind).name)});
     }
@@ -195,6 +268,12 @@ class Rules::Runner {
 
   void handle(const Contact& event) {
     if (is_alive(event.player) && is_alive(event.agent)) call("on_contact", {id(event.player), id(event.agent)});
+  }
+
+  void handle(const Touched& event) {
+    const bool is_wall = event.other == kNoAgent;
+    if (is_alive(event.agent) && (is_wall || is_alive(event.other)))
+      call("on_touch", {id(event.agent), is_wall ? Data{} : id(event.other)});
   }
 
   void handle(const ZoneCrossed& event) {
@@ -230,20 +309,59 @@ class Rules::Runner {
   std::int64_t tick_limit_ = 0;
   std::size_t enqueued_ = 0;
   std::deque<QueuedEvent> queue_;
-  int depth_ = 0;  ///< The chain depth of the event that is being handled.
+  std::unordered_map<AgentId, int> queued_by_subject_;
+  std::set<AgentId> joining_;  ///< The players whose `on_join` may still be queued.
+  std::set<AgentId> joined_;   ///< Those who have had `on_join`, and not `on_leave`.
+  int depth_ = 0;              ///< The chain depth of the event that is being handled.
   std::map<std::string_view, HandlerStatus> handlers_;
   std::map<std::string, std::uint64_t> repeats_;
 };
 
-Rules::Rules(World& world, const std::string& file, std::string_view text)
-    : runner_(std::make_unique<Runner>(world, file, text)) {}
+Rules::Rules(World& world, const std::string& file, std::string_view text, ScriptModules modules)
+    : runner_(std::make_unique<Runner>(world, file, text, std::move(modules))) {}
 
 Rules::~Rules() = default;
 
 void Rules::start() {
-  runner_->context.started = true;
+  runner_->context.phase = Context::Phase::kStarting;
   runner_->call("on_start", {});
   runner_->poll();
+  runner_->context.phase = Context::Phase::kRunning;
+}
+
+void Rules::stop() {
+  runner_->begin_tick();
+  runner_->poll();
+  runner_->context.phase = Context::Phase::kStopping;
+  runner_->call("on_stop", {});
+}
+
+std::optional<std::string> Rules::admit(const std::string& name, const std::string& claims) {
+  constexpr std::size_t kMaxReasonBytes = 1024;
+  runner_->poll();
+  std::optional<std::string> refusal;
+  const auto read_refusal = [&](lua_State* lua) {
+    if (!lua_isboolean(lua, -2) || lua_toboolean(lua, -2) != 0) return;
+    const std::string_view reason = lua_type(lua, -1) == LUA_TSTRING ? lua_tostring(lua, -1) : "";
+    refusal = reason.empty() ? "the game has refused you" : valid_utf8(truncate_utf8(reason, kMaxReasonBytes));
+  };
+  const Runner::Called called = runner_->call("on_admit", {text(name), from_json(claims)}, read_refusal);
+  return called.failure ? "the game could not admit you, because of an error in its rules" : refusal;
+}
+
+void Rules::set_claims(AgentId player, std::string claims) { runner_->claims[player] = std::move(claims); }
+void Rules::catch_up(AgentId player) { runner_->catch_up(player); }
+
+std::string Rules::call(const std::string& name, const std::string& data) {
+  const Data argument = data.empty() ? Data{} : parse_json(data, "call.data");
+  runner_->poll();
+  std::string result;
+  const Runner::Called called = runner_->call("on_call", {text(name), argument}, [&](lua_State* lua) {
+    result = to_json(data_at(lua, -2, "on_call's result"), "on_call's result");
+  });
+  if (called.failure) throw DefinitionError("call", "has failed: " + *called.failure);
+  require(called.exists, "call", "needs a script with the function on_call");
+  return result;
 }
 
 void Rules::poll() { runner_->poll(); }
@@ -259,10 +377,11 @@ void Rules::finish_tick() {
 void Rules::act(const Acted& acted, const SpatialQuery& as_seen) {
   Context& context = runner_->context;
   runner_->poll();
+  runner_->catch_up(acted.player);
   if (!context.world.find(acted.player)) return;
   SpatialQuery present = std::exchange(context.spatial_query, as_seen);
-  runner_->call("on_action",
-                {id(acted.player), text(context.world.definition().actions[acted.action].name), acted.aim});
+  runner_->call("on_action", {id(acted.player), text(context.world.definition().actions[acted.action].name), acted.aim,
+                              from_json(acted.data)});
   context.spatial_query = std::move(present);
   runner_->poll();
 }

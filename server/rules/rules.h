@@ -11,11 +11,14 @@
 //   and both are reported as errors.
 // - Once a tick's handlers have spent `kBudgetsPerTick` budgets, the queued events and due timers wait for the next
 //   tick.
+// - One player's handlers come in order, from `on_join` to `on_leave`, and there is never one of those two without the
+//   other. So a player's queued events go ahead of the others when it joins, acts or leaves.
 #pragma once
 
 #include <memory>
 #include <stdexcept>
 
+#include "server/sim/definition/script_modules.h"
 #include "server/sim/world.h"
 
 namespace drover {
@@ -26,19 +29,34 @@ class RulesError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Text that a script has produced for the players or the log.
+/// What a script has for the players, the log or the server.
 struct ScriptOutput {
-  enum class To : std::uint8_t { kPlayers, kLog, kWarning, kError };
+  enum class To : std::uint8_t {
+    kPlayers,  ///< A message to show.
+    kLog,
+    kWarning,
+    kError,
+    kClients,  ///< A custom event, whose name is `text`.
+    kAdmins,   ///< Likewise.
+    kKick,     ///< The script has despawned `player`, for the reason in `text`.
+    kRestart,
+  };
 
   To to = To::kLog;
   std::string text;           ///< One line.
   AgentId player = kNoAgent;  ///< The player to tell, or kNoAgent for all players.
+
+  // The rest is for a custom event.
+  std::string data;  ///< JSON text, or empty.
+  std::optional<Vec2> at;
+  std::vector<AgentId> players;
+  bool is_public = false;  ///< It was not for chosen players, so spectators and recordings get it too.
 };
 
 class Rules {
  public:
   /// Runs the script's top level, which cannot yet change the world. `file` names the script in messages.
-  Rules(World& world, const std::string& file, std::string_view text);
+  Rules(World& world, const std::string& file, std::string_view text, ScriptModules modules = {});
   Rules(const Rules&) = delete;
   Rules& operator=(const Rules&) = delete;
   ~Rules();
@@ -46,6 +64,16 @@ class Rules {
   // None of the following throws: a handler's failure becomes a ScriptOutput.
 
   void start();
+  void stop();
+  /// Calls `on_admit`, and returns why the client may not play, if it may not. A handler that fails refuses. `claims`
+  /// is JSON text, or empty.
+  std::optional<std::string> admit(const std::string& name, const std::string& claims);
+  /// Gives the claims for the `on_join` of a player that has just been made.
+  void set_claims(AgentId player, std::string claims);
+  /// Handles the player's queued events at once. Call this before removing a player whose client has left.
+  void catch_up(AgentId player);
+  /// Calls `on_call`, and returns its result as JSON text. This alone throws: DefinitionError, for the caller's reply.
+  std::string call(const std::string& name, const std::string& data);
   /// Calls the handlers of the world's new events, and of any events that those handlers cause.
   void poll();
   /// Call this after each step. It polls, and then runs the timers that are due and `on_tick`.

@@ -24,17 +24,6 @@ double thread_cpu_seconds() {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
-/// The innermost line of `chunk` that is running, or 0.
-int current_line(lua_State* lua, const std::string& chunk) {
-  constexpr int kMaxStackLevels = 16;
-  lua_Debug frame{};
-  for (int level = 0; level < kMaxStackLevels && lua_getstack(lua, level, &frame) != 0; ++level) {
-    lua_getinfo(lua, "Sl", &frame);
-    if (frame.currentline > 0 && frame.source == chunk) return frame.currentline;
-  }
-  return 0;
-}
-
 int call_work(lua_State* lua) {
   const auto& work = **static_cast<const std::function<void(lua_State*)>**>(lua_touserdata(lua, 1));
   lua_pop(lua, 1);
@@ -52,10 +41,7 @@ std::pair<std::string, int> split_location(const std::string& message, const std
 }  // namespace
 
 Sandbox::Sandbox(std::string file, std::size_t max_bytes)
-    : file_(std::move(file)),
-      chunk_(std::string("=").append(truncate_utf8(std::filesystem::path(file_).filename().string(), LUA_IDSIZE / 2))),
-      max_bytes_(max_bytes),
-      lua_(lua_newstate(allocate, this)) {
+    : file_(std::move(file)), max_bytes_(max_bytes), lua_(lua_newstate(allocate, this)) {
   if (lua_ == nullptr) throw std::bad_alloc();
 }
 
@@ -118,8 +104,18 @@ int Sandbox::locate_error(lua_State* lua) {
   return 1;
 }
 
+/// Notes the innermost line of the script or a module that is running.
 void Sandbox::note_line() {
-  if (const int line = current_line(lua_, chunk_); line > 0) line_ = line;
+  constexpr int kMaxStackLevels = 16;
+  lua_Debug frame{};
+  for (int level = 0; level < kMaxStackLevels && lua_getstack(lua_, level, &frame) != 0; ++level) {
+    lua_getinfo(lua_, "Sl", &frame);
+    const auto found = files_.find(std::string_view(frame.source));
+    if (frame.currentline <= 0 || found == files_.end()) continue;
+    line_file_ = &found->second;
+    line_ = frame.currentline;
+    return;
+  }
 }
 
 std::string Sandbox::explain_memory_error() const {
@@ -127,8 +123,12 @@ std::string Sandbox::explain_memory_error() const {
   return "needs more than its " + std::to_string(max_bytes_ >> 20U) + " MiB of memory; raise world.rules_memory";
 }
 
-void Sandbox::compile(std::string_view text) {
-  if (luaL_loadbufferx(lua_, text.data(), text.size(), chunk_.c_str(), "t") != LUA_OK) lua_error(lua_);
+void Sandbox::compile(const std::string& file, std::string_view text) {
+  std::string chunk =
+      std::string("=").append(truncate_utf8(std::filesystem::path(file).filename().string(), LUA_IDSIZE / 2));
+  if (files_.contains(chunk)) chunk += " (" + std::to_string(files_.size()) + ")";
+  files_.emplace(chunk, file);
+  if (luaL_loadbufferx(lua_, text.data(), text.size(), chunk.c_str(), "t") != LUA_OK) lua_error(lua_);
 }
 
 std::optional<Sandbox::Failure> Sandbox::run(std::int64_t budget, const std::function<void(lua_State*)>& work) {
@@ -157,11 +157,18 @@ std::optional<Sandbox::Failure> Sandbox::run(std::int64_t budget, const std::fun
                            ? lua_tostring(lua_, -1)
                            : std::string("raised a ") + luaL_typename(lua_, -1) + " as an error";
   if (status == LUA_ERRMEM) raised = explain_memory_error();
-  auto [text, line] = split_location(split_location(raised, "drover").first, chunk_.substr(1));
-  if (line == 0) line = line_;
+  std::string text = split_location(raised, "drover").first;
+  for (const auto& [chunk, file] : files_) {
+    auto [rest, line] = split_location(text, chunk.substr(1));
+    if (line == 0) continue;
+    text = std::move(rest);
+    line_file_ = &file;
+    line_ = line;
+    break;
+  }
   std::ranges::replace_if(text, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
   constexpr std::size_t kMaxMessageBytes = 500;
-  const std::string place = line > 0 ? file_ + ":" + std::to_string(line) : file_;
+  const std::string place = line_ > 0 ? *line_file_ + ":" + std::to_string(line_) : file_;
   return Failure{place + ": " + std::string(truncate_utf8(text, kMaxMessageBytes)), overran_};
 }
 

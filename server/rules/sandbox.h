@@ -16,6 +16,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -45,8 +46,8 @@ class Sandbox {
   /// Runs `work` with a budget of `budget` instructions. All use of the state must go through this function, since
   /// nearly any Lua call can raise an error.
   std::optional<Failure> run(std::int64_t budget, const std::function<void(lua_State*)>& work);
-  /// Within `run`: compiles the script and pushes it as a function. Refuses bytecode.
-  void compile(std::string_view text);
+  /// Within `run`: compiles the script or a module, and pushes it as a function. Refuses bytecode.
+  void compile(const std::string& file, std::string_view text);
   /// Within `run`: charges work done in C to the budget, and raises a Lua error if the budget is spent.
   void charge(std::int64_t instructions);
 
@@ -62,7 +63,8 @@ class Sandbox {
   [[nodiscard]] std::string explain_memory_error() const;
 
   std::string file_;
-  std::string chunk_;  ///< The script's name inside Lua, short enough that Lua does not truncate it.
+  /// Each compiled file, by its name inside Lua, which is short enough that Lua does not truncate it.
+  std::map<std::string, std::string, std::less<>> files_;
   std::size_t max_bytes_;
   std::size_t bytes_ = 0;
   bool refused_string_ = false;
@@ -72,7 +74,9 @@ class Sandbox {
   std::int64_t limit_ = 0;
   std::int64_t budget_ = 0;
   bool overran_ = false;
-  int line_ = 0;  ///< The script's last known line, for errors whose messages give no line.
+  /// The script's last known place, for errors whose messages give none.
+  const std::string* line_file_ = &file_;
+  int line_ = 0;
   std::chrono::steady_clock::time_point began_;
   std::optional<double> cpu_deadline_s_;
 };

@@ -12,7 +12,8 @@ endforeach()
 configure_file(built_in.cpp.in built_in.cpp @ONLY)
 
 drover_library(scenario
-  COLD files.cpp packed_points.cpp reference.cpp scenario.cpp syntax.cpp text_file.cpp toml_writer.cpp
+  COLD files.cpp lua_modules.cpp packed_points.cpp reference.cpp scenario.cpp syntax.cpp text_file.cpp
+       toml_writer.cpp
        maps/document.cpp maps/ldtk.cpp maps/level.cpp maps/level_builder.cpp maps/map_json.cpp maps/moving_ai.cpp
        maps/outline.cpp maps/solid_names.cpp maps/tile_data.cpp maps/tiled.cpp maps/tiled_properties.cpp
        maps/tiled_xml.cpp maps/tilesets.cpp

@@ -49,6 +49,14 @@ const std::string* Files::find(const fs::path& file, std::size_t limit) {
   return &bundle_.emplace(key, example->text).first->second;
 }
 
+const std::string* Files::find_within(const fs::path& folder, const fs::path& file, std::size_t limit) {
+  if (reach_ == Reach::kNowhere) return find(file, limit);
+  std::error_code error;
+  const fs::path real_folder = fs::canonical(folder.empty() ? "." : folder, error);
+  const fs::path real_file = fs::weakly_canonical(fs::absolute(file, error), error);
+  return !error && std::ranges::mismatch(real_folder, real_file).in1 == real_folder.end() ? find(file, limit) : nullptr;
+}
+
 std::optional<fs::path> Files::find_at_or_above(const fs::path& folder, std::string_view extension) const {
   for (const auto& [file, bytes] : bundle_) {
     if (file.ends_with(extension)) return file;

@@ -29,6 +29,9 @@ class Files {
   /// The file's bytes, or else those of the built-in file of the same name. Null if there is neither. Throws
   /// ScenarioError if the file is outside the allowed folder, cannot be read, or has more than `limit` bytes.
   const std::string* find(const std::filesystem::path& file, std::size_t limit);
+  /// Like `find`, but null too if the file, or what it links to, lies outside `folder`.
+  const std::string* find_within(const std::filesystem::path& folder, const std::filesystem::path& file,
+                                 std::size_t limit);
   /// Like `find`, but throws ScenarioError if there is no such file.
   const std::string& read(const std::filesystem::path& file, std::size_t limit);
 

@@ -30,6 +30,7 @@ std::string values_of(const Parameter& parameter) {
     return "a list of names";
   if (std::holds_alternative<std::optional<Color>*>(value)) return "\"#rrggbb\"";
   if (std::holds_alternative<NamedNumbers*>(value)) return "{ name = number }";
+  if (std::holds_alternative<AgentId*>(value)) return "an id";
   if (std::holds_alternative<bool*>(value)) return "true, false";
   if (std::holds_alternative<Vec2*>(value) || std::holds_alternative<std::optional<Vec2>*>(value)) {
     text = "[x, y]";

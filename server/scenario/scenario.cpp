@@ -1,6 +1,7 @@
 #include "server/scenario/scenario.h"
 
 #include "server/scenario/built_in.h"
+#include "server/scenario/lua_modules.h"
 #include "server/scenario/maps/level.h"
 #include "server/scenario/syntax.h"
 #include "server/scenario/text_file.h"
@@ -44,8 +45,9 @@ void load_map(Scenario& scenario, Files& files, Definition& definition) {
 
 void load_script(Scenario& scenario, Files& files) {
   try {
-    scenario.script =
-        with_plain_spaces(to_plain_utf8(files.read(script_name(scenario), kMaxScriptBytes)), Syntax::kLua);
+    scenario.script = to_lua_source(files.read(script_name(scenario), kMaxScriptBytes));
+    scenario.modules =
+        read_modules(scenario.script, script_name(scenario), std::filesystem::path(scenario.name).parent_path(), files);
   } catch (const ScenarioError& error) {
     throw DefinitionError("rules", std::string("cannot be used: ") + error.what(),
                           parse_toml(scenario.text).find("rules") != nullptr ? "rules" : "world.rules");

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "server/scenario/files.h"
+#include "server/sim/definition/script_modules.h"
 #include "server/sim/world.h"
 
 namespace drover {
@@ -23,7 +24,8 @@ struct Scenario {
   std::string text;  ///< UTF-8.
   bool is_file = false;
   Definition definition;
-  std::string script;                 ///< The text of the rules script, if the scenario has one.
+  std::string script;  ///< The text of the rules script, if the scenario has one.
+  ScriptModules modules;
   Files::Bundle files;                ///< Every file that the scenario names, as it was read.
   std::vector<std::string> warnings;  ///< Settings that are allowed, but may be mistakes.
 };

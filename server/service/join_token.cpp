@@ -117,11 +117,13 @@ TokenCheck check_join_token(std::string_view token, std::span<const std::string>
   if (!header || !claims) return refuse("is not a JWT");
   if (!is_text((*header)["alg"], "HS256") || header->contains("crit"))
     return refuse("must have HS256 as its alg, and no crit");
+  std::string claims_text = json::serialize(*claims);  // before looking up a claim adds it
   const double now_s = std::chrono::duration<double>(now.time_since_epoch()).count();
   if (const std::optional<std::string> fault = find_bad_claim(*claims, rules, now_s)) return refuse(*fault);
   constexpr double kYear5000 = 9.6e10;
   return {{.subject = subject_in((*claims)["sub"]).value_or(""),
-           .may_play = !is_text((*claims)[rules.role_claim], "spectator")},
+           .may_play = !is_text((*claims)[rules.role_claim], "spectator"),
+           .claims = std::move(claims_text)},
           (*claims)["exp"].to_number<double>() > kYear5000};
 }
 

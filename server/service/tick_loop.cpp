@@ -31,6 +31,8 @@ void TickLoop::run() {
   } catch (const Interrupted&) {
     parts_.log.write(LogLevel::kDebug, "a tick was cut short");
   }
+  parts_.game.stop();
+  parts_.channel.post(parts_.game.take_output());
   write_log_lines(Clock::now());
 }
 

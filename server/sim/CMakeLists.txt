@@ -5,7 +5,9 @@ drover_library(sim
     core/agents.cpp core/components.cpp core/values.cpp
     spatial/agent_grid.cpp spatial/agent_index.cpp spatial/displacements.cpp spatial/near_walls.cpp
     spatial/nearest.cpp spatial/queries.cpp spatial/query_index.cpp spatial/swept_index.cpp
-    systems/doors.cpp systems/level_of_detail.cpp systems/motion.cpp systems/players.cpp systems/zones.cpp
+    spatial/targets.cpp spatial/team_index.cpp
+    systems/doors.cpp systems/level_of_detail.cpp systems/motion.cpp systems/players.cpp systems/touches.cpp
+    systems/zones.cpp
     systems/avoidance/avoidance.cpp systems/avoidance/crowd.cpp systems/avoidance/overlap.cpp
     systems/navigation/a_star.cpp systems/navigation/flow_field.cpp systems/navigation/nav_grid.cpp
     systems/navigation/goal_nodes.cpp systems/navigation/narrow_gaps.cpp systems/navigation/navigate.cpp

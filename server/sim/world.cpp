@@ -17,22 +17,6 @@
 #include "server/sim/systems/steering/steer.h"
 
 namespace drover {
-namespace {
-
-AgentInfo info_of(const WorldState& state, Row row) {
-  const Tag& tag = state.lasting.agents.tags[row];
-  const Components& components = state.lasting.components;
-  return {.body = state.lasting.agents.body(row),
-          .kind = tag.kind,
-          .state = tag.state,
-          .detail = tag.detail(),
-          .jumps = components.motions[tag.slot].jumps,
-          .hunting = components.relations[tag.slot].hunting,
-          .revision = components.values.revision(tag.slot),
-          .values = components.values.of(tag.slot).first(state.tables->kinds[tag.kind].definition.values.size())};
-}
-
-}  // namespace
 
 World::World(Definition definition, Execution execution) {
   check(definition);
@@ -48,17 +32,19 @@ World::~World() = default;
 void World::step(const std::function<void(std::string_view)>& lap) {
   WorldState& state = *state_;
   const Tables& tables = *state.tables;
-  auto& [tick, agents, grid, components, players, world_values, zones, doors, planner] = state.lasting;
-  auto& [index, next, formation_slots, crowd, overlap_pairs] = state.scratch;
+  auto& [tick, agents, grid, components, players, world_values, zones, doors, planner, touching, expiries] =
+      state.lasting;
+  auto& [index, next, formation_slots, crowd, overlap_pairs, wall_hits] = state.scratch;
   std::vector<Event>& events = state.events;
   const auto finish = [&](std::string_view phase) {
     if (lap) lap(phase);
   };
 
+  despawn_expired(state);
   for (const std::size_t door : find_due_doors(tables, doors, tick)) set_door(state, door, !doors[door].open);
   sort_by_cell(tables, state.execution, agents, grid, index, next);
   choose_detail(tables, state.execution, tick, players, agents, components);
-  schedule_jobs(tables, state.execution, agents, tick, index);
+  schedule_jobs(tables, state.execution, agents, components, tick, index);
   state.detail_counts = index.counts;
   finish("sort");
 
@@ -75,15 +61,16 @@ void World::step(const std::function<void(std::string_view)>& lap) {
 
   ++tick;
   state.arena.set_time(tables.seconds_in(tick));
-  move_agents(state.view(), crowd, agents.tags, components.motions, next);
+  move_agents(state.view(), crowd, agents.tags, components.motions, next, wall_hits);
   update_players(state.view(), players, components.motions, next);
   resolve_overlaps(state.view(), crowd, overlap_pairs, components.motions, next);
   wake_touched(state.view(), overlap_pairs, next, agents.tags, components.wakefulness);
   finish("move");
 
-  if (const WorldView view = state.view(); !players.empty() || !zones.empty()) {
+  if (const WorldView view = state.view(); !players.empty() || !zones.empty() || tables.has_contacts) {
     const SweptIndex swept(view, next);
     find_contacts(view, next, swept, players, components.blackboards, events);
+    if (tables.has_contacts) report_touches(view, next, swept, wall_hits, touching, components.blackboards, events);
     watch_zones(view, next, swept, zones, events);
   }
   finish("sense");
@@ -148,11 +135,11 @@ std::uint32_t World::agent_count() const { return state_->lasting.agents.size();
 
 std::optional<AgentInfo> World::agent(AgentId id) const {
   const std::optional<Row> row = state_->lasting.agents.find(id);
-  return row ? std::optional(info_of(*state_, *row)) : std::nullopt;
+  return row ? std::optional(state_->info_of(*row)) : std::nullopt;
 }
 
 AgentInfo World::living_agent(AgentId id, const std::string& key) const {
-  return info_of(*state_, state_->lasting.agents.find_living(id, key));
+  return state_->info_of(state_->lasting.agents.find_living(id, key));
 }
 
 std::optional<Body> World::find(AgentId id) const {
@@ -162,7 +149,7 @@ std::optional<Body> World::find(AgentId id) const {
 }
 
 void World::for_each_agent(const std::function<void(const AgentInfo&)>& visit) const {
-  state_->lasting.agents.for_each_in_id_order([&](Row row) { visit(info_of(*state_, row)); });
+  state_->lasting.agents.for_each_in_id_order([&](Row row) { visit(state_->info_of(row)); });
 }
 
 std::uint32_t World::roster_size() const { return state_->lasting.agents.slots(); }
@@ -170,7 +157,7 @@ std::uint32_t World::roster_size() const { return state_->lasting.agents.slots()
 void World::read_roster(std::uint32_t first, std::span<AgentInfo> out) const {
   const Agents& agents = state_->lasting.agents;
   for (std::uint32_t i = 0; i < out.size(); ++i)
-    out[i] = agents.is_taken(first + i) ? info_of(*state_, agents.row_of(first + i)) : AgentInfo{};
+    out[i] = agents.is_taken(first + i) ? state_->info_of(agents.row_of(first + i)) : AgentInfo{};
 }
 
 void World::read_bodies(std::uint32_t first, std::span<RosterBody> out) const {
@@ -185,7 +172,7 @@ void World::read_details(std::uint32_t first, std::span<RosterDetails> out) cons
   const Components& components = state_->lasting.components;
   for (Slot slot = first; RosterDetails & one : out) {
     one = {components.motions[slot].jumps, components.relations[slot].hunting, components.values.revision(slot),
-           components.values.of(slot)};
+           components.values.of(slot), components.allegiance(slot)};
     ++slot;
   }
 }
@@ -198,6 +185,35 @@ std::vector<Body> World::players() const {
     bodies.push_back(lasting.agents.body(lasting.agents.row_of(player.slot)));
   return bodies;
 }
+
+std::vector<PlayerInfo> World::player_infos() const {
+  const LastingState& lasting = state_->lasting;
+  const Components& components = lasting.components;
+  std::vector<PlayerInfo> infos;
+  infos.reserve(lasting.players.size());
+  for (const Player& player : lasting.players) {
+    infos.push_back({player.id, lasting.agents.now.position(lasting.agents.row_of(player.slot)),
+                     components.allegiance(player.slot).team, components.speed_scale(player.slot), player.pushed,
+                     components.motions[player.slot].drift});
+  }
+  return infos;
+}
+
+Vec2 World::pushed(AgentId player) const {
+  const std::vector<Player>& players = state_->lasting.players;
+  const auto found = std::ranges::lower_bound(players, player, {}, &Player::id);
+  return found != players.end() && found->id == player ? found->pushed : Vec2{};
+}
+
+std::vector<AgentId> World::players_who_see(Vec2 point) const {
+  float longest_sight = 0;  // of the NPCs, since a query always returns every player
+  for (const KindDefinition& kind : definition().kinds) longest_sight = std::max(longest_sight, kind.sight);
+  const bool fog = definition().world.fog;
+  const std::vector<QueryHit> agents = spatial_query()(Box::around(point, fog ? longest_sight : 0));
+  return find_witnesses(agents, point, fog ? std::nullopt : std::optional(definition().player.view_radius));
+}
+
+bool World::has_allegiances() const { return state_->lasting.components.allegiances.is_on(); }
 
 std::string_view World::name_of(AgentId id) const {
   const std::vector<Player>& players = state_->lasting.players;
@@ -212,8 +228,9 @@ SpatialQuery World::spatial_query() const {
     for (const Player& player : state.lasting.players) rows.push_back(agents.row_of(player.slot));
     std::vector<QueryHit> hits(rows.size());
     std::ranges::transform(rows, hits.begin(), [&](Row row) {
-      return QueryHit{agents.tags[row].id, agents.tags[row].kind, agents.now.position(row),
-                      state.kind_of(row).limits.radius};
+      const Tag& tag = agents.tags[row];
+      return QueryHit::of(tag.id, tag.kind, state.kind_of(row).definition, agents.now.position(row),
+                          state.lasting.components.allegiance(tag.slot));
     });
     return hits;
   };

@@ -98,6 +98,14 @@ class World {
 
   /// By rising id.
   [[nodiscard]] std::vector<Body> players() const;
+  [[nodiscard]] std::vector<PlayerInfo> player_infos() const;
+  /// How far knocks have moved a player in all.
+  [[nodiscard]] Vec2 pushed(AgentId player) const;
+  /// Whether any agent has ever had a team or an owner.
+  [[nodiscard]] bool has_allegiances() const;
+  /// The players whose clients are shown a point, by rising id: under fog by their teams' sight, and otherwise by the
+  /// view radius.
+  [[nodiscard]] std::vector<AgentId> players_who_see(Vec2 point) const;
   /// Empty unless the agent is a player who gave a name.
   [[nodiscard]] std::string_view name_of(AgentId id) const;
 

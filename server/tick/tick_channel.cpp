@@ -8,6 +8,7 @@ void TickChannel::post(TickInput input) {
   std::size_t bytes = sizeof input + input.requests.size() * sizeof(TickInput::Request);
   for (const TickInput::Request& request : input.requests) {
     if (const auto* command = std::get_if<TickInput::Command>(&request)) bytes += command->bytes;
+    if (const auto* action = std::get_if<TickInput::Action>(&request)) bytes += action->data.size();
   }
   const std::scoped_lock lock(mutex_);
   input_bytes_ += bytes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "common/geometry/vec2.h"
@@ -23,6 +24,7 @@ struct TickInput {
     std::string name;
     std::uint32_t resumes = 0;         ///< A player to take over. If it is gone, the client gets a new player.
     std::uint32_t input_sequence = 0;  ///< What frames are to report until the first Move.
+    std::string claims;                ///< Of its token, as JSON text. Empty if it has none.
   };
 
   struct Leave {
@@ -34,6 +36,10 @@ struct TickInput {
     std::uint32_t sequence = 0;
     Vec2 wanted;                  ///< Finite.
     std::uint32_t teleports = 0;  ///< That the client knew of. If there have been more, the player does not move.
+    Vec2 pushed;                  ///< How far the client knew that knocks had moved the player.
+    /// Whether `wanted` is to be shifted by any push since. Otherwise such a push counts as a teleport.
+    bool follows_knocks = false;
+    std::optional<float> heading;
   };
 
   /// An action that has passed its rate limit.
@@ -41,7 +47,8 @@ struct TickInput {
     std::uint32_t player = 0;
     std::uint32_t index = 0;  ///< Into the world's actions.
     Vec2 aim;
-    Time seen;  ///< When the frames that were on the player's screen were due.
+    Time seen;         ///< When the frames that were on the player's screen were due.
+    std::string data;  ///< As the client gave it.
   };
 
   /// From an admin. Each is answered by one `TickOutput::Reply`.

@@ -26,6 +26,8 @@ struct TickOutput {
     Vec2 position;
     bool resumed = false;
     std::string refusal;
+    bool is_refused_by_rules = false;  ///< Otherwise the world has no room.
+    std::string name;                  ///< The player's. It keeps its old name if the rules refuse a new one.
   };
 
   /// The game or an admin has removed a player whose client had not left.
@@ -42,6 +44,18 @@ struct TickOutput {
   /// An event with a text, for one player, or with 0 for everyone.
   struct Message {
     std::uint32_t player = 0;
+    v1::Event event;
+  };
+
+  /// An event from `drover.send`.
+  struct Sent {
+    v1::Event event;
+    std::vector<std::uint32_t> players;
+    bool to_spectators = false;  ///< All of them, or if the event has a place, those who are looking at it.
+  };
+
+  /// An event from `drover.emit`, for the admins who have subscribed. Unlike an `Event`, it is never skipped.
+  struct Emitted {
     v1::Event event;
   };
 
@@ -75,8 +89,8 @@ struct TickOutput {
     std::vector<Obstacle> obstacles;  ///< All of them, as they now are.
   };
 
-  using Notice = std::variant<NewWorld, Joined, Removed, Contact, Message, Subscribed, Event, Reply, PaceChanged,
-                              KindsChanged, ObstaclesChanged>;
+  using Notice = std::variant<NewWorld, Joined, Removed, Contact, Message, Sent, Emitted, Subscribed, Event, Reply,
+                              PaceChanged, KindsChanged, ObstaclesChanged>;
 
   /// An output has at most this many of `Event`, which is all that an admin may be sent in a second.
   static constexpr std::uint32_t kMaxEvents = 5000;

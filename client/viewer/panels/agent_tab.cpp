@@ -37,7 +37,9 @@ void draw_motion(const AgentView& agent, const v1::Explanation* explanation) {
   };
   reading("position", fmt::format("({:.2f}, {:.2f}) m", position.x, position.y));
   if (explanation == nullptr) return vector("velocity", agent.velocity, "m/s");
-  if (!explanation->agent().detail().empty()) reading("level of detail", explanation->agent().detail());
+  const v1::Agent& facts = explanation->agent();
+  if (!facts.detail().empty() && facts.detail() != "full") reading("level of detail", facts.detail());
+  if (facts.speed_scale() != 1) reading("speed scale", fmt::format("{:.3g}", facts.speed_scale()));
   vector("velocity", from_wire(explanation->agent().velocity()), "m/s");
   vector("desired", from_wire(explanation->desired_velocity()), "m/s");
   vector("sum of forces", from_wire(explanation->wanted_force()), "N");
@@ -60,6 +62,19 @@ void draw_state_and_values(const KindInfo& kind, const v1::Explanation* explanat
     for (std::size_t i = 0; i < std::min(kind.values.size(), details->values.size()); ++i)
       value_reading(kind.values[i], details->values[i]);
   }
+}
+
+/// Draws nothing for an agent that has no team or owner.
+void draw_allegiance(const v1::Explanation* explanation, const WorldDetails::Details* details) {
+  const WorldDetails::Details told = details != nullptr ? *details : WorldDetails::Details{};
+  const std::uint32_t team = explanation != nullptr ? explanation->agent().team() : told.team;
+  const std::uint32_t owner = explanation != nullptr ? explanation->agent().owner() : told.owner;
+  if (team == 0 && owner == 0) return;
+  heading("Side");
+  if (team != 0) reading("team", std::to_string(team));
+  if (owner != 0) reading("owner", fmt::format("player {}", owner));
+  if (explanation != nullptr && explanation->agent().target() != 0)
+    reading("target", std::to_string(explanation->agent().target()));
 }
 
 void draw_steering(Inspector& inspector, const v1::Explanation& explanation) {
@@ -93,6 +108,7 @@ void draw_agent_tab(const WorldInfo& world, Presenter& presenter) {
   const v1::Explanation* explanation = inspector.selection.explanation();
   heading("Motion");
   draw_motion(*agent, explanation);
+  draw_allegiance(explanation, presenter.world_details().details_of(agent->id));
   draw_state_and_values(kind, explanation, presenter.world_details().details_of(agent->id));
   if (explanation != nullptr && agent->kind != 0) draw_steering(inspector, *explanation);
 }

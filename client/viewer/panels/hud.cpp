@@ -77,6 +77,7 @@ void draw_values(std::span<const ValueInfo> declared, std::span<const float> val
 void draw_world_values(const Epoch& epoch) {
   const std::span<const float> values = epoch.world_details.world_values();
   for (std::size_t i = 0; i < std::min(epoch.world.values.size(), values.size()); ++i) {
+    if (std::isnan(values[i])) continue;
     if (i % 6 != 0) ImGui::SameLine(0, 22);
     ImGui::BeginGroup();
     text(epoch.world.values[i].name, kFaintColor);
@@ -107,17 +108,23 @@ void draw_other_players(const Epoch& epoch, const Presenter& presenter, Box area
   });
 }
 
-std::string keys_of_action(std::size_t index) {
-  if (index == 0) return "Left button or Space";
-  return index == 1 ? "Right button or 2" : std::to_string(index + 1);
+std::string keys_of_action(const WorldInfo& world, std::size_t index) {
+  const ButtonActions buttons(world);
+  std::string key = world.actions[index].key;
+  if (key.empty() && index < kActionKeys) key = index == 0 ? "Space" : std::to_string(index + 1);
+  if (buttons.left != index && buttons.right != index) return key;
+  return (buttons.left == index ? "Left button" : "Right button") + (key.empty() ? "" : " or " + key);
 }
 
 void draw_own_player(const Epoch& epoch) {
   constexpr float kWidth = 240;
   if (const WorldDetails::Details* details = epoch.world_details.details_of(epoch.player_id))
     draw_values(epoch.world.player().values, details->values, kWidth);
-  for (std::size_t i = 0; i < std::min(epoch.world.actions.size(), kActionKeys); ++i)
-    reading(keys_of_action(i), epoch.world.actions[i].name, {}, 0, kWidth);
+  if (ButtonActions(epoch.world).selects) reading("Left button or drag", "select", {}, 0, kWidth);
+  for (std::size_t i = 0; i < epoch.world.actions.size(); ++i) {
+    const std::string keys = keys_of_action(epoch.world, i);
+    if (!keys.empty()) reading(keys, epoch.world.actions[i].name, {}, 0, kWidth);
+  }
 }
 
 /// Draws one panel for each notice, from the top of `area` down or from its bottom up.
@@ -147,7 +154,7 @@ void draw_help(bool admin) {
   };
   large_text("Keys");
   rows({{"W A S D or the arrows", "Move"},
-        {"Left button", "Run there, or do the first action"},
+        {"Left button", "Run there, select, or do the first action"},
         {"Right button; Space, 1 to 9", "The second action; any action"},
         {"Wheel, + and -", "Zoom"},
         {"N", "Network graphs"},

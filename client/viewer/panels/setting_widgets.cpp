@@ -101,7 +101,8 @@ Edit edit_numbers(const v1::Setting& setting, std::size_t count) {
 }
 
 Edit edit_choice(const v1::Setting& setting) {
-  const bool is_point = setting.value().has_list_value();
+  const auto& items = setting.value().list_value().values();
+  const bool is_point = !items.empty() && !items[0].has_string_value();
   Edit edit;
   menu(setting.key(), is_point ? "a point" : value_text(setting.value()), [&] {
     if (!setting.required() && setting.default_value().string_value().empty() && selectable("(default)", false))

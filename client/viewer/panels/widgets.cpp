@@ -95,6 +95,7 @@ void reading(std::string_view name, std::string_view value, std::optional<float>
 }
 
 void value_reading(const ValueInfo& info, float value, float width) {
+  if (std::isnan(value)) return;  // it is private
   const std::optional<float> share = share_of(info, value);
   const std::string number = std::abs(value) < 10 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
   reading(info.name, number, share, color_of_bar(share.value_or(0)), width);

@@ -32,7 +32,7 @@ void heading(std::string_view title);
 /// A name at the left and its value at the right, over a bar if there is a `share`. A `width` of 0 fills the row.
 void reading(std::string_view name, std::string_view value, std::optional<float> share = {},
              std::uint32_t color = kAccentColor, float width = 0);
-/// A declared value, as a reading.
+/// A declared value, as a reading. Draws nothing for a private value.
 void value_reading(const ValueInfo& info, float value, float width = 0);
 /// Gives the last item a tooltip.
 void tooltip(std::string_view lines);

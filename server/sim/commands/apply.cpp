@@ -1,6 +1,8 @@
 // A `carry_out` that throws DefinitionError does so before it changes anything.
 #include "server/sim/commands/apply.h"
 
+#include "common/data/json_text.h"
+#include "common/geometry/trigonometry.h"
 #include "server/sim/commands/edits.h"
 #include "server/sim/commands/quick_edits.h"
 #include "server/sim/commands/spawning.h"
@@ -18,6 +20,10 @@ void require_player(const WorldState& state, AgentId id, const std::string& key)
   require(state.lasting.agents.tags[row].kind == kPlayerKind, key, "is an NPC");
 }
 
+Player& player_with(WorldState& state, AgentId id) {
+  return *std::ranges::lower_bound(state.lasting.players, id, {}, &Player::id);
+}
+
 void require_finite(Vec2 value, const char* key) {
   if (!is_finite(value)) throw DefinitionError(key, "must be finite, not " + to_text(value));
 }
@@ -30,13 +36,21 @@ void require_place(Vec2 value, const char* key) {
 /// The rows of the selected agents, by rising id and each once.
 std::vector<Row> select_rows(const WorldState& state, const Selection& who, std::string_view command) {
   const int ways = (who.agent != kNoAgent ? 1 : 0) + (who.agents.empty() ? 0 : 1) + (who.kind.empty() ? 0 : 1);
-  require(ways == 1, std::string(command), "needs exactly one of agent, agents and kind");
-  if (who.agent != kNoAgent) return {state.lasting.agents.find_living(who.agent, key_in(command, "agent"))};
-
+  // A list that has become empty is no fault where the dead are skipped.
+  require(ways == 1 || (ways == 0 && who.skip_dead), std::string(command),
+          "needs exactly one of agent, agents and kind");
+  const Agents& agents = state.lasting.agents;
   std::vector<Row> rows;
+  if (who.agent != kNoAgent) {
+    if (!who.skip_dead || agents.find(who.agent))
+      rows.push_back(agents.find_living(who.agent, key_in(command, "agent")));
+    return rows;
+  }
   if (who.kind.empty()) {
-    for (const AgentId id : who.agents)
-      rows.push_back(state.lasting.agents.find_living(id, key_at(key_in(command, "agents"), rows.size())));
+    for (const AgentId id : who.agents) {
+      if (!who.skip_dead || agents.find(id))
+        rows.push_back(agents.find_living(id, key_at(key_in(command, "agents"), rows.size())));
+    }
     std::ranges::sort(rows, {}, [&](Row row) { return state.lasting.agents.tags[row].id; });
     rows.erase(std::unique(rows.begin(), rows.end()), rows.end());  // NOLINT(modernize-use-ranges): clang 14 cannot
     return rows;
@@ -64,15 +78,18 @@ AgentId carry_out(WorldState& state, const Join& command) { return spawn_player(
 
 AgentId carry_out(WorldState& state, const Rename& command) {
   require_player(state, command.player, "rename.player");
-  std::ranges::lower_bound(state.lasting.players, command.player, {}, &Player::id)->name = command.name;
+  player_with(state, command.player).name = command.name;
   return command.player;
 }
 
 AgentId carry_out(WorldState& state, const MovePlayer& command) {
   require_player(state, command.player, "move.player");
   require_finite(command.wanted, "move.wanted");
+  require(std::isfinite(command.heading.value_or(0)), "move.heading", "must be finite");
   LastingState& lasting = state.lasting;
-  Player& player = *std::ranges::lower_bound(lasting.players, command.player, {}, &Player::id);
+  Player& player = player_with(state, command.player);
+  player.facing =
+      command.heading ? std::optional(direction_of(std::remainder(*command.heading, kFullTurn))) : std::nullopt;
   move_player(state.arena, state.tables->kinds[kPlayerKind].limits, command.wanted, player, lasting.agents,
               lasting.components.motions[player.slot]);
   return command.player;
@@ -82,14 +99,17 @@ AgentId carry_out(WorldState& state, const Act& command) {
   require_player(state, command.player, "act.player");
   require_finite(command.aim, "act.aim");
   const std::uint32_t action = index_named(state.tables->definition.actions, command.action, "action", "act.action");
-  state.events.emplace_back(
-      Acted{command.player, action, Box::around({}, static_cast<float>(kCoordinates.max)).clamp(command.aim)});
+  require(command.data.size() <= Act::kMaxDataBytes, "act.data", "is longer than the limit of 2048 bytes");
+  if (!command.data.empty()) parse_json(command.data, "act.data", Act::kMaxDataLevels);
+  state.events.emplace_back(Acted{
+      command.player, action, Box::around({}, static_cast<float>(kCoordinates.max)).clamp(command.aim), command.data});
   return command.player;
 }
 
 AgentId carry_out(WorldState& state, const Spawn& command) {
   SpawnDefinition spawn = command.agents;
   check(spawn, state.tables->names, state.tables->definition, "spawn");
+  if (spawn.owner != kNoAgent) require_player(state, spawn.owner, "spawn.owner");
   const Row first_row = state.lasting.agents.size();
   const AgentId first = spawn_agents(state, spawn, "spawn");
   for (Row row = first_row; row < state.lasting.agents.size(); ++row) wake(state, row);
@@ -119,14 +139,15 @@ AgentId carry_out(WorldState& state, const Teleport& command) {
   components.reset_course(state.lasting.agents, row);
   state.caches.query_index.add(slot);
   wake(state, row);
-  if (state.lasting.agents.tags[row].kind == kPlayerKind) state.events.emplace_back(PlayerTeleported{command.agent});
+  if (state.lasting.agents.tags[row].kind == kPlayerKind) {
+    components.motions[slot].drift = {};
+    state.events.emplace_back(PlayerTeleported{command.agent});
+  }
   return command.agent;
 }
 
 AgentId carry_out(WorldState& state, const Impulse& command) {
   const Row row = state.lasting.agents.find_living(command.agent, "impulse.agent");
-  require(state.lasting.agents.tags[row].kind != kPlayerKind, "impulse.agent",
-          "is a player, who moves only by its own input");
   require_finite(command.impulse, "impulse.impulse");
   const Vec2 impulse = Box::around({}, 1e12F).clamp(command.impulse);  // so that squaring it cannot overflow
   knock(state.lasting.agents, state.lasting.components.motions, row, impulse / state.kind_of(row).definition.mass);
@@ -198,6 +219,51 @@ AgentId carry_out(WorldState& state, const SetValue& command) {
     state.lasting.world_values[index] = value;
   }
   return command.agent;
+}
+
+void change_allegiances(WorldState& state, std::span<const Row> rows, const std::function<void(Allegiance&)>& change) {
+  LastingState& lasting = state.lasting;
+  for (const Row row : rows) {
+    Allegiance allegiance = lasting.components.allegiance(lasting.agents.slot_of(row));
+    change(allegiance);
+    lasting.components.set_allegiance(lasting.agents, lasting.agents.slot_of(row), allegiance);
+    wake(state, row);
+  }
+}
+
+AgentId carry_out(WorldState& state, const SetTeam& command) {
+  require(std::in_range<Team>(command.team), "set_team.team", "must be from 0 to 65535");
+  change_allegiances(state, select_rows(state, command.who, SetTeam::kType),
+                     [&](Allegiance& allegiance) { allegiance.team = static_cast<Team>(command.team); });
+  return command.who.agent;
+}
+
+AgentId carry_out(WorldState& state, const SetOwner& command) {
+  if (command.owner != kNoAgent) require_player(state, command.owner, "set_owner.owner");
+  change_allegiances(state, select_rows(state, command.who, SetOwner::kType),
+                     [&](Allegiance& allegiance) { allegiance.owner = command.owner; });
+  return command.who.agent;
+}
+
+AgentId carry_out(WorldState& state, const SetSpeed& command) {
+  constexpr float kMaxScale = 10;
+  if (!(command.scale >= 0 && command.scale <= kMaxScale))
+    throw DefinitionError("set_speed.scale", "must be from 0 to 10, not " + to_text(command.scale));
+  const std::vector<Row> rows = select_rows(state, command.who, SetSpeed::kType);
+  Agents& agents = state.lasting.agents;
+  Components& components = state.lasting.components;
+  if (!components.speed_scales.is_on()) components.speed_scales = SlotColumn<SpeedScale>(1, agents.slots());
+  for (const Row row : rows) {
+    const Tag& tag = agents.tags[row];
+    components.speed_scales[tag.slot].factor = command.scale;
+    const Limits limits = state.kind_of(row).limits.scaled(command.scale);
+    // The agent may not steer again for some ticks, and is slowed at once.
+    const Vec2 drift = components.motions[tag.slot].drift;
+    agents.now.set_velocity(row, truncate(agents.now.velocity(row) - drift, limits.max_speed) + drift);
+    if (tag.kind == kPlayerKind) limit_allowance(limits, player_with(state, tag.id));
+    wake(state, row);
+  }
+  return command.who.agent;
 }
 
 AgentId carry_out(WorldState& state, const SetDoor& command) {

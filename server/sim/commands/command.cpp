@@ -12,7 +12,8 @@ Parameter needed(std::string_view key, Parameter::Value value, std::string_view 
 }
 
 Parameters selecting(Selection& who, Parameters more = {}) {
-  more.insert(more.begin(), {{"agent", &who.agent}, {"agents", &who.agents}, {"kind", &who.kind}});
+  more.insert(more.begin(),
+              {{"agent", &who.agent}, {"agents", &who.agents}, {"kind", &who.kind}, {"skip_dead", &who.skip_dead}});
   return more;
 }
 
@@ -30,9 +31,11 @@ Parameter offset(Vec2& by) { return needed("by", &by, "How far to move it"); }
 // NOLINTBEGIN(misc-use-anonymous-namespace): `changed_settings` finds these by their arguments' namespace
 static Parameters parameters(Join& command) { return {{"name", &command.name}}; }
 static Parameters parameters(Rename& command) { return {{"player", &command.player}, {"name", &command.name}}; }
-static Parameters parameters(MovePlayer& command) { return {{"player", &command.player}, {"wanted", &command.wanted}}; }
+static Parameters parameters(MovePlayer& command) {
+  return {{"player", &command.player}, {"wanted", &command.wanted}, {"heading", &command.heading}};
+}
 static Parameters parameters(Act& command) {
-  return {{"player", &command.player}, {"action", &command.action}, {"aim", &command.aim}};
+  return {{"player", &command.player}, {"action", &command.action}, {"aim", &command.aim}, {"data", &command.data}};
 }
 static Parameters parameters(Despawn& command) { return selecting(command.who); }
 static Parameters parameters(Teleport& command) { return {agent(command.agent), needed("to", &command.to, "Where")}; }
@@ -46,6 +49,11 @@ static Parameters parameters(SetState& command) {
 }
 static Parameters parameters(SetValue& command) {
   return {{"agent", &command.agent}, named(command.name), needed("value", &command.value, "A number")};
+}
+static Parameters parameters(SetTeam& command) { return selecting(command.who, {{"team", &command.team}}); }
+static Parameters parameters(SetOwner& command) { return selecting(command.who, {{"owner", &command.owner}}); }
+static Parameters parameters(SetSpeed& command) {
+  return selecting(command.who, {needed("scale", &command.scale, "What to multiply max_speed by")});
 }
 static Parameters parameters(DefineKind& command) {
   return {named(command.name), {"like", &command.like}, {"settings", &command.settings}};

@@ -35,6 +35,7 @@ struct Selection {
   AgentId agent = kNoAgent;
   std::vector<AgentId> agents;
   std::string kind;
+  bool skip_dead = false;  ///< Otherwise the id of an agent that has died is refused.
 };
 
 /// Adds a player at the players' spawn.
@@ -58,15 +59,19 @@ struct MovePlayer {
   static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kForbidden};
   AgentId player = kNoAgent;
   Vec2 wanted;
+  std::optional<float> heading;  ///< In radians. Without one, the player faces the way that it moves.
 };
 
 /// A player's action. It changes nothing by itself, and becomes an event, for a game's rules.
 struct Act {
   static constexpr std::string_view kType = "act";
   static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kForbidden};
+  static constexpr std::size_t kMaxDataBytes = 2048;
+  static constexpr int kMaxDataLevels = 8;
   AgentId player = kNoAgent;
   std::string action;
   Vec2 aim;
+  std::string data;  ///< JSON text, or empty.
 };
 
 struct Spawn {
@@ -90,7 +95,7 @@ struct Teleport {
   Vec2 to;
 };
 
-/// Knocks an NPC. Its velocity changes by `impulse / mass`, past `max_speed` if need be, and the change then fades.
+/// Knocks an agent. Its velocity changes by `impulse / mass`, past `max_speed` if need be, and the change then fades.
 struct Impulse {
   static constexpr std::string_view kType = "impulse";
   static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
@@ -127,6 +132,28 @@ struct SetValue {
   AgentId agent = kNoAgent;  ///< kNoAgent stands for the world.
   std::string name;
   float value = 0;
+};
+
+struct SetTeam {
+  static constexpr std::string_view kType = "set_team";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
+  Selection who;
+  std::int64_t team = kNoTeam;
+};
+
+struct SetOwner {
+  static constexpr std::string_view kType = "set_owner";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
+  Selection who;
+  AgentId owner = kNoAgent;
+};
+
+/// Multiplies the top speed of NPCs or players, in place of any earlier scale.
+struct SetSpeed {
+  static constexpr std::string_view kType = "set_speed";
+  static constexpr CommandTraits kTraits{Changes::kState, ScriptUse::kCheap};
+  Selection who;
+  float scale = 1;
 };
 
 // The rest edit the world's definition. Their `settings` are merged into the matching table of the scenario.
@@ -251,10 +278,10 @@ struct Retune {
   std::vector<ObstacleId> obstacle_ids;
 };
 
-using Command =
-    std::variant<Join, Rename, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget, SetState,
-                 SetValue, DefineKind, AddBehavior, ChangeBehavior, RemoveBehavior, SetDoor, AddObstacle, MoveObstacle,
-                 RemoveObstacle, DefinePath, MovePath, RemovePath, DefineField, MoveField, RemoveField, Retune>;
+using Command = std::variant<Join, Rename, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget,
+                             SetState, SetValue, SetTeam, SetOwner, SetSpeed, DefineKind, AddBehavior, ChangeBehavior,
+                             RemoveBehavior, SetDoor, AddObstacle, MoveObstacle, RemoveObstacle, DefinePath, MovePath,
+                             RemovePath, DefineField, MoveField, RemoveField, Retune>;
 
 CommandTraits traits_of(const Command& command);
 

@@ -100,11 +100,14 @@ void migrate_states(const Tables& old, const Tables& tables, std::uint64_t tick,
 }
 
 /// Each agent keeps the values whose names its kind still declares.
-Values migrate_values(const Tables& old, const Tables& tables, const Agents& agents, const Values& old_values) {
+Values migrate_values(const Tables& old, const Tables& tables, const Agents& agents, const Components& components) {
+  const Values& old_values = components.values;
   Values values(tables.definition, agents.slots(), old_values);
+  if (components.allegiances.is_on()) values.enable_revisions(agents.slots());
   for (const Tag& tag : agents.tags) {
     const KindDefinition& kind = tables.kinds[tag.kind].definition;
     values.start(tag.slot, kind);
+    if (components.allegiance(tag.slot) != Allegiance{}) values.revise(tag.slot);
     for (std::size_t i = 0; i < kind.values.size(); ++i) {
       if (const auto kept = find_named(old.kinds[tag.kind].definition.values, kind.values[i].name))
         values.set(tag.slot, i, kind.values[i].clamp(old_values.of(tag.slot)[*kept]));
@@ -147,7 +150,7 @@ std::shared_ptr<const Tables> replace_tables(WorldState& state, std::shared_ptr<
   state.enable_components();
   migrate_states(*old, fresh, lasting.tick, lasting.agents, lasting.components);
   if (have_kinds_changed(*old, fresh)) {
-    lasting.components.values = migrate_values(*old, fresh, lasting.agents, lasting.components.values);
+    lasting.components.values = migrate_values(*old, fresh, lasting.agents, lasting.components);
     state.caches.query_index.invalidate();
     state.events.emplace_back(KindsChanged{});
   }

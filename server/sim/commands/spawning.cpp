@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "common/data/error.h"
+#include "server/sim/core/ticks.h"
 #include "server/sim/systems/motion.h"
 
 namespace drover {
@@ -62,6 +63,10 @@ Row add_agent(WorldState& state, KindId id, const Body& body) {
   components.values.start(tag.slot, kind.definition);
   if (components.blackboards.is_on())
     components.blackboards[tag.slot] = {.home = body.position, .entered_tick = tick, .sighted_tick = tick};
+  components.set_allegiance(state.lasting.agents, tag.slot, {static_cast<Team>(kind.definition.team)});
+  if (const std::optional<float> seconds = kind.definition.lifetime_s)
+    state.lasting.expiries.emplace(tick + std::max<std::uint64_t>(ticks_in(*seconds, state.tables->tick_s()), 1),
+                                   tag.id);
   state.caches.query_index.add(tag.slot);
   return row;
 }
@@ -71,6 +76,8 @@ void apply_spawn_settings(WorldState& state, Row row, const SpawnDefinition& spa
   Components& components = state.lasting.components;
   const KindDefinition& kind = state.kind_of(row).definition;
   components.goals[agents.slot_of(row)] = spawn.goal;
+  components.set_allegiance(agents, agents.slot_of(row),
+                            {static_cast<Team>(spawn.team.value_or(kind.team)), spawn.owner});
   if (spawn.impulse) knock(agents, components.motions, row, *spawn.impulse / kind.mass);
   if (!spawn.state.empty())
     agents.tags[row].state = static_cast<StateId>(index_named(kind.states, spawn.state, "state", "state"));
@@ -123,12 +130,30 @@ AgentId spawn_player(WorldState& state, const std::string& name) {
 void despawn(WorldState& state, Row row) {
   LastingState& lasting = state.lasting;
   const Tag tag = lasting.agents.tags[row];
-  if (tag.kind == kPlayerKind)
-    lasting.players.erase(std::ranges::lower_bound(lasting.players, tag.id, {}, &Player::id));
+  std::shared_ptr<DepartedPlayer> departed;
+  if (tag.kind == kPlayerKind) {
+    const auto player = std::ranges::lower_bound(lasting.players, tag.id, {}, &Player::id);
+    departed = std::make_shared<DepartedPlayer>(DepartedPlayer{.info = state.info_of(row), .name = player->name});
+    departed->values.assign(departed->info.values.begin(), departed->info.values.end());
+    departed->info.values = departed->values;
+    lasting.players.erase(player);
+  }
   lasting.components.reset(tag.slot);
   lasting.agents.remove(row);
   if (row < lasting.agents.size()) state.caches.query_index.add(lasting.agents.slot_of(row));
-  state.events.emplace_back(Despawned{tag.id, tag.kind});
+  state.events.emplace_back(Despawned{tag.id, tag.kind, std::move(departed)});
+}
+
+void despawn_expired(WorldState& state) {
+  constexpr std::size_t kMinWorthPruning = 1024;
+  LastingState& lasting = state.lasting;
+  auto& expiries = lasting.expiries;
+  while (!expiries.empty() && expiries.begin()->first <= lasting.tick) {
+    const AgentId id = expiries.extract(expiries.begin()).value().second;
+    if (const std::optional<Row> row = lasting.agents.find(id)) despawn(state, *row);
+  }
+  if (expiries.size() > 2 * std::size_t{lasting.agents.size()} + kMinWorthPruning)
+    std::erase_if(expiries, [&](const auto& entry) { return !lasting.agents.find(entry.second); });
 }
 
 }  // namespace drover

@@ -16,5 +16,7 @@ AgentId spawn_agents(WorldState& state, const SpawnDefinition& spawn, const std:
 AgentId spawn_player(WorldState& state, const std::string& name);
 
 void despawn(WorldState& state, Row row);
+/// Removes the agents whose lifetimes are over.
+void despawn_expired(WorldState& state);
 
 }  // namespace drover

@@ -1,11 +1,12 @@
 // An agent as a plain value, which is how code outside the simulation sees one.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "common/geometry/vec2.h"
-#include "server/sim/definition/ids.h"
+#include "server/sim/core/allegiance.h"
 
 namespace drover {
 
@@ -41,10 +42,24 @@ struct AgentInfo {
   Detail detail = Detail::kFull;
   std::uint8_t jumps = 0;      ///< Counts the agent's wraps and teleports, modulo 256.
   AgentId hunting = kNoAgent;  ///< The agent that it is chasing.
-  /// Changes whenever the agent's state or values change. It is 0 if the agent's kind has neither.
+  /// Changes whenever the agent's state, values or allegiance change. It is 0 if the agent has had none of those.
   std::uint32_t revision = 0;
   /// In the order in which the kind declares them. The span is valid until the world next changes.
   std::span<const float> values;
+  Allegiance allegiance;
+  std::optional<Vec2> goal;
+  AgentId target = kNoAgent;  ///< The agent that it is chasing, or else its focus.
+  float speed_scale = 1;
+};
+
+/// What a player's client is told of that player.
+struct PlayerInfo {
+  AgentId id = kNoAgent;
+  Vec2 position;
+  Team team = kNoTeam;
+  float speed_scale = 1;
+  Vec2 pushed;  ///< How far knocks have moved it in all.
+  Vec2 knock;   ///< The velocity that is left of those knocks.
 };
 
 /// The two halves of an `AgentInfo`, each of which can be read for all agents without jumping about in memory.
@@ -60,6 +75,7 @@ struct RosterDetails {
   AgentId hunting = kNoAgent;
   std::uint32_t revision = 0;
   std::span<const float> values;  ///< It may be longer than the agent's kind needs.
+  Allegiance allegiance;
 };
 
 }  // namespace drover

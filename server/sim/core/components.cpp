@@ -23,6 +23,14 @@ void Components::enable_blackboards(const Agents& agents, std::uint64_t tick) {
     blackboards[agents.slot_of(row)] = {.home = agents.now.position(row), .entered_tick = tick};
 }
 
+void Components::set_allegiance(const Agents& agents, Slot slot, Allegiance changed) {
+  if (changed == allegiance(slot)) return;
+  if (!allegiances.is_on()) allegiances = SlotColumn<Allegiance>(1, agents.slots());
+  allegiances[slot] = changed;
+  values.enable_revisions(agents.slots());
+  values.revise(slot);
+}
+
 void Components::reset_course(const Agents& agents, Row row) {
   const Slot slot = agents.slot_of(row);
   relations[slot] = {};

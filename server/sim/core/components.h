@@ -86,6 +86,13 @@ struct Wakefulness {
   DROVER_FIELDS(saved(until_tick, by_touch))
 };
 
+/// What `set_speed` multiplies an agent's top speed by.
+struct SpeedScale {
+  float factor = 1;
+
+  DROVER_FIELDS(saved(factor))
+};
+
 /// What an agent's state machine knows.
 struct Blackboard {
   Vec2 home;                      ///< Where the agent was spawned.
@@ -96,7 +103,7 @@ struct Blackboard {
   bool pinned = false;             ///< Whether a command chose the focus, in which case sight does not change it.
   std::uint64_t entered_tick = 0;  ///< When the current state began.
   std::uint64_t sighted_tick = 0;  ///< When a `loses` transition last saw its target.
-  std::uint64_t touched_tick = 0;  ///< When the agent last touched a player.
+  std::uint64_t touched_tick = 0;  ///< When the agent last touched a player, or an agent in its `contacts`.
 
   /// Restarts the clocks that transitions read.
   void start_state(std::uint64_t tick) { entered_tick = sighted_tick = tick; }
@@ -115,6 +122,8 @@ struct Components {
   SlotColumn<Blackboard> blackboards{0};      ///< On once a kind has states or a home, or a command has set a target.
   SlotColumn<Navigator> navigators{0};        ///< On while any kind navigates.
   SlotColumn<Wakefulness> wakefulness{0};     ///< On once a kind has a level of detail.
+  SlotColumn<Allegiance> allegiances{0};      ///< On once an agent has had a team or an owner.
+  SlotColumn<SpeedScale> speed_scales{0};     ///< On once a command has set a speed.
   Values values;
 
   /// Gives every component of the slot its default value.
@@ -125,11 +134,17 @@ struct Components {
 
   [[nodiscard]] bool is_settled(Slot slot) const { return crowd_memories.is_on() && crowd_memories[slot].settled; }
 
+  [[nodiscard]] Allegiance allegiance(Slot slot) const {
+    return allegiances.is_on() ? allegiances[slot] : Allegiance{};
+  }
+  [[nodiscard]] float speed_scale(Slot slot) const { return speed_scales.is_on() ? speed_scales[slot].factor : 1; }
+  void set_allegiance(const Agents& agents, Slot slot, Allegiance changed);
+
   /// Drops what the agent in `row` has worked out about where it is going, apart from its place along a path.
   void reset_course(const Agents& agents, Row row);
 
   DROVER_FIELDS(saved(goals, motions, relations, path_progress, stuck_checks, crowd_memories, blackboards, navigators,
-                      wakefulness, values))
+                      wakefulness, allegiances, speed_scales, values))
 };
 
 }  // namespace drover

@@ -2,11 +2,11 @@
 // a new event does not compile until each consumer handles it or ignores it by name.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <variant>
 
-#include "common/geometry/vec2.h"
-#include "server/sim/definition/ids.h"
+#include "server/sim/core/agent.h"
 
 namespace drover {
 
@@ -17,9 +17,17 @@ struct Spawned {
   KindId kind = 0;
 };
 
+/// A player as it was when it left.
+struct DepartedPlayer {
+  AgentInfo info;  ///< Its `values` refer to those below.
+  std::vector<float> values;
+  std::string name;
+};
+
 struct Despawned {
   AgentId agent = kNoAgent;
   KindId kind = 0;
+  std::shared_ptr<const DepartedPlayer> player;  ///< Null for an NPC.
 };
 
 /// A command has put a player somewhere else, so the inputs that its client has in flight no longer hold.
@@ -33,6 +41,13 @@ struct Contact {
   AgentId agent = kNoAgent;
   KindId kind = 0;
   Vec2 position;  ///< The NPC's position.
+};
+
+/// An agent has begun to touch something that its kind's `contacts` lists.
+struct Touched {
+  AgentId agent = kNoAgent;
+  AgentId other = kNoAgent;  ///< kNoAgent for a wall.
+  Vec2 position;             ///< The agent's, at the end of the tick.
 };
 
 /// An agent with somewhere to go has made no progress for its kind's `stuck_time`. This is reported once, and
@@ -77,9 +92,10 @@ struct Acted {
   AgentId player = kNoAgent;
   std::uint32_t action = 0;  ///< An index into the definition's actions.
   Vec2 aim;
+  std::string data;  ///< JSON text that has been checked, or empty.
 };
 
-using Event = std::variant<Spawned, Despawned, PlayerTeleported, Contact, Stuck, Arrived, Unreachable, ObstaclesChanged,
-                           KindsChanged, StateChanged, ZoneCrossed, Acted>;
+using Event = std::variant<Spawned, Despawned, PlayerTeleported, Contact, Touched, Stuck, Arrived, Unreachable,
+                           ObstaclesChanged, KindsChanged, StateChanged, ZoneCrossed, Acted>;
 
 }  // namespace drover

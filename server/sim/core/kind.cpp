@@ -54,6 +54,7 @@ Kind make_kind(const KindDefinition& definition, float dt_s) {
             .max_turn_acceleration = to_radians(definition.max_turn_acceleration_deg),
             // This makes the distance that a knock carries the same at any tick rate.
             .drift_kept = std::max(1 - dt_s / definition.fade_time_s, 0.F),
+            .touches_walls = std::ranges::count(definition.contacts, kWalls, &Reference::index) > 0,
             .needs_blackboard = !definition.states.empty()};
   for (const StateDefinition& state : definition.states) {
     if (state.name == definition.initial_state) kind.initial_state = static_cast<StateId>(kind.programs.size());
@@ -124,14 +125,21 @@ class ProgramAnalyzer {
   }
 
   void note_target(const Target& target) {
-    if (target.is == Target::Is::kKind) note_reference(target.kind, Reference::To::kKind);
     kind_.needs_blackboard |= target.is == Target::Is::kHome;
+    if (target.is != Target::Is::kKind) return;
+    for (const Reference& group : target.groups()) note_reference(group, Reference::To::kGroup);
   }
 
   void note_reference(const Reference& reference, Reference::To to) {
     if (reference.name.empty()) return;
     switch (to) {
-      case Reference::To::kKind: kinds_[reference.index].is_targeted = true; break;
+      case Reference::To::kKind:
+      case Reference::To::kGroup:
+      case Reference::To::kContact:
+        if (is_kind(reference.index)) kinds_[reference.index].is_targeted = true;
+        kind_.seeks_enemies |= reference.index == kEnemies;
+        kind_.seeks_allies |= reference.index == kAllies;
+        break;
       case Reference::To::kPath: program_.path = reference.index; break;
       case Reference::To::kField: {
         const auto* repel = std::get_if<RepelField>(&definition_.fields[reference.index].rule);
@@ -175,6 +183,9 @@ std::vector<Kind> make_kinds(const Definition& definition) {
                              .radius = player.radius,
                              .mass = player.mass,
                              .max_speed = player.max_speed,
+                             .fade_time_s = player.fade_time_s,
+                             .team = player.team,
+                             .sight = player.sight.value_or(player.view_radius),
                              .color = Color{0x5ad18a},
                              .figure = Figure::kDisc,
                              .values = player.values},

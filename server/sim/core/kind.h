@@ -19,6 +19,14 @@ struct Limits {
   std::uint32_t ticks = 1;     ///< The same in ticks.
   bool kinematic = false;
 
+  /// For an agent whose speed a command has scaled.
+  [[nodiscard]] Limits scaled(float factor) const {
+    Limits limits = *this;
+    limits.max_speed = std::min(max_speed * factor, kMaxSpeed);
+    if (kinematic && factor > 1) limits.max_acceleration *= factor;
+    return limits;
+  }
+
   /// For a task that is to be done every `period` ticks by an agent that steers less often than every tick: whether the
   /// steering at `tick` is the one to do it.
   [[nodiscard]] bool is_turn_for(std::uint64_t period, std::uint64_t tick) const {
@@ -62,6 +70,9 @@ struct Kind {
   float max_turn_acceleration = kUnlimited;  ///< rad/s^2
   float drift_kept = 0;                      ///< The share of a drift that is left after a tick.
   bool is_targeted = false;                  ///< Whether anything looks for the nearest agent of this kind.
+  bool seeks_enemies = false;
+  bool seeks_allies = false;
+  bool touches_walls = false;  ///< Whether its `contacts` lists them.
   bool needs_blackboard = false;
   bool follows_leader = false;
   std::uint32_t first_program = 0;     ///< How many programs the kinds before it have.

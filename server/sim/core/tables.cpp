@@ -28,6 +28,7 @@ Tables::Tables(Definition checked)
     outline.index = Contour::make_index(outline.edges);
   }
   for (const Kind& kind : kinds) {
+    has_contacts |= !kind.definition.contacts.empty();
     for (const float metres : {kind.slow_distance, kind.sleep_distance}) {
       if (metres < kUnlimited) detail_distances.push_back(metres);
     }

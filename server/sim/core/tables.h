@@ -40,6 +40,7 @@ struct Tables {
   /// Every kind's distances at which its level of detail changes, rising. Empty if no kind has levels of detail.
   std::vector<float> detail_distances;
   bool has_avoidance = false;
+  bool has_contacts = false;
 };
 
 }  // namespace drover

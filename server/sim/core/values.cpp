@@ -32,6 +32,10 @@ void Values::set(Slot slot, std::size_t index, float value) {
   number = value;
 }
 
+void Values::enable_revisions(std::size_t slots) {
+  if (!revisions_.is_on()) revisions_ = SlotColumn<std::uint32_t>(1, slots);
+}
+
 void Values::revise(Slot slot) {
   last_revision_ = std::max(last_revision_ + 1, 1U);  // skips 0 when the count wraps
   revisions_[slot] = last_revision_;

@@ -1,5 +1,6 @@
 #include "server/sim/definition/check.h"
 
+#include <cctype>
 #include <set>
 
 #include "common/geometry/polygon.h"
@@ -73,9 +74,20 @@ void check_zone(ZoneDefinition& zone, const Names& names) {
 
 void check_actions(std::vector<ActionDefinition>& actions, const Names& names) {
   require_at_most(kMaxActions, actions.size(), "actions");
+  std::set<std::string> keys;
   for (ActionDefinition& action : actions) {
     check_name(action.name, "actions");
-    check_values(parameters(action), names, key_in("actions", action.name));
+    const std::string key = key_in("actions", action.name);
+    check_values(parameters(action), names, key);
+    require(action.choices.empty() != (action.takes == ActionDefinition::Takes::kChoice), key,
+            R"(needs choices and takes = "choice" together)");
+    require_at_most(kMaxActions, action.choices.size(), key_in(key, "choices"));
+    for (const std::string& choice : action.choices) check_name(choice, key_in(key, "choices"));
+    if (action.key.empty()) continue;
+    action.key.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(action.key.front())));
+    require(action.key.size() == 1 && action.key.find_first_of("BCEFGHIJKLMNOPQRTUVXYZ") == 0, key_in(key, "key"),
+            "must be one letter, and not W, A, S or D, which move the player");
+    require(keys.insert(action.key).second, key_in(key, "key"), "is another action's too");
   }
 }
 
@@ -84,6 +96,8 @@ void check_spawns(Definition& definition, const Names& names) {
   for (std::size_t i = 0; i < definition.spawns.size(); ++i) {
     const std::string key = key_at("spawns", i);
     check(definition.spawns[i], names, definition, key);
+    require(definition.spawns[i].owner == kNoAgent, key_in(key, "owner"),
+            "can be given only in a command, since a world starts with no players");
     agents += definition.spawns[i].count;
     if (agents > kMaxAgents) {
       throw DefinitionError(key_in(key, "count"),
@@ -132,6 +146,11 @@ void check(Definition& definition) {
   check_within(definition.player.spawn, world, "player.spawn");
 
   check_declared_values(world.values, names, "world");
+  for (const ValueDefinition& value : world.values) {
+    require(value.visible == Visible::kAll || value.visible == Visible::kServer,
+            key_in(key_in("world.values", value.name), "visible"),
+            R"(must be "all" or "server", since the world has no team or owner)");
+  }
   check_declared_values(definition.player.values, names, "player");
   for (KindDefinition& kind : definition.kinds) {
     check_kind(kind, names, world);

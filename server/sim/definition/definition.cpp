@@ -8,6 +8,10 @@ constexpr Range kRates{1, 240};
 constexpr Range kTimes{0, 3600};
 constexpr Range kTurning{1, kUnlimited};
 
+Parameter fade_time_parameter(float& seconds) {
+  return {"fade_time", &seconds, "An impulse carries it `impulse / mass * fade_time` metres", "s", {0.01, kTimes.max}};
+}
+
 }  // namespace
 
 bool is_same_obstacle(const ObstacleDefinition& a, ObstacleDefinition b) {
@@ -30,6 +34,7 @@ Parameters parameters(WorldSettings& world) {
       {"snapshot_rate", &world.snapshot_rate, "Snapshots to each client; by default the lesser of 20 and `tick_rate`",
        "Hz", kRates},
       {"seed", &world.seed, "Decides every random choice", "", {-kAnyInteger, kAnyInteger}},
+      {"fog", &world.fog, "Whether a player is sent only [what its team sees](teams.md#fog)"},
       {"map", &world.map, "A [map file](maps.md), relative to the scenario"},
       {"cell_size", &world.cell_size, "The side of one of the map's tiles", "m", {0.01, 100}},
       {"collision_layer", &world.collision_layer,
@@ -51,10 +56,14 @@ Parameters parameters(WorldSettings& world) {
 
 Parameters parameters(PlayerSettings& player) {
   return {{"radius", &player.radius, "Of a player's body", "m", kRadii},
-          {"mass", &player.mass, "As a source of a `repel` field", "kg", kMasses},
+          {"mass", &player.mass, "Against an impulse, and as a source of a `repel` field", "kg", kMasses},
           {"max_speed", &player.max_speed, "The server grants no faster move", "m/s", kSpeeds},
           {"spawn", &player.spawn, "A point or an area where players join; by default the centre", "m", kCoordinates},
-          {"view_radius", &player.view_radius, "How far a player is sent agents", "m", {1, kDistances.max}}};
+          {"view_radius", &player.view_radius, "How far a player is sent agents", "m", {1, kDistances.max}},
+          {"team", &player.team, "The [team](teams.md) that players join in; 0 is none", "", kTeams},
+          {"sight", &player.sight, "Under fog: how far a player shows its team the others; by default `view_radius`",
+           "m", kDistances},
+          fade_time_parameter(player.fade_time_s)};
 }
 
 Parameters parameters(KindDefinition& kind) {
@@ -86,16 +95,20 @@ Parameters parameters(KindDefinition& kind) {
       {"max_turn_rate", &kind.max_turn_rate_deg, "How fast its heading may turn", "degrees/s", kTurning},
       {"max_turn_acceleration", &kind.max_turn_acceleration_deg, "How fast that rate may change", "degrees/s²",
        kTurning},
-      {"fade_time",
-       &kind.fade_time_s,
-       "An impulse carries it `impulse / mass * fade_time` metres",
-       "s",
-       {0.01, kTimes.max}},
+      fade_time_parameter(kind.fade_time_s),
       {"stuck_time",
        &kind.stuck_time_s,
        "How long it makes no headway before it reports being stuck",
        "s",
        {0.1, kTimes.max}},
+      {"team", &kind.team, "The [team](teams.md) that its agents start in; 0 is none", "", kTeams},
+      {"sight", &kind.sight, "Under fog: how far it shows its team the others", "m", kDistances},
+      {"targetable", &kind.targetable, R"(If false, as for a projectile, it is never an `"enemy"` or an `"ally"`)"},
+      {.key = "contacts",
+       .value = &kind.contacts,
+       .help = R"(What it [reports touching](teams.md#projectiles): kinds, `"enemy"`, `"ally"`, `"owner"`, `"walls"`)",
+       .refers_to = Reference::To::kContact},
+      {"lifetime", &kind.lifetime_s, "How long after its spawn an agent is removed", "s", {0.001, 1e6}},
       {"color", &kind.color, "For clients and plots; by default each kind gets its own"},
       {"shape", Choice::of(kind.figure, {"auto", "arrow", "dart", "diamond", "square", "disc"}), "How clients draw it"},
       {"initial_state", &kind.initial_state, "The [state](states.md) that its agents start in; by default the first"}};
@@ -114,7 +127,9 @@ Parameters parameters(SpawnDefinition& spawn) {
       {"goal", &spawn.goal, R"(What `target = "goal"` means for these agents)", "m", kCoordinates},
       {"impulse", &spawn.impulse, "A knock that they start with", "N s", {-1e9, 1e9}},
       {"state", &spawn.state, "The state that they start in, if not their kind's `initial_state`"},
-      {"values", &spawn.values, "The values that they start with, if not the declared ones", "", kNumbers}};
+      {"values", &spawn.values, "The values that they start with, if not the declared ones", "", kNumbers},
+      {"team", &spawn.team, "Their team, if not their kind's", "", kTeams},
+      {"owner", &spawn.owner, "In a command: the id of the player who owns them"}};
 }
 
 Parameters parameters(CircleDefinition& circle) {
@@ -153,7 +168,9 @@ Parameters parameters(StateDefinition& state) {
 Parameters parameters(ValueDefinition& value) {
   return {{"initial", &value.initial, "What it starts as", "", kNumbers},
           {"min", &value.min, "Setting it lower sets it to this", "", kNumbers},
-          {"max", &value.max, "Setting it higher sets it to this; with `min`, clients can draw a bar", "", kNumbers}};
+          {"max", &value.max, "Setting it higher sets it to this; with `min`, clients can draw a bar", "", kNumbers},
+          {"visible", Choice::of(value.visible, {"all", "team", "owner", "server"}),
+           "[Which clients](teams.md#private-values) are sent it"}};
 }
 
 Parameters parameters(ZoneDefinition& zone) {
@@ -163,7 +180,11 @@ Parameters parameters(ZoneDefinition& zone) {
 }
 
 Parameters parameters(ActionDefinition& action) {
-  return {{"rate", &action.rate, "The most that the server takes from one player", "Hz", {0.001, 100}}};
+  return {{"rate", &action.rate, "The most that the server takes from one player", "Hz", {0.001, 100}},
+          {"takes", Choice::of(action.takes, {"aim", "selection", "choice", "text"}),
+           "What the page and the viewer [ask for](messages.md#actions-with-data), and send as its data"},
+          {"choices", &action.choices, R"(With `takes = "choice"`: what they offer)"},
+          {"key", &action.key, "A letter whose key does it in the page and the viewer; not W, A, S or D"}};
 }
 
 }  // namespace drover

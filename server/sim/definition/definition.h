@@ -20,12 +20,16 @@ inline constexpr std::size_t kMaxActions = 64;
 inline constexpr std::int64_t kScenarioFormat = 1;
 inline constexpr std::string_view kPlayerKindName = "player";
 
+/// Which clients are sent a value.
+enum class Visible : std::uint8_t { kAll, kTeam, kOwner, kServer };
+
 /// A named number that the world, or each player or agent of a kind, carries.
 struct ValueDefinition {
   std::string name;
   float initial = 0;
   std::optional<float> min;
   std::optional<float> max;
+  Visible visible = Visible::kAll;
 
   [[nodiscard]] float clamp(float value) const {
     return std::clamp(value, min.value_or(-kUnlimited), max.value_or(kUnlimited));
@@ -42,6 +46,7 @@ struct WorldSettings {
   std::int64_t seed = 1;
   std::int64_t planning_budget = 3'000'000;
   float field_cache_mib = 64;
+  bool fog = false;
 
   std::vector<ValueDefinition> values;
 
@@ -69,6 +74,9 @@ struct PlayerSettings {
   float max_speed = 8;
   std::optional<Box> spawn;
   float view_radius = 45;
+  std::int64_t team = kNoTeam;
+  std::optional<float> sight;
+  float fade_time_s = 0.5F;
   std::vector<ValueDefinition> values;
 
   friend bool operator==(const PlayerSettings&, const PlayerSettings&) = default;
@@ -110,6 +118,11 @@ struct KindDefinition {
   float slow_rate = 5;
   std::optional<float> sleep_distance;
   float wake_time_s = 5;
+  std::int64_t team = kNoTeam;
+  float sight = 0;
+  bool targetable = true;
+  std::vector<Reference> contacts;
+  std::optional<float> lifetime_s;
   std::optional<Color> color;
   Figure figure = Figure::kAuto;
   std::vector<Behavior> behaviors;  ///< These act in every state, after the state's own.
@@ -133,6 +146,8 @@ struct SpawnDefinition {
   std::optional<Vec2> impulse;
   std::string state;
   NamedNumbers values;
+  std::optional<std::int64_t> team;
+  AgentId owner = kNoAgent;
 
   friend bool operator==(const SpawnDefinition&, const SpawnDefinition&) = default;
 };
@@ -180,8 +195,14 @@ struct ZoneDefinition {
 };
 
 struct ActionDefinition {
+  /// What a client that knows no game asks of the person, and sends as the action's data.
+  enum class Takes : std::uint8_t { kAim, kSelection, kChoice, kText };
+
   std::string name;
   float rate = 10;
+  Takes takes = Takes::kAim;
+  std::vector<std::string> choices;
+  std::string key;
 
   friend bool operator==(const ActionDefinition&, const ActionDefinition&) = default;
 };

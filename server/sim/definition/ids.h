@@ -20,7 +20,19 @@ using StateId = std::uint8_t;
 /// Names an obstacle while others are added and removed. Ids count from 1, and a world never reuses one.
 using ObstacleId = std::uint32_t;
 
+/// Agents of one team are allies, and those of two teams are enemies. Team 0 is neither to anyone.
+using Team = std::uint16_t;
+
+/// The indices of the groups that are not kinds. They lie beyond those of all kinds.
+inline constexpr std::uint32_t kEnemies = 0x10000;
+inline constexpr std::uint32_t kAllies = kEnemies + 1;
+inline constexpr std::uint32_t kItsOwner = kEnemies + 2;
+inline constexpr std::uint32_t kWalls = kEnemies + 3;
+
+constexpr bool is_kind(std::uint32_t group) { return group < kEnemies; }
+
 inline constexpr AgentId kNoAgent = 0;
+inline constexpr Team kNoTeam = 0;
 inline constexpr KindId kPlayerKind = 0;
 
 }  // namespace drover

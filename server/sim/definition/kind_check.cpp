@@ -53,6 +53,8 @@ void check_kind(KindDefinition& kind, const Names& names, const WorldSettings& w
   const std::string states = key_in(key, "states");
   check_values(parameters(kind), names, key);
   check_declared_values(kind.values, names, key);
+  require(!world.fog || !kind.sleep_distance, key_in(key, "sleep_distance"),
+          "cannot be used with fog, under which players see agents at any distance; use slow_distance");
   require_at_most(kMaxStates, kind.states.size(), states);
   if (!kind.initial_state.empty()) index_named(kind.states, kind.initial_state, "state", key_in(key, "initial_state"));
   const MemoryUsers users = check_behaviors(kind.behaviors, {}, kind, names, key);

@@ -11,6 +11,16 @@ constexpr std::size_t kMaxNameBytes = 64;
 
 std::string noun(Reference::To to) { return std::array{"kind", "path", "field"}.at(static_cast<std::size_t>(to)); }
 
+using GroupWord = std::pair<std::string_view, std::uint32_t>;
+
+/// The words that a reference may have beside the names of kinds.
+std::span<const GroupWord> words_for(Reference::To to) {
+  static constexpr std::array<GroupWord, 4> kWords{
+      {{"enemy", kEnemies}, {"ally", kAllies}, {"owner", kItsOwner}, {"walls", kWalls}}};
+  if (to == Reference::To::kContact) return kWords;
+  return std::span(kWords).first(to == Reference::To::kGroup ? kWords.size() - 1 : 0);
+}
+
 bool is_control(char letter) { return std::iscntrl(static_cast<unsigned char>(letter)) != 0; }
 
 }  // namespace
@@ -53,14 +63,23 @@ void Names::add(Reference::To to, const std::string& name) {
 }
 
 void Names::resolve(Reference& reference, Reference::To to, const std::string& key) const {
+  const std::span<const GroupWord> words = words_for(to);
+  if (!words.empty()) to = Reference::To::kKind;
   if (to == Reference::To::kKind && same_word(reference.name, kPlayerKindName)) reference.name = kPlayerKindName;
   const auto& indices = indices_.at(static_cast<std::size_t>(to));
   if (const auto found = indices.find(reference.name); found != indices.end()) {
     reference.index = found->second;
     return;
   }
+  // A kind of the same name has taken a word over.
   std::vector<std::string_view> known;
-  known.reserve(indices.size());
+  known.reserve(indices.size() + words.size());
+  for (const auto& [word, index] : words) {
+    known.push_back(word);
+    if (!same_word(reference.name, word)) continue;
+    reference.index = index;
+    return;
+  }
   for (const auto& entry : indices) known.emplace_back(entry.first);
   throw DefinitionError(
       key, "names an unknown " + noun(to) + ", " + in_quotes(reference.name) + "; " + suggest(reference.name, known));

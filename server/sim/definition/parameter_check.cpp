@@ -48,11 +48,13 @@ class ValueCheck {
     if (value->is == Target::Is::kUnset) throw DefinitionError(key(), "is missing");
     if (value->is == Target::Is::kPoint) return (*this)(&value->point);
     if (value->is == Target::Is::kGoal) return;
+    for (Reference& group : value->list) names_.resolve(group, Reference::To::kGroup, key());
+    if (!value->list.empty()) return;
     const std::string& name = value->kind.name;
     value->is = Target::Is::kKind;
     if (same_word(name, "home") && !names_.has_kind(name)) value->is = Target::Is::kHome;
     if (same_word(name, "last_seen") && !names_.has_kind(name)) value->is = Target::Is::kLastSeen;
-    if (value->is == Target::Is::kKind) names_.resolve(value->kind, Reference::To::kKind, key());
+    if (value->is == Target::Is::kKind) names_.resolve(value->kind, Reference::To::kGroup, key());
   }
 
   void operator()(Reference* value) const {

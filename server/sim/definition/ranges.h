@@ -19,6 +19,7 @@ inline constexpr Range kLookAheads{0, 60};      ///< Seconds.
 inline constexpr Range kIntervals{0.01, 3600};  ///< Seconds.
 inline constexpr Range kStrengths{0, 1e6};
 inline constexpr Range kMargins{0, 100};
+inline constexpr Range kTeams{0, 65535};
 /// For the values that a scenario declares.
 inline constexpr Range kNumbers{-1e30, 1e30};
 

@@ -60,6 +60,43 @@ void read(const TableReader& table, ZoneDefinition& zone) {
   read_circle(table, zone.circle);
 }
 
+/// The table of a kind, laid over those of the kinds that it is `like`. `chain` has the kinds that lead to this one.
+Data inherited_table(const Data& kinds, const std::string& name, std::vector<std::string>& chain) {
+  constexpr std::size_t kMaxChain = 32;
+  const auto& entries = *kinds.as<Data::Table>();
+  const Data& own = std::ranges::find(entries, name, &Entry::key)->data;
+  const Data* like = own.find("like");
+  if (like == nullptr) return own;
+
+  const std::string key = key_in(key_in("kinds", name), "like");
+  std::string base;
+  read_value(*like, key, &base);
+  if (std::ranges::count(entries, base, &Entry::key) == 0) {
+    std::vector<std::string_view> known(entries.size());
+    std::ranges::transform(entries, known.begin(), [](const Entry& entry) { return std::string_view(entry.key); });
+    throw DefinitionError(key, "names an unknown kind, " + in_quotes(base) + "; " + suggest(base, known));
+  }
+  chain.push_back(name);
+  require(std::ranges::count(chain, base) == 0, key, "leads round in a circle");
+  require(chain.size() <= kMaxChain, key, "makes a chain of more than the limit of 32 kinds");
+  Data table = inherited_table(kinds, base, chain);
+  merge(table, own);
+  table.erase("like");
+  return table;
+}
+
+std::vector<KindDefinition> read_kinds(const TableReader& file, const Places* places) {
+  const std::vector<std::pair<std::string, TableReader>> tables = file.named("kinds");
+  require_at_most(kMaxKinds, tables.size(), "kinds");
+  std::vector<KindDefinition> kinds;
+  for (const auto& [name, table] : tables) {
+    std::vector<std::string> chain;
+    const Data whole = inherited_table(*file.data().find("kinds"), name, chain);
+    read(TableReader(whole, table.key(), places), kinds.emplace_back(KindDefinition{.name = name}));
+  }
+  return kinds;
+}
+
 void check_format(const Data& scenario) {
   const Data* format = scenario.find("format");
   if (format == nullptr || *format == Data{kScenarioFormat} || *format == Data{static_cast<double>(kScenarioFormat)})
@@ -139,7 +176,7 @@ Definition read_definition(const Data& scenario, const MapLoader& load_map) {
 
   file = TableReader(scenario, "", definition.places.get());
   if (const std::optional<TableReader> player = file.table("player")) read(*player, definition.player);
-  definition.kinds = read_named<KindDefinition>(file, "kinds");
+  definition.kinds = read_kinds(file, definition.places.get());
   definition.spawns = read_list<SpawnDefinition>(file, "spawns");
   definition.obstacles = read_list<ObstacleDefinition>(file, "obstacles");
   add_map_paths(std::exchange(definition.paths, read_named<PathDefinition>(file, "paths")), definition);

@@ -22,7 +22,8 @@ Data with_type(const Part& part, std::string_view key) {
 Data to_data(const Transition& transition) { return with_type(transition, "when"); }
 Data to_data(const ActionDefinition& action) { return changed_settings(action); }
 Data to_data(ValueDefinition value) {
-  return value.min || value.max ? changed_settings(value) : drover::to_data(&value.initial);
+  return value.min || value.max || value.visible != Visible::kAll ? changed_settings(value)
+                                                                  : drover::to_data(&value.initial);
 }
 Data to_data(const StateDefinition& state);
 

@@ -30,7 +30,8 @@ DryRun::DryRun(WorldState& state)
       relations_(state.lasting.components.relations) {
   TickScratch& scratch = state.scratch;
   sort_by_cell(*state.tables, state.execution, state.lasting.agents, state.lasting.grid, scratch.index, scratch.next);
-  schedule_jobs(*state.tables, state.execution, state.lasting.agents, state.lasting.tick, scratch.index);
+  schedule_jobs(*state.tables, state.execution, state.lasting.agents, state.lasting.components, state.lasting.tick,
+                scratch.index);
   assign_formation_slots(state.view(), state.lasting.components.relations, scratch.formation_slots);
   observe_crowd(state.view(), scratch.crowd);
 }

@@ -24,7 +24,9 @@ StripRule strip_rule(const Tables& tables, const Agents& agents) {
   return rule;
 }
 
-bool has_own_list(const Kind& kind) { return kind.is_targeted || kind.limits.radius > kMaxUsualRadius; }
+bool has_own_list(const Kind& kind) {
+  return kind.is_targeted || kind.limits.radius > kMaxUsualRadius || !kind.definition.contacts.empty();
+}
 
 /// Which of a kind's agents, at one level of detail, steer in this tick.
 ///
@@ -152,6 +154,20 @@ class RangeScheduler {
   std::vector<std::pair<std::uint32_t, Row>> used_keys_;  ///< Each with one of its rows.
 };
 
+/// Adds the job, in parts whose agents each have one speed scale. `job_rows` holds the job's rows, which it reorders.
+void add_by_speed(const Job& job, const Agents& agents, const Components& components, std::vector<Row>& job_rows,
+                  std::vector<Job>& jobs) {
+  const auto scale_of = [&](Row row) { return components.speed_scales[agents.slot_of(row)].factor; };
+  if (std::ranges::all_of(job.rows, [&](Row row) { return scale_of(row) == 1; })) return jobs.push_back(job);
+  const std::span<Row> rows = std::span(job_rows).subspan(job.rows.data() - job_rows.data(), job.rows.size());
+  std::ranges::sort(rows, {}, [&](Row row) { return std::pair(scale_of(row), row); });
+  for (auto first = rows.begin(); first != rows.end();) {
+    const auto end = std::ranges::upper_bound(first, rows.end(), scale_of(*first), {}, scale_of);
+    jobs.push_back({job.kind, job.state, job.detail, job.steers, {first, end}, scale_of(*first)});
+    first = end;
+  }
+}
+
 }  // namespace
 
 float widest_usual_radius(const Tables& tables, const Agents& agents) {
@@ -169,8 +185,8 @@ void sort_by_cell(const Tables& tables, const Execution& execution, Agents& agen
   next.resize(agents.size());
 }
 
-void schedule_jobs(const Tables& tables, const Execution& execution, const Agents& agents, std::uint64_t tick,
-                   AgentIndex& index) {
+void schedule_jobs(const Tables& tables, const Execution& execution, const Agents& agents, const Components& components,
+                   std::uint64_t tick, AgentIndex& index) {
   const std::vector<Turn> turns = turns_at(tables, tick);
   index.steers.resize(agents.size());
   index.job_rows.resize(agents.size());
@@ -192,12 +208,18 @@ void schedule_jobs(const Tables& tables, const Execution& execution, const Agent
     for (const Job& job : range.jobs) {
       std::vector<Row>& rows = index.kinds[job.kind].rows;
       if (has_own_list(tables.kinds[job.kind])) rows.insert(rows.end(), job.rows.begin(), job.rows.end());
-      if (job.kind != kPlayerKind) index.jobs.push_back(job);
+      if (job.kind == kPlayerKind) continue;
+      if (components.speed_scales.is_on()) {
+        add_by_speed(job, agents, components, index.job_rows, index.jobs);
+      } else {
+        index.jobs.push_back(job);
+      }
     }
   }
   for (std::size_t id = 0; id < tables.kinds.size(); ++id) {
     if (tables.kinds[id].is_targeted) index.kinds[id].nearest.build(agents, index.kinds[id].rows, execution);
   }
+  index.teams.build(tables, execution, agents, components);
 }
 
 }  // namespace drover

@@ -3,21 +3,22 @@
 
 #include "server/sim/core/tables.h"
 #include "server/sim/spatial/agent_grid.h"
-#include "server/sim/spatial/nearest.h"
+#include "server/sim/spatial/team_index.h"
 
 namespace drover {
 
-/// Up to `kBatchSize` agents of one kind, in one state and at one level of detail. Systems share their work among
-/// threads job by job, and gather the results in the jobs' order, so the number of threads changes nothing.
+/// Up to `kBatchSize` agents of one kind, in one state, and at one level of detail and speed. Systems share their work
+/// among threads job by job, and gather the results in the jobs' order, so the number of threads changes nothing.
 struct Job {
   KindId kind = 0;
   StateId state = 0;
   Detail detail = Detail::kFull;
   bool steers = true;  ///< Whether this is a tick in which the agents steer.
   std::span<const Row> rows;
+  float speed_scale = 1;
 };
 
-/// Only for a kind that is targeted or large.
+/// Only for a kind that is targeted, is large, or has `contacts`.
 struct KindIndex {
   std::vector<Row> rows;
   NearestIndex nearest;  ///< Only for a kind that is targeted.
@@ -37,6 +38,7 @@ struct AgentIndex {
   std::vector<Job> jobs;
   std::vector<KindIndex> kinds;      ///< By id.
   std::vector<std::uint8_t> steers;  ///< By row: 1 or 0.
+  TeamIndex teams;
   DetailCounts counts;
 
   // Working memory.
@@ -53,7 +55,7 @@ void sort_by_cell(const Tables& tables, const Execution& execution, Agents& agen
                   Kinematics& next);
 
 /// Decides who steers in this tick, and rebuilds `index`.
-void schedule_jobs(const Tables& tables, const Execution& execution, const Agents& agents, std::uint64_t tick,
-                   AgentIndex& index);
+void schedule_jobs(const Tables& tables, const Execution& execution, const Agents& agents, const Components& components,
+                   std::uint64_t tick, AgentIndex& index);
 
 }  // namespace drover

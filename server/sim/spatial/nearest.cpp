@@ -7,10 +7,8 @@ namespace {
 
 using Candidate = PointTree::Point;
 
-struct AllBut {
-  AgentId except = kNoAgent;
-
-  [[nodiscard]] bool passes(const Candidate& entry) const { return entry.id != except; }
+struct SeesThroughWalls {
+  static bool passes(const Candidate& /*entry*/) { return true; }
   static bool rules_out(const Box& /*box*/) { return false; }
   static bool has_failed_often() { return false; }
 };
@@ -48,7 +46,8 @@ class InSight {
 
 }  // namespace
 
-void NearestIndex::build(const Agents& agents, std::span<const Row> rows, const Execution& execution) {
+void NearestIndex::build(const Agents& agents, std::span<const Row> rows, const Execution& execution,
+                         std::span<const Team> teams) {
   x_.resize(rows.size());
   y_.resize(rows.size());
   entries_.resize(rows.size());
@@ -62,7 +61,7 @@ void NearestIndex::build(const Agents& agents, std::span<const Row> rows, const 
   execution.for_each_range(rows.size(), [&](std::uint32_t begin, std::uint32_t end) {
     for (std::uint32_t place = begin; place < end; ++place) {
       const std::uint32_t i = grid_.order()[place];
-      entries_[place] = {{x_[i], y_[i]}, agents.tags[rows[i]].id, rows[i]};
+      entries_[place] = {{x_[i], y_[i]}, agents.tags[rows[i]].id, rows[i], teams.empty() ? kNoTeam : teams[i]};
     }
   });
   if (!tree_ || tree_->tree) tree_ = std::make_unique<LazyTree>();
@@ -74,9 +73,12 @@ const PointTree& NearestIndex::tree() const {
 }
 
 template <typename Filter>
-std::optional<Row> NearestIndex::search(const Body& viewer, const ViewCone& cone, Filter& filter) const {
+std::optional<Row> NearestIndex::search(const Body& viewer, const ViewCone& cone, const Exclusions& except,
+                                        Filter& filter) const {
   constexpr std::size_t kFasterToScan = 16;
   constexpr std::size_t kMaxStepsInGrid = 128;
+  // With no team to skip, a label that no point or subtree has.
+  const std::uint32_t skipped_team = except.team != kNoTeam ? except.team : PointTree::Node::kMixed - 1;
   Candidate best{.id = ~0U};
   bool is_found = false;
   float best_squared = square(cone.radius);
@@ -86,6 +88,7 @@ std::optional<Row> NearestIndex::search(const Body& viewer, const ViewCone& cone
   };
   const auto offer = [&](const Candidate& entry) {
     if (cannot_win(entry.position, entry.id) || entry.id == viewer.id) return;
+    if (entry.id == except.agent || entry.label == skipped_team) return;
     if (!cone.sees(viewer.heading, entry.position - viewer.position) || !filter.passes(entry)) return;
     best = entry;
     is_found = true;
@@ -107,22 +110,22 @@ std::optional<Row> NearestIndex::search(const Body& viewer, const ViewCone& cone
     return best_squared;
   });
   if (has_given_up) {
-    const auto is_hopeless = [&](const Box& box, AgentId lowest_id) {
-      return cannot_win(box.clamp(viewer.position), lowest_id) || !box.overlaps(view) || filter.rules_out(box);
+    const auto is_hopeless = [&](const PointTree::Node& node) {
+      return node.label == skipped_team || cannot_win(node.bounds.clamp(viewer.position), node.lowest_id) ||
+             !node.bounds.overlaps(view) || filter.rules_out(node.bounds);
     };
     tree().search(viewer.position, is_hopeless, offer);
   }
   return is_found ? std::optional(best.payload) : std::nullopt;
 }
 
-std::optional<Row> NearestIndex::find(const Body& viewer, const ViewCone& cone, AgentId except) const {
-  AllBut filter{except};
-  return search(viewer, cone, filter);
-}
-
-std::optional<Row> NearestIndex::find_in_sight(const Body& viewer, const ViewCone& cone, const Arena& arena) const {
-  InSight filter(arena, viewer.position);
-  return search(viewer, cone, filter);
+std::optional<Row> NearestIndex::find(const Body& viewer, const ViewCone& cone, const Exclusions& except) const {
+  if (except.hidden_by == nullptr) {
+    SeesThroughWalls filter;
+    return search(viewer, cone, except, filter);
+  }
+  InSight filter(*except.hidden_by, viewer.position);
+  return search(viewer, cone, except, filter);
 }
 
 }  // namespace drover

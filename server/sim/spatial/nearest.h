@@ -16,12 +16,19 @@ namespace drover {
 class NearestIndex {
  public:
   /// Indexes the agents in `rows`. The index is valid until they next move.
-  void build(const Agents& agents, std::span<const Row> rows, const Execution& execution = {});
+  /// `teams` is empty, or has each one's team.
+  void build(const Agents& agents, std::span<const Row> rows, const Execution& execution = {},
+             std::span<const Team> teams = {});
 
-  /// The nearest agent within the cone, other than the viewer and `except`. A tie goes to the lower id.
-  [[nodiscard]] std::optional<Row> find(const Body& viewer, const ViewCone& cone, AgentId except = kNoAgent) const;
-  /// The same, among the agents that no wall hides.
-  [[nodiscard]] std::optional<Row> find_in_sight(const Body& viewer, const ViewCone& cone, const Arena& arena) const;
+  /// Which agents a search passes over, beside the viewer.
+  struct Exclusions {
+    AgentId agent = kNoAgent;
+    Team team = kNoTeam;               ///< Unless it is `kNoTeam`.
+    const Arena* hidden_by = nullptr;  ///< If set, those that a wall hides.
+  };
+
+  /// The nearest agent within the cone. A tie goes to the lower id.
+  [[nodiscard]] std::optional<Row> find(const Body& viewer, const ViewCone& cone, const Exclusions& except) const;
 
  private:
   struct LazyTree {
@@ -30,11 +37,12 @@ class NearestIndex {
   };
 
   template <typename Filter>
-  std::optional<Row> search(const Body& viewer, const ViewCone& cone, Filter& filter) const;
+  std::optional<Row> search(const Body& viewer, const ViewCone& cone, const Exclusions& except, Filter& filter) const;
   [[nodiscard]] const PointTree& tree() const;
 
   PointGrid grid_;
-  std::vector<PointTree::Point> entries_;  ///< In the grid's order. Each one's payload is its row.
+  std::vector<PointTree::Point>
+      entries_;  ///< In the grid's order. Each one's payload is its row, and its label its team.
   std::vector<float> x_, y_;
   std::unique_ptr<LazyTree> tree_;
 };

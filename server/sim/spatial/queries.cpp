@@ -1,6 +1,7 @@
 #include "server/sim/spatial/queries.h"
 
 #include <algorithm>
+#include <set>
 
 #include "server/sim/definition/ranges.h"
 
@@ -26,7 +27,11 @@ float distance_to_wall(const Arena& arena, Vec2 from, Vec2 direction, float rang
 }  // namespace
 
 bool Filter::passes(const QueryHit& candidate) const {
-  return candidate.id != except && (kinds.empty() || std::ranges::count(kinds, candidate.kind) > 0);
+  const Allegiance& own = candidate.allegiance;
+  if (candidate.id == except || own.team != team.value_or(own.team) || (owner != kNoAgent && own.owner != owner))
+    return false;
+  return groups.empty() ||
+         is_in_any({candidate.id, candidate.kind, candidate.targetable ? own.team : kNoTeam}, groups, viewer);
 }
 
 std::vector<QueryHit> find_within(const SpatialQuery& query, const Box& box, Vec2 center, float radius,
@@ -68,6 +73,28 @@ RayHit cast_ray(const SpatialQuery& query, const Arena& arena, Vec2 from, Vec2 d
   return hit;
 }
 
+std::vector<AgentId> find_witnesses(std::span<const QueryHit> agents, Vec2 point, std::optional<float> view_radius) {
+  std::set<Team> teams;
+  std::set<AgentId> owners;
+  for (const QueryHit& agent : agents) {
+    if (view_radius || agent.sight == 0 || distance(agent.position, point) > agent.sight) continue;
+    if (agent.allegiance.team != kNoTeam) {
+      teams.insert(agent.allegiance.team);
+    } else {
+      owners.insert(agent.kind == kPlayerKind ? agent.id : agent.allegiance.owner);
+    }
+  }
+  std::vector<AgentId> players;
+  for (const QueryHit& agent : agents) {
+    if (agent.kind != kPlayerKind) continue;
+    const Team team = agent.allegiance.team;
+    const bool is_shown = team != kNoTeam ? teams.contains(team) : owners.contains(agent.id);
+    if (view_radius ? distance(agent.position, point) <= *view_radius : is_shown) players.push_back(agent.id);
+  }
+  std::ranges::sort(players);
+  return players;
+}
+
 bool is_hidden_and_free(const SpatialQuery& query, const Arena& arena, std::span<const Body> players, Vec2 point,
                         const HidingPlace& wanted) {
   const auto sees = [&](const Body& player) {
@@ -77,8 +104,15 @@ bool is_hidden_and_free(const SpatialQuery& query, const Arena& arena, std::span
   const auto overlaps = [&](const QueryHit& candidate) {
     return distance(candidate.position, point) < candidate.radius + wanted.radius;
   };
+  const auto has_in_sight = [&](const QueryHit& agent) {
+    const bool reveals = wanted.team ? agent.allegiance.team == *wanted.team
+                                     : agent.kind == kPlayerKind || agent.allegiance != Allegiance{};
+    return reveals && agent.sight > 0 && distance(agent.position, point) < agent.sight + wanted.radius;
+  };
   return arena.is_clear(point, wanted.radius) && std::ranges::none_of(players, sees) &&
-         std::ranges::none_of(query(Box::around(point, wanted.radius)), overlaps);
+         std::ranges::none_of(query(Box::around(point, wanted.radius)), overlaps) &&
+         (wanted.longest_sight == 0 ||
+          std::ranges::none_of(query(Box::around(point, wanted.longest_sight + wanted.radius)), has_in_sight));
 }
 
 }  // namespace drover

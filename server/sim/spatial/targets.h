@@ -20,12 +20,33 @@ inline bool is_pinned(const WorldView& world, Row row) {
   return world.components.blackboards[world.slot_of(row)].pinned;
 }
 
-/// The row of the agent's focus, if the focus stands in for `target`. It stands in for the nearest of its own kind, and
-/// when it is pinned also for the goal.
+/// Whether the target is simply one kind.
+inline bool is_one_kind(const Target& target) {
+  return target.is == Target::Is::kKind && target.list.empty() && is_kind(target.kind.index);
+}
+
+/// Whether `other` is in one of the target's groups, as the agent in `row` sees them.
+inline bool is_in_groups(const WorldView& world, Row row, const Target& target, Row other) {
+  if (is_one_kind(target)) return world.agents.tags[other].kind == target.kind.index;
+  return is_in_any(world.membership_of(other), target.groups(), world.allegiance_of(row));
+}
+
+std::optional<Row> find_nearest_of_groups(const WorldView& world, Row row, const Body& viewer, const Target& target,
+                                          const ViewCone& cone, const NearestIndex::Exclusions& except);
+
+/// The nearest agent within the cone that is in one of the target's groups. The focus plays no part.
+inline std::optional<Row> find_nearest_target(const WorldView& world, Row row, const Body& viewer, const Target& target,
+                                              const ViewCone& cone, const NearestIndex::Exclusions& except) {
+  if (is_one_kind(target)) return world.index.kinds[target.kind.index].nearest.find(viewer, cone, except);
+  return find_nearest_of_groups(world, row, viewer, target, cone, except);
+}
+
+/// The row of the agent's focus, if the focus stands in for `target`. It stands in for the nearest of its own group,
+/// and when it is pinned also for the goal.
 inline std::optional<Row> focus_as(const WorldView& world, Row row, const Target& target) {
   const std::optional<Row> other = focus_of(world, row);
   if (!other) return std::nullopt;
-  const bool fits = target.is == Target::Is::kKind ? world.agents.tags[*other].kind == target.kind.index
+  const bool fits = target.is == Target::Is::kKind ? is_in_groups(world, row, target, *other)
                                                    : target.is == Target::Is::kGoal && is_pinned(world, row);
   return fits ? other : std::nullopt;
 }
@@ -51,7 +72,7 @@ inline bool find_target(const WorldView& world, Row row, const Body& viewer, con
     if (is_pinned(world, row)) return false;
   }
   if (target.is == Target::Is::kKind) {
-    const std::optional<Row> nearest = world.nearest_of(target.kind).find(viewer, cone, except);
+    const std::optional<Row> nearest = find_nearest_target(world, row, viewer, target, cone, {except});
     if (nearest) found = world.agents.body(*nearest);
     return nearest.has_value();
   }

@@ -27,9 +27,20 @@ struct WorldView {
   [[nodiscard]] const StateProgram& program_of(const Job& job) const {
     return tables.kinds[job.kind].programs[job.state];
   }
-  [[nodiscard]] const Limits& limits_of(const Job& job) const { return program_of(job).limits_at(job.detail); }
-  /// Only for a kind that is targeted.
-  [[nodiscard]] const NearestIndex& nearest_of(const Reference& kind) const { return index.kinds[kind.index].nearest; }
+  [[nodiscard]] Limits limits_of(const Job& job) const {
+    return program_of(job).limits_at(job.detail).scaled(job.speed_scale);
+  }
+  /// A job for just this agent.
+  [[nodiscard]] Job job_of(const Row& row) const {
+    const Tag& tag = agents.tags[row];
+    return {tag.kind, tag.state, tag.detail(), true, {&row, 1}, components.speed_scale(tag.slot)};
+  }
+
+  [[nodiscard]] Allegiance allegiance_of(Row row) const { return components.allegiance(slot_of(row)); }
+  [[nodiscard]] Membership membership_of(Row row) const {
+    const Tag& tag = agents.tags[row];
+    return {tag.id, tag.kind, kind_of(row).definition.targetable ? allegiance_of(row).team : kNoTeam};
+  }
 };
 
 }  // namespace drover

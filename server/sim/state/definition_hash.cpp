@@ -59,6 +59,7 @@ class SettingsHasher {
     hasher_.add(target.is);
     add(target.kind);
     add(target.point);
+    add(target.list);
   }
 
   void add(const NamedNumbers& numbers) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/sim/spatial/targets.h"
 #include "server/sim/state/obstacles.h"
 
 namespace drover {
@@ -23,6 +24,27 @@ WorldState::WorldState(Definition checked, Execution how)
   lasting.components.values = Values(definition, 0, {});
   enable_components();
   set_up_obstacles(*this);
+}
+
+AgentInfo WorldState::info_of(Row row) const {
+  const Tag& tag = lasting.agents.tags[row];
+  const Components& components = lasting.components;
+  const AgentId hunting = components.relations[tag.slot].hunting;
+  const std::optional<Row> focus = focus_of(view(), row);
+  const bool hunts = hunting != kNoAgent && lasting.agents.find(hunting);
+  const AgentId focus_id = focus ? lasting.agents.tags[*focus].id : kNoAgent;
+  return {.body = lasting.agents.body(row),
+          .kind = tag.kind,
+          .state = tag.state,
+          .detail = tag.detail(),
+          .jumps = components.motions[tag.slot].jumps,
+          .hunting = hunting,
+          .revision = components.values.revision(tag.slot),
+          .values = components.values.of(tag.slot).first(tables->kinds[tag.kind].definition.values.size()),
+          .allegiance = components.allegiance(tag.slot),
+          .goal = components.goals[tag.slot],
+          .target = hunts ? hunting : focus_id,
+          .speed_scale = components.speed_scale(tag.slot)};
 }
 
 Tables& WorldState::own_tables() {

@@ -7,6 +7,7 @@
 #include "server/sim/systems/navigation/planner.h"
 #include "server/sim/systems/players.h"
 #include "server/sim/systems/steering/formation_slots.h"
+#include "server/sim/systems/touches.h"
 #include "server/sim/systems/zones.h"
 
 namespace drover {
@@ -22,8 +23,12 @@ struct LastingState {
   std::vector<ZoneState> zones;  ///< One for each of the definition's zones.
   std::vector<DoorState> doors;  ///< One for each of the definition's obstacles.
   Planner planner;
+  Touching touching;
+  /// For each agent with a lifetime, the tick at which that ends. It may still have agents that died sooner.
+  std::set<std::pair<std::uint64_t, AgentId>> expiries;
 
-  DROVER_FIELDS(saved(tick, agents, components, players, world_values, zones, doors), hashed(grid, planner))
+  DROVER_FIELDS(saved(tick, agents, components, players, world_values, zones, doors, touching, expiries),
+                hashed(grid, planner))
 };
 
 /// What one tick works out and the next does not read. It is kept only so that its memory is reused.
@@ -33,6 +38,7 @@ struct TickScratch {
   std::vector<FormationSlot> formation_slots;
   Crowd crowd;
   PairsByJob overlap_pairs;
+  std::vector<std::uint8_t> wall_hits;
 };
 
 /// What is worked out from the other parts when it is first needed. Whoever changes those parts must invalidate it.
@@ -51,6 +57,7 @@ struct WorldState {
     return {*tables, arena, lasting.agents, lasting.components, lasting.grid, scratch.index, execution, lasting.tick};
   }
   [[nodiscard]] const Kind& kind_of(Row row) const { return tables->kinds[lasting.agents.tags[row].kind]; }
+  [[nodiscard]] AgentInfo info_of(Row row) const;
 
   /// Switches on the components that the kinds need.
   void enable_components();

@@ -86,8 +86,14 @@ class BlockMover {
   static constexpr Row kRows = 256;
 
   BlockMover(const WorldView& world, const Crowd& crowd, std::span<const MotionTraits> traits, std::span<Tag> tags,
-             SlotColumn<MotionState>& motions, Kinematics& next)
-      : world_(world), crowd_(crowd), traits_(traits), tags_(tags), motions_(motions), next_(next) {}
+             SlotColumn<MotionState>& motions, Kinematics& next, std::span<std::uint8_t> wall_hits)
+      : world_(world),
+        crowd_(crowd),
+        traits_(traits),
+        tags_(tags),
+        motions_(motions),
+        next_(next),
+        wall_hits_(wall_hits) {}
 
   void move(Row first, Row count) {
     const Kinematics& now = world_.agents.now;
@@ -178,13 +184,20 @@ class BlockMover {
     Vec2 own = next_.velocity(row);
 
     Slide slide{next_.position(row), own};
-    if (tag.has(Tag::Flag::kDrifting)) {
+    const bool was_drifting = tag.has(Tag::Flag::kDrifting);
+    const Vec2 unhindered = steers && was_drifting ? own + motion.drift : own;
+    if (was_drifting) {
       if (!steers) own -= motion.drift;
       slide = slide_drifting(world_.arena, from, kind, tick_s_, own, motion.drift);
       tag.set(Tag::Flag::kDrifting, motion.drift != Vec2{});
     } else if (is_near_wall) {
       slide = world_.arena.slide(from, kind.limits.radius, own * tick_s_, own);
       own = slide.velocity;
+    }
+    if (kind.touches_walls) {
+      const Vec2 lost = world_.arena.offset(from, slide.position) - unhindered * tick_s_;
+      const bool is_bent = !was_drifting && slide.velocity != unhindered;
+      wall_hits_[row] = is_bent || length_squared(lost) > square(2 * Arena::kSkin) ? 1 : 0;
     }
     next_.set_position(row, slide.position);
     next_.set_velocity(row, slide.velocity);
@@ -206,6 +219,7 @@ class BlockMover {
   std::span<Tag> tags_;
   SlotColumn<MotionState>& motions_;
   Kinematics& next_;
+  std::span<std::uint8_t> wall_hits_;
   float tick_s_ = world_.tables.tick_s();
   Row first_ = 0;
   std::array<int, kRows> flags_{};
@@ -228,14 +242,15 @@ void knock(Agents& agents, SlotColumn<MotionState>& motions, Row row, Vec2 chang
 }
 
 void move_agents(const WorldView& world, const Crowd& crowd, std::span<Tag> tags, SlotColumn<MotionState>& motions,
-                 Kinematics& next) {
+                 Kinematics& next, std::vector<std::uint8_t>& wall_hits) {
+  if (std::ranges::any_of(world.tables.kinds, &Kind::touches_walls)) wall_hits.assign(tags.size(), 0);
   std::vector<MotionTraits> traits(world.tables.kinds.size());
   std::ranges::transform(world.tables.kinds, traits.begin(), [](const Kind& kind) {
     const bool faces_ahead = !kind.definition.avoidance && !kind.has_turn_limits();
     return MotionTraits{kind.limits.radius, faces_ahead ? square(creeping_speed(kind.limits)) : kUnlimited};
   });
   world.execution.for_each_range(tags.size(), [&](Row begin, Row end) {
-    BlockMover mover(world, crowd, traits, tags, motions, next);
+    BlockMover mover(world, crowd, traits, tags, motions, next, wall_hits);
     for (Row first = begin; first < end; first += BlockMover::kRows)
       mover.move(first, std::min(BlockMover::kRows, end - first));
   });

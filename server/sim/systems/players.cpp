@@ -1,5 +1,7 @@
 #include "server/sim/systems/players.h"
 
+#include <utility>
+
 #include "common/geometry/walk.h"
 
 namespace drover {
@@ -20,6 +22,16 @@ Vec2 derive_velocity(Player& player, const Limits& limits, std::uint64_t tick) {
   Vec2 total;
   for (const Vec2 move : player.recent) total += move;
   return truncate(total / (static_cast<float>(player.recent.size()) * limits.dt_s), limits.max_speed);
+}
+
+/// Returns how far the drift carries a player in this tick, and fades it. The slow end of a knock is taken at once,
+/// since each snapshot in which a knock goes on is a correction to a client that does not predict it.
+Vec2 take_knock(const Kind& kind, Vec2& drift) {
+  constexpr float kLeastSpeed = 0.25F;
+  const Vec2 move = drift * kind.limits.dt_s;
+  drift = drift * kind.drift_kept;
+  if (length_squared(drift) > square(kLeastSpeed)) return move;
+  return move + std::exchange(drift, {}) * kind.definition.fade_time_s;
 }
 
 /// An NPC that overlapped a player at some moment of the tick.
@@ -84,19 +96,33 @@ void move_player(const Arena& arena, const Limits& limits, Vec2 wanted, Player& 
   if (walk.wrapped) ++motion.jumps;
 }
 
+void limit_allowance(const Limits& limits, Player& player) {
+  player.allowance = std::min(player.allowance, full_allowance(limits));
+}
+
 void update_players(const WorldView& world, std::span<Player> players, SlotColumn<MotionState>& motions,
                     Kinematics& next) {
   const Kinematics& now = world.agents.now;
-  const Limits& limits = world.tables.kinds[kPlayerKind].limits;
+  const Kind& kind = world.tables.kinds[kPlayerKind];
   for (Player& player : players) {
+    const Limits limits = kind.limits.scaled(world.components.speed_scale(player.slot));
     const Row row = world.agents.row_of(player.slot);
     const Vec2 velocity = derive_velocity(player, limits, world.tick);
-    const Slide pushed = world.arena.slide(now.position(row), limits.radius, {});
-    if (pushed.wrapped) ++motions[player.slot].jumps;
+    MotionState& motion = motions[player.slot];
+    const Vec2 knock = take_knock(kind, motion.drift);
+    const Slide pushed = world.arena.slide(now.position(row), limits.radius, knock, motion.drift);
+    if (pushed.wrapped) ++motion.jumps;
+    if (knock != Vec2{}) {
+      const Vec2 granted = world.arena.offset(now.position(row), pushed.position);
+      player.pushed += granted;
+      player.moved += granted;
+      motion.drift = pushed.velocity;
+    }
     next.set_position(row, pushed.position);
-    next.set_velocity(row, velocity);
-    next.set_heading(row, normalize(velocity, now.heading(row)));
-    player.allowance = std::min(player.allowance + limits.max_speed * limits.dt_s, full_allowance(limits));
+    next.set_velocity(row, velocity + motion.drift);
+    next.set_heading(row, player.facing.value_or(normalize(velocity, now.heading(row))));
+    player.allowance += limits.max_speed * limits.dt_s;
+    limit_allowance(limits, player);
   }
 }
 

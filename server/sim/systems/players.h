@@ -15,8 +15,10 @@ struct Player {
   Vec2 moved;                     ///< The sum of its moves since the last tick.
   std::vector<Vec2> recent;       ///< A ring of `moved` over the last few ticks.
   std::vector<AgentId> touching;  ///< The NPCs that touch it, by rising id.
+  std::optional<Vec2> facing;     ///< If its client says so. Otherwise it faces the way that it moves.
+  Vec2 pushed;                    ///< How far knocks have moved it in all.
 
-  DROVER_FIELDS(saved(id, name, touching), hashed(slot, allowance, moved, recent))
+  DROVER_FIELDS(saved(id, name, touching, facing), hashed(slot, allowance, moved, recent, pushed))
 };
 
 /// `limits` are those of the players' kind.
@@ -26,7 +28,11 @@ Player make_player(const Tag& tag, std::string name, const Limits& limits);
 void move_player(const Arena& arena, const Limits& limits, Vec2 wanted, Player& player, Agents& agents,
                  MotionState& motion);
 
-/// Refills allowances, derives velocities, and lets moving obstacles push. Writes each player's row of `next`.
+/// Call this when the player's `limits` have changed.
+void limit_allowance(const Limits& limits, Player& player);
+
+/// Refills allowances, derives velocities, and lets knocks and moving obstacles push. Writes each player's row of
+/// `next`.
 void update_players(const WorldView& world, std::span<Player> players, SlotColumn<MotionState>& motions,
                     Kinematics& next);
 

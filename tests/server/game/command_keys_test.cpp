@@ -34,11 +34,11 @@ template <typename Type>
 void check_keys() = delete;
 
 // Reading does not mind keys that exclude each other, so one case can give them all.
-constexpr const char* kSelection = "agent = 3\n agents = [4, 5]\n kind = 'wolf'\n";
+constexpr const char* kSelection = "agent = 3\n agents = [4, 5]\n kind = 'wolf'\n skip_dead = true\n";
 
 void check_selection(const Selection& selection) {
-  const auto& [agent, agents, kind] = selection;
-  EXPECT_TRUE(agent == 3 && agents == (Ids{4, 5}) && kind == "wolf");
+  const auto& [agent, agents, kind, skip_dead] = selection;
+  EXPECT_TRUE(agent == 3 && agents == (Ids{4, 5}) && kind == "wolf" && skip_dead);
 }
 
 constexpr const char* kBehaviorList = "kind = 'wolf'\n state = 'hunt'\n";
@@ -72,14 +72,14 @@ void check_keys<Rename>() {
 
 template <>
 void check_keys<MovePlayer>() {
-  const auto [player, wanted] = read_as<MovePlayer>("move", "player = 3\n wanted = [0.1, -7e-20]");
-  EXPECT_TRUE(player == 3 && wanted == (Vec2{0.1F, -7e-20F}));
+  const auto [player, wanted, heading] = read_as<MovePlayer>("move", "player = 3\n wanted = [0.1, -7e-20]\n heading = 0");
+  EXPECT_TRUE(player == 3 && wanted == (Vec2{0.1F, -7e-20F}) && heading == 0.F);
 }
 
 template <>
 void check_keys<Act>() {
-  const auto [player, action, aim] = read_as<Act>("act", "player = 3\n action = 'shoot'\n aim = [1.5, 2.5]");
-  EXPECT_TRUE(player == 3 && action == "shoot" && aim == (Vec2{1.5F, 2.5F}));
+  const auto [player, action, aim, data] = read_as<Act>("act", "player = 3\n action = 'shoot'\n aim = [1.5, 2.5]\n data = '[1]'");
+  EXPECT_TRUE(data == "[1]" && player == 3 && action == "shoot" && aim == (Vec2{1.5F, 2.5F}));
 }
 
 template <>
@@ -94,9 +94,12 @@ void check_keys<Spawn>() {
     heading = 22.5
     goal = [6.5, 7.5]
     impulse = [8.5, 9.5]
+    team = 0
+    owner = 6
     state = "hunt"
     values = { health = 0.5 })");
-  const auto& [kind, count, at, area, speed, velocity, heading_deg, goal, impulse, state, values] = agents;
+  const auto& [kind, count, at, area, speed, velocity, heading_deg, goal, impulse, state, values, team, owner] = agents;
+  EXPECT_TRUE(team == 0 && owner == 6);
   EXPECT_TRUE(kind.name == "wolf" && count == 7 && state == "hunt" && values == (NamedNumbers{{"health", 0.5F}}));
   EXPECT_TRUE(at == (Vec2{1.5F, 2.5F}) && area == (Box{{0.5F, 0.25F}, {31, 7.5F}}) && goal == (Vec2{6.5F, 7.5F}));
   EXPECT_TRUE(speed == 3.5F && velocity == (Vec2{4.5F, 5.5F}) && heading_deg == 22.5F && impulse == (Vec2{8.5F, 9.5F}));
@@ -139,6 +142,27 @@ void check_keys<SetState>() {
   const auto [who, state] = read_as<SetState>("set_state", std::string(kSelection) + "state = 'hunt'");
   check_selection(who);
   EXPECT_EQ(state, "hunt");
+}
+
+template <>
+void check_keys<SetTeam>() {
+  const auto [who, team] = read_as<SetTeam>("set_team", std::string(kSelection) + "team = 2");
+  check_selection(who);
+  EXPECT_EQ(team, 2);
+}
+
+template <>
+void check_keys<SetOwner>() {
+  const auto [who, owner] = read_as<SetOwner>("set_owner", std::string(kSelection) + "owner = 9");
+  check_selection(who);
+  EXPECT_EQ(owner, 9);
+}
+
+template <>
+void check_keys<SetSpeed>() {
+  const auto [who, scale] = read_as<SetSpeed>("set_speed", std::string(kSelection) + "scale = 0");
+  check_selection(who);
+  EXPECT_EQ(scale, 0);
 }
 
 template <>
@@ -273,7 +297,7 @@ std::set<std::string> types_of_each(const std::variant<Types...>& /*any*/) {
 }
 
 TEST(Commands, TheWireHasAFieldForEachThatAnAdminMayGive) {
-  std::set<std::string> on_the_wire{"join", "move", "act", "retune"};  // only the server itself gives these
+  std::set<std::string> on_the_wire{"join", "rename", "move", "act", "retune"};  // only the server itself gives these
   constexpr int kFirstField = 20;                                      // those that change a world
   constexpr int kEndField = 60;
   for (int number = kFirstField; number < kEndField; ++number) {

@@ -82,11 +82,13 @@ class Rig {
 
   /** Waits for a connection that has not opened, and opens it. */
   open(): Link {
-    for (let i = 0; i < 1000; i++, this.run(0.01)) {
+    for (let i = 0; i < 1000; i++) {
       const link = this.links.at(-1);
-      if (!link || link.hello || link.closed) continue;
-      link.handlers.opened();
-      return link;
+      if (link && !link.hello && !link.closed) {
+        link.handlers.opened();
+        return link;
+      }
+      this.run(0.01);
     }
     assert.fail("the client made no attempt");
   }

@@ -284,8 +284,7 @@ void avoid_collisions(const WorldView& world, const Crowd& crowd, SlotColumn<Cro
 
 std::vector<Constraint> avoid_alone(const WorldView& world, const Crowd& crowd, SlotColumn<CrowdMemory>& memories,
                                     Kinematics& next, Row row, const std::function<void(Row)>& steer_other) {
-  const Tag& tag = world.agents.tags[row];
-  Avoider avoider(world, crowd, memories, next, {tag.kind, tag.state, tag.detail()});
+  Avoider avoider(world, crowd, memories, next, world.job_of(row));
   avoider.find_neighbors({&row, 1});
   for (const Row other : avoider.neighbors_of(0)) steer_other(other);
   avoider.build_planes();

@@ -29,11 +29,14 @@ void observe_body(const WorldView& world, Row row, AvoidanceBody& body) {
   body.velocity = agents.now.velocity(row);
   body.id = tag.id;
   const CrowdMemory* memory = kind.avoidance ? &world.components.crowd_memories[tag.slot] : nullptr;
-  const bool is_active = memory != nullptr && !tag.has(Tag::Flag::kAsleep);
+  const bool is_rooted = world.components.speed_scale(tag.slot) == 0;
+  const bool is_active = memory != nullptr && !tag.has(Tag::Flag::kAsleep) && !is_rooted;
   body.intent = is_active ? memory->intent : Intent{body.velocity};
   body.wish = is_active ? memory->wish : body.velocity;
   body.priority = is_active ? memory->priority : 0;
   body.inverse_mass = memory != nullptr ? 1 / kind.mass : 0;
+  // Two rooted bodies that overlap must still part, so neither is wholly immovable.
+  if (is_rooted) body.inverse_mass *= 1e-12F;
   body.shortfall = memory != nullptr && memory->settled ? memory->shortfall : -1;
 }
 

@@ -229,7 +229,9 @@ Steering navigate(const NavigationInput& input, const Navigation& rule, const Bo
                   std::vector<Event>& events) {
   const WorldView& world = input.world;
   const Self& self = input.self;
-  const std::optional<Row> focus = focus_as(world, input.row, rule.target);
+  // A field leads to the nearest of one kind. For any other groups, the agent plans for the one that it has chosen.
+  const bool has_chosen = rule.target.is == Target::Is::kKind && !is_one_kind(rule.target);
+  const std::optional<Row> focus = has_chosen ? world.agents.find(target.id) : focus_as(world, input.row, rule.target);
   const bool is_focus = focus && world.agents.tags[*focus].id == target.id;
   if (const AgentId id = is_focus ? target.id : kNoAgent; id != navigator.focus) navigator = {.focus = id};
   follow_destination(navigator, self, target);

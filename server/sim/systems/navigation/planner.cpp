@@ -1,5 +1,7 @@
 #include "server/sim/systems/navigation/planner.h"
 
+#include "server/sim/spatial/targets.h"
+
 #include <utility>
 
 #include "common/data/error.h"
@@ -155,7 +157,7 @@ Planner::FieldKey Planner::key_for(const WorldView& world, KindId kind, const Na
   if (const std::optional<Row> focus = world.agents.find(navigator.focus)) {
     key.quarry = world.agents.tags[*focus].kind;
     key.focus = navigator.focus;
-  } else if (rule.target.is == Target::Is::kKind) {
+  } else if (is_one_kind(rule.target)) {
     key.quarry = static_cast<KindId>(rule.target.kind.index);
   } else {
     key.goal = grid_of(kind).node_at(navigator.destination);

@@ -65,7 +65,8 @@ class TransitionTester {
     if (seen && !can_see(cone, position_of(*seen))) seen.reset();
     if (!only_the_focus) {
       if (seen) cone.radius = kSwitchingShare * distance(self_.position, position_of(*seen));
-      if (const auto other = world_.nearest_of(rule.target.kind).find_in_sight(self_, cone, world_.arena)) seen = other;
+      if (const auto other = find_nearest_target(world_, row_, self_, rule.target, cone, {.hidden_by = &world_.arena}))
+        seen = other;
       if (seen && !(blackboard_.pinned && focus_of(world_, row_)))
         set_focus(&world_.agents.tags[*seen], tag_, blackboard_);
     }

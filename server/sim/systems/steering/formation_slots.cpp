@@ -15,7 +15,8 @@ void find_leaders(const WorldView& world, std::span<const Row> followers, const 
     AgentId& leader_id = relations[agents.slot_of(row)].leader;
     std::optional<Row> leader = focus_as(world, row, rule.target);
     if (!leader) leader = agents.find(leader_id);
-    if (!leader) leader = world.nearest_of(rule.target.kind).find(agents.body(row), cone);
+    if (leader && !is_one_kind(rule.target) && !is_in_groups(world, row, rule.target, *leader)) leader.reset();
+    if (!leader) leader = find_nearest_target(world, row, agents.body(row), rule.target, cone, {});
     leader_id = leader ? agents.tags[*leader].id : kNoAgent;
     if (leader) slots.push_back({.follower = row, .leader = *leader});
   }

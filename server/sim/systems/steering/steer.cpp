@@ -12,10 +12,9 @@ void steer(const SteeringInput& input, const SteeringOutput& output, std::vector
 }
 
 SteeringLog steer_alone(const SteeringInput& input, const SteeringOutput& output, Row row) {
-  const Tag& tag = input.world.agents.tags[row];
   SteeringLog log{.answers = std::vector<SteeringLog::Answer>(input.world.program_of(row).behaviors.size())};
   std::vector<Event> dropped;
-  SteeringBatch(input, output, {tag.kind, tag.state, tag.detail(), true, {&row, 1}}, dropped, &log).run();
+  SteeringBatch(input, output, input.world.job_of(row), dropped, &log).run();
   return log;
 }
 

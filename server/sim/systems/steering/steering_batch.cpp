@@ -14,7 +14,7 @@ SteeringBatch::SteeringBatch(const SteeringInput& input, const SteeringOutput& o
       log_(log),
       kind_(input.world.tables.kinds[job.kind]),
       program_(kind_.programs[job.state]),
-      own_limits_(program_.limits_at(job.detail)),
+      own_limits_(input.world.limits_of(job)),
       batch_(input.world.agents, input.world.components.motions, job.rows),
       sensor_(input.world, job.kind, batch_),
       blender_(kind_.definition, own_limits_, kind_.definition.avoidance || log != nullptr) {}

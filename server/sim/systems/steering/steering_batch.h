@@ -190,7 +190,7 @@ class SteeringBatch {
   SteeringLog* log_;
   const Kind& kind_;
   const StateProgram& program_;
-  const Limits& own_limits_;
+  Limits own_limits_;
   Batch batch_;
   NeighborSensor sensor_;
   Blender blender_;
