@@ -5,18 +5,18 @@ namespace drover {
 void UnitSelection::update(bool is_held, Vec2 pointer, std::span<const AgentView> agents,
                            const ClientSession::Epoch& epoch) {
   constexpr float kClickMargin = 0.3F;  // metres
-  const std::optional<Vec2> dragged_from = is_held ? std::nullopt : drag_start_;
+  const bool is_let_go = !is_held && drag_start_;
+  const Box dragged = Box::spanning(drag_start_.value_or(pointer), pointer);
   drag_start_ = is_held ? std::optional(drag_start_.value_or(pointer)) : std::nullopt;
   pointer_ = pointer;
-  if (dragged_from) selected_.clear();
+  if (is_let_go) selected_.clear();
   owned_.clear();
   for (const AgentView& agent : agents) {
     const WorldDetails::Details* details = epoch.world_details.details_of(agent.id);
     if (details == nullptr || details->owner != epoch.player_id) continue;
     owned_.insert(agent.id);
     const float reach = epoch.world.kinds[agent.kind].radius + kClickMargin;
-    if (dragged_from && Box::spanning(*dragged_from, pointer).grown(reach).contains(agent.position))
-      selected_.insert(agent.id);
+    if (is_let_go && dragged.grown(reach).contains(agent.position)) selected_.insert(agent.id);
   }
   std::erase_if(selected_, [this](std::uint32_t id) { return !owned_.contains(id); });
 }

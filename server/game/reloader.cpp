@@ -46,10 +46,10 @@ void Reloader::start_merge(const Match& current) {
 
 std::optional<Reloader::Result> Reloader::finish_merge(Match& current) {
   // A script that edits the world on every tick would overtake every merge, so the last try is made here and now.
-  constexpr int kMaxBackgroundTries = 3;
+  constexpr int kMaxBackgroundMerges = 3;
   Match::Reloaded outcome = current.finish_reload(*merge_);
   ++merges_tried_;
-  if (outcome == Match::Reloaded::kOvertaken && merges_tried_ == kMaxBackgroundTries) {
+  if (outcome == Match::Reloaded::kOvertaken && merges_tried_ == kMaxBackgroundMerges) {
     ScenarioReload merge = current.begin_reload(fresh_->share_scenario());
     merge.prepare();
     outcome = current.finish_reload(merge);

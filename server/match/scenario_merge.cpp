@@ -56,8 +56,8 @@ Data merged(const Data& base, const Data& world, const Data& fresh) {
   if (fresh == base) return world;
   const Data::Table none;
   const Data::Table* base_table = base.is_null() ? &none : base.as<Data::Table>();
-  const Data::Table* world_table = world.as<Data::Table>();
-  const Data::Table* fresh_table = fresh.as<Data::Table>();
+  const auto* world_table = world.as<Data::Table>();
+  const auto* fresh_table = fresh.as<Data::Table>();
   if (base_table != nullptr && world_table != nullptr && fresh_table != nullptr && have_same_type(world, fresh))
     return merged_tables(*base_table, *world_table, *fresh_table);
 

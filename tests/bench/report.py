@@ -88,7 +88,7 @@ def load(agents: int = 50_000, bots: int = 1000) -> Iterator[Row]:
 
 
 def town() -> Iterator[Row]:
-    slower, one, on_two = sorted(benchmarks("town/"), key=lambda case: case["name"])
+    slower, one, on_two = sorted(benchmarks("town/"), key=lambda case: str(case["name"]))
     [bare] = benchmarks("town_without_walls")
     yield Row("50,000 agents, one thread: ns an agent-tick", ns(one), note=one["label"])
     yield Row("times the cost without walls", ns(one) / ns(bare), most=1.5, note=f"{ns(bare):,.0f} ns")
@@ -97,6 +97,17 @@ def town() -> Iterator[Row]:
     played = play(workload("town", 250_000), 200, 30)
     yield Row("250,000 agents with levels of detail: bots connected", played.bots["connected"], least=200)
     yield from pace(played)
+
+
+def games() -> Iterator[Row]:
+    cases = {case["name"].split("/iterations")[0]: case for case in benchmarks("serving_teams/")}
+    for size in (1, 5, 50):
+        clear, fogged = (cases[f"serving_teams/team:{size}/fog:{fog}"] for fog in (0, 1))
+        ratio = ns(fogged, "per_update") / ns(clear, "per_update")
+        note = f"{ns(fogged, 'per_update'):.0f} ns, {fogged['updates']:,.0f} updates a snapshot"
+        yield Row(f"100 bots in teams of {size}, fog: times the cost of an update", ratio, most=1.5, note=note)
+    [case] = benchmarks("projectiles")
+    yield Row("5,000 projectiles among 5,000 targets: tick, in ms", case["real_time"], None, PERIOD_MS / 4, case["label"])
 
 
 def stalls() -> Iterator[Row]:
@@ -145,7 +156,9 @@ def viewer() -> Iterator[Row]:
 
 
 Workload = Callable[[], Iterator[Row]]
-WORKLOADS: list[Workload] = [flock, crowd, stream, load, town, stalls, plain, horde, piles, maze, repulsion, viewer]
+WORKLOADS: list[Workload] = [
+    flock, crowd, stream, load, town, games, stalls, plain, horde, piles, maze, repulsion, viewer,
+]
 
 
 def hardware() -> str:

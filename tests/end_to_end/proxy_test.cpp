@@ -130,7 +130,7 @@ TEST(Http, Version10KeepsAliveOnlyWhenAskedAndHasNoChunksOrContinue) {
 TEST(Http, AnIdleConnectionOutlastsTheTimeForAHandshake) {
   EXPECT_EQ(default_of_server_option("--keep-alive-timeout"), "620");
   const RunningServer server(kEmptyScenario, {"--hello-timeout", "2"});
-  RawClient kept(server.port());
+  const RawClient kept(server.port());
   kept.write("HEAD /healthz HTTP/1.1\r\nHost: a\r\n\r\n");
   EXPECT_EQ(RawClient(server.port()).read_to_end(), "") << "a newer connection that never spoke has been closed";
   kept.write("GET /nowhere HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n");
@@ -150,6 +150,7 @@ TEST(WebSocketClose, CarriesTheReasonAndAsMuchDetailAsFits) {
 }
 
 class NoRoutes final : public HttpHandler {
+ public:
   std::optional<HttpResponse> on_head(const HttpRequest& /*request*/) override { return HttpResponse{404}; }
   std::optional<HttpResponse> on_body(HttpRequest /*request*/) override { return HttpResponse{404}; }
 };

@@ -128,14 +128,15 @@ class TiledReader {
   }
 
   void check_result() {
-    if (missing_ && std::ranges::none_of(layers_, &Layer::is_solid)) {
-      throw MapError(
-          "needs the tileset " + missing_->string() +
-          ", which is missing, to know which tiles collide; put it there, embed it, or name a collision layer");
+    if (missing_) {
+      const std::string tileset = missing_->string();
+      if (std::ranges::none_of(layers_, &Layer::is_solid)) {
+        throw MapError(
+            "needs the tileset " + tileset +
+            ", which is missing, to know which tiles collide; put it there, embed it, or name a collision layer");
+      }
+      warnings().add("the tileset " + tileset + " is missing, so its tiles' own collision and cost are unknown");
     }
-    if (missing_)
-      warnings().add("the tileset " + missing_->string() +
-                     " is missing, so its tiles' own collision and cost are unknown");
     if (builder_.level().sources.empty()) {
       warnings().add(R"(no collision was found; looked for a tile or object layer with "collision" in its name, )"
                      R"(a "collides" property that is true, objects of the class "collision", )"

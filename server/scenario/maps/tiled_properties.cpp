@@ -66,15 +66,7 @@ void TiledProperties::read(const Properties& properties, int depth, Markings& ma
     throw MapError("has more than the limit of 100 million properties, with those of its classes");
 
   for (const Property& property : properties) {
-    if (property.value == nullptr || property.members != nullptr) continue;
-    const auto is_named = [&](std::string_view name) { return same_word(property.name, name); };
-    if (std::ranges::any_of(kCollidesProperties, is_named)) {
-      if (!markings.collides) markings.collides = is_solid(property);
-    } else if (is_named("cost")) {
-      if (markings.cost == nullptr) markings.cost = property.value;
-    } else if (looks_solid(property.name) && (*property.value == true || *property.value == "true")) {
-      markings.overlooked = "the property " + in_quotes(property.name);
-    }
+    if (property.value != nullptr && property.members == nullptr) read_plain(property, markings);
   }
   if (depth == kMaxDepth) return;
   // What is set anywhere comes before any default.
@@ -84,6 +76,17 @@ void TiledProperties::read(const Properties& properties, int depth, Markings& ma
       append(defaults ? declaration_of(property.type).find("members") : property.members, members);
       if (!members.empty()) read(members, depth + 1, markings);
     }
+  }
+}
+
+void TiledProperties::read_plain(const Property& property, Markings& markings) {
+  const auto is_named = [&](std::string_view name) { return same_word(property.name, name); };
+  if (std::ranges::any_of(kCollidesProperties, is_named)) {
+    if (!markings.collides) markings.collides = is_solid(property);
+  } else if (is_named("cost")) {
+    if (markings.cost == nullptr) markings.cost = property.value;
+  } else if (looks_solid(property.name) && (*property.value == true || *property.value == "true")) {
+    markings.overlooked = "the property " + in_quotes(property.name);
   }
 }
 

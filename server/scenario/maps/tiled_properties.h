@@ -42,6 +42,8 @@ class TiledProperties {
   static void append(const boost::json::value* properties, Properties& all);
   /// Fills in what `markings` still lacks.
   void read(const Properties& properties, int depth, Markings& markings);
+  /// Reads a property that has a value and no members.
+  void read_plain(const Property& property, Markings& markings);
   bool is_solid(const Property& property);
   /// The project's declaration of a class or an enum. It is empty if there is none.
   MapNode declaration_of(std::string_view type);

@@ -72,13 +72,15 @@ void check_keys<Rename>() {
 
 template <>
 void check_keys<MovePlayer>() {
-  const auto [player, wanted, heading] = read_as<MovePlayer>("move", "player = 3\n wanted = [0.1, -7e-20]\n heading = 0");
+  const auto [player, wanted, heading] =
+      read_as<MovePlayer>("move", "player = 3\n wanted = [0.1, -7e-20]\n heading = 0");
   EXPECT_TRUE(player == 3 && wanted == (Vec2{0.1F, -7e-20F}) && heading == 0.F);
 }
 
 template <>
 void check_keys<Act>() {
-  const auto [player, action, aim, data] = read_as<Act>("act", "player = 3\n action = 'shoot'\n aim = [1.5, 2.5]\n data = '[1]'");
+  const auto [player, action, aim, data] =
+      read_as<Act>("act", "player = 3\n action = 'shoot'\n aim = [1.5, 2.5]\n data = '[1]'");
   EXPECT_TRUE(data == "[1]" && player == 3 && action == "shoot" && aim == (Vec2{1.5F, 2.5F}));
 }
 
@@ -298,7 +300,7 @@ std::set<std::string> types_of_each(const std::variant<Types...>& /*any*/) {
 
 TEST(Commands, TheWireHasAFieldForEachThatAnAdminMayGive) {
   std::set<std::string> on_the_wire{"join", "rename", "move", "act", "retune"};  // only the server itself gives these
-  constexpr int kFirstField = 20;                                      // those that change a world
+  constexpr int kFirstField = 20;                                                // those that change a world
   constexpr int kEndField = 60;
   for (int number = kFirstField; number < kEndField; ++number) {
     if (const auto* field = v1::Command::descriptor()->FindFieldByNumber(number)) on_the_wire.emplace(field->name());

@@ -1,8 +1,8 @@
 // A game's Lua rules: their events, queries, timers and limits.
 #include <gmock/gmock.h>
 
+#include "tests/server/rules/script_fixture.h"
 #include "tests/support/matchers.h"
-#include "tests/support/rig.h"
 
 namespace drover {
 namespace {
@@ -21,34 +21,9 @@ constexpr const char* kRange = R"(
   obstacles = [{ wall = [[70, 0], [70, 60]] }]
   zones.den.area = [0, 0, 10, 10])";
 
-class Script : public testing::Test {
+class Script : public ScriptFixture {
  protected:
-  void start(const std::string& script) {
-    match = match_from(kRange, script);
-    match->start();
-  }
-
-  /// Runs that many more ticks, and returns the script's log lines and errors since the last call.
-  std::vector<std::string> lines(int ticks = 0) {
-    for (int tick = 0; tick < ticks; ++tick) {
-      match->step();
-      match->clear_events();
-    }
-    std::vector<std::string> texts;
-    for (const ScriptOutput& output : match->take_script_output())
-      texts.push_back(output.to == ScriptOutput::To::kLog ? output.text.substr(10) : output.text);
-    return texts;
-  }
-
-  /// Runs `body` in `on_start`, as the script's second line, and returns the output joined by "|".
-  std::string outcome(const std::string& body) {
-    start("function on_start()\n" + body + "\nend");
-    std::string all;
-    for (const std::string& line : lines()) all += (all.empty() ? "" : "|") + line;
-    return all;
-  }
-
-  std::unique_ptr<Match> match;
+  Script() : ScriptFixture(kRange) {}
 };
 
 TEST_F(Script, PairsHonoursTheMetamethod) {

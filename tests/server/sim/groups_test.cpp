@@ -62,7 +62,7 @@ INSTANTIATE_TEST_SUITE_P(, Groups,
 TEST_P(Groups, AFasterHunterCatchesItsQuarryAndKeepsUpAtItsStopDistance) {
   add_kind("hare");
   add_people("hound", aimed<Navigate>(Target::nearest("hare"))).max_speed = 3.5F;
-  Arrive trailing = aimed<Arrive>(Target::nearest("hare"));
+  auto trailing = aimed<Arrive>(Target::nearest("hare"));
   trailing.stop_distance = 4;
   add_kind("rider", {trailing});
   spawn("hare", {}, {3, 0});
@@ -85,7 +85,7 @@ TEST_P(Groups, AHunterThatHasReachedALargeTargetStandsStill) {
 
 TEST_P(Groups, NobodyArrivesThroughAWall) {
   add_wall({{0, -5}, {0, 5}});
-  Navigate rule = aimed<Navigate>(Target::goal());
+  auto rule = aimed<Navigate>(Target::goal());
   rule.stop_distance = 3;
   add_people("a", rule);
   spawn_with_goal("a", {-1, 0}, {1, 0});
@@ -185,7 +185,7 @@ TEST_P(Groups, AColumnRoundsThePathsCornersAndRestsAtItsEnd) {
 
 TEST_P(Groups, AColumnStaysInLineWhenItsLeaderHalts) {
   add_people("leader").max_speed = 1;
-  FollowLeader following = aimed<FollowLeader>(Target::nearest("leader"));
+  auto following = aimed<FollowLeader>(Target::nearest("leader"));
   following.formation = FollowLeader::Formation::kColumn;
   following.spacing = 1;
   add_people("a", following);

@@ -194,10 +194,10 @@ class Avoider {
     Heap heap = Heap::kNone;
     if (!sees_settled_[i] || !body.intent.has_destination()) return heap;
     for (std::size_t k = 0; k < neighbors_of(i).size() && heap != Heap::kAhead; ++k) {
-      const AvoidanceBody& other = crowd_.bodies[neighbors_of(i)[k]];
-      if (!other.is_settled() || !takes_place_of(other, other.shortfall, body)) continue;
-      const Heap found = heap_at(body, *memories_[i], other, batch_.ranks[k].gap[i]);
-      if (found > heap && world_.arena.is_open(body.position, other.position)) heap = found;
+      const AvoidanceBody& holder = crowd_.bodies[neighbors_of(i)[k]];
+      if (!holder.is_settled() || !takes_place_of(holder, holder.shortfall, body)) continue;
+      const Heap found = heap_at(body, *memories_[i], holder, batch_.ranks[k].gap[i]);
+      if (found > heap && world_.arena.is_open(body.position, holder.position)) heap = found;
     }
     return heap;
   }

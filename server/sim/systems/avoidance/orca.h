@@ -74,7 +74,8 @@ inline void build_orca_planes(AvoidanceBatch& batch) {
       // A hunter does not avoid its quarry, and only stops short of walking into it.
       const float catching = -greater(receding, 0) - greater(gap + kCatchDepth * both, 0) * per_tick;
       plane.normal.set(i, choose(present, choose(hunted, -toward, out.normal), {}));
-      plane.offset[i] = present ? (hunted ? catching : avoiding) : HalfPlane::kNone;
+      const float bound = hunted ? catching : avoiding;
+      plane.offset[i] = present ? bound : HalfPlane::kNone;
     });
   }
 }

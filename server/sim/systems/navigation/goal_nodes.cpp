@@ -35,7 +35,7 @@ std::vector<Node> stand_ins(const NavGrid& grid, const Arena& arena, Vec2 destin
     if (is_other_side) add(place_at(step));
   }
   std::ranges::sort(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
   return nodes;
 }
 

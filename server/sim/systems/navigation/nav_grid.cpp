@@ -92,12 +92,8 @@ void NavGrid::redraw(const Arena& arena, const Box& area) {
   const float cell_room = tiles != nullptr && layout_.spacing > tiles->cell_size() ? room : radius_ - Arena::kSkin;
   const Box changed = area.grown(room + 3 * layout_.spacing);
   const Box drawn = changed.grown(layout_.spacing);
-  const Box inside = Box{{}, arena.size()}.grown(Arena::kSkin - radius_);
   unshift(drawn);
-  for_each_node(changed, [&](Node at, Vec2 point) {
-    const std::uint8_t ground = tiles != nullptr ? tiles->cost_at(point) : TileMap::kOrdinary;
-    costs_[at] = inside.contains(point) ? ground : TileMap::kBlocked;
-  });
+  draw_ground(arena, changed);
   const float shift = kMaxShift * layout_.spacing;
   std::vector<Node> beside_shapes;
   // The insides of polygons stay open. Their outlines cut them off, which is all that a search needs.
@@ -119,6 +115,15 @@ void NavGrid::redraw(const Arena& arena, const Box& area) {
   link_irregular_nodes(arena, drawn.grown(layout_.spacing));
 }
 
+void NavGrid::draw_ground(const Arena& arena, const Box& area) {
+  const TileMap* tiles = arena.tiles();
+  const Box inside = Box{{}, arena.size()}.grown(Arena::kSkin - radius_);
+  for_each_node(area, [&](Node at, Vec2 point) {
+    const std::uint8_t ground = tiles != nullptr ? tiles->cost_at(point) : TileMap::kOrdinary;
+    costs_[at] = inside.contains(point) ? ground : TileMap::kBlocked;
+  });
+}
+
 void NavGrid::unshift(const Box& area) {
   if (irregular_.empty()) return;
   for_each_node(area, [&](Node at, Vec2 point) {
@@ -131,7 +136,7 @@ void NavGrid::unshift(const Box& area) {
 void NavGrid::shift_into_gaps(const Arena& arena, std::vector<Node> candidates) {
   std::erase_if(candidates, [this](Node at) { return costs_[at] != TileMap::kBlocked; });
   std::ranges::sort(candidates);
-  candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
+  candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
   for (const Node at : candidates) {
     const std::optional<GapPoint> middle =
         middle_of_gap(arena, lattice_point(at), radius_, kMaxShift * layout_.spacing);

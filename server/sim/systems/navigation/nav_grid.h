@@ -132,6 +132,7 @@ class NavGrid {
   /// Calls `visit(node, position)` for the nodes of `area` that may be within `reach` of the capsule.
   template <typename Visit>
   void for_each_node_near(const Capsule& capsule, float reach, const Box& area, const Visit& visit) const;
+  void draw_ground(const Arena& arena, const Box& area);
   void unshift(const Box& area);
   void shift_into_gaps(const Arena& arena, std::vector<Node> candidates);
   void link_irregular_nodes(const Arena& arena, const Box& area);

@@ -46,13 +46,14 @@ class Blender {
     static_assert(kIsVelocity || Request == Steering::Request::kAcceleration);
     const float scale = kIsVelocity ? velocity_scale(weight) : acceleration_scale(weight);
     const float own_share = kIsVelocity && !limits_.kinematic ? 1 : 0;
+    constexpr auto kRequest = kIsVelocity ? kVelocity : kAcceleration;
     in_lanes(batch.size(), [&](std::size_t i) {
       const LaneSteering steering = answer(i);
       const Vec2 own = kIsVelocity ? Vec2{batch.vx[i], batch.vy[i]} * own_share : Vec2{};
       const Vec2 part = choose(steering.asks, (steering.value - own) * scale, {});
       total_x_[i] += part.x;
       total_y_[i] += part.y;
-      asked_[i] |= steering.asks ? (kIsVelocity ? kVelocity : kAcceleration) : 0;
+      asked_[i] |= steering.asks ? kRequest : 0;
     });
   }
 

@@ -1,5 +1,7 @@
 #include "server/sim/systems/steering/cover.h"
 
+#include <tuple>
+
 #include "server/sim/systems/steering/basic.h"
 
 namespace drover {
@@ -22,7 +24,7 @@ void for_each_telling_piece(const Contour& outline, Vec2 point, float near, cons
   const std::span<const Capsule> pieces = outline.pieces;
   const std::size_t stride = (pieces.size() - 1) / (2 * Contour::kMaxUnindexed) + 1;
   for (std::size_t i = 0; i < pieces.size(); i += stride) visit(pieces[i]);
-  if (stride == 1) return;
+  if (stride == 1 || outline.index == nullptr) return;
   visit(pieces.back());
   outline.index->for_each(Box::around(point, near), [&](std::uint32_t i) { visit(pieces[i]); });
 }
@@ -80,7 +82,9 @@ std::optional<Vec2> spot_among_cells(const Self& self, Vec2 threat, const Arena&
       const Vec2 spot = middle + outward * (has_room ? gap : radius);
       if (const float away = distance(self.position, spot); away >= inner && away < outer) spots.push_back(spot);
     });
-    std::ranges::stable_sort(spots, {}, [&](Vec2 spot) { return length_squared(spot - self.position); });
+    // Ties go by place, so that the order is the same with any standard library.
+    std::ranges::sort(spots, {},
+                      [&](Vec2 spot) { return std::tuple(length_squared(spot - self.position), spot.y, spot.x); });
     const auto found =
         std::ranges::find_if(spots, [&](Vec2 spot) { return is_hidden(spot) && arena.is_clear(spot, radius); });
     if (found != spots.end()) return *found;

@@ -66,14 +66,14 @@ class FieldAdder {
       tiles.for_each_face(Box::around(position, searched), Arena::kTile, [&](const Capsule& face) {
         const Vec2 along = face.b - face.a;
         if (cross(along, position - face.a) <= 0) return;  // the agent is behind this face
-        Clearance& wall = walls.at(along.x != 0 ? (along.x > 0 ? 0 : 1) : (along.y > 0 ? 2 : 3));
+        Clearance& wall = walls.at((along.x != 0 ? 0 : 2) + (along.x + along.y > 0 ? 0 : 1));
         if (const Clearance gap = clearance(face, position); gap.distance < wall.distance) wall = gap;
       });
       if (std::ranges::all_of(walls, [&](const Clearance& wall) { return wall.distance <= searched; })) break;
     }
-    for (auto wall = walls.begin(); wall != walls.end(); ++wall) {
-      const auto is_same = [&](const Clearance& other) { return other.normal == wall->normal; };
-      if (wall->distance <= reach && std::none_of(walls.begin(), wall, is_same)) add_source(i, field, *wall, 1);
+    for (const Clearance& wall : walls) {
+      const bool is_first = &*std::ranges::find(walls, wall.normal, &Clearance::normal) == &wall;
+      if (wall.distance <= reach && is_first) add_source(i, field, wall, 1);
     }
   }
 
