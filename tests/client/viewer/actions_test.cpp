@@ -28,7 +28,7 @@ class ViewerActions : public testing::Test {
     Controls controls{.pointing = true};
     (controls.*button).held = true;
     for (const Vec2 point : points) {
-      controls.pointer = viewer.presenter.camera().to_screen(point);
+      controls.pointer = viewer.presenter.camera().to_pixel(point);
       viewer.run(1, controls);
     }
     (controls.*button).held = false;
@@ -72,7 +72,7 @@ TEST(DrawnEvents, ShowFromTheirTickForTheirTimeAndOnlyIfWellFormed) {
     events.add(event);
     Mesh mesh;
     events.draw(tick, 20, Camera(), mesh);
-    return !mesh.vertices.empty();
+    return !mesh.vertices().empty();
   };
   EXPECT_FALSE(is_drawn("ring", R"({"seconds":1})", 99.5));
   EXPECT_TRUE(is_drawn("ring", R"({"seconds":1})", 119));

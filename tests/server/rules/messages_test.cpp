@@ -70,7 +70,7 @@ TEST_F(Talk, AKickedPlayerHearsWhyAndIsStillReadableInOnLeave) {
     local last
     function on_action(player) drover.set_value { agent = player, name = "gold", value = 9 }; drover.kick(player, "rude") end
     function on_leave(player)
-      last = { drover.position(player).x, drover.value(player, "gold"), #drover.players(), #drover.within {} }
+      last = { drover.agent(player).position.x, drover.value(player, "gold"), #drover.players(), #drover.within {} }
     end
     function on_call() return last end)");
   Peer& peer = join();

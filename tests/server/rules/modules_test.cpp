@@ -34,7 +34,7 @@ TEST_F(TeamScript, QueriesTakeEnemiesAlliesListsAndTeams) {
 }
 
 TEST_F(TeamScript, ReadsAnAgentsTeamOwnerGoalAndTarget) {
-  start("function on_tick() print(drover.team(1), drover.owner(1), drover.goal(1).y, drover.target(1)) end");
+  start("function on_tick() local unit = drover.agent(1); print(unit.team, unit.owner, unit.goal.y, unit.target) end");
   EXPECT_THAT(lines(1), testing::ElementsAre("1 nil 6.0 3"));
 }
 
@@ -43,7 +43,7 @@ TEST_F(TeamScript, AHiddenSpotIsOutOfTheTeamsSight) {
     local nearest = { math.huge, math.huge }
     for _ = 1, 50 do
       local spot = drover.hidden_spot { team = 1, area = { 0, 0, 100, 20 } }
-      for i = 1, 2 do nearest[i] = math.min(nearest[i], (spot - drover.position(i + 1)):length()) end
+      for i = 1, 2 do nearest[i] = math.min(nearest[i], (spot - drover.agent(i + 1).position):length()) end
     end
     print(nearest[1] > 30, nearest[2] > 30))"),
             "true false");
@@ -118,7 +118,7 @@ TEST_F(ScriptFiles, ASavedModuleRestartsAWatchedGameAndIsRecorded) {
   EXPECT_EQ(server.wait(), 0);
   EXPECT_THAT(server.err(), testing::HasSubstr("closed"));
   std::filesystem::remove_all(folder.path("game"));
-  EXPECT_EQ(run({"drover-server", "verify", recording}).status, 0);
+  EXPECT_EQ(run({"drover-server", "replay", recording, "--verify"}).status, 0);
 }
 
 }  // namespace

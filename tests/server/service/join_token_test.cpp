@@ -48,7 +48,7 @@ Admission admission_for(std::string_view token, const std::string& audience, Wal
 TEST(JoinToken, ALoginTokenServesWithItsNumberIssuerAndOwnRole) {
   const std::string login = sign(R"({"exp":2000,"sub":76561197960287930,"iss":"accounts","role":"user"})");
   EXPECT_THAT(check_by({.issuer = "accounts", .role_claim = "seat"}, login).admission,
-              testing::FieldsAre(std::nullopt, "76561197960287930", true, false));
+              testing::FieldsAre(std::nullopt, "76561197960287930", true, false, testing::_));
   EXPECT_THAT(check_by({}, login).admission.refusal, Optional(HasSubstr("--token-role-claim")));
   EXPECT_THAT(check_by({.issuer = "shop", .role_claim = "seat"}, login).admission.refusal,
               Optional(HasSubstr("issuer")));
@@ -62,7 +62,7 @@ TEST(JoinToken, AnExpiryInMillisecondsIsNoticed) {
 
 TEST(JoinToken, OneFromAnotherLibraryAdmitsItsSubjectUntilItExpires) {
   const WallTime expiry(2'000'000'000s);
-  EXPECT_THAT(admission_for(kFromPyJwt, "eu", expiry - 1s), testing::FieldsAre(std::nullopt, "ada", false, false));
+  EXPECT_THAT(admission_for(kFromPyJwt, "eu", expiry - 1s), testing::FieldsAre(std::nullopt, "ada", false, false, testing::_));
   EXPECT_THAT(admission_for(kFromPyJwt, "eu", expiry).refusal, Optional(HasSubstr("expired")));
   for (const char* audience : {"us", ""})
     EXPECT_THAT(admission_for(kFromPyJwt, audience, kNow).refusal, Optional(HasSubstr("audience")));
@@ -79,7 +79,7 @@ TEST(JoinToken, NoChangeOfOneCharacterAndNoPrefixGetsIn) {
 
 TEST(JoinToken, ARightSignatureDoesNotExcuseAWrongClaim) {
   EXPECT_THAT(admission_for(sign(R"({"exp":1000.5,"nbf":1010})"), "", kNow),
-              testing::FieldsAre(std::nullopt, "", true, false));
+              testing::FieldsAre(std::nullopt, "", true, false, testing::_));
   for (const auto& [token, words] :
        std::map<std::string, std::string>{{sign("{}"), "no exp"},
                                           {sign(R"({"exp":"2000"})"), "no exp"},
@@ -100,7 +100,7 @@ TEST(JoinToken, ARightSignatureDoesNotExcuseAWrongClaim) {
 TEST(JoinToken, AMintedOneKeepsItsSubjectAsText) {
   const std::string subject = R"(é","role":"admin)";
   const std::string token = mint_join_token({subject, "player", "eu", kNow + 1s}, kSecret);
-  EXPECT_THAT(admission_for(token, "eu", kNow), testing::FieldsAre(std::nullopt, subject, true, false));
+  EXPECT_THAT(admission_for(token, "eu", kNow), testing::FieldsAre(std::nullopt, subject, true, false, testing::_));
 }
 
 TEST(AdminToken, MatchesOnlyItselfAndNeverWhenEmpty) {

@@ -17,7 +17,10 @@ inline Definition every_system_definition(int scale) {
 inline void step_with_commands(World& world) {
   const std::uint64_t tick = world.tick();
   if (tick < 3) world.apply(Join{"player " + std::to_string(tick)});
-  for (const Body& player : world.players()) world.apply(MovePlayer{player.id, {170, 170 + static_cast<float>(tick)}});
+  for (const Body& player : world.players()) world.apply(MovePlayer{player.id, {170, 170 + static_cast<float>(tick)}, 1.F});
+  if (tick % 11 == 5) world.apply(Impulse{world.players().back().id, {-4, 1}});
+  if (tick == 3) world.apply(SetSpeed{{.kind = "bird"}, 0.75F});
+  if (tick == 3) world.apply(SetOwner{{.kind = "escort"}, world.players().front().id});
   world.apply(Impulse{static_cast<AgentId>(tick % 20 + 1), {3, -2}});
   if (tick % 7 == 3) world.apply(Despawn{static_cast<AgentId>(tick / 7 + 1)});
   // Alone in asking for its goal, this walker gets a route and not a flow field.

@@ -136,7 +136,7 @@ TEST(Nearest, IsTheOneThatAScanOfAllFinds) {
       viewer.heading = direction_of(draw_float(0, kFullTurn));
       const ViewCone cone =
           ViewCone::of({draw_flag() ? kUnlimited : draw_float(0, 500), draw_flag() ? 360 : draw_float(0, 360)});
-      RC_ASSERT(index.find(viewer, cone) == scan_for_nearest(agents, viewer, cone));
+      RC_ASSERT(index.find(viewer, cone, {}) == scan_for_nearest(agents, viewer, cone));
     }
   });
 }

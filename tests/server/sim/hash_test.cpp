@@ -3,6 +3,7 @@
 
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "common/data/error.h"
 #include "server/sim/commands/spawning.h"
@@ -65,6 +66,18 @@ class FieldChanger {
     coverage_[name] |= !field.empty();
     for (auto& [key, value] : field) change(value, name + "[]");
     if (!field.empty()) try_value(field, std::map<Key, Value>(), name);
+  }
+
+  template <typename First, typename Second>
+  void change(std::pair<First, Second>& pair, const std::string& name) {
+    change(pair.first, name + ".first");
+    change(pair.second, name + ".second");
+  }
+
+  template <typename Value>
+  void change(std::set<Value>& field, const std::string& name) {
+    coverage_[name] |= !field.empty();
+    if (!field.empty()) try_value(field, std::set<Value>(std::next(field.begin()), field.end()), name);
   }
 
   template <typename Value>

@@ -77,8 +77,8 @@ TEST(NearestIndex, FindsTheNearestInSightInHeapsAndBehindWalls) {
         }
         return best;
       };
-      RC_ASSERT(index.find(self, {}).value_or(~0U) == nearest(false).value_or(~0U));
-      RC_ASSERT(index.find_in_sight(self, {}, arena).value_or(~0U) == nearest(true).value_or(~0U));
+      RC_ASSERT(index.find(self, {}, {}).value_or(~0U) == nearest(false).value_or(~0U));
+      RC_ASSERT(index.find(self, {}, {.hidden_by = &arena}).value_or(~0U) == nearest(true).value_or(~0U));
     }
   });
 }
