@@ -91,6 +91,7 @@ void Client::start_attempt(Time now) {
 
 std::unique_ptr<ClientSession> Client::on_opened() {
   has_said_hello_ = true;
+  if (options_.before_hello) options_.before_hello(options_.session);
   const ClientSession* earlier = joined_ ? joined_->session() : nullptr;
   const ResumeKeys keys = earlier != nullptr
                               ? ResumeKeys{.secret = earlier->resume_secret(), .catches = earlier->counters().catches}
@@ -110,7 +111,10 @@ void Client::on_ended(const ClientConnection& connection, const std::string& why
   const bool is_replaced = reason == v1::GOODBYE_REASON_REPLACED;
   // The client's own attempt may be what replaced it. If it was not, the server says so again to the next attempt.
   const bool may_be_own_doing = is_replaced && &connection == joined_.get() && has_said_hello_;
-  if (!may_be_own_doing) problem_ = why;
+  if (!may_be_own_doing) {
+    problem_ = why;
+    goodbye_reason_ = reason;
+  }
   const bool is_refused = is_final(reason) && !may_be_own_doing;
   if (is_refused && !is_replaced && is_playing()) {
     // A token may have expired since it was admitted, and the old connection may yet recover.

@@ -14,6 +14,8 @@ struct ClientOptions {
   bool reconnect = true;
   Impairment impairment;
   std::uint32_t seed = 1;  ///< Seeds the impairment's random numbers.
+  /// If set, it is called before each Hello, and may renew the tokens.
+  std::function<void(SessionOptions&)> before_hello;
 };
 
 class Client {
@@ -40,6 +42,8 @@ class Client {
   void disconnect(const std::string& why);
 
   [[nodiscard]] State state() const;
+  /// The reason in the server's goodbye, if that is what ended the last connection.
+  [[nodiscard]] v1::GoodbyeReason goodbye_reason() const { return goodbye_reason_; }
   /// Why the last connection ended or failed, for a person.
   [[nodiscard]] const std::string& problem() const { return problem_; }
   /// The latest session that was welcomed, which is kept after a disconnection. Until there is one, the session of the
@@ -70,6 +74,7 @@ class Client {
   bool has_said_hello_ = false;  ///< Whether an attempt has, since the last Welcome.
   bool is_closed_ = false;
   std::string problem_;
+  v1::GoodbyeReason goodbye_reason_ = v1::GOODBYE_REASON_UNSPECIFIED;
 };
 
 }  // namespace drover

@@ -145,9 +145,13 @@ void ClientSession::on_welcome(const v1::Welcome& welcome, Time now) {
 
 void ClientSession::on_world_message(const v1::ServerMessage& message) {
   if (!epoch_) return;
-  if (message.has_obstacles()) on_obstacles(from_wire(message.obstacles().obstacles()));
-  if (message.has_obstacle_changes())
-    on_obstacles(with_changes(epoch_->world.arena.obstacles(), message.obstacle_changes()));
+  if (message.has_obstacles())
+    on_obstacles(from_wire(message.obstacles().obstacles()), from_wire(message.obstacles().open_doors()));
+  if (message.has_obstacle_changes()) {
+    const v1::ObstacleChanges& changes = message.obstacle_changes();
+    on_obstacles(with_changes(epoch_->world.arena.obstacles(), changes),
+                 with_changes(epoch_->world.open_doors, changes.open_doors()));
+  }
   if (message.has_kinds()) on_kinds(message.kinds());
   if (message.has_details()) epoch_->world_details.apply(message.details());
   if (message.has_roster()) epoch_->world_details.apply(message.roster());
@@ -172,12 +176,13 @@ void ClientSession::on_kinds(const v1::Kinds& message) {
   if (listener_ != nullptr) listener_->on_kinds_changed();
 }
 
-void ClientSession::on_obstacles(std::optional<std::vector<Obstacle>> obstacles) {
-  if (!obstacles) {
+void ClientSession::on_obstacles(std::optional<std::vector<Obstacle>> obstacles, std::optional<std::vector<Obstacle>> open_doors) {
+  if (!obstacles || !open_doors) {
     ++counters_.decode_errors;
     return;
   }
   epoch_->world.arena = epoch_->world.arena.with(std::move(*obstacles));
+  epoch_->world.open_doors = std::move(*open_doors);
   if (listener_ != nullptr) listener_->on_obstacles_changed();
 }
 

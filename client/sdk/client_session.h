@@ -147,7 +147,7 @@ class ClientSession {
   void handle(std::string_view bytes, std::size_t wire_bytes, bool by_udp, Time now);
   void on_welcome(const v1::Welcome& welcome, Time now);
   void on_snapshot(const v1::Snapshot& snapshot, Time now);
-  void on_obstacles(std::optional<std::vector<Obstacle>> obstacles);
+  void on_obstacles(std::optional<std::vector<Obstacle>> obstacles, std::optional<std::vector<Obstacle>> open_doors);
   void reconcile(const v1::Snapshot& snapshot, Time now);
   void on_inputs_acknowledged(std::uint32_t sequence, Time now);
   void on_kinds(const v1::Kinds& message);

@@ -6,7 +6,7 @@
 
 namespace drover {
 
-Playhead::Playhead(RecordingReader recording) : recording_(std::move(recording)) { start_at(0); }
+Playhead::Playhead(RecordingReader recording) : recording_(std::make_shared<RecordingReader>(std::move(recording))) { start_at(0); }
 
 void Playhead::start_at(std::size_t block) {
   next_block_ = block;
@@ -22,7 +22,7 @@ void Playhead::play_to(double seconds) {
 bool Playhead::next_frame() { return play_frame(kUnlimited); }
 
 void Playhead::seek(double seconds) {
-  const std::vector<BlockInfo>& blocks = recording_.blocks();
+  const std::vector<BlockInfo>& blocks = recording_->blocks();
   // A block's time is that of its last frame, so start from the last block that ends at or before the wanted time.
   std::size_t key = std::max<std::ptrdiff_t>(
       std::ranges::upper_bound(blocks, seconds, {}, &BlockInfo::seconds) - blocks.begin() - 1, 0);
@@ -39,8 +39,8 @@ bool Playhead::play_frame(double latest_s) {
   const auto is_frame = [](const v1::Record& record) { return record.has_frame(); };
   bool has_frame = std::ranges::any_of(records_, is_frame);
   while (!has_frame) {
-    if (next_block_ == recording_.blocks().size()) return false;
-    v1::RecordingBlock block = recording_.read(next_block_++);
+    if (next_block_ == recording_->blocks().size()) return false;
+    v1::RecordingBlock block = recording_->read(next_block_++);
     for (v1::Record& record : *block.mutable_records()) {
       has_frame |= record.has_frame();
       if (!record.has_command() && !record.has_move() && !record.has_hash()) records_.push_back(std::move(record));
@@ -85,7 +85,7 @@ void Playhead::set_scenery(const v1::Welcome& scenery) {
 
 void Playhead::fail(const std::string& why) {
   decoder_ = {};  // the decoded agents may be of kinds that `world_` lacks
-  recording_.fail(next_block_ - 1, why);
+  recording_->fail(next_block_ - 1, why);
 }
 
 }  // namespace drover

@@ -7,6 +7,7 @@
 
 namespace drover {
 
+/// A copy moves by itself, and shares the file, so both must stay on one thread.
 class Playhead {
  public:
   /// What clients must be told about the records played since the last `take_changes`.
@@ -27,8 +28,8 @@ class Playhead {
   /// Goes to the last frame at or before `seconds`, by playing forward from a keyframe.
   void seek(double seconds);
 
-  [[nodiscard]] const RecordingReader& recording() const { return recording_; }
-  [[nodiscard]] double length_s() const { return recording_.blocks().back().seconds; }
+  [[nodiscard]] const RecordingReader& recording() const { return *recording_; }
+  [[nodiscard]] double length_s() const { return recording_->blocks().back().seconds; }
   [[nodiscard]] double seconds() const { return seconds_; }
   [[nodiscard]] const WorldInfo& world() const { return world_; }
   [[nodiscard]] const Frame& frame() const { return decoder_.frame(); }
@@ -41,7 +42,7 @@ class Playhead {
   void set_scenery(const v1::Welcome& scenery);
   [[noreturn]] void fail(const std::string& why);
 
-  RecordingReader recording_;
+  std::shared_ptr<RecordingReader> recording_;
   std::size_t next_block_ = 0;
   std::deque<v1::Record> records_;  ///< Read from the file, and not yet played.
   bool opening_ = true;

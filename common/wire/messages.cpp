@@ -53,6 +53,7 @@ void write_values(std::span<const ValueInfo> values, WireValues& out) {
     value.set_name(info.name);
     if (info.min) value.set_min(*info.min);
     if (info.max) value.set_max(*info.max);
+    value.set_initial(info.initial);
     value.set_visible(static_cast<v1::Visibility>(info.visible));
   }
 }
@@ -60,7 +61,7 @@ void write_values(std::span<const ValueInfo> values, WireValues& out) {
 std::vector<ValueInfo> read_values(const WireValues& wire) {
   std::vector<ValueInfo> values;
   for (const v1::ValueInfo& value : wire) {
-    ValueInfo& info = values.emplace_back(ValueInfo{value.name()});
+    ValueInfo& info = values.emplace_back(ValueInfo{.name = value.name(), .initial = value.initial()});
     if (value.has_min()) info.min = value.min();
     if (value.has_max()) info.max = value.max();
     info.visible = v1::Visibility_IsValid(value.visible()) ? static_cast<ValueInfo::Visible>(value.visible())
@@ -69,7 +70,45 @@ std::vector<ValueInfo> read_values(const WireValues& wire) {
   return values;
 }
 
+void write_look(const StateLook& look, v1::StateLook& out) {
+  if (look.color) out.set_color(*look.color);
+  for (const SightCone& cone : look.cones) {
+    v1::SightCone& wire = *out.add_cones();
+    wire.set_radius(cone.radius);
+    wire.set_angle(cone.angle);
+  }
+}
+
+std::vector<StateLook> read_looks(const v1::Kind& kind) {
+  std::vector<StateLook> looks;
+  for (const v1::StateLook& wire : kind.state_looks()) {
+    StateLook& look = looks.emplace_back();
+    if (wire.has_color()) look.color = wire.color();
+    for (const v1::SightCone& cone : wire.cones()) {
+      if (is_in_bounds(cone.radius()) && is_in_bounds(cone.angle())) look.cones.push_back({cone.radius(), cone.angle()});
+    }
+  }
+  return looks;
+}
+
 }  // namespace
+
+void to_wire(std::span<const ZoneInfo> zones, WireZones& out) {
+  for (const ZoneInfo& zone : zones) {
+    v1::Zone& wire = *out.Add();
+    wire.set_name(zone.name);
+    wire.set_color(zone.color);
+    to_wire(zone.shape, *wire.mutable_shape());
+  }
+}
+
+std::vector<ZoneInfo> from_wire(const WireZones& wire) {
+  std::vector<ZoneInfo> zones;
+  for (const v1::Zone& zone : wire) {
+    if (std::optional<Obstacle> shape = from_wire(zone.shape())) zones.push_back({zone.name(), zone.color(), std::move(*shape)});
+  }
+  return zones;
+}
 
 void to_wire(const Obstacle& obstacle, v1::Obstacle& out) {
   if (obstacle.shape != Obstacle::Shape::kCircle) {
@@ -128,6 +167,7 @@ void to_wire(std::span<const KindInfo> kinds, WireKinds& out) {
     kind.set_figure(static_cast<v1::Figure>(info.figure));
     kind.mutable_states()->Assign(info.states.begin(), info.states.end());
     write_values(info.values, *kind.mutable_values());
+    for (const StateLook& look : info.state_looks) write_look(look, *kind.add_state_looks());
   }
 }
 
@@ -146,7 +186,7 @@ std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire) {
                      figure,
                      {kind.states().begin(), kind.states().end()},
                      read_values(kind.values()),
-                     kind.sight()});
+                     kind.sight(), read_looks(kind)});
   }
   return kinds;
 }
@@ -199,6 +239,8 @@ void to_wire(const WorldInfo& world, v1::Welcome& out) {
   to_wire_without_scenery(world, out);
   v1::Arena& arena = *out.mutable_arena();
   to_wire(world.arena.obstacles(), *arena.mutable_obstacles());
+  to_wire(world.open_doors, *arena.mutable_open_doors());
+  to_wire(world.zones, *arena.mutable_zones());
   if (world.arena.tiles() != nullptr) to_wire(*world.arena.tiles(), *arena.mutable_tiles());
 }
 
@@ -224,6 +266,8 @@ std::optional<WorldInfo> from_wire(const v1::Welcome& welcome) {
   std::optional<std::vector<Obstacle>> obstacles = from_wire(welcome.arena().obstacles());
   std::shared_ptr<const TileMap> tiles = read_tiles(welcome.arena().tiles());
   if (!obstacles || (welcome.arena().has_tiles() && !tiles)) return std::nullopt;
+  world.open_doors = from_wire(welcome.arena().open_doors()).value_or(std::vector<Obstacle>());
+  world.zones = from_wire(welcome.arena().zones());
   world.arena =
       Arena(size, welcome.arena().wraps() ? Edges::kWrap : Edges::kWall, std::move(*obstacles), std::move(tiles));
   return world;

@@ -32,6 +32,11 @@ void to_wire(std::span<const Obstacle> obstacles, WireObstacles& out);
 /// Returns nothing if any obstacle is invalid.
 std::optional<std::vector<Obstacle>> from_wire(const WireObstacles& wire);
 
+using WireZones = google::protobuf::RepeatedPtrField<v1::Zone>;
+void to_wire(std::span<const ZoneInfo> zones, WireZones& out);
+/// Leaves out any zone that is invalid.
+std::vector<ZoneInfo> from_wire(const WireZones& wire);
+
 using WireKinds = google::protobuf::RepeatedPtrField<v1::Kind>;
 
 void to_wire(std::span<const KindInfo> kinds, WireKinds& out);
@@ -41,7 +46,7 @@ std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire);
 void to_wire(const TileMap& tiles, v1::Tiles& out);
 
 void to_wire(const WorldInfo& world, v1::Welcome& out);
-/// Leaves out the obstacles and the tiles, which may be large.
+/// Leaves out the obstacles, doors, zones and tiles, which may be large.
 void to_wire_without_scenery(const WorldInfo& world, v1::Welcome& out);
 /// Returns nothing if the message does not describe a valid world.
 std::optional<WorldInfo> from_wire(const v1::Welcome& welcome);

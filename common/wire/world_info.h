@@ -18,6 +18,7 @@ struct ValueInfo {
   std::optional<float> min;
   std::optional<float> max;
   Visible visible = Visible::kAll;
+  float initial = 0;
 };
 
 struct ActionInfo {
@@ -29,6 +30,25 @@ struct ActionInfo {
   Takes takes = Takes::kAim;
   std::vector<std::string> choices;
   std::string key;
+};
+
+/// A sector round an agent, centred on its heading.
+struct SightCone {
+  float radius = 0;
+  float angle = 0;  ///< The whole angle, in radians.
+
+  friend bool operator==(const SightCone&, const SightCone&) = default;
+};
+
+struct StateLook {
+  std::optional<std::uint32_t> color;
+  std::vector<SightCone> cones;
+};
+
+struct ZoneInfo {
+  std::string name;
+  std::uint32_t color = 0;
+  Obstacle shape;
 };
 
 struct KindInfo {
@@ -43,6 +63,7 @@ struct KindInfo {
   std::vector<std::string> states;
   std::vector<ValueInfo> values;
   float sight = 0;
+  std::vector<StateLook> state_looks;  ///< By state, or empty.
 };
 
 struct WorldInfo {
@@ -54,6 +75,8 @@ struct WorldInfo {
   std::vector<ValueInfo> values;  ///< The values that belong to the world, and not to an agent.
   std::vector<ActionInfo> actions;
   bool fog = false;
+  std::vector<Obstacle> open_doors;
+  std::vector<ZoneInfo> zones;
 
   [[nodiscard]] const KindInfo& player() const { return kinds.front(); }
 };

@@ -4,7 +4,10 @@
 #include <map>
 
 #include "common/geometry/trigonometry.h"
+#include "server/control/translate.h"
+#include "server/sim/commands/edits.h"
 #include "server/sim/definition/names.h"
+#include "server/sim/definition/writer.h"
 
 namespace drover {
 namespace {
@@ -22,6 +25,7 @@ void write_agent(const KindDefinition& kind, const AgentInfo& agent, v1::Agent& 
   if (agent.goal) to_wire(*agent.goal, *out.mutable_goal());
   out.set_target(agent.target);
   out.set_speed_scale(agent.speed_scale);
+  out.set_trouble(std::string(name_of(agent.trouble)));
   if (!kind.states.empty()) out.set_state(kind.states[agent.state].name);
   for (std::size_t i = 0; i < kind.values.size(); ++i) (*out.mutable_values())[kind.values[i].name] = agent.values[i];
 }
@@ -56,6 +60,27 @@ void write_marks(std::span<const Mark> marks, google::protobuf::RepeatedPtrField
     wire.set_name(std::string(mark.name));
     wire.set_radius(mark.radius);
     for (const Vec2 point : mark.points) to_wire(point, *wire.add_points());
+  }
+}
+
+void write_decisions(const Decisions& decisions, const std::string& state, v1::Decisions& out) {
+  out.set_seconds_in_state(decisions.seconds_in_state);
+  out.set_seconds_held(decisions.seconds_held);
+  for (const PastStateChange& change : decisions.history) {
+    v1::PastStateChange& wire = *out.add_history();
+    wire.set_tick(change.tick);
+    wire.set_from(change.from);
+    wire.set_to(change.to);
+    wire.set_cause(change.cause);
+  }
+  for (const PendingTransition& transition : decisions.transitions) {
+    v1::PendingTransition& wire = *out.add_transitions();
+    if (transition.of_state) wire.set_state(state);
+    wire.set_index(static_cast<std::uint32_t>(transition.index));
+    wire.set_summary(transition.summary);
+    wire.set_to(transition.to);
+    wire.set_status(transition.status);
+    wire.set_progress(transition.progress);
   }
 }
 
@@ -124,7 +149,7 @@ AnswerWriter<v1::FoundAgents> answer(const v1::FindAgents& question, const World
   world.for_each_agent([&](const AgentInfo& agent) {
     const Vec2 position = agent.body.position;
     if (!box.contains(position) || (round && distance(center, position) > question.radius()) ||
-        (!any_kind && agent.kind != kind))
+        (!any_kind && agent.kind != kind) || (question.in_trouble() && agent.trouble == Trouble::kNone))
       return;
     ++total;
     if (total <= limit) found.add(world, agent);
@@ -162,6 +187,18 @@ void answer(const v1::Explain& question, World& world, v1::Explanation& out) {
   }
   write_marks(explanation.marks, *out.mutable_marks());
   if (explanation.sight) write_view(*explanation.sight, world, *out.mutable_view());
+  if (explanation.decisions) write_decisions(*explanation.decisions, out.agent().state(), *out.mutable_decisions());
+}
+
+void answer(const v1::DescribeObstacle& question, const World& world, v1::ObstacleDescription& out) {
+  require(question.id() != 0, "describe_obstacle", "needs id");
+  const std::size_t index = index_of({.id = question.id()}, world.definition(), "describe_obstacle");
+  ObstacleDefinition obstacle = world.definition().obstacles[index];
+  obstacle.open = world.is_open(index);
+  google::protobuf::Value settings;
+  to_wire(to_data(obstacle), settings);
+  out.mutable_settings()->Swap(settings.mutable_struct_value());
+  to_wire(world.shape_of_obstacle(index), *out.mutable_shape());
 }
 
 void answer(const v1::SampleField& question, World& world, v1::Samples& out) {

@@ -1,5 +1,7 @@
 #include "server/control/capture.h"
 
+#include "common/geometry/trigonometry.h"
+
 namespace drover {
 namespace {
 
@@ -18,8 +20,29 @@ KindInfo::Figure figure_of(Figure figure) {
 std::vector<ValueInfo> describe(std::span<const ValueDefinition> values) {
   std::vector<ValueInfo> infos;
   for (const ValueDefinition& value : values)
-    infos.push_back({value.name, value.min, value.max, static_cast<ValueInfo::Visible>(value.visible)});
+    infos.push_back({value.name, value.min, value.max, static_cast<ValueInfo::Visible>(value.visible),
+ value.visible == Visible::kServer ? 0 : value.initial});
   return infos;
+}
+
+/// Empty if every state looks like the kind.
+std::vector<StateLook> describe_looks(const KindDefinition& kind, float max_radius) {
+  std::vector<StateLook> looks;
+  bool has_any = false;
+  for (const StateDefinition& state : kind.states) {
+    StateLook& look = looks.emplace_back();
+    const auto add_cone = [&](const Transition& transition) {
+      const Targeted* watch = watch_of(transition);
+      if (!kind.show_sight || watch == nullptr) return;
+      const SightCone cone{std::min(watch->sight.radius, max_radius), to_radians(watch->sight.angle_deg)};
+      if (std::ranges::count(look.cones, cone) == 0) look.cones.push_back(cone);
+    };
+    std::ranges::for_each(kind.transitions, add_cone);
+    std::ranges::for_each(state.transitions, add_cone);
+    if (state.color) look.color = state.color->rgb;
+    has_any |= look.color || !look.cones.empty();
+  }
+  return has_any ? looks : std::vector<StateLook>();
 }
 
 /// Sizes the frame's states and values for the world's agents. If no kind has any, the frame holds none.
@@ -86,10 +109,27 @@ std::vector<KindInfo> describe_kinds(const World& world) {
                      .color = kind.color.value_or(Color{}).rgb,
                      .figure = figure_of(kind.figure),
                      .values = describe(kind.values),
-                     .sight = kind.sight});
+                     .sight = kind.sight,
+.state_looks = describe_looks(kind, length(world.arena().size()))});
     for (const StateDefinition& state : kind.states) kinds.back().states.push_back(state.name);
   }
   return kinds;
+}
+
+std::vector<Obstacle> describe_open_doors(const World& world) {
+  std::vector<Obstacle> doors;
+  for (std::size_t i = 0; i < world.definition().obstacles.size(); ++i) {
+    if (world.is_open(i)) doors.push_back(world.shape_of_obstacle(i));
+  }
+  return doors;
+}
+
+ZoneInfo describe(const ZoneDefinition& zone) {
+  constexpr Color kGrey{0x9fb3d1};
+  Obstacle shape{.shape = Obstacle::Shape::kPolygon, .points = zone.polygon};
+  if (const std::optional<Box>& box = zone.area) shape.points = {box->min, {box->max.x, box->min.y}, box->max, {box->min.x, box->max.y}};
+  if (zone.circle) shape = {.points = {zone.circle->center}, .radius = zone.circle->radius};
+  return {zone.name, zone.color.value_or(kGrey).rgb, std::move(shape)};
 }
 
 WorldInfo describe(const World& world) {
@@ -100,7 +140,11 @@ WorldInfo describe(const World& world) {
                  .kinds = describe_kinds(world),
                  .arena = world.arena(),
                  .values = describe(definition.world.values),
-                 .fog = definition.world.fog};
+                 .fog = definition.world.fog,
+                 .open_doors = describe_open_doors(world)};
+  for (const ZoneDefinition& zone : definition.zones) {
+    if (zone.color) info.zones.push_back(describe(zone));
+  }
   for (const ActionDefinition& action : definition.actions)
     info.actions.push_back(
         {action.name, action.rate, static_cast<ActionInfo::Takes>(action.takes), action.choices, action.key});

@@ -1,5 +1,6 @@
 // Every setting with its declaration, from which an editor makes its sliders.
 #include "server/control/answers.h"
+#include "server/control/capture.h"
 #include "server/control/translate.h"
 #include "server/sim/definition/writer.h"
 
@@ -50,6 +51,24 @@ class Describer {
     write_settings(behavior, out, Behavior{BehaviorRule::of_type(behavior.type())});
   }
 
+  /// `states` are those that the transition may lead to.
+  void write_transition(const Transition& transition, const std::vector<StateDefinition>& states,
+                        v1::TransitionDescription& out) const {
+    out.set_when(std::string(type_name(transition.rule)));
+    out.set_summary(summary_of(transition));
+    write_settings(transition, out, Transition{every_alternative<Transition::Rule>()[transition.rule.index()]});
+    v1::Setting& to = *out.mutable_settings()->rbegin();
+    to.set_type(v1::SETTING_TYPE_CHOICE);
+    offer_names(states, to);
+  }
+
+  /// `owner` is the kind or one of its states.
+  template <typename Owner, typename Description>
+  void write_rules(const Owner& owner, const KindDefinition& kind, Description& out) const {
+    for (const Behavior& behavior : owner.behaviors) write_behavior(behavior, *out.add_behaviors());
+    for (const Transition& transition : owner.transitions) write_transition(transition, kind.states, *out.add_transitions());
+  }
+
   void write_kind(const KindDefinition& kind, v1::KindDescription& out) const {
     out.set_name(kind.name);
     write_settings(kind, out);
@@ -57,12 +76,12 @@ class Describer {
     initial_state.set_type(v1::SETTING_TYPE_CHOICE);
     offer_names(kind.states, initial_state);
     if (kind.states.empty()) out.mutable_settings()->RemoveLast();
-    for (const Behavior& behavior : kind.behaviors) write_behavior(behavior, *out.add_behaviors());
+    write_rules(kind, kind, out);
     for (const StateDefinition& state : kind.states) {
       v1::StateDescription& wire = *out.add_states();
       wire.set_name(state.name);
       write_settings(state, wire);
-      for (const Behavior& behavior : state.behaviors) write_behavior(behavior, *wire.add_behaviors());
+      write_rules(state, kind, wire);
     }
   }
 
@@ -116,7 +135,13 @@ void describe_settings(const Definition& definition, v1::Description& out) {
     for (const Vec2 point : path.points) to_wire(point, *wire.add_points());
   }
   for (const FieldDefinition& field : definition.fields) out.add_fields(field.name);
-  for (const ObstacleDefinition& obstacle : definition.obstacles) out.add_obstacles(obstacle.name);
+  for (const ObstacleDefinition& obstacle : definition.obstacles) {
+    out.add_obstacles(obstacle.name);
+    out.add_obstacle_ids(obstacle.id);
+  }
+  for (const Transition::Rule& rule : every_alternative<Transition::Rule>())
+    describer.write_transition({rule}, {}, *out.add_transition_types());
+  for (const ZoneDefinition& zone : definition.zones) to_wire(std::array{describe(zone)}, *out.mutable_zones());
 }
 
 }  // namespace drover

@@ -9,6 +9,7 @@
 #include "server/control/answers.h"
 #include "server/control/translate.h"
 #include "server/game/live_game.h"
+#include "server/match/tuning.h"
 #include "server/scenario/text_file.h"
 #include "server/sim/definition/names.h"
 
@@ -34,16 +35,31 @@ void require_player(const World& world, AgentId id, const char* key) {
   throw DefinitionError(key, "is " + std::to_string(id) + ", and no player has that id");
 }
 
-v1::Reply reply_to(const Command& command, const Outcome& outcome) {
+v1::Reply reply_to(const Command& command, const Outcome& outcome, const World& world) {
   v1::Reply reply;
   reply.set_error(outcome.refusal.value_or(""));
   if (std::holds_alternative<Spawn>(command)) reply.set_agent(outcome.agent);
+  if (std::holds_alternative<AddObstacle>(command) && !outcome.refusal) reply.set_obstacle(world.definition().last_obstacle_id);
   return reply;
+}
+
+/// `out` is a ScenarioText or a Description.
+void write_tuning(const ScenarioTuning& tuning, auto& out) {
+  if (!tuning.original) return;
+  out.mutable_tuning()->set_id(tuning.id);
+  out.mutable_tuning()->set_digest(tuning.changes_anything() ? tuning.digest : 0);
+}
+
+std::vector<bool> list_open_doors(const World& world) {
+  std::vector<bool> open(world.definition().obstacles.size());
+  for (std::size_t i = 0; i < open.size(); ++i) open[i] = world.is_open(i);
+  return open;
 }
 
 void write_scenario(const std::shared_ptr<const Scenario>& scenario, v1::Reply& reply) {
   v1::ScenarioText& out = *reply.mutable_scenario();
   out.set_toml(to_toml(*scenario));
+  write_tuning(scenario->tuning, out);
   std::error_code ignored;
   if (scenario->is_file)
     out.set_path(to_plain_utf8(std::filesystem::absolute(scenario->name, ignored).lexically_normal().string()));
@@ -53,10 +69,12 @@ void write_scenario(const std::shared_ptr<const Scenario>& scenario, v1::Reply& 
 }
 
 void write_description(const std::shared_ptr<const Scenario>& scenario,
-                       const std::shared_ptr<const Definition>& definition, const std::vector<std::string>& loadable,
+                       const std::shared_ptr<const Definition>& definition, const std::vector<bool>& open_doors, const std::vector<std::string>& loadable,
                        v1::Reply& reply) {
   v1::Description& out = *reply.mutable_description();
   describe_settings(*definition, out);
+  out.mutable_obstacles_open()->Assign(open_doors.begin(), open_doors.end());
+  write_tuning(scenario->tuning, out);
   out.set_scenario(
       to_plain_utf8(scenario->is_file ? std::filesystem::path(scenario->name).filename().string() : scenario->name));
   for (const std::string& name : loadable) out.add_scenarios(to_plain_utf8(name));
@@ -128,6 +146,7 @@ std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
     case v1::Command::kRestart:
     case v1::Command::kLoadScenario: start_load(pending); return std::nullopt;
     case v1::Command::kSeek: return refusal("seek is only for a replay");
+    case v1::Command::kListReplayMarks: return refusal("list_replay_marks is only for a replay");
 
     case v1::Command::kKick: return kick(command.kick());
     case v1::Command::kSay: return say(command.say());
@@ -138,13 +157,16 @@ std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
       return answer_in_background(
           [write = answer(command.find_agents(), world())](v1::Reply& out) { write(*out.mutable_agents()); });
     case v1::Command::kExplain: answer(command.explain(), world(), *reply.mutable_explanation()); break;
+    case v1::Command::kDescribeObstacle:
+      answer(command.describe_obstacle(), world(), *reply.mutable_obstacle_description());
+      break;
     case v1::Command::kSampleField: answer(command.sample_field(), world(), *reply.mutable_samples()); break;
     case v1::Command::kSampleFlow: answer(command.sample_flow(), world(), *reply.mutable_samples()); break;
     case v1::Command::kGetScenario:
       return answer_in_background(std::bind_front(write_scenario, match_->share_scenario()));
     case v1::Command::kDescribe:
       return answer_in_background(
-          std::bind_front(write_description, match_->share_scenario(), world().share_definition(), catalog_.names()));
+          std::bind_front(write_description, match_->share_scenario(), world().share_definition(), list_open_doors(world()), catalog_.names()));
     case v1::Command::kGetTimings: write_timings(*reply.mutable_timings()); break;
 
     case v1::Command::kSpawn:
@@ -162,6 +184,9 @@ std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
     case v1::Command::kAddBehavior:
     case v1::Command::kChangeBehavior:
     case v1::Command::kRemoveBehavior:
+    case v1::Command::kAddTransition:
+    case v1::Command::kChangeTransition:
+    case v1::Command::kRemoveTransition:
     case v1::Command::kAddObstacle:
     case v1::Command::kMoveObstacle:
     case v1::Command::kRemoveObstacle:
@@ -199,6 +224,7 @@ v1::Reply LiveGame::set_time_scale(float scale) {
 
 void LiveGame::start_step(const AdminCommand& pending) {
   const std::uint32_t ticks = pending.command->step().ticks();
+  require(!pending.command->step().backward(), "step.backward", "is only for a replay");
   require(ticks <= kMaxStepTicks, "step.ticks", "must be at most 10000000");
   require(time_control_.pending_steps() < kMaxPendingCommands, "step",
           "has more than the limit of 1024 others before it");
@@ -258,12 +284,12 @@ std::optional<v1::Reply> LiveGame::change_world(const AdminCommand& pending) {
 
 std::optional<v1::Reply> LiveGame::tune(const std::shared_ptr<const Command>& command, int earlier_tries) {
   if (traits_of(*command).changes == Changes::kState || earlier_tries == kMaxBackgroundTries)
-    return reply_to(*command, match_->tune(command));
+    return reply_to(*command, match_->tune(command), world());
   const auto tuning = std::make_shared<AdminEdit>(match_->begin_tuning(command));
   background_.start([tuning] { tuning->prepare(); },
                     [this, tuning, command, earlier_tries]() -> std::optional<v1::Reply> {
                       const std::optional<Outcome> outcome = match_->finish_tuning(*tuning);
-                      return outcome ? reply_to(*command, *outcome) : tune(command, earlier_tries + 1);
+                      return outcome ? reply_to(*command, *outcome, world()) : tune(command, earlier_tries + 1);
                     });
   return std::nullopt;
 }
@@ -297,7 +323,9 @@ void LiveGame::start_load(const AdminCommand& pending) {
                  if (!match) return send_reply(pending, refusal(key + " cannot be used: " + error));
                  log(LogLevel::kInfo, "an admin has started " + in_quotes(match->scenario().name));
                  if (reloader_ && watched) reloader_->follow(watched);
+                 const bool lost_tuning = loses_tuning(match_->scenario(), match->scenario());
                  replace_match(std::move(match));
+                 if (lost_tuning) diagnose(LogLevel::kWarning, "a load has replaced what admins had tuned");
                  finished_load_ = pending;
                });
 }

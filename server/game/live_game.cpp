@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/data/error.h"
+#include "common/text/utf8.h"
 #include "server/control/capture.h"
 #include "server/control/events.h"
 
@@ -47,7 +48,7 @@ class LiveGame::EventHandler {
     const World& world = game_.world();
     if (game_.recorder_ && (obstacles_changed_ || kinds_changed_)) game_.recorder_->on_scenery_changed();
     const std::span<const Obstacle> obstacles = world.arena().obstacles();
-    if (obstacles_changed_) game_.output_.add(TickOutput::ObstaclesChanged{{obstacles.begin(), obstacles.end()}});
+    if (obstacles_changed_) game_.output_.add(TickOutput::ObstaclesChanged{{obstacles.begin(), obstacles.end()}, describe_open_doors(world)});
     if (kinds_changed_)
       game_.output_.add(TickOutput::KindsChanged{describe_kinds(world), world.definition().player.view_radius});
   }
@@ -86,9 +87,9 @@ void LiveGame::replace_match(std::unique_ptr<Match> match) {
   earlier_script_errors_ += match_->script_errors();
   world().set_journal({});
   worker_.dispose(std::exchange(match_, std::move(match)));
-  for (const std::string& warning : match_->scenario().warnings)
-    log(LogLevel::kWarning, match_->scenario().name + ": " + warning);
   start_match();
+  for (const std::string& warning : match_->scenario().warnings)
+    diagnose(LogLevel::kWarning, match_->scenario().name + ": " + warning);
 }
 
 void LiveGame::stop() {
@@ -100,7 +101,7 @@ void LiveGame::restart() {
   if (loader_.pending_loads() > 0) return;
   loader_.load([scenario = match_->share_scenario()] { return *scenario; },
                [this](std::unique_ptr<Match> match, const std::string& error) {
-                 if (!match) return log(LogLevel::kWarning, "the rules could not restart the world: " + error);
+                 if (!match) return diagnose(LogLevel::kWarning, "the rules could not restart the world: " + error);
                  log(LogLevel::kInfo, "the rules have restarted the world");
                  replace_match(std::move(match));
                });
@@ -192,6 +193,7 @@ void LiveGame::tick() {
   match_->step(start_stopwatch());
   if (recorder_) recorder_->on_tick(world());
   ++ticks_run_;
+  if (world().tick() % world().definition().world.tick_rate == 0) script_diagnostics_ = 0;
   forward_match_output();
 }
 
@@ -259,12 +261,20 @@ void LiveGame::forward_match_output() {
 }
 
 void LiveGame::forward_script_output() {
+  constexpr std::uint64_t kMaxDiagnosticsPerSecond = 20;
   for (ScriptOutput& output : match_->take_script_output()) {
     switch (output.to) {
       case ScriptOutput::To::kPlayers: send_message(output.player, output.text); break;
       case ScriptOutput::To::kLog: log(LogLevel::kInfo, std::move(output.text)); break;
       case ScriptOutput::To::kWarning:
-      case ScriptOutput::To::kError: log(LogLevel::kWarning, std::move(output.text)); break;
+      case ScriptOutput::To::kError:
+        ++script_diagnostics_;
+        if (script_diagnostics_ <= kMaxDiagnosticsPerSecond) {
+          diagnose(LogLevel::kWarning, std::move(output.text));
+        } else {
+          log(LogLevel::kWarning, std::move(output.text));
+        }
+        break;
       case ScriptOutput::To::kClients:
       case ScriptOutput::To::kAdmins: send_custom_event(std::move(output)); break;
       case ScriptOutput::To::kKick: report_removal(output.player, output.text); break;
@@ -290,6 +300,15 @@ void LiveGame::log(LogLevel level, std::string line) {
   if (log_lines_.size() < limit) log_lines_.push_back({level, std::move(line)});
 }
 
+void LiveGame::diagnose(LogLevel level, std::string line) {
+  v1::Event event;
+  event.set_tick(world().tick());
+  event.mutable_diagnostic()->set_text(valid_utf8(line));
+  event.mutable_diagnostic()->set_is_problem(level >= LogLevel::kWarning);
+  output_.add(TickOutput::Diagnostic{std::move(event)});
+  log(level, std::move(line));
+}
+
 SpatialQuery LiveGame::rewound_query(Time moment) {
   return [this, moment](const Box& box) {
     if (recent_frames_.empty()) return world().spatial_query()(box);
@@ -308,11 +327,15 @@ SpatialQuery LiveGame::rewound_query(Time moment) {
 void LiveGame::reload_if_saved() {
   std::optional<Reloader::Result> result = reloader_ ? reloader_->poll(*match_) : std::nullopt;
   if (!result) return;
-  if (!result->error.empty()) return log(LogLevel::kWarning, result->error + "; the world runs on as it was");
-  log(LogLevel::kInfo,
+  if (!result->error.empty()) return diagnose(LogLevel::kWarning, result->error + "; the world runs on as it was");
+  diagnose(LogLevel::kInfo,
       "reloaded " + in_quotes(result->name) + (result->replacement ? ", and restarted the world" : ""));
-  if (result->replacement) return replace_match(std::move(result->replacement));
-  forward_match_output();
+  if (result->replacement) {
+    replace_match(std::move(result->replacement));
+  } else {
+    forward_match_output();
+  }
+  if (result->lost_tuning) diagnose(LogLevel::kWarning, "the saved file has replaced what admins had tuned");
 }
 
 GameStatus LiveGame::status() const {

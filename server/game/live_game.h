@@ -84,6 +84,8 @@ class LiveGame final : public GameSource {
   void stop_recording_if_failed();
   void reload_if_saved();
   void log(LogLevel level, std::string line);
+  /// Logs the line, and sends it to admins.
+  void diagnose(LogLevel level, std::string line);
   /// Returns a function that charges the time since its last call to the named system.
   Match::Lap start_stopwatch();
 
@@ -128,6 +130,7 @@ class LiveGame final : public GameSource {
   std::vector<GameLogLine> log_lines_;
   std::vector<GameStatus::SystemTime> systems_;
   std::uint64_t ticks_run_ = 0;
+  std::uint64_t script_diagnostics_ = 0;  ///< In this second of the game's time.
   std::uint64_t earlier_script_errors_ = 0;
   ScenarioCatalog catalog_;
   MatchLoader loader_;

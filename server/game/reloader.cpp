@@ -1,5 +1,7 @@
 #include "server/game/reloader.h"
 
+#include "server/match/tuning.h"
+
 namespace drover {
 
 void Reloader::follow(std::shared_ptr<WatchedScenario> admins) {
@@ -12,7 +14,12 @@ void Reloader::follow(std::shared_ptr<WatchedScenario> admins) {
 std::optional<Reloader::Result> Reloader::poll(Match& current) {
   if (!error_.empty()) return Result{.error = std::exchange(error_, {})};
   if (!fresh_) {
-    if (loader_.pending_loads() == 0) load_if_saved();
+    if (loader_.pending_loads() == 0) load_if_saved(current);
+  } else if (current.share_scenario() != base_ && fresh_->scenario().text == base_->text) {
+    // An admin has tuned the scenario since the load began, and that tuning is to be kept too.
+    worker_.dispose(std::move(fresh_));
+    worker_.dispose(std::move(merge_));
+    load(current);
   } else if (!merge_) {
     start_merge(current);
   } else if (merged_.wait_for(Duration::zero()) == std::future_status::ready) {
@@ -22,15 +29,20 @@ std::optional<Reloader::Result> Reloader::poll(Match& current) {
 }
 
 // The two scenarios may share a file, such as a script. Its save is then for the admin's, which is the one running.
-void Reloader::load_if_saved() {
+void Reloader::load_if_saved(const Match& current) {
   const bool own_is_saved = std::ranges::any_of(own_->files().take_changes(), [this](const std::string& file) {
     return !admins_ || !admins_->files().watches(file);
   });
   const bool admins_is_saved = admins_ && !admins_->files().take_changes().empty();
   if (!own_is_saved && !admins_is_saved) return;
   is_own_ = !admins_is_saved;
+  load(current);
+}
+
+void Reloader::load(const Match& current) {
   merges_tried_ = 0;
-  loader_.load([scenario = is_own_ ? own_ : admins_] { return scenario->load(); },
+  base_ = current.share_scenario();
+  loader_.load([scenario = is_own_ ? own_ : admins_, base = base_] { return keep_tuning(*base, scenario->load()); },
                [this](std::unique_ptr<Match> fresh, const std::string& error) {
                  fresh_ = std::move(fresh);
                  error_ = error;
@@ -47,6 +59,7 @@ void Reloader::start_merge(const Match& current) {
 std::optional<Reloader::Result> Reloader::finish_merge(Match& current) {
   // A script that edits the world on every tick would overtake every merge, so the last try is made here and now.
   constexpr int kMaxBackgroundMerges = 3;
+  const std::shared_ptr<const Scenario> before = current.share_scenario();
   Match::Reloaded outcome = current.finish_reload(*merge_);
   ++merges_tried_;
   if (outcome == Match::Reloaded::kOvertaken && merges_tried_ == kMaxBackgroundMerges) {
@@ -58,7 +71,9 @@ std::optional<Reloader::Result> Reloader::finish_merge(Match& current) {
   if (outcome == Match::Reloaded::kOvertaken) return std::nullopt;
 
   if (is_own_) worker_.dispose(std::move(admins_));
-  Result result{.name = fresh_->scenario().name, .replacement = std::move(fresh_)};
+  worker_.dispose(std::move(base_));
+  Result result{.name = fresh_->scenario().name, .lost_tuning = loses_tuning(*before, fresh_->scenario())};
+  result.replacement = std::move(fresh_);
   if (outcome == Match::Reloaded::kInPlace) worker_.dispose(std::move(result.replacement));
   return result;
 }

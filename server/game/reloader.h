@@ -15,6 +15,7 @@ class Reloader {
     std::string error;                   ///< If not empty, nothing has changed.
     std::string name;                    ///< Of the scenario.
     std::unique_ptr<Match> replacement;  ///< Null if the running match has taken on the changes.
+    bool lost_tuning = false;
   };
 
   /// `own` is the scenario that the server was started with, which is watched for good.
@@ -27,7 +28,8 @@ class Reloader {
   std::optional<Result> poll(Match& current);
 
  private:
-  void load_if_saved();
+  void load_if_saved(const Match& current);
+  void load(const Match& current);
   void start_merge(const Match& current);
   std::optional<Result> finish_merge(Match& current);
 
@@ -43,6 +45,7 @@ class Reloader {
   std::shared_ptr<ScenarioReload> merge_;
   std::future<void> merged_;
   int merges_tried_ = 0;
+  std::shared_ptr<const Scenario> base_;  ///< The match's scenario when the save was noticed.
 };
 
 }  // namespace drover

@@ -1,6 +1,7 @@
 #include "server/match/admin_edit.h"
 
 #include "common/data/error.h"
+#include "server/match/tuning.h"
 #include "server/sim/commands/edits.h"
 
 namespace drover {
@@ -34,14 +35,12 @@ void AdminEdit::prepare() {
     refer_to_scenario(move->which, *world_definition_, base_->definition);
   if (auto* remove = std::get_if<RemoveObstacle>(&same))
     refer_to_scenario(remove->which, *world_definition_, base_->definition);
-  Scenario tuned = *base_;
+  Scenario scenario = *base_;
   // An obstacle that is added to both then gets the same id in both.
-  tuned.definition.last_obstacle_id = world_definition_->last_obstacle_id;
+  scenario.definition.last_obstacle_id = world_definition_->last_obstacle_id;
   try {
-    std::optional<Definition> definition = edited(tuned.definition, same);
-    if (!definition) return;
-    tuned.definition = std::move(*definition);
-    tuned_ = std::make_shared<Scenario>(std::move(tuned));
+    std::optional<Definition> definition = edited(scenario.definition, same);
+    if (definition) tuned_ = std::make_shared<Scenario>(tuned(std::move(scenario), std::move(*definition)));
   } catch (const DefinitionError&) {
     tuned_ = nullptr;  // the command is about something that a script has made, or the world will refuse it too
   }

@@ -79,13 +79,16 @@ std::pair<std::string, std::vector<float>> identity_of(const ObstacleDefinition&
   return {"", shape};
 }
 
-/// A door that the file now opens or closes gets a new id, so that it starts again as the file says.
-void inherit_ids(const Definition& base, ObstacleId last_id, Definition& fresh) {
+/// What becomes of a door whose `open` differs from the base's. With a new id, it starts again as the file says.
+enum class Doors : std::uint8_t { kStartAgain, kKeepIds };
+
+void inherit_ids(const Definition& base, ObstacleId last_id, Doors doors, Definition& fresh) {
   std::map<std::pair<std::string, std::vector<float>>, std::deque<const ObstacleDefinition*>> unmatched;
   for (const ObstacleDefinition& was : base.obstacles) unmatched[identity_of(was)].push_back(&was);
   for (ObstacleDefinition& is : fresh.obstacles) {
     auto& twins = unmatched[identity_of(is)];
-    is.id = !twins.empty() && twins.front()->open == is.open ? twins.front()->id : ++last_id;
+    const bool is_twin = !twins.empty() && (doors == Doors::kKeepIds || twins.front()->open == is.open);
+    is.id = is_twin ? twins.front()->id : ++last_id;
     if (!twins.empty()) twins.pop_front();
   }
   fresh.last_obstacle_id = last_id;
@@ -129,12 +132,25 @@ Data without_obstacles(Definition definition) {
 
 }  // namespace
 
+Data merge_settings(const Definition& base, const Definition& world, const Definition& fresh) {
+  return merged(without_obstacles(base), without_obstacles(world), without_obstacles(fresh));
+}
+
+std::vector<ObstacleDefinition> merge_obstacles(Definition base, Definition world, Definition fresh) {
+  ObstacleId last_id = 0;
+  for (ObstacleDefinition& obstacle : base.obstacles) obstacle.id = ++last_id;
+  // A door that the world opens or closes is still the same obstacle, and keeps the world's setting.
+  inherit_ids(base, last_id, Doors::kKeepIds, world);
+  inherit_ids(base, world.last_obstacle_id, Doors::kStartAgain, fresh);
+  return merged_obstacles(base, world, fresh);
+}
+
 std::optional<Retune> merge_scenarios(const Definition& base, const Definition& world, Definition& fresh) {
   const auto kinds = std::ranges::mismatch(base.kinds, fresh.kinds, {}, &KindDefinition::name, &KindDefinition::name);
   if (kinds.in1 != base.kinds.end()) return std::nullopt;
 
-  inherit_ids(base, world.last_obstacle_id, fresh);
-  Retune retune{merged(without_obstacles(base), without_obstacles(world), without_obstacles(fresh))};
+  inherit_ids(base, world.last_obstacle_id, Doors::kStartAgain, fresh);
+  Retune retune{merge_settings(base, world, fresh)};
   Data::List obstacles;
   for (const ObstacleDefinition& obstacle : merged_obstacles(base, world, fresh)) {
     obstacles.push_back(to_data(obstacle));

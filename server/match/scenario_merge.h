@@ -11,4 +11,9 @@ namespace drover {
 /// Gives the obstacles of `fresh` their ids. Returns nothing if the difference calls for a new world.
 std::optional<Retune> merge_scenarios(const Definition& base, const Definition& world, Definition& fresh);
 
+// The same merge in two halves, for a world that is yet to be made. The obstacles are matched by name or shape, and
+// not by id.
+Data merge_settings(const Definition& base, const Definition& world, const Definition& fresh);
+std::vector<ObstacleDefinition> merge_obstacles(Definition base, Definition world, Definition fresh);
+
 }  // namespace drover

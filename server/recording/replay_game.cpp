@@ -31,15 +31,39 @@ void ReplayGame::receive(const TickInput& input) {
   output_.set_frame_stride(input.frame_stride);
 }
 
-void ReplayGame::poll(Duration /*for_commands*/) {
+void ReplayGame::poll(Duration for_commands) {
+  constexpr std::size_t kMaxSearches = 8;
   for (const TickInput::Command& pending : std::exchange(pending_, {})) {
-    const auto reply = std::make_shared<v1::Reply>();
-    reply->set_id(pending.command->id());
-    reply->set_error(execute(*pending.command));
-    reply->set_tick(playhead_.frame().tick);
-    if (reply->error().empty()) announce_pace();
-    output_.add(TickOutput::Reply{pending.from, reply});
+    v1::Reply reply;
+    if (!pending.command->has_list_replay_marks()) {
+      reply.set_error(execute(*pending.command));
+      if (reply.error().empty()) announce_pace();
+    } else if (searches_.size() == kMaxSearches) {
+      reply.set_error("list_replay_marks has more than the limit of 8 others before it");
+    } else {
+      searches_.emplace_back(pending, MarkSearch(playhead_, pending.command->list_replay_marks().agent()));
+      continue;
+    }
+    send_reply(pending, std::move(reply));
   }
+  search_for_marks(for_commands);
+}
+
+void ReplayGame::search_for_marks(Duration budget) {
+  if (searches_.empty()) return;
+  auto& [pending, search] = searches_.front();
+  const bool has_ended = search.run_until(Clock::now() + budget);
+  if (!has_ended) return;
+  v1::Reply reply;
+  *reply.mutable_replay_marks() = search.marks();
+  send_reply(pending, std::move(reply));
+  searches_.pop_front();
+}
+
+void ReplayGame::send_reply(const TickInput::Command& pending, v1::Reply reply) {
+  reply.set_id(pending.command->id());
+  reply.set_tick(playhead_.frame().tick);
+  output_.add(TickOutput::Reply{pending.from, std::make_shared<v1::Reply>(std::move(reply))});
 }
 
 std::string ReplayGame::execute(const v1::Command& command) {
@@ -47,12 +71,12 @@ std::string ReplayGame::execute(const v1::Command& command) {
     case v1::Command::kPause: time_control_.pause(); return {};
     case v1::Command::kResume: return resume();
     case v1::Command::kSetTimeScale: return set_time_scale(command.set_time_scale().scale());
-    case v1::Command::kStep: return step(command.step().ticks());
+    case v1::Command::kStep: return command.step().backward() ? step_backward(command.step().ticks()) : step(command.step().ticks());
     case v1::Command::kRestart: return seek(0);
     case v1::Command::kSeek:
       return command.seek().seconds() >= 0 ? seek(command.seek().seconds()) : "seek.seconds must be 0 or more";
     // A replay has no world, so it refuses every other command, present or future.
-    default: return "the command is not one that a replay takes: pause, resume, step, seek, restart or set_time_scale";
+    default: return "the command is not one that a replay takes: pause, resume, step, seek, restart, set_time_scale or list_replay_marks";
   }
 }
 
@@ -80,6 +104,14 @@ std::string ReplayGame::step(std::uint32_t ticks) {
   });
 }
 
+std::string ReplayGame::step_backward(std::uint32_t ticks) {
+  time_control_.pause();
+  const double back_s = std::max(ticks, 1U) / static_cast<double>(playhead_.world().tick_rate);
+  std::string damage = seek(std::max(playhead_.seconds() - back_s + kRoundingSeconds, 0.));
+  played_s_ = playhead_.seconds();
+  return damage;
+}
+
 std::string ReplayGame::seek(double seconds) {
   played_s_ = std::min(seconds, playhead_.length_s());
   return move_playhead([this] { playhead_.seek(played_s_); });
@@ -100,7 +132,7 @@ std::string ReplayGame::move_playhead(const std::function<void()>& motion) {
     output_.begin_epoch(world, false);
   } else if (changes.scenery) {
     output_.add(TickOutput::KindsChanged{world.kinds, world.view_radius});
-    output_.add(TickOutput::ObstaclesChanged{{world.arena.obstacles().begin(), world.arena.obstacles().end()}});
+    output_.add(TickOutput::ObstaclesChanged{{world.arena.obstacles().begin(), world.arena.obstacles().end()}, world.open_doors});
   }
   for (const v1::Event& message : changes.messages) output_.add(TickOutput::Message{0, message});
   return damage;

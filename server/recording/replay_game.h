@@ -5,6 +5,7 @@
 #include "server/game/game_source.h"
 #include "server/game/output_builder.h"
 #include "server/game/time_control.h"
+#include "server/recording/mark_search.h"
 
 namespace drover {
 
@@ -30,15 +31,19 @@ class ReplayGame final : public GameSource {
   std::string resume();
   std::string set_time_scale(float scale);
   std::string step(std::uint32_t ticks);
+  std::string step_backward(std::uint32_t ticks);
   std::string seek(double seconds);
   /// Runs `motion`, and sends clients what the playhead has passed. Damage to the file pauses the replay.
   std::string move_playhead(const std::function<void()>& motion);
 
   void announce_pace();
+  void search_for_marks(Duration budget);
+  void send_reply(const TickInput::Command& pending, v1::Reply reply);
 
   Playhead playhead_;
   OutputBuilder output_{1};
   std::vector<TickInput::Command> pending_;
+  std::deque<std::pair<TickInput::Command, MarkSearch>> searches_;
   std::vector<GameLogLine> log_lines_;
   Time next_pace_announcement_;
   TimeControl time_control_;

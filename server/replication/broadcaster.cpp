@@ -14,6 +14,9 @@ void add_name(std::uint32_t player, const std::string& name, v1::Roster& roster)
 void Broadcaster::on_welcomed(Connection& client) {
   client.named.clear();
   if (client.terms.spectator) spectators_.insert(client.id);
+  if (client.terms.admin && admins_.insert(client.id).second) {
+    for (const std::string& problem : problems_) send(client.id, problem);
+  }
   v1::ServerMessage message;
   if (pace_) {
     *message.mutable_pace() = *pace_;
@@ -67,6 +70,19 @@ void Broadcaster::send_emitted(const v1::Event& event) {
   }
 }
 
+void Broadcaster::send_diagnostic(const v1::Event& event) {
+  constexpr std::size_t kMaxKept = 8;
+  v1::ServerMessage message;
+  *message.mutable_event() = event;
+  const std::string bytes = message.SerializeAsString();
+  for (const ConnectionId id : admins_) {
+    if (table_.find(id) != nullptr) send(id, bytes);
+  }
+  if (!event.diagnostic().is_problem()) return problems_.clear();
+  if (problems_.size() == kMaxKept) problems_.pop_front();
+  problems_.push_back(bytes);
+}
+
 void Broadcaster::send_contact(const v1::Event& event, Time now) {
   Connection* client = table_.find_by_player(event.contact().player_id());
   // A subscriber gets the contact among all the other events.
@@ -85,7 +101,7 @@ void Broadcaster::send_pace(const v1::Pace& pace) {
 
 void Broadcaster::send_obstacles(std::optional<v1::ObstacleChanges> changes,
                                  const std::shared_ptr<const LargeMessage>& all) {
-  if (changes && changes->removed().empty() && changes->added().empty()) return;
+  if (changes && changes->ByteSizeLong() == 0) return;
   v1::ServerMessage message;
   if (changes) *message.mutable_obstacle_changes() = std::move(*changes);
   const std::string bytes = message.SerializeAsString();
@@ -134,8 +150,8 @@ void Broadcaster::count_skipped_events(std::uint32_t count) {
 
 void Broadcaster::flush(Time now) {
   send_roster_changes();
-  std::erase_if(subscribers_, [this](ConnectionId id) { return table_.find(id) == nullptr; });
-  std::erase_if(spectators_, [this](ConnectionId id) { return table_.find(id) == nullptr; });
+  for (std::set<ConnectionId>* group : {&admins_, &subscribers_, &spectators_})
+    std::erase_if(*group, [this](ConnectionId id) { return table_.find(id) == nullptr; });
   for (const ConnectionId id : std::exchange(holding_contacts_, {})) {
     Connection* client = table_.find(id);
     Session* session = client != nullptr ? client->admitted_session() : nullptr;

@@ -1,6 +1,7 @@
 // Sends clients all that is not a snapshot: events, replies, the roster, and changes to the world.
 #pragma once
 
+#include <deque>
 #include "server/replication/session_table.h"
 #include "server/tick/tick_output.h"
 
@@ -19,6 +20,9 @@ class Broadcaster {
   void send_message(std::uint32_t player, const v1::Event& event);
   void send_custom(const TickOutput::Sent& sent);
   void send_emitted(const v1::Event& event);
+  /// Sends it to every admin. The last few problems are also kept for admins who come later, until there is good news.
+  void send_diagnostic(const v1::Event& event);
+  void forget_problems() { problems_.clear(); }
   void send_contact(const v1::Event& event, Time now);
   void send_pace(const v1::Pace& pace);
   /// By the last pace that was sent.
@@ -50,6 +54,8 @@ class Broadcaster {
   SessionTable& table_;
   Outboxes& out_;
   std::optional<v1::Pace> pace_;  ///< Empty for a live game that runs at normal speed.
+  std::deque<std::string> problems_;  ///< Encoded.
+  std::set<ConnectionId> admins_;
   std::set<ConnectionId> subscribers_;
   std::set<ConnectionId> spectators_;
   std::set<ConnectionId> holding_contacts_;

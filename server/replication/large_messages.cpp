@@ -56,8 +56,10 @@ class LargeWelcome final : public LargeMessage {
   [[nodiscard]] Pieces encode(Form form) const override {
     const bool json = form == Form::kJson;
     Pieces pieces{as_piece(json ? arena_in_json() : arena_.SerializeAsString()), scenery_.obstacles->get(form)};
-    if (scenery_.tiles && json) pieces.push_back(as_piece(","));
-    if (scenery_.tiles) pieces.push_back(scenery_.tiles->get(form));
+    for (const SharedPiece* piece : {scenery_.zones.get(), scenery_.tiles.get()}) {
+      if (piece != nullptr && json) pieces.push_back(as_piece(","));
+      if (piece != nullptr) pieces.push_back(piece->get(form));
+    }
     nest(pieces, form, v1::Welcome::kArenaFieldNumber, "arena");
     const std::string own = encode_message(welcome_, form);
     pieces.insert(pieces.begin(), as_piece(json ? members_of(own) + "," : own));
@@ -65,7 +67,7 @@ class LargeWelcome final : public LargeMessage {
   }
 
   [[nodiscard]] bool is_ready(Form form) const override {
-    return unshared_bytes() <= kSmallMessageBytes && scenery_.obstacles->is_ready(form) &&
+    return unshared_bytes() <= kSmallMessageBytes && scenery_.obstacles->is_ready(form) && scenery_.zones->is_ready(form) &&
            (!scenery_.tiles || scenery_.tiles->is_ready(form));
   }
   [[nodiscard]] std::size_t unshared_bytes() const override { return welcome_.ByteSizeLong(); }
@@ -136,7 +138,19 @@ std::shared_ptr<const SharedPiece> share_arena_field(std::function<void(v1::Aren
     if (arena.has_tiles()) return "\"tiles\":" + write_json(arena.tiles(), Zeros::kOmitted);
     v1::Obstacles list;
     list.mutable_obstacles()->Swap(arena.mutable_obstacles());
+    list.mutable_open_doors()->Swap(arena.mutable_open_doors());
     return members_of(write_json(list, Zeros::kWritten));
+  });
+}
+
+std::shared_ptr<const SharedPiece> share_zones(std::function<void(v1::Arena&)> fill) {
+  return std::make_shared<SharedPiece>([fill = std::move(fill)](Form form) {
+    v1::Arena arena;
+    fill(arena);
+    if (form == Form::kBinary) return arena.SerializeAsString();
+    std::string items;
+    for (const v1::Zone& zone : arena.zones()) items.append(items.empty() ? "" : ",").append(write_json(zone, Zeros::kWritten));
+    return "\"zones\":[" + items + "]";
   });
 }
 

@@ -35,14 +35,17 @@ class SharedPiece {
 /// The scenery that Welcomes share. Each piece is one field of `v1::Arena`: in binary with its tags, and in JSON as
 /// `"name":value`.
 struct SharedScenery {
-  std::shared_ptr<const SharedPiece> obstacles;
+  std::shared_ptr<const SharedPiece> obstacles;  ///< With the open doors.
+  std::shared_ptr<const SharedPiece> zones;
   std::shared_ptr<const SharedPiece> tiles;  ///< Null if the world has no map.
 };
 
-/// `fill` sets one field of the arena. It runs on any thread.
+/// `fill` sets the arena's tiles, or its obstacles and open doors. It runs on any thread.
 std::shared_ptr<const SharedPiece> share_arena_field(std::function<void(v1::Arena&)> fill);
+/// The same for a `fill` that sets the zones.
+std::shared_ptr<const SharedPiece> share_zones(std::function<void(v1::Arena&)> fill);
 
-/// `welcome` lacks only the arena's obstacles and tiles.
+/// `welcome` lacks only the arena's obstacles, doors, zones and tiles.
 std::shared_ptr<const LargeMessage> large_welcome(v1::Welcome welcome, SharedScenery scenery);
 /// `fill` runs on any thread.
 std::shared_ptr<const LargeMessage> large_obstacles(std::function<void(v1::Obstacles&)> fill);

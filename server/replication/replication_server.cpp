@@ -164,6 +164,7 @@ void ReplicationServer::on_notice(const TickOutput::NewWorld& notice, Time now) 
   context_.view_radius = notice.world->view_radius;
   context_.description = WorldDescription(notice.world, notice.epoch);
   scheduler_.clear();
+  broadcaster_.forget_problems();
   admitter_.on_new_world(now);
 }
 
@@ -186,7 +187,7 @@ void ReplicationServer::on_notice(const TickOutput::KindsChanged& notice, Time /
 }
 
 void ReplicationServer::on_notice(TickOutput::ObstaclesChanged& notice, Time /*now*/) {
-  std::optional<v1::ObstacleChanges> changes = context_.description.set_obstacles(std::move(notice.obstacles));
+  std::optional<v1::ObstacleChanges> changes = context_.description.set_obstacles(std::move(notice.obstacles), std::move(notice.open_doors));
   broadcaster_.send_obstacles(std::move(changes), context_.description.all_obstacles());
 }
 

@@ -69,6 +69,7 @@ class ReplicationServer {
   void on_notice(const Out::Reply& notice, Time now);
   void on_notice(const Out::PaceChanged& notice, Time /*now*/) { broadcaster_.send_pace(notice.pace); }
   void on_notice(const Out::KindsChanged& notice, Time now);
+  void on_notice(const Out::Diagnostic& notice, Time /*now*/) { broadcaster_.send_diagnostic(notice.event); }
   void on_notice(Out::ObstaclesChanged& notice, Time now);
 
   EpochContext context_;

@@ -15,7 +15,7 @@ class WorldDescription {
 
   void set_kinds(const v1::Kinds& kinds);
   /// Returns what has changed, or nothing if so much has that the whole list is better.
-  std::optional<v1::ObstacleChanges> set_obstacles(std::vector<Obstacle> obstacles);
+  std::optional<v1::ObstacleChanges> set_obstacles(std::vector<Obstacle> obstacles, std::vector<Obstacle> open_doors);
 
   /// The Welcome's fields that are the same for every client, but for the scenery.
   [[nodiscard]] const v1::Welcome& common_fields() const { return common_fields_; }
@@ -24,11 +24,13 @@ class WorldDescription {
   [[nodiscard]] const std::shared_ptr<const LargeMessage>& all_obstacles() const { return all_obstacles_; }
 
  private:
-  void share_obstacles(std::span<const Obstacle> obstacles, const std::shared_ptr<const void>& owner);
+  void share_obstacles(std::span<const Obstacle> obstacles, std::span<const Obstacle> open_doors, const std::shared_ptr<const void>& owner);
 
   v1::Welcome common_fields_;
   SharedScenery scenery_;
-  std::span<const Obstacle> obstacles_;  ///< `all_obstacles_` keeps these alive.
+  // `all_obstacles_` keeps these two alive.
+  std::span<const Obstacle> obstacles_;
+  std::span<const Obstacle> open_doors_;
   std::shared_ptr<const LargeMessage> all_obstacles_;
 };
 

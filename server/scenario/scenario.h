@@ -19,6 +19,16 @@ class ScenarioError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// What admins have changed in a scenario since it was loaded.
+struct ScenarioTuning {
+  std::shared_ptr<const Definition> original;
+  std::uint64_t id = 0;  ///< Tells this tuning from any that another load, or another run of the server, has had.
+  std::uint64_t original_digest = 0;
+  std::uint64_t digest = 0;  ///< Of the tuned definition.
+
+  [[nodiscard]] bool changes_anything() const { return digest != original_digest; }
+};
+
 struct Scenario {
   std::string name;  ///< The name in messages: the file's path, or a built-in's name.
   std::string text;  ///< UTF-8.
@@ -28,6 +38,7 @@ struct Scenario {
   ScriptModules modules;
   Files::Bundle files;                ///< Every file that the scenario names, as it was read.
   std::vector<std::string> warnings;  ///< Settings that are allowed, but may be mistakes.
+  ScenarioTuning tuning;              ///< Its `original` is null if the scenario has not been tuned.
 };
 
 /// The functions that load a scenario throw ScenarioError. They look for its map and script beside `name`.

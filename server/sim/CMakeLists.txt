@@ -26,7 +26,7 @@ drover_library(sim
     state/definition_hash.cpp state/obstacles.cpp state/world_state.cpp
     commands/apply.cpp commands/command.cpp commands/edits.cpp commands/redefine.cpp commands/spawning.cpp
     commands/quick_edits.cpp commands/staged_edit.cpp
-    inspect/dry_run.cpp inspect/explain.cpp inspect/sampling.cpp
+    inspect/decisions.cpp inspect/dry_run.cpp inspect/explain.cpp inspect/sampling.cpp
   ALONE
     spatial/neighbor_sums.cpp systems/avoidance/kernels.cpp systems/avoidance/neighbor_search.cpp
     systems/steering/behavior_types.cpp systems/steering/wander_targets.cpp

@@ -75,8 +75,8 @@ void World::step(const std::function<void(std::string_view)>& lap) {
   }
   finish("sense");
 
-  for (const StateChange change : test_transitions(state.view(), world_values, agents.tags, components.blackboards))
-    enter_state(tables, tick, change, agents, components, events);
+  for (const StateChange change : test_transitions(state.view(), world_values, agents.tags, components.blackboards, components.sightings))
+    enter_state(tables, tick, change, agents, components, state.state_history, events);
   std::swap(agents.now, next);
   state.caches.query_index.invalidate();
   finish("decide");
@@ -118,6 +118,10 @@ std::shared_ptr<const Definition> World::share_definition() const {
 }
 const Names& World::names() const { return state_->tables->names; }
 const Arena& World::arena() const { return state_->arena; }
+bool World::is_open(std::size_t index) const { return state_->lasting.doors.at(index).open; }
+Obstacle World::shape_of_obstacle(std::size_t index) const {
+  return make_obstacle(definition().obstacles.at(index), state_->tables->paths);
+}
 std::span<const float> World::values() const { return state_->lasting.world_values; }
 
 const KindDefinition& World::kind(KindId id) const { return state_->tables->kinds.at(id).definition; }

@@ -65,6 +65,9 @@ class World {
   [[nodiscard]] std::shared_ptr<const Definition> share_definition() const;
   [[nodiscard]] const Names& names() const;
   [[nodiscard]] const Arena& arena() const;
+  /// `index` is into the definition's obstacles.
+  [[nodiscard]] bool is_open(std::size_t index) const;
+  [[nodiscard]] Obstacle shape_of_obstacle(std::size_t index) const;
   /// The world's own values, in the order in which the definition declares them.
   [[nodiscard]] std::span<const float> values() const;
 

@@ -59,6 +59,11 @@ struct TickOutput {
     v1::Event event;
   };
 
+  /// An event with a diagnostic, for every admin.
+  struct Diagnostic {
+    v1::Event event;
+  };
+
   /// From here on, the admin is or is not to be sent each `Event`.
   struct Subscribed {
     ConnectionId admin = 0;
@@ -87,9 +92,10 @@ struct TickOutput {
 
   struct ObstaclesChanged {
     std::vector<Obstacle> obstacles;  ///< All of them, as they now are.
+    std::vector<Obstacle> open_doors;
   };
 
-  using Notice = std::variant<NewWorld, Joined, Removed, Contact, Message, Sent, Emitted, Subscribed, Event, Reply,
+  using Notice = std::variant<NewWorld, Joined, Removed, Contact, Message, Sent, Emitted, Diagnostic, Subscribed, Event, Reply,
                               PaceChanged, KindsChanged, ObstaclesChanged>;
 
   /// An output has at most this many of `Event`, which is all that an admin may be sent in a second.

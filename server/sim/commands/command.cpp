@@ -17,7 +17,7 @@ Parameters selecting(Selection& who, Parameters more = {}) {
   return more;
 }
 
-Parameters in_list(BehaviorList& list, Parameters more) {
+Parameters in_list(RuleList& list, Parameters more) {
   more.insert(more.begin(), {needed("kind", &list.kind, "The kind's name"), {"state", &list.state}});
   return more;
 }
@@ -58,17 +58,24 @@ static Parameters parameters(SetSpeed& command) {
 static Parameters parameters(DefineKind& command) {
   return {named(command.name), {"like", &command.like}, {"settings", &command.settings}};
 }
-static Parameters parameters(AddBehavior& command) { return in_list(command.list, {{"settings", &command.settings}}); }
-static Parameters parameters(ChangeBehavior& command) {
+template <typename Rule>
+static Parameters parameters(AddRule<Rule>& command) {
+  return in_list(command.list, {{"settings", &command.settings}, {"index", &command.index}});
+}
+template <typename Rule>
+static Parameters parameters(ChangeRule<Rule>& command) {
   return in_list(command.list, {{"index", &command.index}, {"settings", &command.settings}});
 }
-static Parameters parameters(RemoveBehavior& command) { return in_list(command.list, {{"index", &command.index}}); }
+template <typename Rule>
+static Parameters parameters(RemoveRule<Rule>& command) {
+  return in_list(command.list, {{"index", &command.index}});
+}
 static Parameters parameters(SetDoor& command) { return {named(command.name), {"open", &command.open}}; }
 static Parameters parameters(MoveObstacle& command) {
-  return {{"name", &command.which.name}, {"index", &command.which.index}, offset(command.by)};
+  return {{"name", &command.which.name}, {"index", &command.which.index}, {"id", &command.which.id}, offset(command.by)};
 }
 static Parameters parameters(RemoveObstacle& command) {
-  return {{"name", &command.which.name}, {"index", &command.which.index}};
+  return {{"name", &command.which.name}, {"index", &command.which.index}, {"id", &command.which.id}};
 }
 static Parameters parameters(DefinePath& command) { return {named(command.name), {"settings", &command.settings}}; }
 static Parameters parameters(MovePath& command) { return {named(command.name), offset(command.by)}; }

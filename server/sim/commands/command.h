@@ -166,33 +166,49 @@ struct DefineKind {
   Data settings;
 };
 
-/// A kind's list of behaviours, or that of one of its states.
-struct BehaviorList {
+/// A kind's list of behaviours or transitions, or that of one of its states.
+struct RuleList {
   std::string kind;
   std::string state;
 };
 
-struct AddBehavior {
-  static constexpr std::string_view kType = "add_behavior";
+// The three commands on a list. `Rule` is Behavior or Transition.
+
+template <typename Rule>
+struct AddRule {
+  static constexpr std::string_view kType = std::is_same_v<Rule, Behavior> ? "add_behavior" : "add_transition";
   static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
-  BehaviorList list;
+
+  RuleList list;
   Data settings;
+  std::optional<std::int64_t> index;  ///< By default the rule comes last.
 };
 
-struct ChangeBehavior {
-  static constexpr std::string_view kType = "change_behavior";
+template <typename Rule>
+struct ChangeRule {
+  static constexpr std::string_view kType = std::is_same_v<Rule, Behavior> ? "change_behavior" : "change_transition";
   static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
-  BehaviorList list;
+
+  RuleList list;
   std::int64_t index = 0;
   Data settings;
 };
 
-struct RemoveBehavior {
-  static constexpr std::string_view kType = "remove_behavior";
+template <typename Rule>
+struct RemoveRule {
+  static constexpr std::string_view kType = std::is_same_v<Rule, Behavior> ? "remove_behavior" : "remove_transition";
   static constexpr CommandTraits kTraits{Changes::kDefinition, ScriptUse::kCostly};
-  BehaviorList list;
+
+  RuleList list;
   std::int64_t index = 0;
 };
+
+using AddBehavior = AddRule<Behavior>;
+using ChangeBehavior = ChangeRule<Behavior>;
+using RemoveBehavior = RemoveRule<Behavior>;
+using AddTransition = AddRule<Transition>;
+using ChangeTransition = ChangeRule<Transition>;
+using RemoveTransition = RemoveRule<Transition>;
 
 /// Opens or closes the obstacle of that name. Bodies that the obstacle closes on are moved clear.
 struct SetDoor {
@@ -208,10 +224,11 @@ struct AddObstacle {
   ObstacleDefinition obstacle;
 };
 
-/// An obstacle, by its name or else by its index in the definition.
+/// An obstacle, by exactly one of its name, its index in the definition, and its id.
 struct WhichObstacle {
   std::string name;
   std::optional<std::int64_t> index;
+  ObstacleId id = 0;
 };
 
 struct MoveObstacle {
@@ -280,7 +297,7 @@ struct Retune {
 
 using Command = std::variant<Join, Rename, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget,
                              SetState, SetValue, SetTeam, SetOwner, SetSpeed, DefineKind, AddBehavior, ChangeBehavior,
-                             RemoveBehavior, SetDoor, AddObstacle, MoveObstacle, RemoveObstacle, DefinePath, MovePath,
+                             RemoveBehavior, AddTransition, ChangeTransition, RemoveTransition, SetDoor, AddObstacle, MoveObstacle, RemoveObstacle, DefinePath, MovePath,
                              RemovePath, DefineField, MoveField, RemoveField, Retune>;
 
 CommandTraits traits_of(const Command& command);

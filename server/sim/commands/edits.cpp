@@ -7,12 +7,13 @@
 namespace drover {
 namespace {
 
-/// `part` with `settings` merged into it. A change of `type` starts afresh, since the old keys would mean nothing.
+/// `part` with `settings` merged into it. A change of `type` or `when` starts afresh, since the old keys would mean nothing.
 template <typename Part>
 Part patched(const Data& old, const Data& settings, const std::string& key, const Definition& definition,
              Part part = {}) {
-  const Data* type = settings.find("type");
-  Data table = type != nullptr && old.find("type") != nullptr && *type != *old.find("type") ? Data{} : old;
+  const char* type_key = std::is_same_v<Part, Transition> ? "when" : "type";
+  const Data* type = settings.find(type_key);
+  Data table = type != nullptr && old.find(type_key) != nullptr && *type != *old.find(type_key) ? Data{} : old;
   if (!settings.is_null()) merge(table, settings);
   read(TableReader(table, key, definition.places.get()), part);
   return part;
@@ -93,20 +94,27 @@ class Editor {
     define(kinds, command.name, command.settings, "kinds", definition_, like);
   }
 
-  void edit(const AddBehavior& command) {
-    std::vector<Behavior>& behaviors = behaviors_of(command.list, AddBehavior::kType);
-    behaviors.push_back(patched<Behavior>({}, command.settings, "add_behavior.settings", definition_));
+  template <typename Rule>
+  void edit(const AddRule<Rule>& command) {
+    constexpr std::string_view kType = AddRule<Rule>::kType;
+    std::vector<Rule>& rules = rules_of<Rule>(command.list, kType);
+    const std::int64_t index = command.index.value_or(std::ssize(rules));
+    if (index != std::ssize(rules)) checked_index(index, rules.size(), kType);
+    rules.insert(rules.begin() + index, patched<Rule>({}, command.settings, key_in(kType, "settings"), definition_));
   }
 
-  void edit(const ChangeBehavior& command) {
-    std::vector<Behavior>& behaviors = behaviors_of(command.list, ChangeBehavior::kType);
-    Behavior& behavior = behaviors[checked_index(command.index, behaviors.size(), ChangeBehavior::kType)];
-    behavior = patched<Behavior>(to_data(behavior), command.settings, "change_behavior.settings", definition_);
+  template <typename Rule>
+  void edit(const ChangeRule<Rule>& command) {
+    constexpr std::string_view kType = ChangeRule<Rule>::kType;
+    std::vector<Rule>& rules = rules_of<Rule>(command.list, kType);
+    Rule& rule = rules[checked_index(command.index, rules.size(), kType)];
+    rule = patched<Rule>(to_data(rule), command.settings, key_in(kType, "settings"), definition_);
   }
 
-  void edit(const RemoveBehavior& command) {
-    std::vector<Behavior>& behaviors = behaviors_of(command.list, RemoveBehavior::kType);
-    erase_at(behaviors, checked_index(command.index, behaviors.size(), RemoveBehavior::kType));
+  template <typename Rule>
+  void edit(const RemoveRule<Rule>& command) {
+    std::vector<Rule>& rules = rules_of<Rule>(command.list, RemoveRule<Rule>::kType);
+    erase_at(rules, checked_index(command.index, rules.size(), RemoveRule<Rule>::kType));
   }
 
   void edit(const SetDoor& command) {
@@ -162,13 +170,7 @@ class Editor {
 
   void edit(const Retune& command) {
     constexpr const char* kFixed = "cannot change while the world runs";
-    Definition next = read_definition(command.scenario, [&](Definition& fresh) {
-      require(definition_.tiles != nullptr, "world", kFixed);
-      fresh.tiles = definition_.tiles;
-      fresh.map_shapes = definition_.map_shapes;
-      fresh.places = definition_.places;
-      std::ranges::copy_if(definition_.paths, std::back_inserter(fresh.paths), &PathDefinition::from_map);
-    });
+    Definition next = read_definition(command.scenario, map_of(definition_));
     check(next);
     require(next.world == definition_.world, "world", kFixed);
     require(next.spawns == definition_.spawns, "spawns", kFixed);
@@ -182,11 +184,15 @@ class Editor {
   }
 
  private:
-  std::vector<Behavior>& behaviors_of(const BehaviorList& list, std::string_view command) {
+  template <typename Rule>
+  std::vector<Rule>& rules_of(const RuleList& list, std::string_view command) {
+    const auto list_in = [](auto& owner) -> std::vector<Rule>& {
+      return std::get<std::vector<Rule>&>(std::tie(owner.behaviors, owner.transitions));
+    };
     KindDefinition& kind =
         definition_.kinds[index_named(definition_.kinds, list.kind, "kind", key_in(command, "kind"))];
-    if (list.state.empty()) return kind.behaviors;
-    return kind.states[index_named(kind.states, list.state, "state", key_in(command, "state"))].behaviors;
+    if (list.state.empty()) return list_in(kind);
+    return list_in(kind.states[index_named(kind.states, list.state, "state", key_in(command, "state"))]);
   }
 
   /// Checks the definition, and blames any fault on the command's own `key`, wherever in the definition the fault
@@ -246,7 +252,13 @@ ObstacleDefinition moved_obstacle(std::size_t index, Vec2 by, const Definition& 
 }
 
 std::size_t index_of(const WhichObstacle& which, const Definition& definition, std::string_view command) {
-  require(which.name.empty() == which.index.has_value(), std::string(command), "needs exactly one of name and index");
+  const int ways = (which.name.empty() ? 0 : 1) + (which.index ? 1 : 0) + (which.id != 0 ? 1 : 0);
+  require(ways == 1, std::string(command), "needs exactly one of name, index and id");
+  if (which.id != 0) {
+    const auto found = std::ranges::find(definition.obstacles, which.id, &ObstacleDefinition::id);
+    require(found != definition.obstacles.end(), key_in(command, "id"), "is no obstacle's");
+    return static_cast<std::size_t>(found - definition.obstacles.begin());
+  }
   return which.index ? checked_index(*which.index, definition.obstacles.size(), command)
                      : index_named(definition.obstacles, which.name, "obstacle", key_in(command, "name"));
 }

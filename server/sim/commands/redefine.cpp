@@ -1,5 +1,7 @@
 #include "server/sim/commands/redefine.h"
 
+#include <map>
+
 #include <utility>
 
 namespace drover {
@@ -99,6 +101,25 @@ void migrate_states(const Tables& old, const Tables& tables, std::uint64_t tick,
   }
 }
 
+/// An agent keeps its own path by name. If that path is gone, its behaviour's path applies again.
+void migrate_own_paths(const Tables& old, const Tables& tables, const Agents& agents, Components& components) {
+  if (!components.own_paths.is_on()) return;
+  struct PathMigration {
+    std::optional<std::uint32_t> index;
+    bool keeps_progress = false;
+  };
+  std::map<std::uint32_t, PathMigration> migrations;  // by old index
+  for (const Tag& tag : agents.tags) {
+    std::optional<std::uint32_t>& index = components.own_paths[tag.slot].index;
+    if (!index) continue;
+    const auto [entry, is_first] = migrations.try_emplace(*index);
+    if (const auto kept = is_first ? find_named(tables.definition.paths, old.definition.paths[*index].name) : std::nullopt)
+      entry->second = {static_cast<std::uint32_t>(*kept), old.paths[*index].is_same_as(tables.paths[*kept])};
+    index = entry->second.index;
+    if (!entry->second.keeps_progress) components.path_progress.reset(tag.slot);
+  }
+}
+
 /// Each agent keeps the values whose names its kind still declares.
 Values migrate_values(const Tables& old, const Tables& tables, const Agents& agents, const Components& components) {
   const Values& old_values = components.values;
@@ -149,7 +170,9 @@ std::shared_ptr<const Tables> replace_tables(WorldState& state, std::shared_ptr<
   state.caches.definition_hash.reset();
   state.enable_components();
   migrate_states(*old, fresh, lasting.tick, lasting.agents, lasting.components);
+  migrate_own_paths(*old, fresh, lasting.agents, lasting.components);
   if (have_kinds_changed(*old, fresh)) {
+    std::ranges::fill(lasting.components.sightings.all(), Sighting{});
     lasting.components.values = migrate_values(*old, fresh, lasting.agents, lasting.components);
     state.caches.query_index.invalidate();
     state.events.emplace_back(KindsChanged{});

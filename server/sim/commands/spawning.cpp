@@ -78,6 +78,10 @@ void apply_spawn_settings(WorldState& state, Row row, const SpawnDefinition& spa
   components.goals[agents.slot_of(row)] = spawn.goal;
   components.set_allegiance(agents, agents.slot_of(row),
                             {static_cast<Team>(spawn.team.value_or(kind.team)), spawn.owner});
+  if (!spawn.path.name.empty()) {
+    if (!components.own_paths.is_on()) components.own_paths = SlotColumn<OwnPath>(1, agents.slots());
+    components.own_paths[agents.slot_of(row)].index = spawn.path.index;
+  }
   if (spawn.impulse) knock(agents, components.motions, row, *spawn.impulse / kind.mass);
   if (!spawn.state.empty())
     agents.tags[row].state = static_cast<StateId>(index_named(kind.states, spawn.state, "state", "state"));
@@ -138,6 +142,7 @@ void despawn(WorldState& state, Row row) {
     departed->info.values = departed->values;
     lasting.players.erase(player);
   }
+  if (state.kind_of(row).needs_blackboard) state.state_history.forget(tag.id);
   lasting.components.reset(tag.slot);
   lasting.agents.remove(row);
   if (row < lasting.agents.size()) state.caches.query_index.add(lasting.agents.slot_of(row));

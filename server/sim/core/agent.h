@@ -35,6 +35,19 @@ constexpr std::string_view name_of(Detail detail) {
   return detail == Detail::kSlow ? "slow" : "asleep";
 }
 
+/// Why an agent is not getting to where it is going.
+enum class Trouble : std::uint8_t { kNone, kStuck, kWaitingForRoute, kUnreachable };
+
+constexpr std::string_view name_of(Trouble trouble) {
+  switch (trouble) {
+    case Trouble::kStuck: return "stuck";
+    case Trouble::kWaitingForRoute: return "waiting for a route";
+    case Trouble::kUnreachable: return "unreachable";
+    case Trouble::kNone: break;
+  }
+  return "";
+}
+
 struct AgentInfo {
   Body body;
   KindId kind = 0;
@@ -50,6 +63,7 @@ struct AgentInfo {
   std::optional<Vec2> goal;
   AgentId target = kNoAgent;  ///< The agent that it is chasing, or else its focus.
   float speed_scale = 1;
+  Trouble trouble = Trouble::kNone;
 };
 
 /// What a player's client is told of that player.

@@ -31,9 +31,25 @@ struct PathProgress {
   static constexpr std::uint32_t kNotStarted = ~0U;
 
   std::uint32_t segment = kNotStarted;
-  float along = 0;  ///< Metres into the segment.
+  float along = 0;     ///< Metres into the segment.
+  float paused_s = 0;  ///< How long the agent has stood at the segment's end.
 
-  DROVER_FIELDS(saved(segment, along))
+  DROVER_FIELDS(saved(segment, along, paused_s))
+};
+
+/// The path that an agent's spawn gave it, which `follow_path` takes in place of its own.
+struct OwnPath {
+  std::optional<std::uint32_t> index;
+
+  DROVER_FIELDS(saved(index))
+};
+
+/// An unbroken time for which one `sees` transition has had its target in sight.
+struct Sighting {
+  std::uint64_t first_tick = 0;
+  std::uint64_t last_tick = 0;  ///< 0 if the target is not in sight.
+
+  DROVER_FIELDS(saved(first_tick, last_tick))
 };
 
 struct StuckCheck {
@@ -116,7 +132,9 @@ struct Components {
   SlotColumn<std::optional<Vec2>> goals;
   SlotColumn<MotionState> motions;
   SlotColumn<Relations> relations;
-  SlotColumn<PathProgress> path_progress;
+  SlotColumn<PathProgress> path_progress{0};  ///< On once a kind follows a path.
+  SlotColumn<OwnPath> own_paths{0};           ///< On once a spawn has given a path.
+  SlotColumn<Sighting> sightings{0};          ///< One for each timed `sees` of the agent's state.
   SlotColumn<StuckCheck> stuck_checks;
   SlotColumn<CrowdMemory> crowd_memories{0};  ///< On once a kind has avoidance.
   SlotColumn<Blackboard> blackboards{0};      ///< On once a kind has states or a home, or a command has set a target.
@@ -138,12 +156,15 @@ struct Components {
     return allegiances.is_on() ? allegiances[slot] : Allegiance{};
   }
   [[nodiscard]] float speed_scale(Slot slot) const { return speed_scales.is_on() ? speed_scales[slot].factor : 1; }
+  [[nodiscard]] std::optional<std::uint32_t> own_path(Slot slot) const {
+    return own_paths.is_on() ? own_paths[slot].index : std::nullopt;
+  }
   void set_allegiance(const Agents& agents, Slot slot, Allegiance changed);
 
   /// Drops what the agent in `row` has worked out about where it is going, apart from its place along a path.
   void reset_course(const Agents& agents, Row row);
 
-  DROVER_FIELDS(saved(goals, motions, relations, path_progress, stuck_checks, crowd_memories, blackboards, navigators,
+  DROVER_FIELDS(saved(goals, motions, relations, path_progress, own_paths, sightings, stuck_checks, crowd_memories, blackboards, navigators,
                       wakefulness, allegiances, speed_scales, values))
 };
 

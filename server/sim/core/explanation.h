@@ -1,7 +1,8 @@
-// Why an agent will move as it does in the next tick.
+// Why an agent will move as it does in the next tick, and why it is in its state.
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -35,6 +36,29 @@ struct Constraint {
   AgentId agent = kNoAgent;  ///< kNoAgent for a wall.
 };
 
+struct PastStateChange {
+  std::uint64_t tick = 0;
+  std::string from;
+  std::string to;
+  std::string cause;
+};
+
+struct PendingTransition {
+  bool of_state = false;  ///< Whether the transition is in the state's own list, and not the kind's.
+  std::size_t index = 0;
+  std::string summary;
+  std::string to;
+  std::string status;
+  float progress = 0;  ///< From 0 to 1, and 1 exactly if the transition holds.
+};
+
+struct Decisions {
+  float seconds_in_state = 0;
+  float seconds_held = 0;  ///< What is left of the state's `min_time`.
+  std::vector<PastStateChange> history;
+  std::vector<PendingTransition> transitions;
+};
+
 struct Explanation {
   std::vector<BehaviorPart> behaviors;
   Vec2 desired_velocity;
@@ -44,6 +68,7 @@ struct Explanation {
   std::vector<Constraint> constraints;
   std::vector<Mark> marks;
   std::optional<Sight> sight;  ///< The field of view of the agent's transitions.
+  std::optional<Decisions> decisions;
 };
 
 }  // namespace drover

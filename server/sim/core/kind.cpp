@@ -35,6 +35,15 @@ Limits limits_of(const KindDefinition& kind, float max_speed, Detail detail, flo
           .kinematic = kinematic};
 }
 
+std::shared_ptr<const StateChangeLabel> make_label(const StateDefinition& from, const Transition& transition) {
+  using Measures = StateChangeLabel::Measures;
+  const Transition::Rule& rule = transition.rule;
+  Measures measures = Measures::kNothing;
+  if (std::holds_alternative<Sees>(rule) || std::holds_alternative<Near>(rule)) measures = Measures::kDistance;
+  if (std::holds_alternative<Below>(rule) || std::holds_alternative<Above>(rule)) measures = Measures::kValue;
+  return std::make_shared<StateChangeLabel>(StateChangeLabel{from.name, transition.to, summary_of(transition), measures});
+}
+
 StateProgram make_program(const KindDefinition& kind, const StateDefinition& state, float dt_s) {
   const float max_speed = state.max_speed.value_or(kind.max_speed);
   StateProgram program{.behaviors = state.behaviors,
@@ -45,6 +54,7 @@ StateProgram make_program(const KindDefinition& kind, const StateDefinition& sta
                        .slow_limits = limits_of(kind, max_speed, Detail::kSlow, dt_s)};
   std::ranges::copy(kind.behaviors, std::back_inserter(program.behaviors));
   std::ranges::copy(state.transitions, std::back_inserter(program.transitions));
+  for (const Transition& transition : program.transitions) program.labels.push_back(make_label(state, transition));
   return program;
 }
 

@@ -18,6 +18,7 @@ class SlotColumn {
   explicit SlotColumn(std::size_t width = 1, std::size_t slots = 0) : width_(width), values_(width * slots) {}
 
   [[nodiscard]] bool is_on() const { return width_ > 0; }
+  [[nodiscard]] std::size_t width() const { return width_; }
 
   /// For a column whose width is 1.
   [[nodiscard]] Value& operator[](Slot slot) { return values_[slot]; }

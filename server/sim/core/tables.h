@@ -41,6 +41,8 @@ struct Tables {
   std::vector<float> detail_distances;
   bool has_avoidance = false;
   bool has_contacts = false;
+  bool has_path_followers = false;
+  std::size_t timed_sightings = 0;  ///< The most that any state has.
 };
 
 }  // namespace drover

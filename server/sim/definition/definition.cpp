@@ -111,6 +111,7 @@ Parameters parameters(KindDefinition& kind) {
       {"lifetime", &kind.lifetime_s, "How long after its spawn an agent is removed", "s", {0.001, 1e6}},
       {"color", &kind.color, "For clients and plots; by default each kind gets its own"},
       {"shape", Choice::of(kind.figure, {"auto", "arrow", "dart", "diamond", "square", "disc"}), "How clients draw it"},
+      {"show_sight", &kind.show_sight, "Whether clients draw what its `sees` and `loses` transitions watch"},
       {"initial_state", &kind.initial_state, "The [state](states.md) that its agents start in; by default the first"}};
 }
 
@@ -129,7 +130,11 @@ Parameters parameters(SpawnDefinition& spawn) {
       {"state", &spawn.state, "The state that they start in, if not their kind's `initial_state`"},
       {"values", &spawn.values, "The values that they start with, if not the declared ones", "", kNumbers},
       {"team", &spawn.team, "Their team, if not their kind's", "", kTeams},
-      {"owner", &spawn.owner, "In a command: the id of the player who owns them"}};
+      {"owner", &spawn.owner, "In a command: the id of the player who owns them"},
+      {.key = "path",
+       .value = &spawn.path,
+       .help = "The path that their `follow_path` takes in place of its own",
+       .refers_to = Reference::To::kPath}};
 }
 
 Parameters parameters(CircleDefinition& circle) {
@@ -162,7 +167,8 @@ Parameters parameters(PathDefinition& path) {
 
 Parameters parameters(StateDefinition& state) {
   return {{"max_speed", &state.max_speed, "While in this state; by default the kind's", "m/s", kSpeeds},
-          {"min_time", &state.min_time_s, "How long it stays at least, so that it cannot flicker", "s", kTimes}};
+          {"min_time", &state.min_time_s, "How long it stays at least, so that it cannot flicker", "s", kTimes},
+          {"color", &state.color, "Clients draw an agent in this state in it; by default the kind's"}};
 }
 
 Parameters parameters(ValueDefinition& value) {
@@ -176,7 +182,8 @@ Parameters parameters(ValueDefinition& value) {
 Parameters parameters(ZoneDefinition& zone) {
   return {{"area", &zone.area, "A rectangle, or the name of one of the map's objects", "m", kCoordinates},
           {"polygon", &zone.polygon, "Instead of `area`: its corners", "m", kCoordinates},
-          {"of", &zone.of, "The kinds that it notices; by default only players"}};
+          {"of", &zone.of, "The kinds that it notices; by default only players"},
+          {"color", &zone.color, "Clients draw the zone in it; a zone with none is not sent to players"}};
 }
 
 Parameters parameters(ActionDefinition& action) {

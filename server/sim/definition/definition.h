@@ -91,6 +91,7 @@ struct StateDefinition {
   std::string name;
   std::optional<float> max_speed;
   float min_time_s = 0.25F;
+  std::optional<Color> color;
   std::vector<Behavior> behaviors;
   std::vector<Transition> transitions;
 
@@ -125,6 +126,7 @@ struct KindDefinition {
   std::optional<float> lifetime_s;
   std::optional<Color> color;
   Figure figure = Figure::kAuto;
+  bool show_sight = false;
   std::vector<Behavior> behaviors;  ///< These act in every state, after the state's own.
   std::vector<StateDefinition> states;
   std::string initial_state;
@@ -148,6 +150,7 @@ struct SpawnDefinition {
   NamedNumbers values;
   std::optional<std::int64_t> team;
   AgentId owner = kNoAgent;
+  Reference path;
 
   friend bool operator==(const SpawnDefinition&, const SpawnDefinition&) = default;
 };
@@ -190,6 +193,7 @@ struct ZoneDefinition {
   std::optional<CircleDefinition> circle;
   std::vector<Vec2> polygon;
   std::vector<Reference> of;
+  std::optional<Color> color;
 
   friend bool operator==(const ZoneDefinition&, const ZoneDefinition&) = default;
 };

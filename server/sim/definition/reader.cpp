@@ -5,11 +5,6 @@
 namespace drover {
 namespace {
 
-void read(const TableReader& table, Transition& transition) {
-  transition.rule = table.choose_type("when", every_alternative<Transition::Rule>());
-  table.read(parameters(transition), {"when"});
-}
-
 void read(const TableReader& table, StateDefinition& state);
 void read(const TableReader& table, ZoneDefinition& zone);
 void read(const TableReader& table, ActionDefinition& action) { table.read(parameters(action)); }
@@ -152,6 +147,11 @@ void read(const TableReader& table, Behavior& behavior) {
   table.read(parameters(behavior), {"type"});
 }
 
+void read(const TableReader& table, Transition& transition) {
+  transition.rule = table.choose_type("when", every_alternative<Transition::Rule>());
+  table.read(parameters(transition), {"when"});
+}
+
 void read(const TableReader& table, SpawnDefinition& spawn) { table.read(parameters(spawn)); }
 
 void read(const TableReader& table, ObstacleDefinition& obstacle) {
@@ -164,6 +164,16 @@ void read(const TableReader& table, PathDefinition& path) { table.read(parameter
 void read(const TableReader& table, FieldDefinition& field) {
   field.rule = table.choose_type("type", every_alternative<FieldDefinition::Rule>());
   table.read(parameters(field), {"type"});
+}
+
+MapLoader map_of(const Definition& loaded) {
+  return [&loaded](Definition& fresh) {
+    require(loaded.tiles != nullptr, "world", "cannot change while the world runs");
+    fresh.tiles = loaded.tiles;
+    fresh.map_shapes = loaded.map_shapes;
+    fresh.places = loaded.places;
+    std::ranges::copy_if(loaded.paths, std::back_inserter(fresh.paths), &PathDefinition::from_map);
+  };
 }
 
 Definition read_definition(const Data& scenario, const MapLoader& load_map) {

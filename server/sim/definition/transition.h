@@ -7,6 +7,8 @@ namespace drover {
 
 struct Sees : Targeted {
   static constexpr std::string_view kType = "sees";
+
+  float seconds = 0;
 };
 
 struct Loses : Targeted {
@@ -80,5 +82,17 @@ struct Transition {
 
 /// The rule's own settings, and then `to`.
 Parameters parameters(Transition& transition);
+
+/// What a `sees` or a `loses` transition watches. Null for any other.
+const Targeted* watch_of(const Transition& transition);
+
+/// Whether the transition is a `sees` that needs its target in sight for some time.
+bool is_timed_sighting(const Transition& transition);
+
+/// For a person: "player", "enemy or wolf", "home".
+std::string summary_of(const Target& target);
+
+/// For a person: "sees player", "after 6 s", "health below 1".
+std::string summary_of(const Transition& transition);
 
 }  // namespace drover

@@ -19,7 +19,6 @@ Data with_type(const Part& part, std::string_view key) {
   return table;
 }
 
-Data to_data(const Transition& transition) { return with_type(transition, "when"); }
 Data to_data(const ActionDefinition& action) { return changed_settings(action); }
 Data to_data(ValueDefinition value) {
   return value.min || value.max || value.visible != Visible::kAll ? changed_settings(value)
@@ -76,6 +75,7 @@ Data to_data(const KindDefinition& kind) {
 }
 
 Data to_data(const Behavior& behavior) { return with_type(behavior, "type"); }
+Data to_data(const Transition& transition) { return with_type(transition, "when"); }
 Data to_data(const SpawnDefinition& spawn) { return changed_settings(spawn); }
 Data to_data(const ObstacleDefinition& obstacle) { return with_circle(obstacle); }
 Data to_data(const PathDefinition& path) { return changed_settings(path); }

@@ -9,6 +9,7 @@ namespace drover {
 Data to_data(const PlayerSettings& player);
 Data to_data(const KindDefinition& kind);
 Data to_data(const Behavior& behavior);
+Data to_data(const Transition& transition);
 Data to_data(const SpawnDefinition& spawn);
 Data to_data(const ObstacleDefinition& obstacle);
 Data to_data(const PathDefinition& path);

@@ -1,5 +1,6 @@
 #include "server/sim/inspect/explain.h"
 
+#include "server/sim/inspect/decisions.h"
 #include "server/sim/inspect/dry_run.h"
 #include "server/sim/systems/steering/annotator.h"
 #include "server/sim/systems/steering/steering_model.h"
@@ -42,8 +43,7 @@ void add_blackboard(const WorldView& world, Row row, Explanation& explanation) {
   explanation.marks.push_back({"home", {blackboard.home}});
   if (blackboard.last_seen) explanation.marks.push_back({"last seen", {*blackboard.last_seen}});
   for (const Transition& transition : world.program_of(row).transitions) {
-    if (const auto* sees = std::get_if<Sees>(&transition.rule)) explanation.sight = sees->sight;
-    if (const auto* loses = std::get_if<Loses>(&transition.rule)) explanation.sight = loses->sight;
+    if (const Targeted* watch = watch_of(transition)) explanation.sight = watch->sight;
   }
 }
 
@@ -57,13 +57,14 @@ std::optional<Explanation> explain(WorldState& state, AgentId id) {
   const Row row = *found;
   const Vec2 velocity = world.agents.now.velocity(row) - world.components.motions[world.slot_of(row)].drift;
   const Detail detail = world.agents.tags[row].detail();
-  if (world.agents.tags[row].kind == kPlayerKind || detail == Detail::kAsleep)
-    return Explanation{.desired_velocity = velocity, .next_velocity = velocity};
+  Explanation explanation{.desired_velocity = velocity, .next_velocity = velocity};
+  if (world.kind_of(row).has_states()) explanation.decisions = explain_decisions(state, row);
+  if (world.agents.tags[row].kind == kPlayerKind || detail == Detail::kAsleep) return explanation;
 
   const Kind& kind = world.kind_of(row);
   const Kinematics& next = state.scratch.next;
   const SteeringLog log = dry_run.steer(row);
-  Explanation explanation{.desired_velocity = log.desired_velocity};
+  explanation.desired_velocity = log.desired_velocity;
   add_behaviors(world, state.lasting.planner, row, log, velocity, explanation);
   add_blackboard(world, row, explanation);
   explanation.force = kind.limits.kinematic

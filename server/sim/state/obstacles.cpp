@@ -5,21 +5,6 @@
 namespace drover {
 namespace {
 
-Obstacle make_obstacle(const ObstacleDefinition& definition, std::span<const Path> paths) {
-  if (!definition.circle) {
-    const bool solid = definition.wall.empty();
-    return {.shape = solid ? Obstacle::Shape::kPolygon : Obstacle::Shape::kWall,
-            .points = solid ? definition.polygon : definition.wall,
-            .mass = definition.mass};
-  }
-  Obstacle circle{.points = {definition.circle->center}, .radius = definition.circle->radius, .mass = definition.mass};
-  if (!definition.path.name.empty()) {
-    const Path& path = paths[definition.path.index];
-    circle.track = {.path = path, .speed = definition.speed, .start = path.project(definition.circle->center)};
-  }
-  return circle;
-}
-
 /// Puts an obstacle of the definition into the arena, unless it is an open door.
 void place_in_arena(WorldState& state, std::size_t index) {
   if (state.lasting.doors[index].open) return;
@@ -47,6 +32,21 @@ void finish_change(WorldState& state, const Box& area) {
 }
 
 }  // namespace
+
+Obstacle make_obstacle(const ObstacleDefinition& definition, std::span<const Path> paths) {
+  if (!definition.circle) {
+    const bool solid = definition.wall.empty();
+    return {.shape = solid ? Obstacle::Shape::kPolygon : Obstacle::Shape::kWall,
+            .points = solid ? definition.polygon : definition.wall,
+            .mass = definition.mass};
+  }
+  Obstacle circle{.points = {definition.circle->center}, .radius = definition.circle->radius, .mass = definition.mass};
+  if (!definition.path.name.empty()) {
+    const Path& path = paths[definition.path.index];
+    circle.track = {.path = path, .speed = definition.speed, .start = path.project(definition.circle->center)};
+  }
+  return circle;
+}
 
 void clear_bodies_from(WorldState& state, const Box& area) {
   Agents& agents = state.lasting.agents;

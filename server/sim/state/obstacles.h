@@ -5,6 +5,9 @@
 
 namespace drover {
 
+/// `paths` are the world's.
+Obstacle make_obstacle(const ObstacleDefinition& definition, std::span<const Path> paths);
+
 /// For a new world: sets each door as the definition says, and builds the arena and the planner's grids.
 void set_up_obstacles(WorldState& state);
 

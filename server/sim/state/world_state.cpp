@@ -4,6 +4,7 @@
 
 #include "server/sim/spatial/targets.h"
 #include "server/sim/state/obstacles.h"
+#include "server/sim/systems/state_machine/conditions.h"
 
 namespace drover {
 namespace {
@@ -44,7 +45,8 @@ AgentInfo WorldState::info_of(Row row) const {
           .allegiance = components.allegiance(tag.slot),
           .goal = components.goals[tag.slot],
           .target = hunts ? hunting : focus_id,
-          .speed_scale = components.speed_scale(tag.slot)};
+          .speed_scale = components.speed_scale(tag.slot),
+          .trouble = trouble_of(view(), row)};
 }
 
 Tables& WorldState::own_tables() {
@@ -60,6 +62,10 @@ void WorldState::enable_components() {
   Components& components = lasting.components;
   if (std::ranges::any_of(tables->kinds, &Kind::needs_blackboard))
     components.enable_blackboards(lasting.agents, lasting.tick);
+  if (tables->has_path_followers && !components.path_progress.is_on())
+    components.path_progress = SlotColumn<PathProgress>(1, lasting.agents.slots());
+  if (tables->timed_sightings != components.sightings.width())
+    components.sightings = SlotColumn<Sighting>(tables->timed_sightings, lasting.agents.slots());
   if (tables->has_avoidance && !components.crowd_memories.is_on())
     components.crowd_memories = SlotColumn<CrowdMemory>(1, lasting.agents.slots());
   if (!tables->detail_distances.empty() && !components.wakefulness.is_on())

@@ -74,6 +74,7 @@ struct WorldState {
   TickScratch scratch;
   mutable Caches caches;
   DetailCounts detail_counts;  ///< Of the last tick.
+  StateHistory state_history;
   std::vector<Event> events;   ///< The output, until its consumer clears it.
 };
 

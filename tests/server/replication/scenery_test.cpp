@@ -53,7 +53,7 @@ TEST(LargeMessages, EncodeTheSceneryOnceAndTheTilesOutlastADoor) {
   EXPECT_TRUE(welcome()->is_ready(Form::kJson));
   EXPECT_FALSE(welcome()->is_ready(Form::kBinary));
 
-  description.set_obstacles({{.points = {{5, 5}}, .radius = 1}});
+  description.set_obstacles({{.points = {{5, 5}}, .radius = 1}}, {});
   EXPECT_FALSE(welcome()->is_ready(Form::kJson));
   EXPECT_THAT(first, testing::Contains(description.scenery().tiles->get(Form::kJson)));
 }

@@ -10,11 +10,13 @@ namespace drover {
 struct StateChange {
   Row row = 0;
   StateId to = 0;
+  std::optional<std::size_t> transition;  ///< An index into the old state's program. Without one, a command is the cause.
+  Evidence evidence;
 };
 
 /// Starts the state afresh, even if the agent is already in it.
 void enter_state(const Tables& tables, std::uint64_t tick, StateChange change, Agents& agents, Components& components,
-                 std::vector<Event>& events);
+                 StateHistory& history, std::vector<Event>& events);
 
 /// Makes `target` the agent's focus, unpinned. With a null `target`, the agent has no focus.
 void set_focus(const Tag* target, Tag& tag, Blackboard& blackboard);

@@ -1,51 +1,46 @@
 #include "server/sim/systems/state_machine/transitions.h"
 
-#include "server/sim/spatial/targets.h"
-#include "server/sim/systems/steering/steering_model.h"
-#include "server/sim/systems/steering/stuck.h"
+#include "server/sim/systems/state_machine/conditions.h"
 
 namespace drover {
 namespace {
 
-/// An agent tests sight and distance this often. Different agents do so in each tick.
-constexpr float kTestIntervalSeconds = 0.1F;
 /// While an agent can see its focus, it turns to another agent only if that one is nearer than this share of the
 /// distance.
 constexpr float kSwitchingShare = 0.6F;
 
-/// Tests one agent's transitions. It writes only that agent's blackboard and flags, so agents can be tested in
+/// Tests one agent's transitions. It writes only that agent's blackboard, sightings and flags, so agents can be tested in
 /// parallel.
 class TransitionTester {
  public:
   TransitionTester(const WorldView& world, std::span<const float> world_values, const StateProgram& program, Row row,
-                   Tag& tag, Blackboard& blackboard)
+                   Tag& tag, Blackboard& blackboard, std::span<Sighting> sightings)
       : world_(world),
         world_values_(world_values),
         program_(program),
         row_(row),
         tag_(tag),
         blackboard_(blackboard),
+        sightings_(sightings),
         self_(world.agents.body(row)),
-        looking_((world.tick + self_.id) % ticks(kTestIntervalSeconds) == 0) {}
+        looking_((world.tick + self_.id) % ticks_between_looks(world) == 0) {}
 
-  std::optional<StateId> next_state() {
+  std::optional<StateChange> next_state() {
     const bool may_leave = ticks_in_state() >= program_.min_ticks;
-    for (const Transition& transition : program_.transitions) {
+    for (std::size_t i = 0; i < program_.transitions.size(); ++i) {
+      const Transition& transition = program_.transitions[i];
       // The agent looks even when it may not leave yet, so that its blackboard stays fresh.
       const bool holds = std::visit([this](const auto& rule) { return test(rule); }, transition.rule);
       if (!holds || !may_leave) continue;
       // A transition of the kind that leads to the current state holds the agent there.
       if (transition.to_index == tag_.state) return std::nullopt;
       if (std::holds_alternative<Loses>(transition.rule) && !blackboard_.pinned) set_focus(nullptr, tag_, blackboard_);
-      return transition.to_index;
+      return StateChange{row_, transition.to_index, i, evidence_};
     }
     return std::nullopt;
   }
 
  private:
-  [[nodiscard]] std::uint64_t ticks(float seconds) const {
-    return std::max<std::uint64_t>(ticks_in(seconds, world_.tables.tick_s()), 1);
-  }
   [[nodiscard]] std::uint64_t ticks_in_state() const { return world_.tick - blackboard_.entered_tick; }
   [[nodiscard]] Vec2 position_of(Row row) const { return world_.agents.now.position(row); }
 
@@ -70,64 +65,63 @@ class TransitionTester {
       if (seen && !(blackboard_.pinned && focus_of(world_, row_)))
         set_focus(&world_.agents.tags[*seen], tag_, blackboard_);
     }
-    return seen ? std::optional(position_of(*seen)) : std::nullopt;
+    if (!seen) return std::nullopt;
+    evidence_.other = world_.agents.tags[*seen].id;
+    return position_of(*seen);
   }
 
   /// Returns whether the agent sees the target, and remembers where.
   bool look_for(const Targeted& rule) {
+    evidence_ = {};
     const std::optional<Vec2> place = look_and_focus(rule);
-    if (place) blackboard_.last_seen = place;
-    return place.has_value();
+    if (!place) return false;
+    blackboard_.last_seen = place;
+    evidence_.amount = distance(self_.position, *place);
+    return true;
   }
 
-  [[nodiscard]] bool is_within(const DistanceTest& rule) const {
-    return find_target(world_, row_, self_, rule.target, {.radius = rule.distance}).has_value();
+  bool is_within(const DistanceTest& rule) {
+    const std::optional<Body> found = find_target(world_, row_, self_, rule.target, {.radius = rule.distance});
+    if (found) evidence_ = {found->id, distance(self_.position, found->position)};
+    return found.has_value();
   }
 
-  [[nodiscard]] float value_of(const ValueTest& rule) const {
-    return rule.of == ValueTest::Of::kWorld ? world_values_[rule.index]
-                                            : world_.components.values.of(tag_.slot)[rule.index];
-  }
-
-  [[nodiscard]] bool has_reported(Navigator::Report what) const {
-    return program_.navigation && world_.components.navigators[tag_.slot].reported == what;
+  float read_value(const ValueTest& rule) {
+    evidence_ = {.amount = value_of(world_, world_values_, row_, rule)};
+    return evidence_.amount;
   }
 
   bool test(const Sees& rule) {
     if (!looking_) return false;
-    return look_for(rule);
+    const bool sees = look_for(rule);
+    if (rule.seconds == 0) return sees;
+    Sighting& sighting = sightings_[timed_sightings_++];
+    if (!sees) {
+      sighting = {};
+      return false;
+    }
+    sighting = {is_unbroken(world_, sighting) ? sighting.first_tick : world_.tick, world_.tick};
+    return world_.tick - sighting.first_tick >= ticks_to_wait(world_, rule.seconds);
   }
 
   bool test(const Loses& rule) {
     if (!looking_) return false;
     if (look_for(rule)) blackboard_.sighted_tick = world_.tick;
-    return world_.tick - blackboard_.sighted_tick >= ticks(rule.seconds);
+    return world_.tick - blackboard_.sighted_tick >= ticks_to_wait(world_, rule.seconds);
   }
 
-  [[nodiscard]] bool test(const Near& rule) const { return looking_ && is_within(rule); }
-  [[nodiscard]] bool test(const Far& rule) const { return looking_ && !is_within(rule); }
+  bool test(const Near& rule) { return looking_ && is_within(rule); }
+  bool test(const Far& rule) { return looking_ && !is_within(rule); }
+  bool test(const Below& rule) { return read_value(rule) < rule.threshold; }
+  bool test(const Above& rule) { return read_value(rule) > rule.threshold; }
   [[nodiscard]] bool test(const Strays& rule) const {
     return distance(self_.position, blackboard_.home) > rule.distance;
   }
-  [[nodiscard]] bool test(const After& rule) const { return ticks_in_state() >= ticks(rule.seconds); }
+  [[nodiscard]] bool test(const After& rule) const { return ticks_in_state() >= ticks_to_wait(world_, rule.seconds); }
   [[nodiscard]] bool test(const Touches& /*rule*/) const { return blackboard_.touched_tick > blackboard_.entered_tick; }
-  [[nodiscard]] bool test(const Below& rule) const { return value_of(rule) < rule.threshold; }
-  [[nodiscard]] bool test(const Above& rule) const { return value_of(rule) > rule.threshold; }
-
-  [[nodiscard]] bool test(const IsStuck& /*rule*/) const {
-    return is_stuck(world_.components.stuck_checks[tag_.slot]) || has_reported(Navigator::Report::kUnreachable);
-  }
-
-  /// The first behaviour that has an end decides.
+  [[nodiscard]] bool test(const IsStuck& /*rule*/) const { return is_blocked(trouble_of(world_, row_)); }
   [[nodiscard]] bool test(const Arrives& rule) const {
-    if (has_reported(Navigator::Report::kArrived)) return true;
-    if (world_.components.is_settled(tag_.slot) && !has_reported(Navigator::Report::kUnreachable)) return true;
-    for (const Behavior& behavior : program_.behaviors) {
-      if (!behavior.acts()) continue;
-      if (const std::optional<float> left = steering_model(behavior).distance_to_arrival(world_, row_))
-        return *left <= program_.limits.radius + rule.distance;
-    }
-    return false;
+    return distance_to_arrival(world_, row_) <= program_.limits.radius + rule.distance;
   }
 
   const WorldView& world_;
@@ -136,6 +130,9 @@ class TransitionTester {
   Row row_;
   Tag& tag_;
   Blackboard& blackboard_;
+  std::span<Sighting> sightings_;
+  std::size_t timed_sightings_ = 0;  ///< How many have been tested so far.
+  Evidence evidence_;                ///< From the last transition that measured something.
   Body self_;
   bool looking_;  ///< Whether this is a tick in which the agent tests sight and distance.
 };
@@ -143,7 +140,7 @@ class TransitionTester {
 }  // namespace
 
 std::vector<StateChange> test_transitions(const WorldView& world, std::span<const float> world_values,
-                                          std::span<Tag> tags, SlotColumn<Blackboard>& blackboards) {
+                                          std::span<Tag> tags, SlotColumn<Blackboard>& blackboards, SlotColumn<Sighting>& sightings) {
   if (std::ranges::none_of(world.tables.kinds, &Kind::has_states)) return {};
   const std::vector<Job>& jobs = world.index.jobs;
   std::vector<std::vector<StateChange>> changes_by_job(jobs.size());
@@ -151,8 +148,8 @@ std::vector<StateChange> test_transitions(const WorldView& world, std::span<cons
     const StateProgram& program = world.program_of(jobs[index]);
     if (program.transitions.empty() || jobs[index].detail == Detail::kAsleep) return;
     for (const Row row : jobs[index].rows) {
-      TransitionTester tester(world, world_values, program, row, tags[row], blackboards[tags[row].slot]);
-      if (const std::optional<StateId> next = tester.next_state()) changes_by_job[index].push_back({row, *next});
+      TransitionTester tester(world, world_values, program, row, tags[row], blackboards[tags[row].slot], sightings.of(tags[row].slot));
+      if (const std::optional<StateChange> next = tester.next_state()) changes_by_job[index].push_back(*next);
     }
   });
   std::vector<StateChange> changes;

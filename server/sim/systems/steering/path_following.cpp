@@ -19,6 +19,19 @@ void join(const Self& self, const Path& path, float tolerance, PathProgress& pro
   progress.along = metres - path.segments()[progress.segment].start;
 }
 
+/// Joins the path if need be, and returns the agent's position as seen from the path. In a wrapping world, an agent that
+/// has strayed over an edge is still beside its path.
+Vec2 locate(const Self& self, const Path& path, const Arena& arena, float tolerance, PathProgress& progress) {
+  if (progress.segment == PathProgress::kNotStarted) join(self, path, tolerance, progress);
+  if (arena.edges() != Edges::kWrap) return self.position;
+  const Vec2 place = path.segments()[progress.segment].at(progress.along);
+  return place + arena.offset(place, self.position);
+}
+
+Vec2 corner_of(const Path::Segment& segment, const Arena& arena, float radius) {
+  return arena.edges() == Edges::kWall ? arena.confine(segment.to, radius) : segment.to;
+}
+
 /// The first place from `along` on where the body fits, or the segment's length if there is none.
 float first_clear(const Path::Segment& segment, float along, const Arena& arena, float radius) {
   const float stride = std::max(radius, segment.length / 256);
@@ -53,7 +66,7 @@ void advance(const Self& self, const Path& path, const Arena& arena, float toler
     const Path::Segment& segment = path.segments()[progress.segment];
     const float along = dot(self.position - segment.from, segment.direction);
     progress.along = std::clamp(along, 0.F, segment.length);
-    const Vec2 corner = arena.edges() == Edges::kWall ? arena.confine(segment.to, self.limits.radius) : segment.to;
+    const Vec2 corner = corner_of(segment, arena, self.limits.radius);
     const float to_corner = distance(self.position, corner);
     // A kinematic agent comes up to a sharp corner at full speed, and needs no room to turn.
     const bool near = to_corner <= (self.limits.kinematic && segment.turn >= kGentleTurn ? tolerance : reach);
@@ -96,11 +109,7 @@ float speed_limit(const Self& self, const Path& path, float tolerance, std::uint
 
 Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace, float crowd_room,
                      PathProgress& progress) {
-  if (progress.segment == PathProgress::kNotStarted) join(self, path, tolerance, progress);
-  if (arena.edges() == Edges::kWrap) {  // an agent that has strayed over an edge is still beside its path
-    const Vec2 place = path.segments()[progress.segment].at(progress.along);
-    self.position = place + arena.offset(place, self.position);
-  }
+  self.position = locate(self, path, arena, tolerance, progress);
   const float speed = length(self.velocity);
   const float reach = reach_at(speed, self.limits, tolerance);
   advance(self, path, arena, tolerance, reach, crowd_room, progress);
@@ -123,6 +132,34 @@ Steering follow_path(Self self, const Path& path, const Arena& arena, float tole
   if (!path.loops() && path.length() - segment.start - aim < 2 * distance(self.position, end))
     steering.destination = end;
   return steering.aimed_at(segment.at(aim));
+}
+
+Steering follow_path_with_pauses(Self self, const Path& path, const Arena& arena, float tolerance, float pace,
+                                 float crowd_room, float pause_s, PathProgress& progress) {
+  constexpr float kStandingSpeed = 0.1F;  // m/s
+  if (progress.paused_s >= pause_s) {
+    if (path.ends_with(progress.segment)) return follow_path(self, path, arena, tolerance, pace, crowd_room, progress);
+    progress = {.segment = path.after(progress.segment)};
+  }
+  self.position = locate(self, path, arena, tolerance, progress);
+  const Limits& limits = self.limits;
+  const Path::Segment& segment = path.segments()[progress.segment];
+  progress.along = std::clamp(dot(self.position - segment.from, segment.direction), 0.F, segment.length);
+
+  const float speed = length(self.velocity);
+  const float ahead = progress.along + reach_at(speed, limits, tolerance);
+  const Vec2 corner = corner_of(segment, arena, limits.radius);
+  const float to_corner = distance(self.position, corner);
+  const bool has_stopped_there = to_corner <= tolerance && speed < kStandingSpeed;
+  const bool can_get_no_nearer = to_corner < crowd_room / 3 || ends_in_obstacle(self, segment, ahead, arena);
+  if (progress.paused_s > 0 || has_stopped_there || can_get_no_nearer) {
+    progress.paused_s += limits.dt_s;
+    return Steering::settling({}).aimed_at(corner);
+  }
+  const float along = first_clear(segment, ahead, arena, limits.radius);
+  const Vec2 aim = along == segment.length ? corner : segment.at(along);
+  const float desired = std::min({approach_speed(limits, to_corner), to_corner / limits.dt_s, limits.max_speed * pace});
+  return Steering::settling(normalize(aim - self.position) * desired, desired).aimed_at(aim);
 }
 
 float guiding_pace(const Self& guide, const std::optional<Body>& companion, const Path& path,

@@ -15,6 +15,10 @@ namespace drover {
 Steering follow_path(Self self, const Path& path, const Arena& arena, float tolerance, float pace, float crowd_room,
                      PathProgress& progress);
 
+/// Like `follow_path`, but the agent stops at the end of each segment, and stands there for `pause_s`.
+Steering follow_path_with_pauses(Self self, const Path& path, const Arena& arena, float tolerance, float pace,
+                                 float crowd_room, float pause_s, PathProgress& progress);
+
 /// A guide's pace, from 0 to 1: the guide slows as its companion falls behind, and stops at
 /// `wait_distance` or when it has no companion.
 float guiding_pace(const Self& guide, const std::optional<Body>& companion, const Path& path,
