@@ -2,6 +2,7 @@
 local MONSTERS = { "zombie", "brute" }
 local BITE = { zombie = 6, brute = 25 }
 local BOUNTY = { zombie = 1, brute = 10 }
+local BLAST_RADIUS = 6
 
 local to_come = 0 -- monsters of this wave that have yet to appear
 local resting = false
@@ -57,7 +58,8 @@ end
 
 local function blast(player)
   local center = drover.agent(player).position
-  for _, monster in ipairs(drover.within { center = player, radius = 6, kind = MONSTERS }) do
+  drover.send { name = "ring", at = center, data = { radius = BLAST_RADIUS, color = "#f2a93b" } }
+  for _, monster in ipairs(drover.within { center = player, radius = BLAST_RADIUS, kind = MONSTERS }) do
     local place = drover.agent(monster).position
     if not drover.ray({ from = center, toward = place, kind = "player", except = player }).wall then
       hurt(monster, 1, (place - center):unit() * 16, player)
@@ -67,6 +69,7 @@ end
 
 local function shoot(player, aim)
   local hit = drover.ray { from = player, toward = aim, range = 28, kind = MONSTERS }
+  drover.send { name = "line", at = drover.agent(player).position, data = { to = hit.position } }
   if hit.agent then hurt(hit.agent, 1, hit.direction * 6, player) end
 end
 
