@@ -4,7 +4,8 @@ local combat = require "skirmish_combat"
 local shop = require "skirmish_shop"
 local teams = require "skirmish_teams"
 
-local INCOME = 5 -- gold a second
+local INCOME = 5 -- gold a second, for each player
+local SCRIPT_INCOME = 6 -- for a team with no players, which earns no bounties
 local WAVE_SECONDS = 15
 local RESTART_SECONDS = 8
 
@@ -35,8 +36,9 @@ end
 local function each_second()
   if is_over then return end
   for _, team in ipairs(teams.ALL) do
-    if #teams.players(team) > 0 then shop.pay_team(team, INCOME) else army.play_for(team, INCOME) end
+    if #teams.players(team) > 0 then shop.pay_team(team, INCOME) else army.play_for(team, SCRIPT_INCOME) end
   end
+  combat.heal_players()
   drover.set_value { name = "seconds_left", value = drover.value("seconds_left") - 1 }
   if drover.value("seconds_left") <= 0 then finish() end
 end
@@ -59,6 +61,7 @@ function on_join(player)
   drover.teleport { agent = player, to = teams.place(team, "camp") }
   local name, enemy = teams.NAMES[team], teams.NAMES[teams.other(team)]
   drover.say { player = player, text = "You are " .. name .. ". Buy troops, and destroy " .. enemy .. "'s keep." }
+  drover.say { player = player, text = "Prices: " .. shop.price_list() }
 end
 
 function on_leave(player)

@@ -4,22 +4,30 @@ local teams = require "skirmish_teams"
 
 local army = {}
 
-local GATES = { "north_gate", "south_gate" }
+local LANES = { "north", "south" }
 local TROOPS = { "soldier", "archer", "knight" }
-local SQUAD_GOLD = 250
+local WAVE_MINIONS = 4
+local SQUAD_GOLD = 300
 
-local savings = { 0, 0 } -- the script's gold, by team
+local savings = { 150, 150 } -- the script's gold, by team
 
 -- The shortest way from a gate to the other keep is that gate's lane, so a goal is all that a unit needs.
-local function send_down_lane(team, gate, kind, count)
+local function send_down_lane(team, lane, kind, count)
   local goal = teams.place(teams.other(team), "keep")
-  drover.spawn { kind = kind, count = count, team = team, area = teams.place(team, gate), goal = goal }
+  drover.spawn { kind = kind, count = count, team = team, area = teams.place(team, lane .. "_gate"), goal = goal }
 end
 
--- Waves grow by a minion a minute, so that towers cannot hold out for ever.
+-- Returns nil if the tower has fallen.
+local function tower_of(team, lane)
+  return drover.within({ kind = "tower", area = teams.place(team, lane .. "_tower") })[1]
+end
+
+-- Equal waves cancel out. Once a lane's tower has fallen, a knight joins each wave against it, so a lead ends the match.
 function army.send_wave(team)
-  local count = 3 + math.floor(drover.time() / 60)
-  for _, gate in ipairs(GATES) do send_down_lane(team, gate, "minion", count) end
+  for _, lane in ipairs(LANES) do
+    send_down_lane(team, lane, "minion", WAVE_MINIONS)
+    if not tower_of(teams.other(team), lane) then send_down_lane(team, lane, "knight", 1) end
+  end
 end
 
 -- A client may send anything, so this keeps only the ids of living units that the player owns.
@@ -46,15 +54,23 @@ end
 
 local function pick(list) return list[math.random(#list)] end
 
+-- The script keeps to the fog too: it defends a lane only if that lane's tower sees an enemy.
+local function lane_under_attack(team)
+  for _, lane in ipairs(LANES) do
+    local tower = tower_of(team, lane)
+    if tower and drover.agent(tower).state == "attack" then return lane end
+  end
+end
+
 -- The script saves up for a squad, since troops that arrive one by one die one by one.
 function army.play_for(team, income)
   savings[team] = savings[team] + income
   if savings[team] < SQUAD_GOLD then return end
-  local gate = pick(GATES)
+  local lane = lane_under_attack(team) or pick(LANES)
   local kind = pick(TROOPS)
   while savings[team] >= shop.PRICES[kind] do
     savings[team] = savings[team] - shop.PRICES[kind]
-    send_down_lane(team, gate, kind, 1)
+    send_down_lane(team, lane, kind, 1)
     kind = pick(TROOPS)
   end
 end

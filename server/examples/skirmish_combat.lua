@@ -6,18 +6,19 @@ local combat = {}
 
 -- A kind with no projectile strikes its target directly.
 local WEAPONS = {
-  minion = { damage = 6 },
+  minion = { damage = 4 },
   soldier = { damage = 11 },
   knight = { damage = 24 },
   archer = { damage = 12, projectile = "arrow" },
   player = { damage = 10, projectile = "arrow" },
-  tower = { damage = 30, projectile = "cannonball" },
-  keep = { damage = 45, projectile = "cannonball" },
+  tower = { damage = 20, projectile = "cannonball" },
+  keep = { damage = 30, projectile = "cannonball" },
 }
 local BOUNTIES = { minion = 2, soldier = 8, archer = 8, knight = 20, player = 30, tower = 60, keep = 0 }
 local PROJECTILE_SPEED = 30 -- m/s
 local CANNONBALL_IMPULSE = 5 -- N s
 local RECOVERY_SECONDS = 6
+local HEALING = 3 -- health a second
 
 local function recover(player)
   if not drover.agent(player) then return end
@@ -37,6 +38,7 @@ local function kill(victim)
   shop.pay_team(teams.other(victim.team), BOUNTIES[victim.kind])
   drover.send { name = "ring", at = victim.position, data = { radius = 3 * victim.radius } }
   if victim.kind == "tower" then drover.say(teams.NAMES[victim.team] .. " has lost a tower") end
+  if victim.owner then shop.note_loss(victim.owner) end
   if victim.kind == "player" then send_to_camp(victim) else drover.despawn { agent = victim.id } end
 end
 
@@ -58,6 +60,13 @@ local function fire(shooter, aim)
     velocity = direction * PROJECTILE_SPEED,
     values = { damage = weapon.damage },
   }
+end
+
+function combat.heal_players()
+  for _, player in ipairs(drover.players()) do
+    local health = drover.value(player, "health")
+    if health > 0 then drover.set_value { agent = player, name = "health", value = health + HEALING } end
+  end
 end
 
 function combat.shoot(player, aim)
