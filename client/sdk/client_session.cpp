@@ -176,7 +176,8 @@ void ClientSession::on_kinds(const v1::Kinds& message) {
   if (listener_ != nullptr) listener_->on_kinds_changed();
 }
 
-void ClientSession::on_obstacles(std::optional<std::vector<Obstacle>> obstacles, std::optional<std::vector<Obstacle>> open_doors) {
+void ClientSession::on_obstacles(std::optional<std::vector<Obstacle>> obstacles,
+                                 std::optional<std::vector<Obstacle>> open_doors) {
   if (!obstacles || !open_doors) {
     ++counters_.decode_errors;
     return;

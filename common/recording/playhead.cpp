@@ -6,7 +6,9 @@
 
 namespace drover {
 
-Playhead::Playhead(RecordingReader recording) : recording_(std::make_shared<RecordingReader>(std::move(recording))) { start_at(0); }
+Playhead::Playhead(RecordingReader recording) : recording_(std::make_shared<RecordingReader>(std::move(recording))) {
+  start_at(0);
+}
 
 void Playhead::start_at(std::size_t block) {
   next_block_ = block;

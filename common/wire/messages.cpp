@@ -85,7 +85,8 @@ std::vector<StateLook> read_looks(const v1::Kind& kind) {
     StateLook& look = looks.emplace_back();
     if (wire.has_color()) look.color = wire.color();
     for (const v1::SightCone& cone : wire.cones()) {
-      if (is_in_bounds(cone.radius()) && is_in_bounds(cone.angle())) look.cones.push_back({cone.radius(), cone.angle()});
+      if (is_in_bounds(cone.radius()) && is_in_bounds(cone.angle()))
+        look.cones.push_back({cone.radius(), cone.angle()});
     }
   }
   return looks;
@@ -105,7 +106,8 @@ void to_wire(std::span<const ZoneInfo> zones, WireZones& out) {
 std::vector<ZoneInfo> from_wire(const WireZones& wire) {
   std::vector<ZoneInfo> zones;
   for (const v1::Zone& zone : wire) {
-    if (std::optional<Obstacle> shape = from_wire(zone.shape())) zones.push_back({zone.name(), zone.color(), std::move(*shape)});
+    if (std::optional<Obstacle> shape = from_wire(zone.shape()))
+      zones.push_back({zone.name(), zone.color(), std::move(*shape)});
   }
   return zones;
 }
@@ -186,7 +188,8 @@ std::optional<std::vector<KindInfo>> from_wire(const WireKinds& wire) {
                      figure,
                      {kind.states().begin(), kind.states().end()},
                      read_values(kind.values()),
-                     kind.sight(), read_looks(kind)});
+                     kind.sight(),
+                     read_looks(kind)});
   }
   return kinds;
 }

@@ -21,7 +21,7 @@ std::vector<ValueInfo> describe(std::span<const ValueDefinition> values) {
   std::vector<ValueInfo> infos;
   for (const ValueDefinition& value : values)
     infos.push_back({value.name, value.min, value.max, static_cast<ValueInfo::Visible>(value.visible),
- value.visible == Visible::kServer ? 0 : value.initial});
+                     value.visible == Visible::kServer ? 0 : value.initial});
   return infos;
 }
 
@@ -110,7 +110,7 @@ std::vector<KindInfo> describe_kinds(const World& world) {
                      .figure = figure_of(kind.figure),
                      .values = describe(kind.values),
                      .sight = kind.sight,
-.state_looks = describe_looks(kind, length(world.arena().size()))});
+                     .state_looks = describe_looks(kind, length(world.arena().size()))});
     for (const StateDefinition& state : kind.states) kinds.back().states.push_back(state.name);
   }
   return kinds;
@@ -127,7 +127,8 @@ std::vector<Obstacle> describe_open_doors(const World& world) {
 ZoneInfo describe(const ZoneDefinition& zone) {
   constexpr Color kGrey{0x9fb3d1};
   Obstacle shape{.shape = Obstacle::Shape::kPolygon, .points = zone.polygon};
-  if (const std::optional<Box>& box = zone.area) shape.points = {box->min, {box->max.x, box->min.y}, box->max, {box->min.x, box->max.y}};
+  if (const std::optional<Box>& box = zone.area)
+    shape.points = {box->min, {box->max.x, box->min.y}, box->max, {box->min.x, box->max.y}};
   if (zone.circle) shape = {.points = {zone.circle->center}, .radius = zone.circle->radius};
   return {zone.name, zone.color.value_or(kGrey).rgb, std::move(shape)};
 }

@@ -66,7 +66,8 @@ class Describer {
   template <typename Owner, typename Description>
   void write_rules(const Owner& owner, const KindDefinition& kind, Description& out) const {
     for (const Behavior& behavior : owner.behaviors) write_behavior(behavior, *out.add_behaviors());
-    for (const Transition& transition : owner.transitions) write_transition(transition, kind.states, *out.add_transitions());
+    for (const Transition& transition : owner.transitions)
+      write_transition(transition, kind.states, *out.add_transitions());
   }
 
   void write_kind(const KindDefinition& kind, v1::KindDescription& out) const {

@@ -39,7 +39,8 @@ v1::Reply reply_to(const Command& command, const Outcome& outcome, const World& 
   v1::Reply reply;
   reply.set_error(outcome.refusal.value_or(""));
   if (std::holds_alternative<Spawn>(command)) reply.set_agent(outcome.agent);
-  if (std::holds_alternative<AddObstacle>(command) && !outcome.refusal) reply.set_obstacle(world.definition().last_obstacle_id);
+  if (std::holds_alternative<AddObstacle>(command) && !outcome.refusal)
+    reply.set_obstacle(world.definition().last_obstacle_id);
   return reply;
 }
 
@@ -69,8 +70,8 @@ void write_scenario(const std::shared_ptr<const Scenario>& scenario, v1::Reply& 
 }
 
 void write_description(const std::shared_ptr<const Scenario>& scenario,
-                       const std::shared_ptr<const Definition>& definition, const std::vector<bool>& open_doors, const std::vector<std::string>& loadable,
-                       v1::Reply& reply) {
+                       const std::shared_ptr<const Definition>& definition, const std::vector<bool>& open_doors,
+                       const std::vector<std::string>& loadable, v1::Reply& reply) {
   v1::Description& out = *reply.mutable_description();
   describe_settings(*definition, out);
   out.mutable_obstacles_open()->Assign(open_doors.begin(), open_doors.end());
@@ -165,8 +166,9 @@ std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
     case v1::Command::kGetScenario:
       return answer_in_background(std::bind_front(write_scenario, match_->share_scenario()));
     case v1::Command::kDescribe:
-      return answer_in_background(
-          std::bind_front(write_description, match_->share_scenario(), world().share_definition(), list_open_doors(world()), catalog_.names()));
+      return answer_in_background(std::bind_front(write_description, match_->share_scenario(),
+                                                  world().share_definition(), list_open_doors(world()),
+                                                  catalog_.names()));
     case v1::Command::kGetTimings: write_timings(*reply.mutable_timings()); break;
 
     case v1::Command::kSpawn:

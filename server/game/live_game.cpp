@@ -48,7 +48,8 @@ class LiveGame::EventHandler {
     const World& world = game_.world();
     if (game_.recorder_ && (obstacles_changed_ || kinds_changed_)) game_.recorder_->on_scenery_changed();
     const std::span<const Obstacle> obstacles = world.arena().obstacles();
-    if (obstacles_changed_) game_.output_.add(TickOutput::ObstaclesChanged{{obstacles.begin(), obstacles.end()}, describe_open_doors(world)});
+    if (obstacles_changed_)
+      game_.output_.add(TickOutput::ObstaclesChanged{{obstacles.begin(), obstacles.end()}, describe_open_doors(world)});
     if (kinds_changed_)
       game_.output_.add(TickOutput::KindsChanged{describe_kinds(world), world.definition().player.view_radius});
   }
@@ -329,7 +330,7 @@ void LiveGame::reload_if_saved() {
   if (!result) return;
   if (!result->error.empty()) return diagnose(LogLevel::kWarning, result->error + "; the world runs on as it was");
   diagnose(LogLevel::kInfo,
-      "reloaded " + in_quotes(result->name) + (result->replacement ? ", and restarted the world" : ""));
+           "reloaded " + in_quotes(result->name) + (result->replacement ? ", and restarted the world" : ""));
   if (result->replacement) {
     replace_match(std::move(result->replacement));
   } else {

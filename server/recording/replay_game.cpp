@@ -71,12 +71,15 @@ std::string ReplayGame::execute(const v1::Command& command) {
     case v1::Command::kPause: time_control_.pause(); return {};
     case v1::Command::kResume: return resume();
     case v1::Command::kSetTimeScale: return set_time_scale(command.set_time_scale().scale());
-    case v1::Command::kStep: return command.step().backward() ? step_backward(command.step().ticks()) : step(command.step().ticks());
+    case v1::Command::kStep:
+      return command.step().backward() ? step_backward(command.step().ticks()) : step(command.step().ticks());
     case v1::Command::kRestart: return seek(0);
     case v1::Command::kSeek:
       return command.seek().seconds() >= 0 ? seek(command.seek().seconds()) : "seek.seconds must be 0 or more";
     // A replay has no world, so it refuses every other command, present or future.
-    default: return "the command is not one that a replay takes: pause, resume, step, seek, restart, set_time_scale or list_replay_marks";
+    default:
+      return "the command is not one that a replay takes: pause, resume, step, seek, restart, set_time_scale or "
+             "list_replay_marks";
   }
 }
 
@@ -132,7 +135,8 @@ std::string ReplayGame::move_playhead(const std::function<void()>& motion) {
     output_.begin_epoch(world, false);
   } else if (changes.scenery) {
     output_.add(TickOutput::KindsChanged{world.kinds, world.view_radius});
-    output_.add(TickOutput::ObstaclesChanged{{world.arena.obstacles().begin(), world.arena.obstacles().end()}, world.open_doors});
+    output_.add(TickOutput::ObstaclesChanged{{world.arena.obstacles().begin(), world.arena.obstacles().end()},
+                                             world.open_doors});
   }
   for (const v1::Event& message : changes.messages) output_.add(TickOutput::Message{0, message});
   return damage;

@@ -53,7 +53,7 @@ class Broadcaster {
   const EpochContext& context_;
   SessionTable& table_;
   Outboxes& out_;
-  std::optional<v1::Pace> pace_;  ///< Empty for a live game that runs at normal speed.
+  std::optional<v1::Pace> pace_;      ///< Empty for a live game that runs at normal speed.
   std::deque<std::string> problems_;  ///< Encoded.
   std::set<ConnectionId> admins_;
   std::set<ConnectionId> subscribers_;

@@ -67,8 +67,8 @@ class LargeWelcome final : public LargeMessage {
   }
 
   [[nodiscard]] bool is_ready(Form form) const override {
-    return unshared_bytes() <= kSmallMessageBytes && scenery_.obstacles->is_ready(form) && scenery_.zones->is_ready(form) &&
-           (!scenery_.tiles || scenery_.tiles->is_ready(form));
+    return unshared_bytes() <= kSmallMessageBytes && scenery_.obstacles->is_ready(form) &&
+           scenery_.zones->is_ready(form) && (!scenery_.tiles || scenery_.tiles->is_ready(form));
   }
   [[nodiscard]] std::size_t unshared_bytes() const override { return welcome_.ByteSizeLong(); }
 
@@ -149,7 +149,8 @@ std::shared_ptr<const SharedPiece> share_zones(std::function<void(v1::Arena&)> f
     fill(arena);
     if (form == Form::kBinary) return arena.SerializeAsString();
     std::string items;
-    for (const v1::Zone& zone : arena.zones()) items.append(items.empty() ? "" : ",").append(write_json(zone, Zeros::kWritten));
+    for (const v1::Zone& zone : arena.zones())
+      items.append(items.empty() ? "" : ",").append(write_json(zone, Zeros::kWritten));
     return "\"zones\":[" + items + "]";
   });
 }

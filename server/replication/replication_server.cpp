@@ -187,7 +187,8 @@ void ReplicationServer::on_notice(const TickOutput::KindsChanged& notice, Time /
 }
 
 void ReplicationServer::on_notice(TickOutput::ObstaclesChanged& notice, Time /*now*/) {
-  std::optional<v1::ObstacleChanges> changes = context_.description.set_obstacles(std::move(notice.obstacles), std::move(notice.open_doors));
+  std::optional<v1::ObstacleChanges> changes =
+      context_.description.set_obstacles(std::move(notice.obstacles), std::move(notice.open_doors));
   broadcaster_.send_obstacles(std::move(changes), context_.description.all_obstacles());
 }
 

@@ -24,7 +24,8 @@ class WorldDescription {
   [[nodiscard]] const std::shared_ptr<const LargeMessage>& all_obstacles() const { return all_obstacles_; }
 
  private:
-  void share_obstacles(std::span<const Obstacle> obstacles, std::span<const Obstacle> open_doors, const std::shared_ptr<const void>& owner);
+  void share_obstacles(std::span<const Obstacle> obstacles, std::span<const Obstacle> open_doors,
+                       const std::shared_ptr<const void>& owner);
 
   v1::Welcome common_fields_;
   SharedScenery scenery_;

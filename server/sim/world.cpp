@@ -75,7 +75,8 @@ void World::step(const std::function<void(std::string_view)>& lap) {
   }
   finish("sense");
 
-  for (const StateChange change : test_transitions(state.view(), world_values, agents.tags, components.blackboards, components.sightings))
+  for (const StateChange change :
+       test_transitions(state.view(), world_values, agents.tags, components.blackboards, components.sightings))
     enter_state(tables, tick, change, agents, components, state.state_history, events);
   std::swap(agents.now, next);
   state.caches.query_index.invalidate();

@@ -95,8 +95,8 @@ struct TickOutput {
     std::vector<Obstacle> open_doors;
   };
 
-  using Notice = std::variant<NewWorld, Joined, Removed, Contact, Message, Sent, Emitted, Diagnostic, Subscribed, Event, Reply,
-                              PaceChanged, KindsChanged, ObstaclesChanged>;
+  using Notice = std::variant<NewWorld, Joined, Removed, Contact, Message, Sent, Emitted, Diagnostic, Subscribed, Event,
+                              Reply, PaceChanged, KindsChanged, ObstaclesChanged>;
 
   /// An output has at most this many of `Event`, which is all that an admin may be sent in a second.
   static constexpr std::uint32_t kMaxEvents = 5000;

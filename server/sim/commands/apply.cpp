@@ -196,7 +196,8 @@ AgentId carry_out(WorldState& state, const SetState& command) {
   }
   LastingState& lasting = state.lasting;
   for (const StateChange change : changes) {
-    enter_state(*state.tables, lasting.tick, change, lasting.agents, lasting.components, state.state_history, state.events);
+    enter_state(*state.tables, lasting.tick, change, lasting.agents, lasting.components, state.state_history,
+                state.events);
     wake(state, change.row);
   }
   return command.who.agent;

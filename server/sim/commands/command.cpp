@@ -72,7 +72,8 @@ static Parameters parameters(RemoveRule<Rule>& command) {
 }
 static Parameters parameters(SetDoor& command) { return {named(command.name), {"open", &command.open}}; }
 static Parameters parameters(MoveObstacle& command) {
-  return {{"name", &command.which.name}, {"index", &command.which.index}, {"id", &command.which.id}, offset(command.by)};
+  return {
+      {"name", &command.which.name}, {"index", &command.which.index}, {"id", &command.which.id}, offset(command.by)};
 }
 static Parameters parameters(RemoveObstacle& command) {
   return {{"name", &command.which.name}, {"index", &command.which.index}, {"id", &command.which.id}};

@@ -295,10 +295,11 @@ struct Retune {
   std::vector<ObstacleId> obstacle_ids;
 };
 
-using Command = std::variant<Join, Rename, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget,
-                             SetState, SetValue, SetTeam, SetOwner, SetSpeed, DefineKind, AddBehavior, ChangeBehavior,
-                             RemoveBehavior, AddTransition, ChangeTransition, RemoveTransition, SetDoor, AddObstacle, MoveObstacle, RemoveObstacle, DefinePath, MovePath,
-                             RemovePath, DefineField, MoveField, RemoveField, Retune>;
+using Command =
+    std::variant<Join, Rename, MovePlayer, Act, Spawn, Despawn, Teleport, Impulse, SetGoal, SetTarget, SetState,
+                 SetValue, SetTeam, SetOwner, SetSpeed, DefineKind, AddBehavior, ChangeBehavior, RemoveBehavior,
+                 AddTransition, ChangeTransition, RemoveTransition, SetDoor, AddObstacle, MoveObstacle, RemoveObstacle,
+                 DefinePath, MovePath, RemovePath, DefineField, MoveField, RemoveField, Retune>;
 
 CommandTraits traits_of(const Command& command);
 

@@ -7,7 +7,8 @@
 namespace drover {
 namespace {
 
-/// `part` with `settings` merged into it. A change of `type` or `when` starts afresh, since the old keys would mean nothing.
+/// `part` with `settings` merged into it. A change of `type` or `when` starts afresh, since the old keys would mean
+/// nothing.
 template <typename Part>
 Part patched(const Data& old, const Data& settings, const std::string& key, const Definition& definition,
              Part part = {}) {

@@ -113,7 +113,8 @@ void migrate_own_paths(const Tables& old, const Tables& tables, const Agents& ag
     std::optional<std::uint32_t>& index = components.own_paths[tag.slot].index;
     if (!index) continue;
     const auto [entry, is_first] = migrations.try_emplace(*index);
-    if (const auto kept = is_first ? find_named(tables.definition.paths, old.definition.paths[*index].name) : std::nullopt)
+    if (const auto kept =
+            is_first ? find_named(tables.definition.paths, old.definition.paths[*index].name) : std::nullopt)
       entry->second = {static_cast<std::uint32_t>(*kept), old.paths[*index].is_same_as(tables.paths[*kept])};
     index = entry->second.index;
     if (!entry->second.keeps_progress) components.path_progress.reset(tag.slot);

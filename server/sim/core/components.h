@@ -164,8 +164,8 @@ struct Components {
   /// Drops what the agent in `row` has worked out about where it is going, apart from its place along a path.
   void reset_course(const Agents& agents, Row row);
 
-  DROVER_FIELDS(saved(goals, motions, relations, path_progress, own_paths, sightings, stuck_checks, crowd_memories, blackboards, navigators,
-                      wakefulness, allegiances, speed_scales, values))
+  DROVER_FIELDS(saved(goals, motions, relations, path_progress, own_paths, sightings, stuck_checks, crowd_memories,
+                      blackboards, navigators, wakefulness, allegiances, speed_scales, values))
 };
 
 }  // namespace drover

@@ -41,7 +41,8 @@ std::shared_ptr<const StateChangeLabel> make_label(const StateDefinition& from, 
   Measures measures = Measures::kNothing;
   if (std::holds_alternative<Sees>(rule) || std::holds_alternative<Near>(rule)) measures = Measures::kDistance;
   if (std::holds_alternative<Below>(rule) || std::holds_alternative<Above>(rule)) measures = Measures::kValue;
-  return std::make_shared<StateChangeLabel>(StateChangeLabel{from.name, transition.to, summary_of(transition), measures});
+  return std::make_shared<StateChangeLabel>(
+      StateChangeLabel{from.name, transition.to, summary_of(transition), measures});
 }
 
 StateProgram make_program(const KindDefinition& kind, const StateDefinition& state, float dt_s) {

@@ -39,9 +39,9 @@ struct Limits {
 struct StateProgram {
   std::vector<Behavior> behaviors;  ///< The state's own, and then the kind's.
   std::size_t own_behaviors = 0;
-  std::vector<Transition> transitions;  ///< The kind's, and then the state's own.
+  std::vector<Transition> transitions;                          ///< The kind's, and then the state's own.
   std::vector<std::shared_ptr<const StateChangeLabel>> labels;  ///< For each transition.
-  std::uint64_t min_ticks = 0;          ///< How long an agent stays in the state at least.
+  std::uint64_t min_ticks = 0;                                  ///< How long an agent stays in the state at least.
   Limits limits;
   Limits slow_limits;  ///< At less than full detail.
 

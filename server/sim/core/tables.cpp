@@ -31,7 +31,8 @@ Tables::Tables(Definition checked)
     has_contacts |= !kind.definition.contacts.empty();
     for (const StateProgram& program : kind.programs) {
       has_path_followers |= program.path.has_value();
-      timed_sightings = std::max<std::size_t>(timed_sightings, std::ranges::count_if(program.transitions, is_timed_sighting));
+      timed_sightings =
+          std::max<std::size_t>(timed_sightings, std::ranges::count_if(program.transitions, is_timed_sighting));
     }
     for (const float metres : {kind.slow_distance, kind.sleep_distance}) {
       if (metres < kUnlimited) detail_distances.push_back(metres);

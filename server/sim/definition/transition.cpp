@@ -42,7 +42,9 @@ struct Summarizer {
   std::string operator()(const Targeted& rule) const { return type + " " + summary_of(rule.target); }
   std::string operator()(const DistanceTest& rule) const { return type + " " + summary_of(rule.target); }
   std::string operator()(const After& rule) const { return type + " " + to_text(rule.seconds) + " s"; }
-  std::string operator()(const ValueTest& rule) const { return rule.value + " " + type + " " + to_text(rule.threshold); }
+  std::string operator()(const ValueTest& rule) const {
+    return rule.value + " " + type + " " + to_text(rule.threshold);
+  }
   std::string operator()(const Strays& /*rule*/) const { return type; }
   std::string operator()(const Arrives& /*rule*/) const { return type; }
   std::string operator()(const IsStuck& /*rule*/) const { return type; }

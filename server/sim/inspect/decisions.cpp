@@ -148,8 +148,9 @@ class TransitionReporter {
     if (!cone.sees(self_.heading, offset)) {
       const float degrees = std::abs(to_degrees(angle_of({dot(self_.heading, offset), cross(self_.heading, offset)})));
       const float need = rule.sight.angle_deg / 2;
-      return TransitionStatus::of(where + ", " + to_text(std::round(degrees)) + "° off its heading, needs " + to_text(need),
-                                  false, need, degrees);
+      return TransitionStatus::of(
+          where + ", " + to_text(std::round(degrees)) + "° off its heading, needs " + to_text(need), false, need,
+          degrees);
     }
     if (!world_.arena.is_open(self_.position, *place)) return {where + ", behind a wall"};
     return {where + ", in sight", 1};
@@ -169,7 +170,8 @@ std::string cause_of(const StateChangeRecord& record) {
   const auto& [other, amount] = record.evidence;
   switch (label.measures) {
     case StateChangeLabel::Measures::kDistance:
-      return label.cause + ":" + (other != kNoAgent ? " agent " + std::to_string(other) : "") + " at " + to_tenths(amount) + " m";
+      return label.cause + ":" + (other != kNoAgent ? " agent " + std::to_string(other) : "") + " at " +
+             to_tenths(amount) + " m";
     case StateChangeLabel::Measures::kValue: return label.cause + ": it was " + to_text(amount);
     case StateChangeLabel::Measures::kNothing: break;
   }
@@ -184,7 +186,8 @@ Decisions explain_decisions(const WorldState& state, Row row) {
   const StateProgram& program = kind.programs[tag.state];
   TransitionReporter reporter(state, row);
 
-  Decisions decisions{.seconds_in_state = reporter.seconds_since(state.lasting.components.blackboards[tag.slot].entered_tick)};
+  Decisions decisions{.seconds_in_state =
+                          reporter.seconds_since(state.lasting.components.blackboards[tag.slot].entered_tick)};
   decisions.seconds_held = std::max(kind.definition.states[tag.state].min_time_s - decisions.seconds_in_state, 0.F);
   for (const StateChangeRecord& record : state.state_history.of(tag.id))
     decisions.history.push_back({record.tick, record.label->from, record.label->to, cause_of(record)});

@@ -75,7 +75,7 @@ struct WorldState {
   mutable Caches caches;
   DetailCounts detail_counts;  ///< Of the last tick.
   StateHistory state_history;
-  std::vector<Event> events;   ///< The output, until its consumer clears it.
+  std::vector<Event> events;  ///< The output, until its consumer clears it.
 };
 
 }  // namespace drover

@@ -161,7 +161,7 @@ class FogWitness {
 TEST(Fog, APlayerReceivesAllThatItsTeamSeesAndNothingElseByAnyRoute) {
   expect_property(4, [] {
     Rig rig(kBattle, {.script = "math.randomseed(" + std::to_string(draw_int(0, 9999)) + ")" + kUpheaval,
-                                      .threads = draw_int(1, 4)});
+                      .threads = draw_int(1, 4)});
     std::vector<FogWitness> witnesses;
     witnesses.emplace_back(rig, SessionOptions{.name = "udp", .names = true});
     witnesses.emplace_back(rig, SessionOptions{.name = "compact", .udp = false, .names = true});

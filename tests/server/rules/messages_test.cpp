@@ -96,8 +96,9 @@ TEST_F(Talk, OnlyWellFormedDataWithinTheLimitsReachesTheScript) {
   start("function on_action(player, _, _, data) drover.send { name = 'got', data = data } end");
   Peer& peer = join();
   const std::string longest = '"' + std::string(Act::kMaxDataBytes - 2, 'a') + '"';
-  for (const std::string& data : std::vector<std::string>{R"({"item":"é","n":[1,2.5,true]})", "{", "[[[[[[[[[1]]]]]]]]]",
-                                                          "[[[[[[[[1]]]]]]]]", longest + " ", longest, "1 2", ""}) {
+  for (const std::string& data :
+       std::vector<std::string>{R"({"item":"é","n":[1,2.5,true]})", "{", "[[[[[[[[[1]]]]]]]]]", "[[[[[[[[1]]]]]]]]",
+                                longest + " ", longest, "1 2", ""}) {
     peer.session.act("say", {}, rig->now(), data);
     rig->run(0.2);
   }

@@ -80,11 +80,13 @@ class ScriptFiles : public testing::Test {
   TemporaryFolder folder;
   bool is_made = std::filesystem::create_directories(folder.path("game/lib"));
   std::string scenario = folder.write("game/game.toml", "rules = 'game.lua'\nactions.wave = {}");
-  std::string shop = folder.write("game/lib/shop.lua", "print('loading')\nreturn { sell = function() error('no') end }");
+  std::string shop =
+      folder.write("game/lib/shop.lua", "print('loading')\nreturn { sell = function() error('no') end }");
 };
 
 TEST_F(ScriptFiles, AModuleRunsOnceAndItsErrorsNameItsFile) {
-  const Finished finished = simulate("print(require 'lib.shop' == require('lib.shop'))\non_start = require('lib.shop').sell");
+  const Finished finished =
+      simulate("print(require 'lib.shop' == require('lib.shop'))\non_start = require('lib.shop').sell");
   EXPECT_THAT(finished.err, testing::ContainsRegex("loading\n[^\n]*true\n[^\n]*lib/shop.lua:2: no"));
   EXPECT_EQ(finished.status, 0);
 }

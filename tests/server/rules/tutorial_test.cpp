@@ -34,7 +34,8 @@ class Tutorial : public testing::Test {
     peer = &rig->connect({.name = "Ann"});
     rig->run(1);
     for (int turn = 0; turn < 600 && !goal(); ++turn) {
-      const std::optional<QueryHit> zombie = find_nearest(rig->world().spatial_query(), place(), 5, {.groups = {{.index = 1}}});
+      const std::optional<QueryHit> zombie =
+          find_nearest(rig->world().spatial_query(), place(), 5, {.groups = {{.index = 1}}});
       if (zombie) peer->session.act("shoot", zombie->position, rig->now());
       rig->run(0.15);
     }

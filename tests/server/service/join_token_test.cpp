@@ -62,7 +62,8 @@ TEST(JoinToken, AnExpiryInMillisecondsIsNoticed) {
 
 TEST(JoinToken, OneFromAnotherLibraryAdmitsItsSubjectUntilItExpires) {
   const WallTime expiry(2'000'000'000s);
-  EXPECT_THAT(admission_for(kFromPyJwt, "eu", expiry - 1s), testing::FieldsAre(std::nullopt, "ada", false, false, testing::_));
+  EXPECT_THAT(admission_for(kFromPyJwt, "eu", expiry - 1s),
+              testing::FieldsAre(std::nullopt, "ada", false, false, testing::_));
   EXPECT_THAT(admission_for(kFromPyJwt, "eu", expiry).refusal, Optional(HasSubstr("expired")));
   for (const char* audience : {"us", ""})
     EXPECT_THAT(admission_for(kFromPyJwt, audience, kNow).refusal, Optional(HasSubstr("audience")));

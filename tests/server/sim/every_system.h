@@ -17,7 +17,8 @@ inline Definition every_system_definition(int scale) {
 inline void step_with_commands(World& world) {
   const std::uint64_t tick = world.tick();
   if (tick < 3) world.apply(Join{"player " + std::to_string(tick)});
-  for (const Body& player : world.players()) world.apply(MovePlayer{player.id, {170, 170 + static_cast<float>(tick)}, 1.F});
+  for (const Body& player : world.players())
+    world.apply(MovePlayer{player.id, {170, 170 + static_cast<float>(tick)}, 1.F});
   if (tick % 11 == 5) world.apply(Impulse{world.players().back().id, {-4, 1}});
   if (tick == 3) world.apply(SetSpeed{{.kind = "bird"}, 0.75F});
   if (tick == 3) world.apply(SetOwner{{.kind = "escort"}, world.players().front().id});

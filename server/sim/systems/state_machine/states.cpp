@@ -20,8 +20,9 @@ void enter_state(const Tables& tables, std::uint64_t tick, StateChange change, A
   components.values.revise(tag.slot);
   StateChanged event{tag.id, kind.definition.states[from].name, kind.definition.states[change.to].name};
   history.add(tag.id, {tick,
-                       change.transition ? kind.programs[from].labels[*change.transition]
-                                         : std::make_shared<StateChangeLabel>(StateChangeLabel{event.from, event.to, "set_state"}),
+                       change.transition
+                           ? kind.programs[from].labels[*change.transition]
+                           : std::make_shared<StateChangeLabel>(StateChangeLabel{event.from, event.to, "set_state"}),
                        change.evidence});
   events.emplace_back(std::move(event));
 }

@@ -10,7 +10,8 @@ namespace drover {
 struct StateChange {
   Row row = 0;
   StateId to = 0;
-  std::optional<std::size_t> transition;  ///< An index into the old state's program. Without one, a command is the cause.
+  std::optional<std::size_t>
+      transition;  ///< An index into the old state's program. Without one, a command is the cause.
   Evidence evidence;
 };
 

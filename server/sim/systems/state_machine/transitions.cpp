@@ -9,8 +9,8 @@ namespace {
 /// distance.
 constexpr float kSwitchingShare = 0.6F;
 
-/// Tests one agent's transitions. It writes only that agent's blackboard, sightings and flags, so agents can be tested in
-/// parallel.
+/// Tests one agent's transitions. It writes only that agent's blackboard, sightings and flags, so agents can be tested
+/// in parallel.
 class TransitionTester {
  public:
   TransitionTester(const WorldView& world, std::span<const float> world_values, const StateProgram& program, Row row,
@@ -140,7 +140,8 @@ class TransitionTester {
 }  // namespace
 
 std::vector<StateChange> test_transitions(const WorldView& world, std::span<const float> world_values,
-                                          std::span<Tag> tags, SlotColumn<Blackboard>& blackboards, SlotColumn<Sighting>& sightings) {
+                                          std::span<Tag> tags, SlotColumn<Blackboard>& blackboards,
+                                          SlotColumn<Sighting>& sightings) {
   if (std::ranges::none_of(world.tables.kinds, &Kind::has_states)) return {};
   const std::vector<Job>& jobs = world.index.jobs;
   std::vector<std::vector<StateChange>> changes_by_job(jobs.size());
@@ -148,7 +149,8 @@ std::vector<StateChange> test_transitions(const WorldView& world, std::span<cons
     const StateProgram& program = world.program_of(jobs[index]);
     if (program.transitions.empty() || jobs[index].detail == Detail::kAsleep) return;
     for (const Row row : jobs[index].rows) {
-      TransitionTester tester(world, world_values, program, row, tags[row], blackboards[tags[row].slot], sightings.of(tags[row].slot));
+      TransitionTester tester(world, world_values, program, row, tags[row], blackboards[tags[row].slot],
+                              sightings.of(tags[row].slot));
       if (const std::optional<StateChange> next = tester.next_state()) changes_by_job[index].push_back(*next);
     }
   });

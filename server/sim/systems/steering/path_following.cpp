@@ -19,8 +19,8 @@ void join(const Self& self, const Path& path, float tolerance, PathProgress& pro
   progress.along = metres - path.segments()[progress.segment].start;
 }
 
-/// Joins the path if need be, and returns the agent's position as seen from the path. In a wrapping world, an agent that
-/// has strayed over an edge is still beside its path.
+/// Joins the path if need be, and returns the agent's position as seen from the path. In a wrapping world, an agent
+/// that has strayed over an edge is still beside its path.
 Vec2 locate(const Self& self, const Path& path, const Arena& arena, float tolerance, PathProgress& progress) {
   if (progress.segment == PathProgress::kNotStarted) join(self, path, tolerance, progress);
   if (arena.edges() != Edges::kWrap) return self.position;

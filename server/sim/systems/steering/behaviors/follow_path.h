@@ -41,9 +41,9 @@ struct FollowPath {
           wait_for.name.empty() ? 1 : guiding_pace(self, batch.find(i, companions, {}), line, progress, wait_distance);
       const PathProgress before = progress;
       const float room = crowd_room(batch, i);
-      const Steering straight = pause_s > 0
-                                    ? follow_path_with_pauses(self, line, arena, tolerance, pace, room, pause_s, progress)
-                                    : follow_path(self, line, arena, tolerance, pace, room, progress);
+      const Steering straight =
+          pause_s > 0 ? follow_path_with_pauses(self, line, arena, tolerance, pace, room, pause_s, progress)
+                      : follow_path(self, line, arena, tolerance, pace, room, progress);
       if (progress.paused_s > before.paused_s) return straight;
       std::optional<Steering> detour = batch.detour(i, self, straight);
       if (!detour) return straight;
