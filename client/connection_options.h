@@ -38,6 +38,10 @@ class ConnectionOptions {
     return options;
   }
 
+  [[nodiscard]] const std::string& address() const { return server_; }
+  [[nodiscard]] const Secret& token() const { return token_; }
+  [[nodiscard]] bool has_authority() const { return !authority_.empty(); }
+
   /// The files that are read, with an empty path for each that is not given.
   [[nodiscard]] std::vector<std::string> files() const { return {token_.file, authority_}; }
 

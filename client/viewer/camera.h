@@ -41,10 +41,25 @@ struct Camera {
     right = rotate({std::cos(turn), std::sin(turn)}, wanted);
   }
 
+  /// Keeps the view over a level of this size, but for a margin. A level that the view holds whole is centred.
+  void stay_over(Vec2 level) {
+    const Vec2 half = uncovered().size() * (metres_per_pixel() * (0.5F - kMargin));
+    const Vec2 inset{std::min(half.x, level.x / 2), std::min(half.y, level.y / 2)};
+    center = Box{inset, level - inset}.clamp(center);
+  }
+
+  /// The `height` at which the view holds a level of this size whole.
+  [[nodiscard]] float height_to_frame(Vec2 level) const {
+    return std::max(level.y, level.x * window.y / uncovered().size().x) / (1 - 2 * kMargin);
+  }
+
   /// Each step is a notch of the wheel; positive zooms in.
-  void zoom(float steps) { height = std::clamp(height * std::pow(0.85F, steps), 5.F, 5000.F); }
+  void zoom(float steps) { height = std::clamp(height * std::pow(0.85F, steps), 5.F, std::max(height, 5000.F)); }
 
  private:
+  /// How far the view may pass a level's edge, as a share of the view, so that panels need not hide that edge.
+  static constexpr float kMargin = 0.08F;
+
   static float remaining_after(float seconds) {
     constexpr float kEaseSeconds = 0.15F;
     return std::exp(-seconds / kEaseSeconds);

@@ -10,7 +10,6 @@ int run(std::span<const char* const> arguments) {
   CommandLine command("drover-client", "Plays on a Drover server, watches it, or inspects and tunes it.");
   ViewerOptions options;
   std::string name;
-  Secret admin_token;
   bool spectate = false;
   ConnectionOptions connection(command);
   command.text("--name", name, "NAME", "The player's, as others see it");
@@ -20,7 +19,7 @@ int run(std::span<const char* const> arguments) {
   command.number("--frame-rate", options.frame_rate, 5, 500, "Frames a second");
   command.number("--scale", options.scale, 1, 4, "Enlarges the window and all in it, for a dense screen");
   command.use_environment();
-  command.secret("--admin-token", admin_token, "The server's, which unlocks the inspector");
+  command.secret("--admin-token", options.admin_token, "The server's, which unlocks the inspector");
   if (!command.parse(arguments)) return kExitSuccess;
   if (name.size() > kMaxNameBytes)
     throw UsageError("--name is past the limit of " + std::to_string(kMaxNameBytes) + " bytes");
@@ -28,7 +27,9 @@ int run(std::span<const char* const> arguments) {
   options.client = connection.take();
   options.client.session.name = name;
   options.client.session.spectator = spectate;
-  options.client.session.admin_token = admin_token.text();
+  options.address = connection.address();
+  options.token = connection.token();
+  if (connection.has_authority()) options.authority = options.client.server.tls;
   options.client.session.names = true;
   run_viewer(options, watch_for_stop_signal());
   return kExitSuccess;

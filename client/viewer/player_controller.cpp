@@ -74,6 +74,7 @@ void PlayerController::consider(std::size_t index, bool is_wanted, Vec2 aim, Cli
 }
 
 void PlayerController::answer_prompt(std::string answer) {
+  draft_.clear();
   if (prompt_) actions_[*prompt_].answer = std::move(answer);
   prompt_.reset();
 }

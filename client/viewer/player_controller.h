@@ -29,6 +29,8 @@ class PlayerController {
 
   /// The index of the action for which the user is being asked for a choice or text.
   [[nodiscard]] std::optional<std::size_t> prompt() const { return prompt_; }
+  /// What has been typed into the prompt so far.
+  [[nodiscard]] std::string& draft() { return draft_; }
   /// Closes the prompt. Unless the answer is empty, the action is done in the next frame.
   void answer_prompt(std::string answer);
 
@@ -47,6 +49,7 @@ class PlayerController {
 
   std::vector<ActionState> actions_;
   std::optional<std::size_t> prompt_;
+  std::string draft_;
   UnitSelection selection_;
   bool steering_by_keys_ = false;
 };

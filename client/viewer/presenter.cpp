@@ -6,7 +6,7 @@ namespace {
 using namespace std::chrono_literals;
 
 bool is_time_shortcut(Shortcut shortcut) {
-  return shortcut == Shortcut::kPause || shortcut == Shortcut::kStep || shortcut == Shortcut::kSlower ||
+  return shortcut == Shortcut::kPause || shortcut == Shortcut::kStep || shortcut == Shortcut::kStepBack || shortcut == Shortcut::kSlower ||
          shortcut == Shortcut::kFaster || shortcut == Shortcut::kRestart;
 }
 
@@ -33,12 +33,14 @@ void Presenter::on_welcome(const v1::Welcome& welcome) {
   drawn_events_.clear();
   const Vec2 size = from_wire(welcome.arena().size());
   if (std::exchange(world_size_, size) == size) return;
+  before_framing_.reset();
   camera_.center = from_wire(welcome.position());
   camera_.height = std::min({welcome.view_radius(), 100.F, 1.1F * size.y});
 }
 
 void Presenter::on_event(const v1::Event& event) {
   if (event.has_message()) messages_.add(event.message().text());
+  if (event.has_diagnostic()) inspector_.diagnostics.add(event, notices_);
   if (event.has_custom()) drawn_events_.add(event);
   if (event.has_contact()) caught_by_.push_back(event.contact().kind());
 }
@@ -47,12 +49,13 @@ void Presenter::present(ClientSession* session, ClientSession* camera_session, c
   const auto seconds = static_cast<float>(to_seconds(now - std::exchange(presented_, now).value_or(now)));
   messages_.age(seconds);
   notices_.age(seconds);
-  quit_ |= controls.closed;
+  if (controls.closed) ask_to_quit();
   for (const Shortcut shortcut : controls.shortcuts)
     handle_shortcut(shortcut, session != nullptr ? session->epoch() : nullptr);
   camera_.window = controls.window;
   camera_.covered = inspector_.open && hud_.panels ? kInspectorWidth : 0;
   camera_.zoom(controls.zoom_steps);
+  if (controls.zoom_steps != 0) before_framing_.reset();
   if (session == nullptr) return inspector_.on_disconnected();  // the last picture stays
 
   const Epoch& epoch = *session->epoch();
@@ -69,6 +72,7 @@ void Presenter::present(ClientSession* session, ClientSession* camera_session, c
   draw(epoch, controls, now);
   // The panels set these again in each frame in which they still apply.
   inspector_.pointed_at.reset();
+  inspector_.pointed_obstacle = 0;
   inspector_.shows_tick_times = false;
 }
 
@@ -80,7 +84,11 @@ void Presenter::handle_shortcut(Shortcut shortcut, const Epoch* epoch) {
     case Shortcut::kPanels: hud_.panels = !hud_.panels; return;
     default: break;
   }
-  if (epoch == nullptr) return;
+  if (epoch == nullptr) {
+    if (shortcut == Shortcut::kSave) inspector_.save_copy();
+    return;
+  }
+  if (shortcut == Shortcut::kFrameLevel) return toggle_whole_level(epoch->world);
   if (is_time_shortcut(shortcut) && epoch->admin) return inspector_.handle_shortcut(shortcut, agents_);
   if (!epoch->admin) {
     return notices_.add(
@@ -92,17 +100,33 @@ void Presenter::handle_shortcut(Shortcut shortcut, const Epoch* epoch) {
   inspector_.handle_shortcut(shortcut, agents_);
 }
 
+void Presenter::toggle_whole_level(const WorldInfo& world) {
+  if (const auto before = std::exchange(before_framing_, {})) {
+    camera_.height = before->first;
+    if (inspector_.open) inspector_.camera_mode = before->second;
+    return;
+  }
+  before_framing_ = {camera_.height, inspector_.camera_mode};
+  camera_.height = camera_.height_to_frame(world.arena.size());
+  // Only a free camera is sent the agents that are beyond the player's view.
+  const bool sees_all = world.view_radius >= length(world.arena.size());
+  if (inspector_.open && (!sees_all || inspector_.follows_selection())) inspector_.camera_mode = CameraMode::kFree;
+}
+
 void Presenter::back_out() {
   if (hud_.help) {
     hud_.help = false;
     return;
   }
   if (player_controller_.prompt()) return player_controller_.answer_prompt({});
-  if (inspector_.back_out()) return;
+  if (!inspector_.back_out()) ask_to_quit();
+}
+
+void Presenter::ask_to_quit() {
   const Time now = presented_.value_or(Time());
   quit_ |= !inspector_.tuning.has_unsaved_changes() || now < warned_until_;
   warned_until_ = now + 5s;
-  if (!quit_) notices_.add("Your changes are not saved. Ctrl+S saves them, and Esc again leaves.");
+  if (!quit_) notices_.add("Your changes are not saved. Ctrl+S saves them, and leaving again discards them.");
 }
 
 void Presenter::gather_agents(const ClientSession& session, const ClientSession* camera_session, Time now) {
@@ -153,7 +177,7 @@ void Presenter::aim_camera(const Epoch& epoch, float seconds) {
   } else if (has_body_ && inspector_.camera_mode == CameraMode::kPlayer) {
     camera_.follow(epoch.prediction.shown_position(), seconds);
   }
-  camera_.center = Box{{}, epoch.world.arena.size()}.clamp(camera_.center);
+  if (inspector_.camera_mode != CameraMode::kVantage) camera_.stay_over(epoch.world.arena.size());
   camera_.turn_to(up, seconds);
 }
 

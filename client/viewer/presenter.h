@@ -54,12 +54,16 @@ class Presenter final : public SessionListener {
 
   void handle_shortcut(Shortcut shortcut, const Epoch* epoch);
   void back_out();
+  /// With unsaved changes, the first call only warns.
+  void ask_to_quit();
+  void toggle_whole_level(const WorldInfo& world);
   void handle_pointer(Controls controls, ClientSession& session, Time now, float seconds);
   void gather_agents(const ClientSession& session, const ClientSession* camera_session, Time now);
   void aim_camera(const Epoch& epoch, float seconds);
 
   void draw(const Epoch& epoch, const Controls& controls, Time now);
   void draw_world_overlays(const WorldInfo& world);
+  void draw_zone_names(std::span<const ZoneInfo> zones);
   void draw_agents(const WorldInfo& world);
   void draw_names(const Epoch& epoch);
   void draw_pointer(const WorldInfo& world, Vec2 place);
@@ -81,6 +85,8 @@ class Presenter final : public SessionListener {
 
   std::optional<Time> presented_;
   std::optional<Vec2> world_size_;
+  /// While the camera frames the whole level: its height and its mode before that.
+  std::optional<std::pair<float, CameraMode>> before_framing_;
   Time warned_until_;
   bool world_changed_ = false;
   bool has_body_ = false;

@@ -1,7 +1,9 @@
 // The part of the presenter that fills the draw list, from the ground up.
 #include <fmt/format.h>
 
+#include "client/viewer/inspector/decision_overlays.h"
 #include "client/viewer/presenter.h"
+#include "client/viewer/sight_cones.h"
 
 namespace drover {
 namespace {
@@ -54,7 +56,9 @@ void Presenter::draw(const Epoch& epoch, const Controls& controls, Time now) {
   add_ground(world.arena, camera_, draw_list_.mesh);
   if (world.fog && has_body_ && !wants_camera_session())
     add_fog(world, *world_details_, agents_, epoch.player_id, camera_, draw_list_.mesh);
-  scene_.add_terrain(world.arena, camera_, draw_list_.mesh);
+  scene_.add_terrain(world, camera_, draw_list_.mesh);
+  if (!inspector_.open || !inspector_.layers.sight_cones || inspector_.is_replay())
+    add_shown_sight(world, *world_details_, agents_, camera_, draw_list_.mesh);
   if (inspector_.open) draw_world_overlays(world);
   draw_agents(world);
   if (const auto player = std::ranges::find(agents_, epoch.player_id, &AgentView::id); player != agents_.end())
@@ -65,14 +69,35 @@ void Presenter::draw(const Epoch& epoch, const Controls& controls, Time now) {
   scene_.add_ripples(camera_, now, draw_list_.mesh);
   if (inspector_.open && controls.pointing) draw_pointer(world, camera_.to_world(controls.pointer));
   draw_names(epoch);
+  if (!inspector_.open || !inspector_.layers.zones || inspector_.is_replay()) draw_zone_names(world.zones);
+}
+
+void Presenter::draw_zone_names(std::span<const ZoneInfo> zones) {
+  for (const ZoneInfo& zone : zones) {
+    const Vec2 top = std::ranges::min(zone.shape.points, {}, &Vec2::y) - Vec2{0, zone.shape.radius};
+    if (camera_.bounds().contains(top)) draw_list_.label({top, {0, -1}, zone.name, zone.color});
+  }
 }
 
 void Presenter::draw_world_overlays(const WorldInfo& world) {
   const Layers& layers = inspector_.layers;
+  if (layers.trails) inspector_.trails.add(agents_, world, camera_, draw_list_);
+  if (inspector_.is_replay()) return;
   if (layers.vector_fields) add_vector_field(inspector_.vector_field, camera_, draw_list_);
   if (layers.flow_field) add_flow_field(inspector_.flow_field, camera_, draw_list_);
   if (layers.paths) add_paths(inspector_.tuning.description(), camera_, draw_list_);
-  if (layers.trails) inspector_.trails.add(agents_, world, camera_, draw_list_);
+  const float pixel = camera_.metres_per_pixel();
+  if (layers.zones) {
+    const std::vector<ZoneInfo> zones = from_wire(inspector_.tuning.description().zones());
+    for (const ZoneInfo& zone : zones) add_outline(zone.shape, 1.5F * pixel, Rgba::of(zone.color), draw_list_.mesh);
+    draw_zone_names(zones);
+  }
+  const DecisionOverlays decisions{inspector_.tuning.description(), world, *world_details_, agents_, camera_, draw_list_};
+  if (layers.sight_cones) decisions.add_sight_cones();
+  if (layers.near_ranges) decisions.add_near_ranges();
+  if (layers.trouble) decisions.add_trouble(inspector_.in_trouble);
+  if (const std::optional<Obstacle>& obstacle = inspector_.highlighted_obstacle)
+    add_outline(*obstacle, 5 * pixel, Rgba::of(kNetForceColor), draw_list_.mesh);
 }
 
 void Presenter::draw_agents(const WorldInfo& world) {

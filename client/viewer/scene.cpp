@@ -52,7 +52,35 @@ std::optional<std::size_t> value_with_bar(const KindInfo& kind) {
   return found != kind.values.end() ? std::optional<std::size_t>(found - kind.values.begin()) : std::nullopt;
 }
 
+std::vector<Vec2> fill_of(const Obstacle& shape) {
+  return shape.shape == Obstacle::Shape::kPolygon ? triangulate(shape.points) : std::vector<Vec2>();
+}
+
+/// Calls `visit(from, to)` for each edge of a polygon or a wall.
+void for_each_edge(const Obstacle& shape, const auto& visit) {
+  for (std::size_t i = 1; i < shape.points.size(); ++i) visit(shape.points[i - 1], shape.points[i]);
+  if (shape.shape == Obstacle::Shape::kPolygon) visit(shape.points.back(), shape.points.front());
+}
+
+void add_zone(const ZoneInfo& zone, std::span<const Vec2> fill, float pixel, Mesh& mesh) {
+  const Rgba tint = Rgba::of(zone.color, 0.14F);
+  if (zone.shape.shape == Obstacle::Shape::kCircle) mesh.disc(zone.shape.points.front(), zone.shape.radius, tint);
+  mesh.stamp(fill, {}, {1, 0}, tint);
+  add_outline(zone.shape, 1.5F * pixel, Rgba::of(zone.color, 0.55F), mesh);
+}
+
+void add_open_door(const Obstacle& door, float pixel, Mesh& mesh) {
+  const Rgba color = Rgba::of(0x8591a6, 0.55F);
+  if (door.shape == Obstacle::Shape::kCircle) return add_outline(door, pixel, color, mesh);
+  for_each_edge(door, [&](Vec2 from, Vec2 to) { mesh.dashes(from, to, 1.2F * pixel, color); });
+}
+
 }  // namespace
+
+void add_outline(const Obstacle& shape, float width, Rgba color, Mesh& mesh) {
+  if (shape.shape == Obstacle::Shape::kCircle) return mesh.ring(shape.points.front(), shape.radius, width, color);
+  for_each_edge(shape, [&](Vec2 from, Vec2 to) { mesh.line(from, to, width, color); });
+}
 
 std::span<const Vec2> corners_of(KindInfo::Figure figure, float pixels) {
   static constexpr std::array<Vec2, 3> kArrow{{{1.4F, 0}, {-0.9F, 0.9F}, {-0.9F, -0.9F}}};
@@ -135,6 +163,13 @@ std::uint32_t color_of(const KindInfo& kind, std::uint32_t team) {
   return team == 0 ? kind.color : kTeamColors.at((team - 1) % kTeamColors.size());
 }
 
+const StateLook* state_look_of(const AgentView& agent, const WorldInfo& world, const WorldDetails& world_details) {
+  const std::vector<StateLook>& looks = world.kinds[agent.kind].state_looks;
+  if (looks.empty()) return nullptr;
+  const WorldDetails::Details* details = world_details.details_of(agent.id);
+  return details != nullptr && details->state < looks.size() ? &looks[details->state] : nullptr;
+}
+
 void add_agents(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
                 const Camera& camera, float opacity, Mesh& mesh) {
   struct Look {
@@ -155,7 +190,9 @@ void add_agents(const WorldInfo& world, const WorldDetails& world_details, std::
     const Look& look = looks[agent.kind];
     if (!visible.contains(agent.position)) continue;
     const std::uint32_t team = has_teams ? world_details.team_of(agent.id) : 0;
-    const Rgba color = team == 0 ? look.color : Rgba::of(color_of(world.kinds[agent.kind], team), opacity);
+    Rgba color = team == 0 ? look.color : Rgba::of(color_of(world.kinds[agent.kind], team), opacity);
+    const StateLook* state = state_look_of(agent, world, world_details);
+    if (state != nullptr && state->color) color = Rgba::of(*state->color, opacity);
     mesh.stamp(look.corners, agent.position, agent.heading * look.size, color);
   }
 }
@@ -175,8 +212,9 @@ void add_bars(const WorldInfo& world, const WorldDetails& world_details, std::sp
     const WorldDetails::Details* details = world_details.details_of(agent.id);
     if (details == nullptr || *index >= details->values.size()) continue;
     const KindInfo& kind = world.kinds[agent.kind];
-    const float share = share_of(kind.values[*index], details->values[*index]).value_or(1);
-    if (share == 1) continue;
+    const float value = details->values[*index];
+    if (value == kind.values[*index].initial || std::isnan(value)) continue;
+    const float share = share_of(kind.values[*index], value).value_or(1);
     const float pixels = drawn_size(kind, pixel);
     const Vec2 across = camera.right * (std::max(2.6F * pixels, 16.F) * pixel);
     const Vec2 corner = agent.position - across / 2 + down * (1.7F * pixels + 3);
@@ -197,9 +235,9 @@ void add_own_player(const WorldInfo& world, const WorldDetails& world_details, c
 void Scene::set_world(const WorldInfo& world) {
   fills_.clear();
   ripples_.clear();
-  for (const Obstacle& obstacle : world.arena.obstacles()) {
-    fills_.push_back(obstacle.shape == Obstacle::Shape::kPolygon ? triangulate(obstacle.points) : std::vector<Vec2>());
-  }
+  zone_fills_.clear();
+  for (const Obstacle& obstacle : world.arena.obstacles()) fills_.push_back(fill_of(obstacle));
+  for (const ZoneInfo& zone : world.zones) zone_fills_.push_back(fill_of(zone.shape));
 }
 
 void Scene::start_ripple(const Ripple& ripple, Time now) {
@@ -224,8 +262,12 @@ void Scene::add_obstacles(const Arena& arena, const Camera& camera, Mesh& mesh) 
   });
 }
 
-void Scene::add_terrain(const Arena& arena, const Camera& camera, Mesh& mesh) const {
+void Scene::add_terrain(const WorldInfo& world, const Camera& camera, Mesh& mesh) const {
+  const Arena& arena = world.arena;
+  const float pixel = camera.metres_per_pixel();
   add_grid(arena, camera, mesh);
+  for (std::size_t i = 0; i < world.zones.size(); ++i) add_zone(world.zones[i], zone_fills_[i], pixel, mesh);
+  for (const Obstacle& door : world.open_doors) add_open_door(door, pixel, mesh);
   if (arena.tiles() != nullptr) add_tiles(*arena.tiles(), camera, mesh);
   add_obstacles(arena, camera, mesh);
 }

@@ -26,26 +26,32 @@ class Scene {
   void set_world(const WorldInfo& world);
   void start_ripple(const Ripple& ripple, Time now);
 
-  /// Draws what stands on the ground: the grid, the map and the obstacles.
-  void add_terrain(const Arena& arena, const Camera& camera, Mesh& mesh) const;
+  /// Draws what lies or stands on the ground: the grid, the zones, the map, open doors and the obstacles.
+  void add_terrain(const WorldInfo& world, const Camera& camera, Mesh& mesh) const;
   void add_ripples(const Camera& camera, Time now, Mesh& mesh) const;
 
  private:
   void add_obstacles(const Arena& arena, const Camera& camera, Mesh& mesh) const;
 
   std::vector<std::vector<Vec2>> fills_;  ///< By obstacle: a polygon's triangles.
+  std::vector<std::vector<Vec2>> zone_fills_;
   std::deque<std::pair<Ripple, Time>> ripples_;
 };
 
 void add_ground(const Arena& arena, const Camera& camera, Mesh& mesh);
+void add_outline(const Obstacle& shape, float width, Rgba color, Mesh& mesh);
 /// Darkens the ground that the player's team does not see.
 void add_fog(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
              std::uint32_t player, const Camera& camera, Mesh& mesh);
 /// An agent in a team has that team's colour, in place of its kind's.
 std::uint32_t color_of(const KindInfo& kind, std::uint32_t team);
+/// Null unless the agent's kind has given its states a colour or a sight cone.
+const StateLook* state_look_of(const AgentView& agent, const WorldInfo& world, const WorldDetails& world_details);
+/// A state's colour comes before a team's.
 void add_agents(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
                 const Camera& camera, float opacity, Mesh& mesh);
-/// Draws a bar under each agent for its first value that has both a min and a max, unless that value is at its max.
+/// Draws a bar under each agent for its first value that has both a min and a max, unless that value is at its
+/// initial one.
 void add_bars(const WorldInfo& world, const WorldDetails& world_details, std::span<const AgentView> agents,
               const Camera& camera, Mesh& mesh);
 /// Draws the player over any crowd, with a ring round it and unless there is fog, another at its view radius.

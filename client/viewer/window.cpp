@@ -3,13 +3,13 @@
 #include <backends/imgui_impl_opengl2.h>
 
 #include <cstddef>
-#include <cstdlib>
 #include <optional>
-#include <stdexcept>
 #include <utility>
 
+#include "client/viewer/compat/display.h"
 #include "client/viewer/compat/imgui_versions.h"
 #include "client/viewer/compat/sfml_versions.h"
+#include "client/viewer/panels/fonts.h"
 #include "client/viewer/panels/theme.h"
 #include "common/geometry/trigonometry.h"
 
@@ -23,6 +23,7 @@ struct Binding {
   Key key;
   Shortcut shortcut;
   bool control = false;
+  std::optional<Shortcut> shifted;  ///< What the key does with Shift, if that differs.
 };
 
 constexpr auto kBindings = std::to_array<Binding>({
@@ -30,14 +31,17 @@ constexpr auto kBindings = std::to_array<Binding>({
     {Key::F1, Shortcut::kHelp},
     {Key::N, Shortcut::kNetwork},
     {Key::H, Shortcut::kPanels},
+    {Key::Home, Shortcut::kFrameLevel},
     {Key::I, Shortcut::kInspector},
     {Key::P, Shortcut::kPause},
-    {Key::O, Shortcut::kStep},
+    {Key::O, Shortcut::kStep, false, Shortcut::kStepBack},
     {Key::Comma, Shortcut::kSlower},
     {Key::Period, Shortcut::kFaster},
     {Key::R, Shortcut::kRestart, true},
     {Key::S, Shortcut::kSave, true},
-    {Key::Tab, Shortcut::kNextAgent},
+    {Key::Z, Shortcut::kUndo, true, Shortcut::kRedo},
+    {Key::Y, Shortcut::kRedo, true},
+    {Key::Tab, Shortcut::kNextAgent, false, Shortcut::kPreviousAgent},
     {Key::Delete, Shortcut::kRemoveAgent},
     {Key::C, Shortcut::kCamera},
     {Key::V, Shortcut::kVantage},
@@ -68,6 +72,17 @@ constexpr auto kEditingKeys = std::to_array<std::pair<ImGuiKey, Key>>({
 
 std::size_t index_of(Key key) { return static_cast<std::size_t>(key); }
 
+/// The keys for up, left, down and right: those that lie where a QWERTY keyboard has W, A, S and D.
+std::array<Key, 4> movement_keys_of(const DisplayInfo& display) {
+  std::array keys{Key::W, Key::A, Key::S, Key::D};
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    const char character = display.movement_keys.at(i);
+    if (character >= 'a' && character <= 'z') keys.at(i) = static_cast<Key>(index_of(Key::A) + (character - 'a'));
+    if (character == ',') keys.at(i) = Key::Comma;  // Dvorak
+  }
+  return keys;
+}
+
 std::string read_clipboard() {
   const auto utf8 = sf::Clipboard::getString().toUtf8();
   return {utf8.begin(), utf8.end()};
@@ -92,6 +107,8 @@ struct Window::Impl {
   float wheel_steps = 0;  ///< In this frame.
   std::optional<WindowEvent> postponed;
   Letters game_keys;
+  std::array<Key, 4> movement_keys{};
+  std::optional<Fonts> fonts;
 
   [[nodiscard]] bool is_down(Key key) const { return held[index_of(key)] || tapped[index_of(key)]; }
   [[nodiscard]] bool is_down(Key one, Key other) const { return is_down(one) || is_down(other); }
@@ -103,11 +120,12 @@ struct Window::Impl {
     if (key == Key::Equal || key == Key::Add) ++controls.zoom_steps;
     if (key == Key::Hyphen || key == Key::Subtract) --controls.zoom_steps;
     const std::size_t letter = index_of(key) - index_of(Key::A);
-    if (letter < game_keys.size() && game_keys[letter] && !event.control) return;
+    const bool is_taken = (letter < game_keys.size() && game_keys[letter]) || std::ranges::count(movement_keys, key) != 0;
+    if (is_taken && !event.control) return;
     for (const Binding& binding : kBindings) {
       const bool repeats = binding.shortcut == Shortcut::kStep || binding.shortcut == Shortcut::kNextAgent;
       if (binding.key != key || binding.control != event.control || event.alt || (repeat && !repeats)) continue;
-      controls.shortcuts.push_back(key == Key::Tab && event.shift ? Shortcut::kPreviousAgent : binding.shortcut);
+      controls.shortcuts.push_back(event.shift ? binding.shifted.value_or(binding.shortcut) : binding.shortcut);
     }
   }
 
@@ -189,8 +207,9 @@ struct Window::Impl {
   void read_held_keys(Controls& controls) const {
     if (is_down(Key::LControl, Key::RControl)) return;
     const auto pressure = [this](Key one, Key other) { return is_down(one, other) ? 1.F : 0.F; };
-    controls.direction = {pressure(Key::D, Key::Right) - pressure(Key::A, Key::Left),
-                          pressure(Key::S, Key::Down) - pressure(Key::W, Key::Up)};
+    const auto [up, left, down, right] = movement_keys;
+    controls.direction = {pressure(right, Key::Right) - pressure(left, Key::Left),
+                          pressure(down, Key::Down) - pressure(up, Key::Up)};
     for (std::size_t i = 0; i < kActionKeys; ++i) {
       const auto digit = static_cast<Key>(index_of(Key::Num1) + i);
       controls.actions[i] = is_down(digit, i == 0 ? Key::Space : digit);
@@ -201,13 +220,9 @@ struct Window::Impl {
 };
 
 Window::Window(Vec2 pixels, float scale) {
-#ifdef __linux__
-  const char* display = std::getenv("DISPLAY");  // NOLINT(concurrency-mt-unsafe): nothing sets variables
-  if (display == nullptr || *display == 0) {
-    throw std::runtime_error("there is no display to open a window on (DISPLAY is not set); drover-bots needs none");
-  }
-#endif
+  const DisplayInfo display = query_display();  // before SFML's first call, which aborts if there is no display
   impl_ = std::make_unique<Impl>();
+  impl_->movement_keys = movement_keys_of(display);
   impl_->scale = scale;
   constexpr unsigned kAntialiasing = 4;
   open_window(impl_->window, {static_cast<unsigned>(pixels.x * scale), static_cast<unsigned>(pixels.y * scale)},
@@ -217,7 +232,8 @@ Window::Window(Vec2 pixels, float scale) {
   io.IniFilename = nullptr;
   io.DisplayFramebufferScale = {scale, scale};
   set_imgui_clipboard(impl_->clipboard);
-  apply_theme(scale);
+  apply_theme();
+  impl_->fonts.emplace(scale);
   ImGui_ImplOpenGL2_Init();
 }
 
@@ -248,6 +264,7 @@ Controls Window::begin_frame(float seconds, Letters game_keys) {
   controls.pointer = state.pointer;
 
   state.tell_imgui(controls.window, seconds);
+  if (state.fonts && state.fonts->update()) renew_font_texture();
   ImGui_ImplOpenGL2_NewFrame();
   ImGui::NewFrame();
   if (io.WantCaptureMouse) return controls;

@@ -1,5 +1,7 @@
 #include "client/viewer/compat/imgui_versions.h"
 
+#include <backends/imgui_impl_opengl2.h>
+
 #include <algorithm>
 
 namespace drover {
@@ -66,6 +68,12 @@ void push_font(ImFont* font) {
   ImGui::PushFont(font, font->LegacySize);
 #else
   ImGui::PushFont(font);
+#endif
+}
+
+void renew_font_texture() {
+#if IMGUI_VERSION_NUM < 19200
+  ImGui_ImplOpenGL2_DestroyFontsTexture();  // the next frame makes it again
 #endif
 }
 

@@ -46,6 +46,9 @@ bool is_key_pressed(ImGuiKey key);
 /// Draws text in the font, at the size that the font was loaded with, until ImGui::PopFont.
 void push_font(ImFont* font);
 
+/// Call this between frames, after the fonts have been loaded again.
+void renew_font_texture();
+
 /// Draws all text at this multiple of its font's size.
 void scale_all_text(float scale);
 

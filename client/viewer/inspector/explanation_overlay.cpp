@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "client/viewer/sight_cones.h"
 #include "common/geometry/trigonometry.h"
 #include "common/wire/messages.h"
 
@@ -11,7 +12,6 @@ namespace {
 using Symbol = LegendEntry::Symbol;
 
 constexpr std::uint32_t kNeutral = 0xb4bfd1;
-constexpr std::uint32_t kTransitionViewColor = 0xfff0b8;
 constexpr std::uint32_t kForbidden = 0xff5d5d;
 constexpr std::uint32_t kAvoided = 0x7dffb0;
 constexpr float kFullSpeedPixels = 130;
@@ -81,22 +81,9 @@ void ExplanationOverlay::add_view(const v1::FieldOfView& view, std::uint32_t col
 }
 
 float ExplanationOverlay::transition_sight_range(float turn) const {
-  constexpr int kHalvings = 9;
   if (std::abs(turn) > explanation.view().angle() / 2) return 0;
-  const Vec2 way = rotate(direction_of(turn), agent.heading);
-  const auto is_open = [&](float reach) { return world.arena.is_open(agent.position, agent.position + way * reach); };
-  float open = 0;
-  float blocked = std::min(explanation.view().radius(), length(camera.bounds().including(agent.position).size()));
-  if (is_open(blocked)) return blocked;
-  for (int i = 0; i < kHalvings; ++i) {
-    const float middle = (open + blocked) / 2;
-    if (is_open(middle)) {
-      open = middle;
-    } else {
-      blocked = middle;
-    }
-  }
-  return open;
+  const float limit = std::min(explanation.view().radius(), length(camera.bounds().including(agent.position).size()));
+  return sight_range(world.arena, agent.position, rotate(direction_of(turn), agent.heading), limit);
 }
 
 std::vector<float> ExplanationOverlay::slices() const {
@@ -116,9 +103,9 @@ void ExplanationOverlay::add_transition_view() const {
   const float heading = angle_of(agent.heading);
   for (std::size_t i = 0; i + 1 < turns.size(); ++i) {
     draw_list.mesh.band(agent.position, 0, transition_sight_range((turns[i] + turns[i + 1]) / 2), heading + turns[i],
-                        heading + turns[i + 1], Rgba::of(kTransitionViewColor, 0.13F));
+                        heading + turns[i + 1], Rgba::of(kSightConeColor, 0.13F));
   }
-  draw_list.legend.push_back({Symbol::kArea, kTransitionViewColor, "watched for a change of state"});
+  draw_list.legend.push_back({Symbol::kArea, kSightConeColor, "watched for a change of state"});
 }
 
 void ExplanationOverlay::add_fields_of_view() const {

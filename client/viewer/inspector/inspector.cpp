@@ -16,6 +16,12 @@ float next_time_scale(float scale, bool faster) {
   return kScales.at(std::clamp<std::ptrdiff_t>(next, 0, std::ssize(kScales) - 1));
 }
 
+bool needs_live_world(Shortcut shortcut) {
+  constexpr std::array kShortcuts{Shortcut::kRemoveAgent, Shortcut::kSave,         Shortcut::kUndo,
+                                  Shortcut::kRedo,        Shortcut::kVectorFields, Shortcut::kFlowField};
+  return std::ranges::count(kShortcuts, shortcut) != 0;
+}
+
 template <typename Query>
 void set_grid(const SampleGrid& grid, Query& query) {
   to_wire(grid.area.min, *query.mutable_min());
@@ -30,12 +36,15 @@ void Inspector::on_new_world() {
   vector_field = flow_field = {};
   if (is_replay()) return;  // a seek, after which the same agent is still of interest
   select(0);
-  if (open) tuning.refresh();
+  in_trouble.Clear();
+  tuning.on_new_world();
+  if (open || tuning.has_unsaved_changes()) tuning.refresh();
 }
 
 void Inspector::on_disconnected() {
   requests.clear();
   pace.Clear();
+  marked_.reset();
 }
 
 void Inspector::update(const ClientSession::Epoch& epoch, std::span<const AgentView> agents, double tick,
@@ -43,6 +52,7 @@ void Inspector::update(const ClientSession::Epoch& epoch, std::span<const AgentV
   const WorldInfo& world = epoch.world;
   // After a seek the new epoch is briefly without its pace, and the seek bar must not vanish from under the pointer.
   if (!is_replay() || epoch.world_details.pace().recording_seconds() > 0) pace = epoch.world_details.pace();
+  if (is_replay() && epoch.admin) poll_replay_marks();
   if (!open) return;
 
   selection.show(tick, agents, world);
@@ -60,6 +70,8 @@ void Inspector::update(const ClientSession::Epoch& epoch, std::span<const AgentV
   tuning.poll();
   if (selection.id() != 0) poll_explanation();
   poll_fields(SampleGrid::of(camera, world.arena.size()));
+  if (layers.trouble) poll_trouble();
+  poll_pointed_obstacle();
   if (!shows_tick_times) return;
   v1::Command command;
   command.mutable_get_timings();
@@ -100,7 +112,49 @@ void Inspector::poll_fields(const SampleGrid& grid) {
   }
 }
 
+void Inspector::poll_trouble() {
+  constexpr std::uint32_t kMaxMarked = 500;
+  v1::Command command;
+  command.mutable_find_agents()->set_in_trouble(true);
+  command.mutable_find_agents()->set_limit(kMaxMarked);
+  requests.send_latest("trouble", 300ms,
+                       {std::move(command), [this](const v1::Reply& reply) { in_trouble = reply.agents(); }});
+}
+
+void Inspector::poll_pointed_obstacle() {
+  if (std::exchange(highlighted_id_, pointed_obstacle) == pointed_obstacle) return;
+  highlighted_obstacle.reset();
+  if (pointed_obstacle == 0) return;
+  v1::Command command;
+  command.mutable_describe_obstacle()->set_id(pointed_obstacle);
+  const auto told = [this, id = pointed_obstacle](const v1::Reply& reply) {
+    if (id == highlighted_id_ && reply.error().empty())
+      highlighted_obstacle = from_wire(reply.obstacle_description().shape());
+  };
+  requests.send_latest("obstacle", 30ms, {std::move(command), told, told});
+}
+
+void Inspector::poll_replay_marks() {
+  const std::pair wanted(selection.id(), std::ranges::count_if(replay_marks.marks(), [&](const v1::ReplayMark& mark) {
+                           return mark.restart() && mark.seconds() <= pace.played_seconds();
+                         }));
+  if (std::exchange(marked_, wanted) == wanted) return;
+  v1::Command command;
+  command.mutable_list_replay_marks()->set_agent(selection.id());
+  requests.send_latest("marks", 200ms,
+                       {std::move(command), [this](const v1::Reply& reply) { replay_marks = reply.replay_marks(); }});
+}
+
+void Inspector::send_for_agent(v1::Command command) {
+  const auto done = [this, command](const v1::Reply& reply) {
+    tuning.placed_agents().on_applied(command, reply);
+    if (command.has_despawn()) select(0);
+  };
+  requests.send({std::move(command), done});
+}
+
 void Inspector::handle_shortcut(Shortcut shortcut, std::span<const AgentView> agents) {
+  if (is_replay() && needs_live_world(shortcut)) return notices.add("A replay has only frames, so that needs a live world");
   v1::Command command;
   switch (shortcut) {
     case Shortcut::kNextAgent:
@@ -111,12 +165,10 @@ void Inspector::handle_shortcut(Shortcut shortcut, std::span<const AgentView> ag
     case Shortcut::kRemoveAgent:
       if (selection.id() == 0) return;
       command.mutable_despawn()->set_agent(selection.id());
-      return requests.send({std::move(command), [this](const v1::Reply& /*reply*/) { select(0); }});
-    case Shortcut::kSave:
-      command.mutable_get_scenario();
-      return requests.send({std::move(command), [this](const v1::Reply& reply) {
-                              pending_save.emplace(reply.scenario(), tuning.description().scenario());
-                            }});
+      return send_for_agent(std::move(command));
+    case Shortcut::kSave: return tuning.fetch([this](TunedScenario tuned) { pending_save.emplace(std::move(tuned)); });
+    case Shortcut::kUndo: return tuning.step(EditHistory::Direction::kUndo);
+    case Shortcut::kRedo: return tuning.step(EditHistory::Direction::kRedo);
     case Shortcut::kCamera: set_camera(follows_selection() ? CameraMode::kPlayer : CameraMode::kFollow, agents); break;
     case Shortcut::kVantage:
       set_camera(camera_mode == CameraMode::kVantage ? CameraMode::kFollow : CameraMode::kVantage, agents);
@@ -135,6 +187,7 @@ void Inspector::handle_time_shortcut(Shortcut shortcut) {
   if (shortcut == Shortcut::kRestart && is_replay()) return seek(0);
   if (shortcut == Shortcut::kRestart) command.mutable_restart();
   if (shortcut == Shortcut::kStep) command.mutable_step()->set_ticks(1);
+  if (shortcut == Shortcut::kStepBack && is_replay()) command.mutable_step()->set_backward(true);
   if (shortcut == Shortcut::kPause && pace.paused()) command.mutable_resume();
   if (shortcut == Shortcut::kPause && !pace.paused()) command.mutable_pause();
   if (command.what_case() != v1::Command::WHAT_NOT_SET) requests.send({std::move(command)});
@@ -163,10 +216,10 @@ bool Inspector::click(Vec2 place, const AgentView* under, const ClientSession::E
   const bool moves_player = tools.chosen == Tool::kMove && selection.id() == 0;
   std::optional<v1::Command> command =
       tools.command_at(place, moves_player ? epoch.player_id : selection.id(), epoch.world);
-  if (command && command->has_add_obstacle()) {
-    tuning.change(std::move(*command));
+  if (command && (command->has_add_obstacle() || command->has_spawn())) {
+    tuning.place(*command);
   } else if (command) {
-    requests.send({std::move(*command)});
+    send_for_agent(std::move(*command));
   }
   return true;
 }
@@ -206,21 +259,41 @@ void Inspector::seek(double seconds) {
   requests.send_latest("seek", 200ms, {std::move(command)});
 }
 
+void Inspector::set_state(std::uint32_t agent, const std::string& state) {
+  v1::Command command;
+  command.mutable_set_state()->set_agent(agent);
+  command.mutable_set_state()->set_state(state);
+  requests.send({std::move(command)});
+}
+
+void Inspector::set_value(std::uint32_t agent, const std::string& name, float value) {
+  v1::Command command;
+  command.mutable_set_value()->set_agent(agent);
+  command.mutable_set_value()->set_name(name);
+  command.mutable_set_value()->set_value(value);
+  requests.send_latest(fmt::format("value {}/{}", agent, name), 50ms, {std::move(command)});
+}
+
 void Inspector::load(const std::string& scenario) {
   v1::Command command;
   command.mutable_load_scenario()->set_name(scenario);
   requests.send({std::move(command), [this](const v1::Reply& /*reply*/) {
-                   tuning.forget_changes();
                    tuning.refresh();
                    camera_mode = CameraMode::kPlayer;
                  }});
+}
+
+void Inspector::save_copy() {
+  const TunedScenario* copy = tuning.unsaved().copy();
+  if (copy == nullptr) return;
+  pending_save.emplace(TunedScenario{copy->name, copy->text, tuning.placed_agents()});
 }
 
 void Inspector::finish_save() {
   if (!pending_save || !pending_save->save()) return;
   notices.add("Saved " + pending_save->file().string(), Notices::Tone::kGood);
   for (const std::string& name : pending_save->missing_files()) notices.add("To load it, put " + name + " beside it");
-  tuning.forget_changes();
+  tuning.on_saved(pending_save->scenario().text.tuning(), pending_save->includes_placed_agents);
   pending_save.reset();
 }
 

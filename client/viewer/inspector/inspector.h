@@ -3,6 +3,7 @@
 
 #include "client/sdk/client_session.h"
 #include "client/viewer/controls.h"
+#include "client/viewer/inspector/diagnostics.h"
 #include "client/viewer/inspector/explanation_overlay.h"
 #include "client/viewer/inspector/pending_save.h"
 #include "client/viewer/inspector/tick_times.h"
@@ -25,6 +26,10 @@ struct Layers {
   bool trails = false;
   bool paths = false;
   bool states = false;
+  bool zones = false;
+  bool sight_cones = false;
+  bool near_ranges = false;
+  bool trouble = false;
 };
 
 /// The panels read and change these members directly.
@@ -53,7 +58,12 @@ struct Inspector {
   void set_camera(CameraMode mode, std::span<const AgentView> agents);
   void set_time_scale(float scale);
   void seek(double seconds);
+  void set_state(std::uint32_t agent, const std::string& state);
+  /// `agent` is 0 for one of the world's values.
+  void set_value(std::uint32_t agent, const std::string& name, float value);
   void load(const std::string& scenario);
+  /// Begins to save the copy of the tuning that the viewer keeps, for when the server is out of reach.
+  void save_copy();
   void finish_save();
 
   [[nodiscard]] bool is_replay() const { return pace.recording_seconds() > 0; }
@@ -71,6 +81,10 @@ struct Inspector {
   SampledField vector_field;
   SampledField flow_field;
   TickTimes tick_times;
+  Diagnostics diagnostics;
+  v1::FoundAgents in_trouble;
+  v1::ReplayMarks replay_marks;
+  std::optional<Obstacle> highlighted_obstacle;
   std::optional<PendingSave> pending_save;
   v1::Pace pace;
 
@@ -78,13 +92,22 @@ struct Inspector {
   CameraMode camera_mode = CameraMode::kPlayer;
   std::string shown_field;                 ///< The vector field to show; empty for the sum of all.
   std::optional<SettingsPath> pointed_at;  ///< The behaviour whose row the pointer is on.
+  std::uint32_t pointed_obstacle = 0;      ///< The id of the obstacle whose row the pointer is on.
   bool shows_tick_times = false;
 
  private:
   void handle_time_shortcut(Shortcut shortcut);
   void poll_explanation();
   void poll_fields(const SampleGrid& grid);
+  void poll_trouble();
+  void poll_pointed_obstacle();
+  void poll_replay_marks();
+  /// Sends a despawn or a teleport, which may be of an agent that was placed by hand.
+  void send_for_agent(v1::Command command);
 
+  /// What `replay_marks` was asked for: an agent, and the number of the recorded world in which that id was chosen.
+  std::optional<std::pair<std::uint32_t, std::ptrdiff_t>> marked_;
+  std::uint32_t highlighted_id_ = 0;
   bool kind_follows_selection_ = false;
 };
 

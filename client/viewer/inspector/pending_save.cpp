@@ -8,13 +8,13 @@ namespace drover {
 
 namespace fs = std::filesystem;
 
-PendingSave::PendingSave(v1::ScenarioText scenario, const std::string& name) : scenario_(std::move(scenario)) {
-  std::string stem = fs::path(name).stem();
+PendingSave::PendingSave(TunedScenario scenario) : scenario_(std::move(scenario)) {
+  std::string stem = fs::path(scenario_.name).stem();
   if (stem.empty()) stem = "scenario";
   if (!stem.ends_with("-tuned")) stem += "-tuned";
   // Saved beside the original, the copy finds the same map and script. But the server may be on another machine.
   std::error_code ignored;
-  const fs::path original = scenario_.path();
+  const fs::path original = scenario_.text.path();
   path = (fs::is_regular_file(original, ignored) ? original.parent_path() : fs::path()) / (stem + ".toml");
 }
 
@@ -42,7 +42,8 @@ bool PendingSave::save() {
       return false;
     }
     OutputFile output(target);
-    output.write(scenario_.toml());
+    output.write(scenario_.text.toml());
+    if (includes_placed_agents) output.write(scenario_.placed.to_toml());
     output.commit();
     return true;
   } catch (const std::exception& error) {
@@ -54,7 +55,7 @@ bool PendingSave::save() {
 std::vector<std::string> PendingSave::missing_files() const {
   std::vector<std::string> missing;
   std::error_code ignored;
-  for (const std::string& name : scenario_.files()) {
+  for (const std::string& name : scenario_.text.files()) {
     if (!fs::exists(file().parent_path() / name, ignored)) missing.push_back(name);
   }
   return missing;

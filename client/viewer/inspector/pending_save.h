@@ -3,14 +3,16 @@
 
 #include <filesystem>
 
-#include "drover/v1/reply.pb.h"
+#include "client/viewer/inspector/unsaved_tuning.h"
 
 namespace drover {
 
 /// A save that the user has begun and not yet finished.
 class PendingSave {
  public:
-  PendingSave(v1::ScenarioText scenario, const std::string& name);
+  explicit PendingSave(TunedScenario scenario);
+
+  [[nodiscard]] const TunedScenario& scenario() const { return scenario_; }
 
   /// Writes the whole file or nothing, and returns whether it wrote. If the file exists, the first call only sets
   /// `asks_to_overwrite`, and a second call replaces the file.
@@ -25,9 +27,10 @@ class PendingSave {
   [[nodiscard]] std::vector<std::string> missing_files() const;
 
   std::string path;  ///< As the user has typed it.
+  bool includes_placed_agents = false;
 
  private:
-  v1::ScenarioText scenario_;
+  TunedScenario scenario_;
   std::string asked_;
   std::string problem_;
 };

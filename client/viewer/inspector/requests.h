@@ -23,7 +23,8 @@ class Requests {
 
   explicit Requests(Notices& notices) : notices_(notices) {}
 
-  void send(Request request) { waiting_.push_back({.request = std::move(request)}); }
+  /// Requests with the same `topic` are sent one after another, each when the one before has been answered.
+  void send(Request request, std::string topic = {}) { waiting_.push_back({std::move(request), std::move(topic)}); }
   /// For a poll or a dragged slider. Each topic has at most one request unanswered, and at least `gap` between
   /// requests. A new request replaces any of its topic that is still waiting. So a slow server is never flooded, and
   /// always gets the final value.

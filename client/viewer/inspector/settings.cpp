@@ -15,6 +15,38 @@ constexpr float kLastFinite = 0.94F;
 
 double rounded(double number, int figures) { return parse_number(fmt::format("{:.{}g}", number, figures)).value_or(0); }
 
+/// A value with which to start a required key. Nothing if the key has no choices in this world.
+std::optional<Value> starting_value(const v1::Setting& setting) {
+  constexpr double kStartingNumber = 5;
+  if (setting.type() == v1::SETTING_TYPE_NUMBER)
+    return number_value(std::clamp(kStartingNumber, setting.min(), setting.max()));
+  if (setting.choices().empty()) return std::nullopt;
+  const bool player = std::ranges::find(setting.choices(), "player") != setting.choices().end();
+  const Value choice = text_value(player ? "player" : setting.choices(0));
+  if (setting.type() != v1::SETTING_TYPE_NAMES) return choice;
+  Value list;
+  *list.mutable_list_value()->add_values() = choice;
+  return list;
+}
+
+/// `table` with a starting value for each required key that it lacks.
+std::optional<google::protobuf::Struct> with_required_keys(google::protobuf::Struct table, const Settings& settings) {
+  for (const v1::Setting& setting : settings) {
+    if (!setting.required() || table.fields().contains(setting.key())) continue;
+    const std::optional<Value> value = starting_value(setting);
+    if (!value) return std::nullopt;
+    (*table.mutable_fields())[setting.key()] = *value;
+  }
+  return table;
+}
+
+google::protobuf::Struct table_of(const char* type_key, const std::string& type, const Settings& settings = {}) {
+  google::protobuf::Struct table;
+  (*table.mutable_fields())[type_key] = text_value(type);
+  for (const v1::Setting& setting : settings) (*table.mutable_fields())[setting.key()] = setting.value();
+  return table;
+}
+
 }  // namespace
 
 Value null_value() {
@@ -91,22 +123,26 @@ const v1::Setting* find_setting(const Settings& settings, std::string_view key) 
 }
 
 std::optional<google::protobuf::Struct> starting_settings(const v1::BehaviorDescription& type) {
-  google::protobuf::Struct settings;
-  auto& fields = *settings.mutable_fields();
-  fields["type"] = text_value(type.type());
-  for (const v1::Setting& setting : type.settings()) {
-    if (!setting.required()) continue;
-    if (setting.choices().empty()) return std::nullopt;
-    const bool player = std::ranges::find(setting.choices(), "player") != setting.choices().end();
-    const Value choice = text_value(player ? "player" : setting.choices(0));
-    Value& field = fields[setting.key()];
-    if (setting.type() == v1::SETTING_TYPE_NAMES) {
-      *field.mutable_list_value()->add_values() = choice;
-    } else {
-      field = choice;
-    }
-  }
-  return settings;
+  return with_required_keys(table_of("type", type.type()), type.settings());
+}
+
+std::optional<google::protobuf::Struct> starting_settings(const v1::TransitionDescription& type,
+                                                          const KindInfo& kind, const std::string& state) {
+  const auto next = std::ranges::find_if(kind.states, [&](const std::string& other) { return other != state; });
+  if (next == kind.states.end()) return std::nullopt;
+  google::protobuf::Struct table = table_of("when", type.when());
+  (*table.mutable_fields())["to"] = text_value(*next);
+  if (find_setting(type.settings(), "value") != nullptr && !kind.values.empty())
+    (*table.mutable_fields())["value"] = text_value(kind.values.front().name);
+  return with_required_keys(std::move(table), type.settings());
+}
+
+google::protobuf::Struct present_settings(const v1::BehaviorDescription& behavior) {
+  return table_of("type", behavior.type(), behavior.settings());
+}
+
+google::protobuf::Struct present_settings(const v1::TransitionDescription& transition) {
+  return table_of("when", transition.when(), transition.settings());
 }
 
 SliderScale::SliderScale(const v1::Setting& setting, double value)

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "common/wire/world_info.h"
 #include "drover/v1/reply.pb.h"
 
 namespace drover {
@@ -34,6 +35,15 @@ const v1::Setting* find_setting(const Settings& settings, std::string_view key);
 /// An initial value for each key that a type of behaviour requires. Nothing if a required key has no choices in this
 /// world.
 std::optional<google::protobuf::Struct> starting_settings(const v1::BehaviorDescription& type);
+
+/// The same for a type of transition in a kind, which leads to the kind's first state other than `state`, and
+/// tests the kind's first value.
+std::optional<google::protobuf::Struct> starting_settings(const v1::TransitionDescription& type,
+                                                          const KindInfo& kind, const std::string& state);
+
+/// The keys with which a command would add the behaviour or the transition again.
+google::protobuf::Struct present_settings(const v1::BehaviorDescription& behavior);
+google::protobuf::Struct present_settings(const v1::TransitionDescription& transition);
 
 /// Maps a number to a position on its slider, from 0 to 1, and back. Declared ranges span up to twelve orders of
 /// magnitude, so the scale is logarithmic from about the default value upward. The slider ends at a hundred times the

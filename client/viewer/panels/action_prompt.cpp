@@ -6,12 +6,13 @@
 namespace drover {
 namespace {
 
+constexpr std::size_t kMaxTextBytes = 255;
+
 void ask_for_text(PlayerController& controller) {
-  std::array<char, 256> typed{};
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(360);
-  if (ImGui::InputText("##text", typed.data(), typed.size(), ImGuiInputTextFlags_EnterReturnsTrue)) {
-    controller.answer_prompt(valid_utf8(typed.data()));
+  if (text_field("##text", controller.draft())) {
+    controller.answer_prompt(valid_utf8(truncate_utf8(controller.draft(), kMaxTextBytes)));
   } else if (ImGui::IsItemDeactivated()) {
     controller.answer_prompt({});
   }

@@ -1,4 +1,4 @@
-// The selected agent's numbers, and the behaviours that are steering it.
+// The selected agent's decisions and numbers, and the behaviours that are steering it.
 #include <fmt/format.h>
 
 #include "client/viewer/panels/tabs.h"
@@ -46,22 +46,24 @@ void draw_motion(const AgentView& agent, const v1::Explanation* explanation) {
   vector("net force", from_wire(explanation->force()), "N");
 }
 
-/// Uses the explanation, or in a replay, the details that every client is sent.
-void draw_state_and_values(const KindInfo& kind, const v1::Explanation* explanation,
-                           const WorldDetails::Details* details) {
+void draw_values(const KindInfo& kind, const v1::Agent& agent, Inspector& inspector) {
+  if (kind.values.empty()) return;
+  heading("Values");
+  ImGui::PushID("values");
+  for (const ValueInfo& info : kind.values) {
+    if (const auto value = agent.values().find(info.name); value != agent.values().end())
+      draw_value_editor(inspector, agent.id(), info, value->second);
+  }
+  ImGui::PopID();
+}
+
+/// For a replay, which has only the details that every client is sent.
+void draw_recorded_details(const KindInfo& kind, const WorldDetails::Details& details) {
   if (kind.states.empty() && kind.values.empty()) return;
   heading(kind.values.empty() ? "State" : "State and values");
-  if (explanation != nullptr) {
-    if (!kind.states.empty()) reading("state", explanation->agent().state());
-    const auto& values = explanation->agent().values();
-    for (const ValueInfo& info : kind.values) {
-      if (const auto value = values.find(info.name); value != values.end()) value_reading(info, value->second);
-    }
-  } else if (details != nullptr) {
-    if (details->state < kind.states.size()) reading("state", kind.states[details->state]);
-    for (std::size_t i = 0; i < std::min(kind.values.size(), details->values.size()); ++i)
-      value_reading(kind.values[i], details->values[i]);
-  }
+  if (details.state < kind.states.size()) reading("state", kind.states[details.state]);
+  for (std::size_t i = 0; i < std::min(kind.values.size(), details.values.size()); ++i)
+    value_reading(kind.values[i], details.values[i]);
 }
 
 /// Draws nothing for an agent that has no team or owner.
@@ -106,10 +108,17 @@ void draw_agent_tab(const WorldInfo& world, Presenter& presenter) {
 
   // Read after drawing the buttons, which may have changed the selection.
   const v1::Explanation* explanation = inspector.selection.explanation();
+  const WorldDetails::Details* details = presenter.world_details().details_of(agent->id);
+  if (explanation != nullptr) {
+    if (!explanation->agent().trouble().empty()) paragraph("In trouble: " + explanation->agent().trouble(), kBadColor);
+    if (explanation->has_decisions()) draw_decisions(world, kind, inspector, *explanation);
+    draw_values(kind, explanation->agent(), inspector);
+  } else if (details != nullptr) {
+    draw_recorded_details(kind, *details);
+  }
   heading("Motion");
   draw_motion(*agent, explanation);
-  draw_allegiance(explanation, presenter.world_details().details_of(agent->id));
-  draw_state_and_values(kind, explanation, presenter.world_details().details_of(agent->id));
+  draw_allegiance(explanation, details);
   if (explanation != nullptr && agent->kind != 0) draw_steering(inspector, *explanation);
 }
 

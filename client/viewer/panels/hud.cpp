@@ -21,6 +21,7 @@ void draw_labels(const DrawList& draw_list, const Camera& camera) {
     if (!camera.uncovered().contains(camera.to_pixel(label.at))) continue;
     std::string& words = labels.emplace_back(label).text;
     words.resize(std::min({words.size(), words.find('\n'), kMaxNameBytes}));
+    need_glyphs(words);
     sizes.push_back(from_imgui(ImGui::CalcTextSize(words.c_str())) + kPadding * 2);
   }
   const std::vector<Box> boxes = lay_out(labels, sizes, camera);
@@ -134,7 +135,7 @@ void draw_notices(const char* name, const Notices& notices, Box area, bool from_
   for (const Notices::Notice& notice : notices.all()) {
     ImGui::PushStyleVar(ImGuiStyleVar_Alpha, std::clamp(2 * notice.seconds_left, 0.01F, 1.F));
     const float height = panel(fmt::format("{}{}", name, row++).c_str(), area, {0.5F, from_top ? 0.F : 1.F}, [&] {
-      ImGui::PushTextWrapPos(std::min(area.size().x, 560.F));
+      ImGui::PushTextWrapPos(std::min(area.size().x - kMargin, 560.F));
       const auto write = from_top ? large_text : text;
       write(notice.text, kColors.at(static_cast<std::size_t>(notice.tone)));
       ImGui::PopTextWrapPos();
@@ -157,6 +158,7 @@ void draw_help(bool admin) {
         {"Left button", "Run there, select, or do the first action"},
         {"Right button; Space, 1 to 9", "The second action; any action"},
         {"Wheel, + and -", "Zoom"},
+        {"Home", "Frame the whole level, and go back"},
         {"N", "Network graphs"},
         {"H", "Hide the panels"},
         {"Esc", "Back out, and then leave"}});
@@ -165,10 +167,11 @@ void draw_help(bool admin) {
         {"Click; Tab and Shift+Tab", "Select an agent; the next, the last"},
         {"C and V", "Follow it; see from its vantage"},
         {"Drag with the right button", "Move the camera"},
-        {"P and O", "Pause; step one tick"},
+        {"P, O and Shift+O", "Pause; step; step back in a replay"},
         {", and .", "Slower; faster"},
         {"T, G and F", "Trails; vector fields; flow field"},
         {"Delete", "Remove the agent"},
+        {"Ctrl+Z and Ctrl+Y", "Undo; redo"},
         {"Ctrl+S and Ctrl+R", "Save the scenario; restart it"}});
 }
 
@@ -190,12 +193,16 @@ void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkG
   Box area = whole;
   draw_labels(presenter.draw_list(), presenter.camera());
   if (presenter.hud().panels) {
-    area.min.y += has_toolbar(presenter.inspector()) ? toolbar_height(presenter.inspector()) + kGap : 0;
+    area.min.y += has_toolbar(presenter.inspector()) ? toolbar_height(presenter.inspector(), presenter.camera()) + kGap : 0;
     Box right = whole.size().x > kToolbarWidth + kColumnWidth + 3 * kMargin ? whole : area;
     right.min.y += kGap + panel("kinds", right, {1, 0}, [&] { draw_kinds(epoch.world, presenter.agents()); });
     draw_other_players(epoch, presenter, right);
     area.max.y -= kGap + panel("status", whole, {0, 1},
-                               [&] { text(status_line(session, network, presenter.inspector()), kFaintColor); });
+[&] {
+      ImGui::PushTextWrapPos(whole.size().x - kMargin);
+      text(status_line(session, network, presenter.inspector()), kFaintColor);
+      ImGui::PopTextWrapPos();
+    });
     if (!presenter.draw_list().legend.empty())
       panel("legend", area, {0, 1}, [&] { draw_legend(presenter.draw_list().legend); });
     right = area;
@@ -211,6 +218,10 @@ void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkG
   if (!presenter.hud().help) return;
   ImGui::SetNextWindowBgAlpha(1);
   panel("help", whole, {0.5F, 0.5F}, [&] { draw_help(epoch.admin); });
+}
+
+void draw_viewer_notices(const Notices& notices) {
+  draw_notices("notice", notices, Box{{}, from_imgui(ImGui::GetIO().DisplaySize)}.grown(-kMargin), false);
 }
 
 void draw_problem(const std::string& problem) {

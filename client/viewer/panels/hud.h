@@ -8,7 +8,10 @@ namespace drover {
 
 void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkGraph& network);
 
-/// Drawn in place of the HUD while there is no session.
+/// The one part of the HUD that is also drawn while there is no session.
+void draw_viewer_notices(const Notices& notices);
+
+/// Drawn over the HUD while the server does not answer.
 void draw_problem(const std::string& problem);
 
 }  // namespace drover

@@ -69,42 +69,6 @@ void draw_tools(const WorldInfo& world, Inspector& inspector) {
   }
 }
 
-void draw_save_form(Inspector& inspector, PendingSave& pending_save) {
-  large_text("Save the tuned scenario");
-  std::array<char, 4096> buffer{};
-  pending_save.path.copy(buffer.data(), buffer.size() - 1);
-  if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-  ImGui::SetNextItemWidth(-FLT_MIN);
-  const bool entered = ImGui::InputText("##path", buffer.data(), buffer.size(), ImGuiInputTextFlags_EnterReturnsTrue);
-  pending_save.path = buffer.data();
-  const bool asks = pending_save.asks_to_overwrite();
-  if (!pending_save.problem().empty()) {
-    paragraph(pending_save.problem(), kBadColor);
-  } else {
-    paragraph(asks ? "That file is already there. Replace it?" : "A file on this machine.",
-              asks ? kWarningColor : kFaintColor);
-  }
-  // Enter never confirms replacing a file, since a held key repeats.
-  const bool confirmed = button(asks ? "Replace###save" : "Save###save", "", 90, true) || (entered && !asks);
-  ImGui::SameLine();
-  if (button("Cancel", "", 90) || is_key_pressed(ImGuiKey_Escape)) {
-    inspector.pending_save.reset();
-  } else if (confirmed) {
-    inspector.finish_save();
-  }
-}
-
-void draw_save_dialog(Inspector& inspector, const Box& area) {
-  if (inspector.pending_save && !ImGui::IsPopupOpen("save")) ImGui::OpenPopup("save");
-  if (!ImGui::IsPopupOpen("save")) return;
-  ImGui::SetNextWindowPos({area.center().x, area.size().y / 3}, ImGuiCond_Always, {0.5F, 0});
-  ImGui::SetNextWindowSize({480, 0});
-  if (!ImGui::BeginPopupModal("save", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;
-  if (inspector.pending_save) draw_save_form(inspector, *inspector.pending_save);
-  if (!inspector.pending_save) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
-}
-
 }  // namespace
 
 void InspectorPanel::draw(const ClientSession::Epoch& epoch, Presenter& presenter) {
@@ -118,7 +82,7 @@ void InspectorPanel::draw(const ClientSession::Epoch& epoch, Presenter& presente
   ImGui::PopStyleVar();
   if (!inspector.is_replay()) draw_tools(epoch.world, inspector);
   draw_tabs(epoch.world, presenter);
-  draw_save_dialog(inspector, free);
+  if (!ImGui::IsAnyItemActive()) inspector.tuning.end_gesture();
   ImGui::End();
 }
 
@@ -138,9 +102,9 @@ void InspectorPanel::draw_tabs(const WorldInfo& world, Presenter& presenter) {
   ImGui::BeginChild(names[chosen]);
   switch (tab_) {
     case Tab::kAgent: draw_agent_tab(world, presenter); break;
-    case Tab::kOverlays: draw_overlays_tab(inspector); break;
+    case Tab::kOverlays: draw_overlays_tab(world, inspector); break;
     case Tab::kKinds: draw_kinds_tab(world, inspector, clone_name_); break;
-    case Tab::kWorld: draw_world_tab(inspector); break;
+    case Tab::kWorld: draw_world_tab(world, presenter); break;
     case Tab::kTiming: draw_timing_tab(world, inspector.tick_times); break;
   }
   ImGui::EndChild();

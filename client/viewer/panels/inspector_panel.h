@@ -1,4 +1,4 @@
-// The panel at the window's right: the tools, the tabs, and the dialogue that saves a scenario.
+// The panel at the window's right: the tools and the tabs.
 #pragma once
 
 #include "client/viewer/presenter.h"

@@ -1,4 +1,4 @@
-// Every setting of a kind, its states and its behaviours.
+// Every setting of a kind, its states, its behaviours and its transitions.
 #include <fmt/format.h>
 
 #include "client/viewer/panels/setting_widgets.h"
@@ -34,28 +34,6 @@ std::string force_text(const v1::Explanation* explanation, const SettingsPath& p
   return "";
 }
 
-/// Draws a row that expands and collapses. Returns whether the row is expanded.
-bool draw_fold(const std::string& title, const std::string& note, float width, bool lit) {
-  bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID("fold"));
-  const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
-  if (ImGui::InvisibleButton("fold", {std::max(width, 1.F), ImGui::GetFrameHeight()})) {
-    open = !open;
-    ImGui::GetStateStorage()->SetBool(ImGui::GetID("fold"), open);
-  }
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const Vec2 center = corner + Vec2{4, ImGui::GetFrameHeight() / 2};
-  const Vec2 arm = open ? Vec2{0, 3} : Vec2{3, 0};
-  list.AddTriangleFilled(to_imgui(center + arm), to_imgui(center - arm * 0.7F + right_of(arm) * 1.3F),
-                         to_imgui(center - arm * 0.7F - right_of(arm) * 1.3F),
-                         to_color(ImGui::IsItemHovered() ? kTextColor : kFaintColor));
-  const Vec2 end = corner + Vec2{width - ImGui::CalcTextSize(note.c_str()).x, ImGui::GetStyle().FramePadding.y};
-  list.AddText(to_imgui(end), to_color(kFaintColor), note.c_str());
-  list.PushClipRect(to_imgui(corner), {end.x - 3, corner.y + ImGui::GetFrameHeight()}, true);
-  list.AddText({corner.x + 13, end.y}, to_color(lit ? kTextColor : kFaintColor), title.c_str());
-  list.PopClipRect();
-  return open;
-}
-
 void draw_behavior(Tuning& tuning, const SettingsPath& place, const v1::BehaviorDescription& behavior,
                    const std::string& force) {
   constexpr float kWeightWidth = 112;
@@ -67,14 +45,14 @@ void draw_behavior(Tuning& tuning, const SettingsPath& place, const v1::Behavior
   if (toggle("##enabled", on, color)) tuning.set(place, "enabled", flag_value(on));
   ImGui::SameLine();
   const float room = ImGui::GetContentRegionAvail().x - kWeightWidth - ImGui::GetStyle().ItemSpacing.x;
-  const bool open = draw_fold(title_of(behavior), force, room, on);
+  const bool open = fold(title_of(behavior), force, room, on);
   ImGui::SameLine();
   if (const std::optional<Value> value = edit_setting(*weight, on ? color : kFaintColor, kWeightWidth))
     tuning.set(place, "weight", *value);
   if (!open) return;
   ImGui::Indent(34);
   draw_settings(tuning, place, behavior.settings(), color);
-  if (button("Remove", "Takes this behaviour from the kind")) tuning.remove_behavior(place);
+  if (button("Remove", "Takes this behaviour from the kind")) tuning.remove_rule(place);
   ImGui::Unindent(34);
   ImGui::Spacing();
 }
@@ -91,15 +69,30 @@ void draw_add_menu(Tuning& tuning, const SettingsPath& list) {
   });
 }
 
+void draw_transitions(Tuning& tuning, const KindInfo& kind, const std::string& state,
+                      const google::protobuf::RepeatedPtrField<v1::TransitionDescription>& transitions) {
+  for (int i = 0; i < transitions.size(); ++i) {
+    const v1::Setting* to = find_setting(transitions[i].settings(), "to");
+    draw_transition(tuning, {.kind = kind.name, .state = state, .transition = i}, transitions[i],
+                    to != nullptr ? "to " + to->value().string_value() : "");
+  }
+  ImGui::PushID(("add transition " + state).c_str());
+  menu("Add a transition", "", [&] {
+    for (const v1::TransitionDescription& type : tuning.description().transition_types()) {
+      const std::optional<google::protobuf::Struct> settings = starting_settings(type, kind, state);
+      ImGui::BeginDisabled(!settings);
+      if (selectable(type.when(), false) && settings) tuning.add_transition({kind.name, state}, *settings);
+      ImGui::EndDisabled();
+      if (!settings) tooltip("This kind has nothing for it to test");
+    }
+  });
+  ImGui::PopID();
+}
+
 void draw_clone(Inspector& inspector, std::string& name) {
   constexpr float kButtonWidth = 70;
-  std::array<char, 64> buffer{};
-  name.copy(buffer.data(), buffer.size() - 1);
   ImGui::SetNextItemWidth(-kButtonWidth - ImGui::GetStyle().ItemSpacing.x);
-  const bool entered =
-      ImGui::InputTextWithHint("##clone", "name of a new kind like this", buffer.data(), buffer.size(),
-                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CharsNoBlank);
-  name = buffer.data();
+  const bool entered = text_field("##clone", name, "name of a new kind like this", ImGuiInputTextFlags_CharsNoBlank);
   ImGui::SameLine();
   if (!button("Clone", "Makes a new type of NPC with these settings and behaviours", kButtonWidth) && !entered) return;
   const std::string wanted = name.empty() ? inspector.tools.kind + "_2" : name;
@@ -132,6 +125,18 @@ void draw_behaviors(Inspector& inspector, const SettingsPath& list,
   ImGui::PopID();
 }
 
+void draw_transition(Tuning& tuning, const SettingsPath& place, const v1::TransitionDescription& transition,
+                     const std::string& note) {
+  ImGui::PushID(fmt::format("transition {}/{}/{}", place.kind, place.state, place.transition.value_or(0)).c_str());
+  if (fold(transition.summary(), note, ImGui::GetContentRegionAvail().x)) {
+    ImGui::Indent();
+    draw_settings(tuning, place, transition.settings(), kAccentColor);
+    if (button("Remove", "Takes this transition from the kind")) tuning.remove_rule(place);
+    ImGui::Unindent();
+  }
+  ImGui::PopID();
+}
+
 void draw_kind_menu(const WorldInfo& world, Tools& tools, float width) {
   const auto content = [&] {
     for (const KindInfo& kind : world.kinds) {
@@ -152,12 +157,14 @@ void draw_kinds_tab(const WorldInfo& world, Inspector& inspector, std::string& c
 
   if (info != world.kinds.begin()) {  // players have no behaviours
     draw_clone(inspector, clone_name);
-    heading(kind->states().empty() ? "Behaviours" : "Behaviours in every state");
+    heading(kind->states().empty() ? "Behaviours" : "In every state");
     draw_behaviors(inspector, {kind->name()}, kind->behaviors(), nullptr);
+    if (!kind->states().empty()) draw_transitions(inspector.tuning, *info, "", kind->transitions());
   }
   for (const v1::StateDescription& state : kind->states()) {
     heading("State: " + state.name());
     draw_behaviors(inspector, {kind->name(), state.name()}, state.behaviors(), nullptr);
+    draw_transitions(inspector.tuning, *info, state.name(), state.transitions());
     ImGui::PushID(state.name().c_str());
     draw_settings(inspector.tuning, {kind->name(), state.name()}, state.settings(), info->color);
     ImGui::PopID();

@@ -1,38 +1,9 @@
 #include "client/viewer/panels/theme.h"
 
-#include <array>
-#include <filesystem>
-
 #include "client/viewer/panels/widgets.h"
 
 namespace drover {
 namespace {
-
-/// Where distributions keep Roboto, and failing that DejaVu. With neither, Dear ImGui's own font serves.
-constexpr std::array kFontFiles{
-    "/usr/share/fonts/truetype/roboto/unhinted/RobotoTTF/Roboto-Regular.ttf",
-    "/usr/share/fonts/google-roboto/Roboto-Regular.ttf",
-    "/usr/share/fonts/TTF/Roboto-Regular.ttf",
-    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-    "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-    "/usr/share/fonts/TTF/DejaVuSans.ttf",
-};
-
-void add_font(float pixels) {
-  // Latin, Greek, Cyrillic and common punctuation.
-  static constexpr std::array<ImWchar, 9> kLetters{0x20, 0x24f, 0x370, 0x52f, 0x1e00, 0x1eff, 0x2010, 0x2027, 0};
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  ImFontConfig config;
-  config.SizePixels = pixels;
-  config.RasterizerMultiply = 1.25F;  // light strokes on a dark ground look thinner than they are
-  for (const char* file : kFontFiles) {
-    std::error_code ignored;
-    if (!std::filesystem::is_regular_file(file, ignored)) continue;
-    atlas.AddFontFromFileTTF(file, pixels, &config, kLetters.data());
-    return;
-  }
-  atlas.AddFontDefault(&config);
-}
 
 void set_colors(ImGuiStyle& style) {
   const auto paint = [&](std::initializer_list<ImGuiCol> parts, std::uint32_t rgb, float opacity = 1) {
@@ -56,12 +27,7 @@ void set_colors(ImGuiStyle& style) {
 
 }  // namespace
 
-void apply_theme(float scale) {
-  const float font_scale = kImguiScalesFonts ? 1 : scale;
-  add_font(15 * font_scale);
-  add_font(22 * font_scale);
-  scale_all_text(1 / font_scale);
-
+void apply_theme() {
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowPadding = {12, 10};
   style.FramePadding = {8, 4};
@@ -73,7 +39,5 @@ void apply_theme(float scale) {
   style.IndentSpacing = 14;
   set_colors(style);
 }
-
-ImFont* large_font() { return ImGui::GetIO().Fonts->Fonts[1]; }
 
 }  // namespace drover

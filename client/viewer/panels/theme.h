@@ -1,9 +1,7 @@
-// The panels' colours and fonts.
+// The panels' colours and spacing.
 #pragma once
 
 #include <cstdint>
-
-struct ImFont;
 
 namespace drover {
 
@@ -17,9 +15,7 @@ inline constexpr std::uint32_t kGoodColor = 0x6fdc9a;
 inline constexpr std::uint32_t kWarningColor = 0xf2c14e;
 inline constexpr std::uint32_t kBadColor = 0xff8080;
 
-/// Once, on a new Dear ImGui context. The fonts are made for a screen with `scale` real pixels to each of ours.
-void apply_theme(float scale);
-
-ImFont* large_font();
+/// Once, on a new Dear ImGui context.
+void apply_theme();
 
 }  // namespace drover

@@ -26,6 +26,8 @@ void fill_share(const Box& box, float share, std::uint32_t color) {
 
 /// Writes the name at the left and the value at the right. If both do not fit, the value is clipped.
 void write_across(const Box& box, std::string_view name, std::string_view value, std::uint32_t name_color) {
+  need_glyphs(name);
+  need_glyphs(value);
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float y = std::floor(box.center().y - ImGui::GetFontSize() / 2);
   const auto write = [&](std::string_view line, float x, std::uint32_t color) {
@@ -59,6 +61,7 @@ float panel(const char* name, const Box& area, Vec2 anchor, const std::function<
 }
 
 void text(std::string_view line, std::uint32_t color) {
+  need_glyphs(line);
   ImGui::PushStyleColor(ImGuiCol_Text, to_color(color));
   ImGui::TextUnformatted(std::to_address(line.begin()), std::to_address(line.end()));
   ImGui::PopStyleColor();
@@ -142,6 +145,7 @@ bool button(const char* label, std::string_view help, float width, bool lit) {
 }
 
 bool selectable(const std::string& label, bool selected, bool stays_open) {
+  need_glyphs(label);
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   ImGui::PushID(label.c_str());
   const bool pressed = ImGui::Selectable("", selected, stays_open ? ImGuiSelectableFlags_DontClosePopups : 0);
@@ -163,6 +167,36 @@ bool toggle(const char* label, bool& on, std::uint32_t color) {
                        to_color(on ? 0xffffff : kFaintColor));
   if (!bare) write_across(inset(box, kTrack.x + 8, 0), label, "", kTextColor);
   return pressed;
+}
+
+bool text_field(const char* id, std::string& content, const char* hint, ImGuiInputTextFlags flags) {
+  std::array<char, 4096> buffer{};
+  content.copy(buffer.data(), buffer.size() - 1);
+  if (ImGui::InputTextWithHint(id, hint, buffer.data(), buffer.size(), flags)) content = buffer.data();
+  need_glyphs(content);
+  return ImGui::IsItemDeactivated() && is_key_pressed(ImGuiKey_Enter);
+}
+
+bool fold(const std::string& title, const std::string& note, float width, bool lit) {
+  need_glyphs(title);
+  bool open = ImGui::GetStateStorage()->GetBool(ImGui::GetID("fold"));
+  const Vec2 corner = from_imgui(ImGui::GetCursorScreenPos());
+  if (ImGui::InvisibleButton("fold", {std::max(width, 1.F), ImGui::GetFrameHeight()})) {
+    open = !open;
+    ImGui::GetStateStorage()->SetBool(ImGui::GetID("fold"), open);
+  }
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const Vec2 center = corner + Vec2{4, ImGui::GetFrameHeight() / 2};
+  const Vec2 arm = open ? Vec2{0, 3} : Vec2{3, 0};
+  list.AddTriangleFilled(to_imgui(center + arm), to_imgui(center - arm * 0.7F + right_of(arm) * 1.3F),
+                         to_imgui(center - arm * 0.7F - right_of(arm) * 1.3F),
+                         to_color(ImGui::IsItemHovered() ? kTextColor : kFaintColor));
+  const Vec2 end = corner + Vec2{width - ImGui::CalcTextSize(note.c_str()).x, ImGui::GetStyle().FramePadding.y};
+  list.AddText(to_imgui(end), to_color(kFaintColor), note.c_str());
+  list.PushClipRect(to_imgui(corner), {end.x - 3, corner.y + ImGui::GetFrameHeight()}, true);
+  list.AddText({corner.x + 13, end.y}, to_color(lit ? kTextColor : kFaintColor), title.c_str());
+  list.PopClipRect();
+  return open;
 }
 
 bool segments(std::span<const char* const> labels, int& chosen, float width, std::span<const char* const> help) {
@@ -204,6 +238,18 @@ bool slider(std::string_view name, std::string_view value, float& position, std:
   fill_share(box, position, color);
   write_across(inset(box, 8, 8), name, value, kTextColor);
   return moved;
+}
+
+void dialog(const char* name, bool is_wanted, const std::function<bool()>& content) {
+  if (is_wanted && !ImGui::IsPopupOpen(name)) ImGui::OpenPopup(name);
+  if (!ImGui::IsPopupOpen(name)) return;
+  const Vec2 window = from_imgui(ImGui::GetIO().DisplaySize);
+  ImGui::SetNextWindowPos({window.x / 2, window.y / 3}, ImGuiCond_Always, {0.5F, 0});
+  ImGui::SetNextWindowSize({std::min(480.F, window.x - 2 * kMargin), 0});
+  if (!ImGui::BeginPopupModal(name, nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove)) return;
+  const bool stays_open = is_wanted && content();
+  if (!stays_open) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
 }
 
 void menu(std::string_view name, std::string_view value, const std::function<void()>& content, float width) {

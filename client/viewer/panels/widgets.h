@@ -8,6 +8,7 @@
 
 #include "client/viewer/compat/imgui_versions.h"
 #include "client/viewer/mesh.h"
+#include "client/viewer/panels/fonts.h"
 #include "client/viewer/panels/theme.h"
 #include "common/wire/world_info.h"
 
@@ -47,6 +48,10 @@ bool button(const char* label, std::string_view help, float width = 0, bool lit 
 bool selectable(const std::string& label, bool selected, bool stays_open = false);
 /// Draws no label if `label` starts with "##".
 bool toggle(const char* label, bool& on, std::uint32_t color = kAccentColor);
+/// Draws no label. Returns whether Enter was pressed in the field; `content` changes with each key.
+bool text_field(const char* id, std::string& content, const char* hint = "", ImGuiInputTextFlags flags = 0);
+/// A row that expands and collapses, with `note` at its right. Returns whether the row is expanded.
+bool fold(const std::string& title, const std::string& note, float width, bool lit = true);
 /// A row of buttons that fills `width`, of which one is lit.
 bool segments(std::span<const char* const> labels, int& chosen, float width, std::span<const char* const> help = {});
 /// Like `segments`, drawn as tabs.
@@ -54,6 +59,9 @@ bool tabs(std::span<const char* const> labels, int& chosen);
 /// A reading whose bar can be dragged. `position` is from 0 to 1.
 bool slider(std::string_view name, std::string_view value, float& position, std::uint32_t color = kAccentColor,
             float width = 0);
+
+/// A modal dialogue near the top of the window. `content` returns whether the dialogue stays open.
+void dialog(const char* name, bool is_wanted, const std::function<bool()>& content);
 
 /// A box that shows `name` and `value`, and opens a list that `content` fills.
 void menu(std::string_view name, std::string_view value, const std::function<void()>& content, float width = 0);

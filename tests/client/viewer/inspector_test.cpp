@@ -277,7 +277,7 @@ PendingSave saving_to(const std::string& path) {
   v1::ScenarioText scenario;
   scenario.set_toml("new");
   scenario.add_files("keep.tmx");
-  PendingSave pending_save(scenario, "keep");
+  PendingSave pending_save({"keep", scenario});
   EXPECT_EQ(std::exchange(pending_save.path, path), "keep-tuned.toml");
   return pending_save;
 }

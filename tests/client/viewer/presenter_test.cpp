@@ -162,7 +162,7 @@ TEST_F(Inspecting, EveryBehaviourCanBeAddedAndEverySliderReachesBothEnds) {
     viewer.run(15);
     ASSERT_EQ(inspector.tuning.find_kind("bear")->behaviors_size(), 1) << type.type() << notices();
     try_sliders({"bear", "", 0}, type.settings());
-    inspector.tuning.remove_behavior({"bear", "", 0});
+    inspector.tuning.remove_rule({"bear", "", 0});
   }
   try_sliders({"bear"}, inspector.tuning.find_kind("bear")->settings());
 }
