@@ -10,6 +10,11 @@ TEST(Viewer, SaysSoWhenThereIsNoDisplay) {
   EXPECT_THAT(run({"drover-client"}), testing::FieldsAre(1, "", testing::HasSubstr("no display")));
 }
 
+TEST(Viewer, SaysSoWhenTheDisplayIsDead) {
+  EXPECT_THAT(run({"drover-client"}, {"DISPLAY=dead"}),
+              testing::FieldsAre(1, "", testing::HasSubstr("cannot open the display")));
+}
+
 class ViewerOnScreen : public testing::Test {
  protected:
   void SetUp() override {

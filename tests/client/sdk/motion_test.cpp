@@ -1,6 +1,7 @@
 // How a client predicts a player that the game slows, roots or knocks, and that faces away from its walk.
 #include <gmock/gmock.h>
 
+#include "common/geometry/trigonometry.h"
 #include "tests/support/matchers.h"
 #include "tests/support/rig.h"
 

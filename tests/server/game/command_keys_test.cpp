@@ -41,18 +41,18 @@ void check_selection(const Selection& selection) {
   EXPECT_TRUE(agent == 3 && agents == (Ids{4, 5}) && kind == "wolf" && skip_dead);
 }
 
-constexpr const char* kBehaviorList = "kind = 'wolf'\n state = 'hunt'\n";
+constexpr const char* kRuleList = "kind = 'wolf'\n state = 'hunt'\n";
 
-void check_behavior_list(const BehaviorList& list) {
+void check_rule_list(const RuleList& list) {
   const auto& [kind, state] = list;
   EXPECT_TRUE(kind == "wolf" && state == "hunt");
 }
 
-constexpr const char* kWhichObstacle = "name = 'gate'\n index = 2\n";
+constexpr const char* kWhichObstacle = "name = 'gate'\n index = 2\n id = 5\n";
 
 void check_which_obstacle(const WhichObstacle& which) {
-  const auto& [name, index] = which;
-  EXPECT_TRUE(name == "gate" && index == 2);
+  const auto& [name, index, id] = which;
+  EXPECT_TRUE(name == "gate" && index == 2 && id == 5);
 }
 
 /// The table `{ weight = 2.5 }`.
@@ -98,10 +98,11 @@ void check_keys<Spawn>() {
     impulse = [8.5, 9.5]
     team = 0
     owner = 6
+    path = "round"
     state = "hunt"
     values = { health = 0.5 })");
-  const auto& [kind, count, at, area, speed, velocity, heading_deg, goal, impulse, state, values, team, owner] = agents;
-  EXPECT_TRUE(team == 0 && owner == 6);
+  const auto& [kind, count, at, area, speed, velocity, heading_deg, goal, impulse, state, values, team, owner, path] = agents;
+  EXPECT_TRUE(team == 0 && owner == 6 && path.name == "round");
   EXPECT_TRUE(kind.name == "wolf" && count == 7 && state == "hunt" && values == (NamedNumbers{{"health", 0.5F}}));
   EXPECT_TRUE(at == (Vec2{1.5F, 2.5F}) && area == (Box{{0.5F, 0.25F}, {31, 7.5F}}) && goal == (Vec2{6.5F, 7.5F}));
   EXPECT_TRUE(speed == 3.5F && velocity == (Vec2{4.5F, 5.5F}) && heading_deg == 22.5F && impulse == (Vec2{8.5F, 9.5F}));
@@ -180,27 +181,55 @@ void check_keys<DefineKind>() {
   EXPECT_TRUE(name == "pup" && like == "wolf" && settings == heavy());
 }
 
+template <typename Type>
+void check_add_rule(std::string_view type) {
+  const auto [list, settings, index] = read_as<Type>(type, std::string(kRuleList) + "index = 2\n settings.weight = 2.5");
+  check_rule_list(list);
+  EXPECT_TRUE(index == 2 && settings == heavy());
+}
+
+template <typename Type>
+void check_change_rule(std::string_view type) {
+  const auto [list, index, settings] = read_as<Type>(type, std::string(kRuleList) + "index = 2\n settings.weight = 2.5");
+  check_rule_list(list);
+  EXPECT_TRUE(index == 2 && settings == heavy());
+}
+
+template <typename Type>
+void check_remove_rule(std::string_view type) {
+  const auto [list, index] = read_as<Type>(type, std::string(kRuleList) + "index = 2");
+  check_rule_list(list);
+  EXPECT_EQ(index, 2);
+}
+
 template <>
 void check_keys<AddBehavior>() {
-  const auto [list, settings] =
-      read_as<AddBehavior>("add_behavior", std::string(kBehaviorList) + "settings.weight = 2.5");
-  check_behavior_list(list);
-  EXPECT_TRUE(settings == heavy());
+  check_add_rule<AddBehavior>("add_behavior");
 }
 
 template <>
 void check_keys<ChangeBehavior>() {
-  const auto [list, index, settings] =
-      read_as<ChangeBehavior>("change_behavior", std::string(kBehaviorList) + "index = 2\n settings.weight = 2.5");
-  check_behavior_list(list);
-  EXPECT_TRUE(index == 2 && settings == heavy());
+  check_change_rule<ChangeBehavior>("change_behavior");
 }
 
 template <>
 void check_keys<RemoveBehavior>() {
-  const auto [list, index] = read_as<RemoveBehavior>("remove_behavior", std::string(kBehaviorList) + "index = 2");
-  check_behavior_list(list);
-  EXPECT_EQ(index, 2);
+  check_remove_rule<RemoveBehavior>("remove_behavior");
+}
+
+template <>
+void check_keys<AddTransition>() {
+  check_add_rule<AddTransition>("add_transition");
+}
+
+template <>
+void check_keys<ChangeTransition>() {
+  check_change_rule<ChangeTransition>("change_transition");
+}
+
+template <>
+void check_keys<RemoveTransition>() {
+  check_remove_rule<RemoveTransition>("remove_transition");
 }
 
 template <>

@@ -1,6 +1,7 @@
 // Which saves reach a running game. The files and the watcher's clock are real.
 #include <gmock/gmock.h>
 
+#include "common/data/json_text.h"
 #include "server/game/reloader.h"
 #include "tests/support/process.h"
 
@@ -67,6 +68,22 @@ TEST_F(Watching, FollowsAnAdminsScenarioAndStillTheServersOwn) {
   save("own.toml", "world.size = [500, 10]");
   EXPECT_EQ(next_result().name, folder.path("own.toml"));
   EXPECT_EQ(width(), 500);
+}
+
+TEST_F(Watching, KeepsTuningUntilTheScenariosOwnFileChanges) {
+  const std::string scenario = "world = { size = [20, 10], rules = 'game.lua' }\nkinds.wolf.max_speed = 3";
+  const auto max_speed = [&] { return match->world().definition().kinds.at(0).max_speed; };
+  save("game.lua", "");
+  save("own.toml", scenario);
+  ASSERT_EQ(next_result().error, "");
+  ASSERT_FALSE(match->tune(DefineKind{.name = "wolf", .settings = parse_json(R"({"max_speed":7})", "settings")}).refusal);
+
+  save("game.lua", "-- edited");
+  EXPECT_FALSE(next_result().lost_tuning);
+  EXPECT_EQ(max_speed(), 7);
+  save("own.toml", scenario + "\nspawns = [{ kind = 'wolf' }]");
+  EXPECT_TRUE(next_result().lost_tuning);
+  EXPECT_EQ(max_speed(), 3);
 }
 
 TEST(SaveDebouncer, TakesTwoWritesWithAPauseBetweenAsOneSave) {

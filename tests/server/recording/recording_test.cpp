@@ -161,6 +161,9 @@ TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
   EXPECT_EQ(tick_after_command(), 40);
   command.mutable_step()->set_ticks(3);
   EXPECT_EQ(tick_after_command(), 43);
+  command.mutable_step()->set_ticks(2);
+  command.mutable_step()->set_backward(true);
+  EXPECT_EQ(tick_after_command(), 41);
   command.mutable_seek()->set_seconds(10.01);
   EXPECT_EQ(tick_after_command(), 200);
   EXPECT_EQ(client.epoch()->player_id, 0);
@@ -171,6 +174,18 @@ TEST(Recordings, AreServedToAnyClientWithPauseStepAndSeek) {
   run(100);
   EXPECT_TRUE(replay.status().paused) << "at the end";
   EXPECT_EQ(client.counters().decode_errors, 0);
+}
+
+TEST(Recordings, HaveMarksForMessagesRestartsAndOneAgentsStates) {
+  const RecordedGame recorded;
+  MarkSearch search(Playhead(reader_of(recorded.bytes)), 2);
+  ASSERT_TRUE(search.run_until(Time::max()));
+  std::map<std::string, std::vector<long>> seconds;
+  for (const v1::ReplayMark& mark : search.marks().marks())
+    seconds[mark.restart() ? "restart" : mark.message() + mark.state()].push_back(std::lround(mark.seconds()));
+  EXPECT_THAT(seconds["restart"], testing::ElementsAre(12));
+  EXPECT_THAT(seconds["old"], testing::ElementsAre(3));
+  EXPECT_THAT(seconds["hello"], testing::IsSupersetOf({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}));
 }
 
 std::string log_until_recording_stops(const RecordingOptions& options) {

@@ -136,7 +136,7 @@ TEST(Like, CopiesAKindWhereverThatIsDeclared) {
   const KindDefinition& sniper = world.kind(world.kind_named("sniper", "test"));
   EXPECT_EQ(sniper.team, 2);
   EXPECT_EQ(sniper.sight, 30);
-  EXPECT_EQ(sniper.limits.max_speed, 2);
+  EXPECT_EQ(sniper.max_speed, 2);
   EXPECT_EQ(sniper.values.size(), 1);
 }
 
