@@ -6,8 +6,8 @@ namespace {
 using namespace std::chrono_literals;
 
 bool is_time_shortcut(Shortcut shortcut) {
-  return shortcut == Shortcut::kPause || shortcut == Shortcut::kStep || shortcut == Shortcut::kStepBack || shortcut == Shortcut::kSlower ||
-         shortcut == Shortcut::kFaster || shortcut == Shortcut::kRestart;
+  return shortcut == Shortcut::kPause || shortcut == Shortcut::kStep || shortcut == Shortcut::kStepBack ||
+         shortcut == Shortcut::kSlower || shortcut == Shortcut::kFaster || shortcut == Shortcut::kRestart;
 }
 
 /// Whether the camera session's agents can be drawn. Its first few snapshots show the middle of the world, because the

@@ -92,7 +92,8 @@ void Presenter::draw_world_overlays(const WorldInfo& world) {
     for (const ZoneInfo& zone : zones) add_outline(zone.shape, 1.5F * pixel, Rgba::of(zone.color), draw_list_.mesh);
     draw_zone_names(zones);
   }
-  const DecisionOverlays decisions{inspector_.tuning.description(), world, *world_details_, agents_, camera_, draw_list_};
+  const DecisionOverlays decisions{
+      inspector_.tuning.description(), world, *world_details_, agents_, camera_, draw_list_};
   if (layers.sight_cones) decisions.add_sight_cones();
   if (layers.near_ranges) decisions.add_near_ranges();
   if (layers.trouble) decisions.add_trouble(inspector_.in_trouble);

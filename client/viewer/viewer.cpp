@@ -69,8 +69,7 @@ ClientOptions camera_client_options(ClientOptions options) {
 
 class Viewer {
  public:
-  explicit Viewer(ViewerOptions options)
-      : options_(std::move(options)), window_(options_.window, options_.scale) {
+  explicit Viewer(ViewerOptions options) : options_(std::move(options)), window_(options_.window, options_.scale) {
     connection_form_.address = options_.address;
     options_.client.before_hello = [this](SessionOptions& session) {
       session.token = reread(options_.token);

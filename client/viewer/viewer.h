@@ -10,7 +10,7 @@ namespace drover {
 
 struct ViewerOptions {
   ClientOptions client;
-  std::string address;  ///< As it was given, for the user to correct.
+  std::string address;   ///< As it was given, for the user to correct.
   TlsContext authority;  ///< From --tls-ca, or null.
   /// Their files are read again before each Hello, since a server that has restarted may have new ones.
   Secret token;

@@ -120,7 +120,8 @@ struct Window::Impl {
     if (key == Key::Equal || key == Key::Add) ++controls.zoom_steps;
     if (key == Key::Hyphen || key == Key::Subtract) --controls.zoom_steps;
     const std::size_t letter = index_of(key) - index_of(Key::A);
-    const bool is_taken = (letter < game_keys.size() && game_keys[letter]) || std::ranges::count(movement_keys, key) != 0;
+    const bool is_taken =
+        (letter < game_keys.size() && game_keys[letter]) || std::ranges::count(movement_keys, key) != 0;
     if (is_taken && !event.control) return;
     for (const Binding& binding : kBindings) {
       const bool repeats = binding.shortcut == Shortcut::kStep || binding.shortcut == Shortcut::kNextAgent;

@@ -160,6 +160,94 @@ TEST_F(ViewerOnScreen, InspectsPausesStepsTunesAndSaves) {
   EXPECT_EQ(first_weight(reloaded, kSheep), 1);
 }
 
+/// The guard sees the player at once, and cannot move.
+constexpr const char* kStealth = R"(
+[world]
+size = [60, 40]
+[player]
+spawn = [20, 20]
+[kinds.guard.states.patrol]
+transitions = [{ when = "sees", target = "player", radius = 14, angle = 100, to = "chase" }]
+[kinds.guard.states.chase]
+transitions = [{ when = "loses", target = "player", radius = 40, seconds = 3600, to = "patrol" }]
+[[spawns]]
+kind = "guard"
+at = [12, 20]
+)";
+
+double chase_sight(const RunningServer& server) {
+  const v1::TransitionDescription loses = describe(server).description().kinds(1).states(1).transitions(0);
+  return std::ranges::find(loses.settings(), "radius", &v1::Setting::key)->value().number_value();
+}
+
+TEST_F(ViewerOnScreen, TunesAGuardsSightUndoesRedoesSavesAndLoads) {
+  const RunningServer server(kStealth, {"--admin-token", kAdminToken});
+  const Process viewer({"drover-client", "--connect", server.address(), "--width", "800", "--height", "600",
+                        "--frame-rate", "20", "--admin-token", kAdminToken},
+                       display);
+  ASSERT_TRUE(viewer.eventually_logs("by UDP, as an admin")) << viewer.err();
+  focus();
+  v1::Command command;
+  command.mutable_explain()->set_agent(1);
+  ASSERT_TRUE(eventually([&] {
+    return ask(server, command).explanation().decisions().seconds_in_state() > 1 &&
+           ask(server, command).explanation().agent().state() == "chase";
+  }));
+
+  // A click on the transition's row opens or closes it, and only while it is open is there a slider.
+  ASSERT_TRUE(eventually([&] {
+    xdotool({"key", "Tab"});
+    click(530, 200);
+    click(600, 255);
+    return chase_sight(server) < 40;
+  }));
+  const double tuned = chase_sight(server);
+  xdotool({"key", "ctrl+z"});
+  EXPECT_TRUE(eventually([&] { return chase_sight(server) == 40; }));
+  xdotool({"key", "ctrl+y"});
+  EXPECT_TRUE(eventually([&] { return chase_sight(server) == tuned; }));
+
+  command.mutable_get_scenario();
+  std::filesystem::path file = ask(server, command).scenario().path();
+  file.replace_filename(file.stem().string() + "-tuned.toml");
+  ASSERT_TRUE(eventually([&] {
+    xdotool({"key", "ctrl+s", "Return"});
+    return exists(file);
+  }));
+  EXPECT_EQ(chase_sight(RunningServer(read_text(file), {"--admin-token", kAdminToken})), tuned);
+}
+
+TEST_F(ViewerOnScreen, TakesACorrectedAddressAndRereadsItsTokenFile) {
+  const TemporaryFolder folder;
+  const RunningServer other(kEmptyScenario, {"--admin-token", std::string(kAdminToken) + " of another server"});
+  const RunningServer server(kEmptyScenario, {"--admin-token", kAdminToken});
+  const Process viewer({"drover-client", "--connect", other.address(), "--width", "800", "--height", "600",
+                        "--frame-rate", "20", "--admin-token-file", folder.write("token", "stale")},
+                       display);
+  ASSERT_TRUE(viewer.eventually_logs("the admin token is wrong (--admin-token)")) << viewer.err();
+  std::ignore = folder.write("token", kAdminToken);
+  focus();
+  click(500, 221);
+  xdotool({"key", "ctrl+a"});
+  xdotool({"type", server.address() + "\n"});
+  EXPECT_TRUE(viewer.eventually_logs(server.address() + " by UDP, as an admin")) << viewer.err();
+}
+
+TEST_F(ViewerOnScreen, MovesByThePositionsOfKeysOnAnAzertyKeyboard) {
+  ASSERT_EQ(run({"setxkbmap", "fr"}, display).status, 0);
+  const RunningServer server("[world]\nsize = [60, 60]");
+  const Process viewer({"drover-client", "--connect", server.address(), "--width", "640", "--height", "480"}, display);
+  ASSERT_TRUE(viewer.eventually_logs("by UDP")) << viewer.err();
+  RawClient watcher(server.port());
+  watcher.join();
+  focus();
+  xdotool({"keydown", "25", "keydown", "38"});  // the key codes of Z and Q there
+  EXPECT_TRUE(eventually([&] {
+    const v1::AgentColumns agents = watcher.next_snapshot().agents();
+    return agents.x(0) < 28 && agents.y(0) < 28;
+  }));
+}
+
 TEST_F(ViewerOnScreen, PausesStepsAndSeeksInAReplay) {
   const TemporaryFolder folder;
   RunningServer recorded(kPasture, {"--record", folder.path("game.drec")});
@@ -184,13 +272,14 @@ TEST_F(ViewerOnScreen, PausesStepsAndSeeksInAReplay) {
     return pace.paused() && std::abs(pace.played_seconds() / pace.recording_seconds() - share) < 0.05;
   };
 
-  // The bar runs from 22 to 622. A step pauses, however far the replay has played.
+  // The toolbar is on two rows here, and under them the bar runs from 22 to 386. A step pauses, however far the replay
+  // has played.
   xdotool({"key", "o"});
   EXPECT_TRUE(eventually([&] {
-    click(472, 59);
+    click(295, 87);
     return is_paused_at(0.75);
   }));
-  click(172, 59);
+  click(113, 87);
   EXPECT_TRUE(eventually([&] { return is_paused_at(0.25); }));
 }
 

@@ -25,7 +25,8 @@ SectorTable list_sectors(const v1::Description& description, std::array<std::str
       if (transition.when() != types[0] && transition.when() != types[1]) continue;
       const auto number = [&](std::string_view key, float limit) {
         const v1::Setting* setting = find_setting(transition.settings(), key);
-        return std::min(static_cast<float>(setting != nullptr ? number_in(setting->value()).value_or(limit) : limit), limit);
+        return std::min(static_cast<float>(setting != nullptr ? number_in(setting->value()).value_or(limit) : limit),
+                        limit);
       };
       sectors.push_back({number(radius_key, max_radius), to_radians(number("angle", 360))});
     }

@@ -154,7 +154,8 @@ void Inspector::send_for_agent(v1::Command command) {
 }
 
 void Inspector::handle_shortcut(Shortcut shortcut, std::span<const AgentView> agents) {
-  if (is_replay() && needs_live_world(shortcut)) return notices.add("A replay has only frames, so that needs a live world");
+  if (is_replay() && needs_live_world(shortcut))
+    return notices.add("A replay has only frames, so that needs a live world");
   v1::Command command;
   switch (shortcut) {
     case Shortcut::kNextAgent:

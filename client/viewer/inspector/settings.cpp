@@ -126,8 +126,8 @@ std::optional<google::protobuf::Struct> starting_settings(const v1::BehaviorDesc
   return with_required_keys(table_of("type", type.type()), type.settings());
 }
 
-std::optional<google::protobuf::Struct> starting_settings(const v1::TransitionDescription& type,
-                                                          const KindInfo& kind, const std::string& state) {
+std::optional<google::protobuf::Struct> starting_settings(const v1::TransitionDescription& type, const KindInfo& kind,
+                                                          const std::string& state) {
   const auto next = std::ranges::find_if(kind.states, [&](const std::string& other) { return other != state; });
   if (next == kind.states.end()) return std::nullopt;
   google::protobuf::Struct table = table_of("when", type.when());

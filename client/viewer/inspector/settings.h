@@ -38,8 +38,8 @@ std::optional<google::protobuf::Struct> starting_settings(const v1::BehaviorDesc
 
 /// The same for a type of transition in a kind, which leads to the kind's first state other than `state`, and
 /// tests the kind's first value.
-std::optional<google::protobuf::Struct> starting_settings(const v1::TransitionDescription& type,
-                                                          const KindInfo& kind, const std::string& state);
+std::optional<google::protobuf::Struct> starting_settings(const v1::TransitionDescription& type, const KindInfo& kind,
+                                                          const std::string& state);
 
 /// The keys with which a command would add the behaviour or the transition again.
 google::protobuf::Struct present_settings(const v1::BehaviorDescription& behavior);

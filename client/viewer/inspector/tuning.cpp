@@ -130,15 +130,17 @@ void Tuning::set(const SettingsPath& place, const std::string& key, const Value&
 void Tuning::add_behavior(SettingsPath list, const Struct& settings) {
   list.behavior = 0;
   visit_owner(description_, list, [&](const auto& owner) { list.behavior = owner.behaviors_size(); });
-  requests_.send(request_for({summary_of_rule("adding", list), command_to_add(list, settings), command_to_remove(list)}),
-                 kEditTopic);
+  requests_.send(
+      request_for({summary_of_rule("adding", list), command_to_add(list, settings), command_to_remove(list)}),
+      kEditTopic);
 }
 
 void Tuning::add_transition(SettingsPath list, const Struct& settings) {
   list.transition = 0;
   visit_owner(description_, list, [&](const auto& owner) { list.transition = owner.transitions_size(); });
-  requests_.send(request_for({summary_of_rule("adding", list), command_to_add(list, settings), command_to_remove(list)}),
-                 kEditTopic);
+  requests_.send(
+      request_for({summary_of_rule("adding", list), command_to_add(list, settings), command_to_remove(list)}),
+      kEditTopic);
 }
 
 void Tuning::remove_rule(const SettingsPath& place) {

@@ -9,7 +9,8 @@ namespace drover {
 namespace {
 
 /// Null if the description has no such transition, as when it is older than the explanation.
-const v1::TransitionDescription* find_transition(const v1::KindDescription& kind, const v1::PendingTransition& pending) {
+const v1::TransitionDescription* find_transition(const v1::KindDescription& kind,
+                                                 const v1::PendingTransition& pending) {
   const auto state = std::ranges::find(kind.states(), pending.state(), &v1::StateDescription::name);
   if (!pending.state().empty() && state == kind.states().end()) return nullptr;
   const auto& list = pending.state().empty() ? kind.transitions() : state->transitions();
@@ -79,7 +80,7 @@ void draw_value_editor(Inspector& inspector, std::uint32_t agent, const ValueInf
   setting.set_key(info.name);
   setting.set_type(v1::SETTING_TYPE_NUMBER);
   setting.set_help("Sets the value in the running world");
-  setting.set_min(info.min.value_or(-kNoLimit));
+  setting.set_min(info.min.value_or(value < 0 ? -kNoLimit : 0));
   setting.set_max(info.max.value_or(kNoLimit));
   *setting.mutable_default_value() = number_value(info.initial);
   *setting.mutable_value() = std::isnan(value) ? text_value("private") : number_value(value);

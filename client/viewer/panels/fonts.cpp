@@ -99,7 +99,8 @@ void Fonts::load() {
 
 void need_glyphs(std::string_view text) {
   if (text.empty()) return;
-  static_cast<Fonts*>(ImGui::GetIO().UserData)->needed_.AddText(std::to_address(text.begin()), std::to_address(text.end()));
+  static_cast<Fonts*>(ImGui::GetIO().UserData)
+      ->needed_.AddText(std::to_address(text.begin()), std::to_address(text.end()));
 }
 
 ImFont* large_font() { return ImGui::GetIO().Fonts->Fonts[1]; }

@@ -1,4 +1,5 @@
-// The panels' fonts. They start with Latin, and take each other character from a font of the system's when it is needed.
+// The panels' fonts. They start with Latin, and take each other character from a font of the system's when it is
+// needed.
 #pragma once
 
 #include <fontconfig/fontconfig.h>
@@ -19,7 +20,8 @@ class Fonts {
   Fonts& operator=(const Fonts&) = delete;
   ~Fonts() = default;
 
-  /// Call this between frames. Loads the characters that `need_glyphs` has been given, and returns whether any were new.
+  /// Call this between frames. Loads the characters that `need_glyphs` has been given, and returns whether any were
+  /// new.
   bool update();
 
  private:

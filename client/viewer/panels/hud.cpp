@@ -12,6 +12,7 @@ using Epoch = ClientSession::Epoch;
 
 constexpr float kGap = 6;
 constexpr float kColumnWidth = 140;
+constexpr float kLegendWidth = 230;
 
 void draw_labels(const DrawList& draw_list, const Camera& camera) {
   constexpr Vec2 kPadding{4, 1};
@@ -191,20 +192,24 @@ void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkG
   const Epoch& epoch = *session.epoch();
   const Box whole = presenter.camera().uncovered().grown(-kMargin);
   Box area = whole;
+  float legend_width = 0;
   draw_labels(presenter.draw_list(), presenter.camera());
   if (presenter.hud().panels) {
-    area.min.y += has_toolbar(presenter.inspector()) ? toolbar_height(presenter.inspector(), presenter.camera()) + kGap : 0;
+    area.min.y +=
+        has_toolbar(presenter.inspector()) ? toolbar_height(presenter.inspector(), presenter.camera()) + kGap : 0;
     Box right = whole.size().x > kToolbarWidth + kColumnWidth + 3 * kMargin ? whole : area;
     right.min.y += kGap + panel("kinds", right, {1, 0}, [&] { draw_kinds(epoch.world, presenter.agents()); });
     draw_other_players(epoch, presenter, right);
-    area.max.y -= kGap + panel("status", whole, {0, 1},
-[&] {
-      ImGui::PushTextWrapPos(whole.size().x - kMargin);
-      text(status_line(session, network, presenter.inspector()), kFaintColor);
-      ImGui::PopTextWrapPos();
-    });
-    if (!presenter.draw_list().legend.empty())
+    area.max.y -= kGap + panel("status", whole, {0, 1}, [&] {
+                    ImGui::PushTextWrapPos(whole.size().x - kMargin);
+                    text(status_line(session, network, presenter.inspector()), kFaintColor);
+                    ImGui::PopTextWrapPos();
+                  });
+    // In a narrow window the legend would hide the agent that it explains.
+    if (!presenter.draw_list().legend.empty() && whole.size().x > 2.5F * kLegendWidth) {
       panel("legend", area, {0, 1}, [&] { draw_legend(presenter.draw_list().legend); });
+      legend_width = kLegendWidth;
+    }
     right = area;
     if (epoch.player_id != 0 && !presenter.wants_camera_session() &&
         (!epoch.world.actions.empty() || !epoch.world.player().values.empty()))
@@ -214,7 +219,7 @@ void draw_hud(const ClientSession& session, Presenter& presenter, const NetworkG
       area.min.y += kGap + panel("world", area, {0.5F, 0}, [&] { draw_world_values(epoch); });
   }
   draw_notices("message", presenter.messages(), area, true);
-  draw_notices("notice", presenter.notices(), area, false);
+  draw_notices("notice", presenter.notices(), {area.min + Vec2{legend_width, 0}, area.max}, false);
   if (!presenter.hud().help) return;
   ImGui::SetNextWindowBgAlpha(1);
   panel("help", whole, {0.5F, 0.5F}, [&] { draw_help(epoch.admin); });

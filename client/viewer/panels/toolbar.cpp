@@ -69,7 +69,8 @@ const v1::ReplayMark* draw_marks(const v1::ReplayMarks& marks, double length_s) 
     const float top = mark.has_state() ? bar.max.y - 7 : bar.min.y;
     const float bottom = mark.has_message() ? bar.min.y + 7 : bar.max.y;
     const std::uint32_t color = mark.has_state() ? kGoodColor : kWarningColor;
-    ImGui::GetWindowDrawList()->AddRectFilled({x - 1, top}, {x + 1, bottom}, to_color(mark.restart() ? kBadColor : color));
+    ImGui::GetWindowDrawList()->AddRectFilled({x - 1, top}, {x + 1, bottom},
+                                              to_color(mark.restart() ? kBadColor : color));
     const float gap = std::abs(ImGui::GetIO().MousePos.x - x);
     if (gap >= least_gap) continue;
     least_gap = gap;
@@ -86,7 +87,8 @@ void draw_seek_bar(Inspector& inspector, float width) {
   const v1::ReplayMark* pointed = draw_marks(inspector.replay_marks, pace.recording_seconds());
   if (pointed != nullptr) tooltip(clock_text(pointed->seconds()) + "  " + text_of(*pointed));
   if (!moved) return;
-  inspector.seek(pointed != nullptr && ImGui::IsItemActivated() ? pointed->seconds() : position * pace.recording_seconds());
+  inspector.seek(pointed != nullptr && ImGui::IsItemActivated() ? pointed->seconds()
+                                                                : position * pace.recording_seconds());
 }
 
 }  // namespace

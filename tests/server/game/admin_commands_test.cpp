@@ -352,7 +352,7 @@ TEST_F(Control, EachRefusalNamesTheFieldAndChangesNothing) {
       {R"({"despawn":{}})", "exactly one of"},
       {R"({"teleport":{"agent":1}})", R"(needs the key "to")"},
       {R"({"teleport":{"agent":1,"to":{"x":"NaN"}}})", "teleport.to"},
-      {R"({"impulse":{"agent":4,"impulse":{}}})", "impulse.agent"},
+      {R"({"impulse":{"agent":99,"impulse":{}}})", "impulse.agent"},
       {R"({"set_goal":{"kind":"wolf","goal":{"x":1e9}}})", "set_goal.goal"},
       {R"({"set_goal":{"agents":[1,4],"goal":{}}})", "names a player"},
       {R"({"set_target":{"agent":1,"target":99}})", "set_target.target"},

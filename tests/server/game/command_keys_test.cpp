@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "common/data/json_text.h"
 #include "drover/v1/command.pb.h"
 #include "server/scenario/toml.h"
 #include "server/sim/commands/command.h"
@@ -18,7 +19,7 @@ Command round_trip(std::string_view type, std::string_view toml) {
   const Data keys = parse_toml(toml);
   Command command = read_command(type, keys);
   EXPECT_EQ(type_name(command), type);
-  EXPECT_TRUE(keys_of(command) == keys) << type << " is written back as\n" << to_toml(keys_of(command));
+  EXPECT_TRUE(keys_of(command) == keys) << type << " is written back as\n" << to_json(keys_of(command), "keys");
   return command;
 }
 
@@ -73,8 +74,8 @@ void check_keys<Rename>() {
 template <>
 void check_keys<MovePlayer>() {
   const auto [player, wanted, heading] =
-      read_as<MovePlayer>("move", "player = 3\n wanted = [0.1, -7e-20]\n heading = 0");
-  EXPECT_TRUE(player == 3 && wanted == (Vec2{0.1F, -7e-20F}) && heading == 0.F);
+      read_as<MovePlayer>("move", "player = 3\n wanted = [0.1, -7e-20]\n heading = 0.5");
+  EXPECT_TRUE(player == 3 && wanted == (Vec2{0.1F, -7e-20F}) && heading == 0.5F);
 }
 
 template <>
@@ -96,12 +97,13 @@ void check_keys<Spawn>() {
     heading = 22.5
     goal = [6.5, 7.5]
     impulse = [8.5, 9.5]
+    state = "hunt"
+    values = { health = 0.5 }
     team = 0
     owner = 6
-    path = "round"
-    state = "hunt"
-    values = { health = 0.5 })");
-  const auto& [kind, count, at, area, speed, velocity, heading_deg, goal, impulse, state, values, team, owner, path] = agents;
+    path = "round")");
+  const auto& [kind, count, at, area, speed, velocity, heading_deg, goal, impulse, state, values, team, owner, path] =
+      agents;
   EXPECT_TRUE(team == 0 && owner == 6 && path.name == "round");
   EXPECT_TRUE(kind.name == "wolf" && count == 7 && state == "hunt" && values == (NamedNumbers{{"health", 0.5F}}));
   EXPECT_TRUE(at == (Vec2{1.5F, 2.5F}) && area == (Box{{0.5F, 0.25F}, {31, 7.5F}}) && goal == (Vec2{6.5F, 7.5F}));
@@ -163,9 +165,9 @@ void check_keys<SetOwner>() {
 
 template <>
 void check_keys<SetSpeed>() {
-  const auto [who, scale] = read_as<SetSpeed>("set_speed", std::string(kSelection) + "scale = 0");
+  const auto [who, scale] = read_as<SetSpeed>("set_speed", std::string(kSelection) + "scale = 0.5");
   check_selection(who);
-  EXPECT_EQ(scale, 0);
+  EXPECT_EQ(scale, 0.5F);
 }
 
 template <>
@@ -183,14 +185,16 @@ void check_keys<DefineKind>() {
 
 template <typename Type>
 void check_add_rule(std::string_view type) {
-  const auto [list, settings, index] = read_as<Type>(type, std::string(kRuleList) + "index = 2\n settings.weight = 2.5");
+  const auto [list, settings, index] =
+      read_as<Type>(type, std::string(kRuleList) + "settings.weight = 2.5\n index = 2");
   check_rule_list(list);
   EXPECT_TRUE(index == 2 && settings == heavy());
 }
 
 template <typename Type>
 void check_change_rule(std::string_view type) {
-  const auto [list, index, settings] = read_as<Type>(type, std::string(kRuleList) + "index = 2\n settings.weight = 2.5");
+  const auto [list, index, settings] =
+      read_as<Type>(type, std::string(kRuleList) + "index = 2\n settings.weight = 2.5");
   check_rule_list(list);
   EXPECT_TRUE(index == 2 && settings == heavy());
 }

@@ -37,7 +37,7 @@ class GuardsDecisions : public testing::Test {
   }
 
   void stand_at(Vec2 place, double seconds) {
-    rig.world().apply(Teleport{2, place});
+    rig.command(fmt::format(R"({{"teleport":{{"agent":2,"to":{{"x":{},"y":{}}}}}}})", place.x, place.y));
     rig.run(seconds);
   }
 
@@ -94,9 +94,10 @@ TEST_F(GuardsDecisions, ChangeNoHashByBeingLookedAt) {
 }
 
 TEST_F(GuardsDecisions, FollowAnEditedTransition) {
-  EXPECT_EQ(rig.command(R"({"change_transition":{"kind":"guard","state":"watch","index":1,"settings":{"distance":45}}})")
-                .error(),
-            "");
+  EXPECT_EQ(
+      rig.command(R"({"change_transition":{"kind":"guard","state":"watch","index":1,"settings":{"distance":45}}})")
+          .error(),
+      "");
   rig.run(0.3);
   EXPECT_THAT(explain().decisions().history(),
               ElementsAre(Property(&v1::PastStateChange::cause, HasSubstr("agent 2 at 40 m"))));

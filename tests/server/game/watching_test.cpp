@@ -76,7 +76,8 @@ TEST_F(Watching, KeepsTuningUntilTheScenariosOwnFileChanges) {
   save("game.lua", "");
   save("own.toml", scenario);
   ASSERT_EQ(next_result().error, "");
-  ASSERT_FALSE(match->tune(DefineKind{.name = "wolf", .settings = parse_json(R"({"max_speed":7})", "settings")}).refusal);
+  ASSERT_FALSE(
+      match->tune(DefineKind{.name = "wolf", .settings = parse_json(R"({"max_speed":7})", "settings")}).refusal);
 
   save("game.lua", "-- edited");
   EXPECT_FALSE(next_result().lost_tuning);

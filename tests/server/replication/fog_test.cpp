@@ -227,7 +227,7 @@ TEST(Fog, ASpectatorIsDismissedWhenAWorldWithFogIsLoaded) {
   Rig rig("world.size = [100, 100]");
   const Peer& watcher = rig.connect({.spectator = true});
   rig.run(0.5);
-  rig.command(R"({"load_scenario":{"toml":"world.fog = true"}})");
+  ASSERT_EQ(rig.command(R"({"load_scenario":{"toml":"world = { size = [100, 100], fog = true }"}})").error(), "");
   rig.run(0.5);
   EXPECT_EQ(watcher.session.goodbye().value_or(v1::Goodbye()).reason(), v1::GOODBYE_REASON_UNAUTHORIZED);
 }

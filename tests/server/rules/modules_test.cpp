@@ -79,7 +79,8 @@ class ScriptFiles : public testing::Test {
 
   TemporaryFolder folder;
   bool is_made = std::filesystem::create_directories(folder.path("game/lib"));
-  std::string scenario = folder.write("game/game.toml", "rules = 'game.lua'\nactions.wave = {}");
+  std::string scenario =
+      folder.write("game/game.toml", "world = { size = [50, 50], rules = 'game.lua' }\nactions.wave = {}");
   std::string shop =
       folder.write("game/lib/shop.lua", "print('loading')\nreturn { sell = function() error('no') end }");
 };
@@ -95,7 +96,7 @@ TEST_F(ScriptFiles, RequireStaysInsideTheScenariosFolder) {
   std::ignore = folder.write("secret.lua", "print('leaked')");
   for (const std::string& name : {std::string("../secret"), std::string("...secret"), folder.path("secret")}) {
     const Finished finished = simulate("require '" + name + "'");
-    EXPECT_EQ(finished.status, 1);
+    EXPECT_EQ(finished.status, 2);
     EXPECT_THAT(finished.err, testing::AllOf(testing::HasSubstr("module"), testing::Not(testing::HasSubstr("leaked"))));
   }
 }

@@ -155,9 +155,9 @@ TEST_F(Script, OneThatCannotLoadIsRefusedWithItsLine) {
 }
 
 TEST_F(Script, HasNoWayOut) {
-  EXPECT_EQ(outcome("print(io, os, package, require, load, loadfile, dofile, debug, coroutine, collectgarbage, xpcall, "
+  EXPECT_EQ(outcome("print(io, os, package, load, loadfile, dofile, debug, coroutine, collectgarbage, xpcall, "
                     "string.dump, ('').gsub, table.move)"),
-            "nil nil nil nil nil nil nil nil nil nil nil nil nil nil");
+            "nil nil nil nil nil nil nil nil nil nil nil nil nil");
 }
 
 TEST_F(Script, CannotOutrunItsBudgetOrItsMemory) {

@@ -73,7 +73,8 @@ TEST(Lifetime, RemovesEachAgentThatLongAfterItsOwnSpawn) {
   const AgentId first = add(world, "arrow", {10, 10});
   touched_during(world, 10);
   const AgentId second = add(world, "arrow", {20, 10});
-  touched_during(world, 29);
+  // An agent outlasts the tick of its last move, so that the rules can still read it when they hear of a hit.
+  touched_during(world, 30);
   EXPECT_TRUE(world.find(first));
   touched_during(world, 1);
   EXPECT_FALSE(world.find(first));

@@ -55,7 +55,7 @@ TEST(Commands, ARefusalNamesTheFieldAndChangesNothing) {
       {Despawn{99}, "despawn.agent is 99"},
       {MovePlayer{1, {}}, "move.player is an NPC"},
       {MovePlayer{player, {nan, 0}}, "move.wanted must be finite"},
-      {Impulse{player, {1, 0}}, "impulse.agent is a player"},
+      {SetGoal{{player}, Vec2{1, 0}}, "set_goal names a player"},
       {Impulse{1, {kUnlimited, 0}}, "impulse.impulse must be finite"},
       {Spawn{{.kind = {"wolff"}}}, R"(did you mean "wolf"?)"},
       {Spawn{{.kind = {"wolf"}, .at = Vec2{-1, 0}}}, "spawn.at"},

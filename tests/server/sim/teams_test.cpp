@@ -108,7 +108,7 @@ TEST(Teams, ATransitionWatchesForEnemies) {
   World world = world_from(R"(
     world.size = [100, 100]
     kinds.post = {}
-    kinds.guard.states = { calm.transitions = [{ when = "near", target = "enemy", radius = 5, to = "roused" }], roused = {} }
+    kinds.guard.states = { calm.transitions = [{ when = "near", target = "enemy", distance = 5, to = "roused" }], roused = {} }
     spawns = [{ kind = "guard", at = [50, 50], team = 1 }, { kind = "post", at = [52, 50], team = 1 }])");
   const auto state_soon = [&] {
     for (int tick = 0; tick < 30; ++tick) world.step();
@@ -130,6 +130,7 @@ TEST(Teams, ACommandOnAListSkipsTheDeadOnlyIfAsked) {
 
 TEST(Like, CopiesAKindWhereverThatIsDeclared) {
   const World world = world_from(R"(
+    world.size = [10, 10]
     kinds.sniper = { like = "archer", sight = 30 }
     kinds.soldier = { max_speed = 3, team = 2, values.health = 10, behaviors = [{ type = "wander" }] }
     kinds.archer = { like = "soldier", max_speed = 2 })");
@@ -141,9 +142,9 @@ TEST(Like, CopiesAKindWhereverThatIsDeclared) {
 }
 
 TEST(Like, RefusesACircleAndAnUnknownKindByName) {
-  EXPECT_THAT([] { world_from("kinds.a.like = 'b'\nkinds.b.like = 'a'"); },
+  EXPECT_THAT([] { world_from("world.size = [9, 9]\nkinds.a.like = 'b'\nkinds.b.like = 'a'"); },
               testing::ThrowsMessage<ScenarioError>(testing::HasSubstr("like")));
-  EXPECT_THAT([] { world_from("kinds.soldier = {}\nkinds.a.like = 'solder'"); },
+  EXPECT_THAT([] { world_from("world.size = [9, 9]\nkinds.soldier = {}\nkinds.a.like = 'solder'"); },
               testing::ThrowsMessage<ScenarioError>(testing::HasSubstr("soldier")));
 }
 
