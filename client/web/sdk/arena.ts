@@ -3,7 +3,7 @@
 
 import { type Box, boundsOf, type Capsule, clearance, firstTouch, overlaps, shifted } from "./capsule.js";
 import type * as wire from "./generated/drover/v1/world_pb.js";
-import { type Obstacle, obstacleAt, outlineOf, readObstacles } from "./obstacle.js";
+import { type Obstacle, obstacleAt, outlineOf, readObstacles, withChanges } from "./obstacle.js";
 import { TileMap } from "./tile_map.js";
 import { add, clamp, dot, length, modulo, remainder, scale, subtract, truncate, type Vec2, ZERO } from "./vec2.js";
 
@@ -19,6 +19,15 @@ interface Leg {
   readonly bentMove: Vec2;
 }
 
+/** A named area that the scenario has given a colour. It blocks nothing. */
+export interface Zone {
+  readonly name: string;
+  /** 0xRRGGBB. */
+  readonly color: number;
+  /** A circle or a polygon. */
+  readonly area: Obstacle;
+}
+
 export class Arena {
   readonly size: Vec2;
   /** Whether positions wrap at the edges. If not, the edges are walls. */
@@ -26,6 +35,9 @@ export class Arena {
   readonly tiles: TileMap | undefined;
   /** Moving circles are where they should be drawn. */
   obstacles: readonly Obstacle[];
+  /** Only for drawing. A door is among the obstacles while it is shut. */
+  openDoors: readonly Obstacle[];
+  readonly zones: readonly Zone[];
 
   private readonly edges: Capsule[];
   /** Where copies of the obstacles lie, as seen from inside the world. */
@@ -37,9 +49,23 @@ export class Arena {
     this.wraps = arena.wraps;
     this.tiles = arena.tiles && new TileMap(arena.tiles);
     this.obstacles = readObstacles(arena.obstacles);
+    this.openDoors = readObstacles(arena.openDoors);
+    this.zones = arena.zones.flatMap(({ name, color, shape }) =>
+      readObstacles(shape ? [shape] : []).map((area) => ({ name, color, area })),
+    );
     const points = [ZERO, { x, y: 0 }, { x, y }, { x: 0, y }];
     this.edges = this.wraps ? [] : outlineOf({ shape: "polygon", points, radius: 0, bounds: boundsOf(points, 0) });
     this.shifts = this.wraps ? [0, -x, x].flatMap((dx) => [0, -y, y].map((dy) => ({ x: dx, y: dy }))) : [ZERO];
+  }
+
+  applyObstacles({ obstacles, openDoors }: wire.Obstacles): void {
+    this.obstacles = readObstacles(obstacles);
+    this.openDoors = readObstacles(openDoors);
+  }
+
+  applyChanges(changes: wire.ObstacleChanges): void {
+    this.obstacles = withChanges(this.obstacles, changes);
+    if (changes.openDoors) this.openDoors = withChanges(this.openDoors, changes.openDoors);
   }
 
   setTime(seconds: number): void {
@@ -80,12 +106,16 @@ export class Arena {
     const leg = scale(line, 1 / legs);
     for (let i = 0; i < legs; i++) {
       const start = this.wrap(add(from, scale(leg, i)));
-      const area = boundsOf([start, add(start, leg)], SKIN);
-      const walls = [...this.outlinesIn(area, this.obstacles), ...(this.tiles?.faces(area) ?? [])];
+      const walls = this.wallsIn(boundsOf([start, add(start, leg)], SKIN));
       // The line is as thick as the skin, so that rounding cannot let it through the joint of two walls.
       if (walls.some((wall) => firstTouch(wall, start, SKIN, leg) <= 1)) return false;
     }
     return true;
+  }
+
+  /** The outlines of the obstacles and blocked cells that reach into an area. */
+  wallsIn(area: Box): Capsule[] {
+    return [...this.outlinesIn(area, this.obstacles), ...(this.tiles?.faces(area) ?? [])];
   }
 
   private legsIn(move: Vec2): number {

@@ -1,6 +1,7 @@
 // A session with a socket and a clock, which reconnects when it is dropped.
 
 import { Emitter } from "./emitter.js";
+import { decodeData, encodeData, MAX_CALL_DATA_BYTES } from "./game_data.js";
 import type { Reply } from "./generated/drover/v1/reply_pb.js";
 import type { Agent } from "./interpolation.js";
 import { type ClientEvents, type ClientState, type Problem, Reconnector } from "./reconnector.js";
@@ -18,6 +19,7 @@ export interface ClientOptions extends Omit<SessionOptions, "token"> {
 
 const UPDATE_INTERVAL_MS = 16;
 const JOIN_KEY_BYTES = 16;
+const subscription = (events: boolean): CommandInit => ({ what: { case: "subscribe", value: { events } } });
 
 const clockS = (): number => performance.now() / 1000;
 
@@ -27,6 +29,8 @@ export class Client extends Emitter<ClientEvents> {
   private readonly reconnector: Reconnector;
   /** For the latest attempt. */
   private token: string | undefined;
+  /** The session on which `subscribe` is in force, if it is. */
+  private subscriber: Session | undefined;
 
   /** Starts to connect, and runs until `close`. The address is `HOST:PORT`, or a ws, wss, http or https URL. */
   constructor(
@@ -49,6 +53,7 @@ export class Client extends Emitter<ClientEvents> {
     const ticker = setInterval(() => this.reconnector.update(), UPDATE_INTERVAL_MS);
     this.on("state", (state) => {
       if (state === "closed") clearInterval(ticker);
+      if (state === "playing") this.renewSubscription();
     });
   }
 
@@ -82,6 +87,16 @@ export class Client extends Emitter<ClientEvents> {
   /** Where the player should be drawn, or a spectator's camera. */
   get position(): Vec2 | undefined {
     return this.session?.position;
+  }
+
+  /** What the game's `set_speed` multiplies the player's speed by. */
+  get speedScale(): number {
+    return this.session?.speedScale ?? 1;
+  }
+
+  /** The world's tick that `agents` shows now, with a fraction. */
+  get drawnTick(): number {
+    return this.session?.drawnTick(clockS()) ?? 0;
   }
 
   /** The statistics of the newest connection that was welcomed. */
@@ -119,14 +134,19 @@ export class Client extends Emitter<ClientEvents> {
     this.current()?.moveTo(place);
   }
 
+  /** Has the player face this way, in radians, or with `undefined` the way that it moves. */
+  face(heading: number | undefined): void {
+    this.current()?.face(heading);
+  }
+
   /** Moves a spectator's camera. A radius of 0 leaves the radius unchanged. */
   lookAt(center: Vec2, radius = 0): void {
     this.current()?.lookAt(center, radius);
   }
 
-  /** Does one of `world.actions`, aimed at a point as the agents are drawn now. */
-  act(name: string, aim: Vec2): void {
-    this.current()?.act(name, aim, clockS());
+  /** Does one of `world.actions`, aimed at a point as the agents are drawn now. `data` is sent as JSON. */
+  act(name: string, aim: Vec2, data?: unknown): void {
+    this.current()?.act(name, aim, clockS(), data);
   }
 
   /** Needs `adminToken`. Rejects if the server refuses the command, or the connection ends before its reply. */
@@ -146,6 +166,21 @@ export class Client extends Emitter<ClientEvents> {
         this.on("state", () => settle(new Error("the connection ended before the command's reply"))),
       ];
     });
+  }
+
+  /** Needs `adminToken`. Runs the script's `on_call`, and gives what that returned. Rejects as `command` does. */
+  async call(name: string, data?: unknown): Promise<unknown> {
+    const value = { name, data: encodeData(data, MAX_CALL_DATA_BYTES) };
+    return decodeData((await this.command({ what: { case: "call", value } })).result);
+  }
+
+  /**
+   * Needs `adminToken`. Starts or stops the world's events, with those of `drover.emit` as `custom`. The client
+   * subscribes again after each reconnection, and misses what was emitted in between.
+   */
+  async subscribe(events = true): Promise<void> {
+    await this.command(subscription(events));
+    this.subscriber = events ? this.session : undefined;
   }
 
   /** Starts a replay that has reached its end once more, for all who watch it. */
@@ -171,6 +206,12 @@ export class Client extends Emitter<ClientEvents> {
   private current(): Session | undefined {
     this.reconnector.update();
     return this.state === "playing" ? this.session : undefined;
+  }
+
+  private renewSubscription(): void {
+    if (!this.subscriber || this.subscriber === this.session) return;
+    this.subscriber = this.session;
+    this.session?.command(subscription(true));
   }
 
   /** Fetches a token, and then opens a socket. */

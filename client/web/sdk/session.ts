@@ -1,15 +1,15 @@
 // One connection's worth of the protocol. Bytes and times go in and bytes come out; it has no socket and no clock.
 
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { encodeData, type GameEvent, MAX_ACTION_DATA_BYTES, toGameEvent } from "./game_data.js";
 import type { CommandSchema } from "./generated/drover/v1/command_pb.js";
 import type { Contact, Event } from "./generated/drover/v1/event_pb.js";
 import { ClientMessageSchema, type ServerMessage, ServerMessageSchema } from "./generated/drover/v1/messages_pb.js";
 import type { Reply } from "./generated/drover/v1/reply_pb.js";
 import { Encoding, type Goodbye, type Pong, type Welcome } from "./generated/drover/v1/session_pb.js";
-import type { Snapshot } from "./generated/drover/v1/snapshot_pb.js";
+import type { PlayerMotion, Snapshot } from "./generated/drover/v1/snapshot_pb.js";
 import { type Agent, agentsAt, tickAt, toAgent } from "./interpolation.js";
-import { readObstacles, withChanges } from "./obstacle.js";
-import { Prediction } from "./prediction.js";
+import { type Motion, Prediction, USUAL_MOTION } from "./prediction.js";
 import { aheadBy, PROTOCOL_VERSION, ProtocolError } from "./protocol.js";
 import { Replica } from "./replica.js";
 import { StallDetector } from "./stall_detector.js";
@@ -43,7 +43,9 @@ export interface SessionEvents {
   contact: Contact;
   /** For a person. Show it as plain text. */
   message: string;
-  /** Every event, including those also emitted as `contact` and `message`. */
+  /** An event that the game's script has named. These come reliably and in order, ahead of what is drawn. */
+  custom: GameEvent;
+  /** Every event, including those also emitted as `contact`, `message` and `custom`. */
   event: Event;
   reply: Reply;
   /** The server has stopped taking inputs, or has started again. */
@@ -86,6 +88,8 @@ const INPUT_INTERVAL_S = 1 / 60;
 const STALLED_INPUT_INTERVAL_S = 0.2;
 const PING_INTERVAL_S = 1;
 const PONGS_KEPT = 3;
+/** No server sends a PlayerMotion with a larger number. */
+const MAX_MOTION_NUMBER = 1e7;
 
 /** Times are seconds on any steady clock. */
 export class Session {
@@ -104,7 +108,9 @@ export class Session {
 
   private epoch: Epoch | undefined;
   private wish: { velocity: Vec2 } | { destination: Vec2 } = { velocity: ZERO };
+  /** The way that the player last moved, and the way that `face` has turned it. */
   private heading = 0;
+  private facing: number | undefined;
   private camera = { center: ZERO, radius: 0 };
   private sequence = 0;
   private owesAck = false;
@@ -141,6 +147,11 @@ export class Session {
     return this.epoch?.world.playerId ? this.epoch.prediction.shownPosition : this.camera.center;
   }
 
+  /** What the game's `set_speed` multiplies the player's speed by. */
+  get speedScale(): number {
+    return this.epoch?.prediction.motion.speedScale ?? 1;
+  }
+
   /** When a message last made the round trip to the server. Nothing until the first Welcome. */
   get answeredS(): number | undefined {
     return this.epoch?.stallDetector.answeredS;
@@ -158,13 +169,13 @@ export class Session {
   /** Moves the player, and sends what is due. Call it at least once a frame. */
   update(nowS: number): void {
     if (!this.epoch || this.goodbye) return;
-    const { world, replica, timeline, stallDetector } = this.epoch;
+    const { world, timeline, stallDetector } = this.epoch;
     const wasStalled = this.stalled;
     this.stalled = stallDetector.isStalled(nowS);
     const seconds = Math.max(nowS - this.updatedS, 0);
     this.updatedS += seconds;
     timeline.advance(seconds);
-    world.arena.setTime(tickAt(replica, timeline.renderTime(nowS), world.timeRate) / world.tickRate);
+    world.arena.setTime(this.drawnTick(nowS) / world.tickRate);
     if (world.playerId !== 0) this.movePlayer(this.epoch, seconds);
     if (nowS >= this.nextInputS) {
       const intervalS = this.stalled ? STALLED_INPUT_INTERVAL_S : INPUT_INTERVAL_S;
@@ -186,9 +197,17 @@ export class Session {
     if (world.playerId === 0) return agents;
     const { x, y } = this.position;
     const own = agents.find(({ id }) => id === world.playerId);
-    if (own) Object.assign(own, { x, y, heading: this.heading });
-    else agents.push({ id: world.playerId, kind: 0, x, y, vx: 0, vy: 0, heading: this.heading });
+    const heading = this.facing ?? this.heading;
+    if (own) Object.assign(own, { x, y, heading });
+    else agents.push({ id: world.playerId, kind: 0, x, y, vx: 0, vy: 0, heading });
     return agents;
+  }
+
+  /** The world's tick that `agents` shows, with a fraction. */
+  drawnTick(nowS: number): number {
+    if (!this.epoch) return 0;
+    const { world, replica, timeline } = this.epoch;
+    return tickAt(replica, timeline.renderTime(nowS), world.timeRate);
   }
 
   /** Keeps the player moving at this velocity, or as near as its speed allows. */
@@ -201,20 +220,29 @@ export class Session {
     this.wish = { destination: checked(place, "a place") };
   }
 
+  /** Has the player face this way, in radians, or with `undefined` the way that it moves. */
+  face(heading: number | undefined): void {
+    if (heading !== undefined && !Number.isFinite(Math.fround(heading))) {
+      throw new RangeError(`a heading must be finite, and is ${heading}`);
+    }
+    this.facing = heading;
+  }
+
   /** Moves a spectator's camera. A radius of 0 leaves the radius unchanged. */
   lookAt(center: Vec2, radius = 0): void {
     if (!(radius >= 0)) throw new RangeError(`a camera's radius must be 0 or more, and is ${radius}`);
     this.camera = { center: checked(center, "a camera's centre"), radius };
   }
 
-  /** Does one of the world's actions, aimed at a point as the agents are drawn now. */
-  act(name: string, aim: Vec2, nowS: number): void {
+  /** Does one of the world's actions, aimed at a point as the agents are drawn now. `data` is sent as JSON. */
+  act(name: string, aim: Vec2, nowS: number, data?: unknown): void {
     if (!this.epoch?.world.playerId) return;
     const { world, timeline } = this.epoch;
     const known = world.actions.map((action) => action.name);
     if (!known.includes(name)) throw new RangeError(`this world has no action "${name}"; it has [${known.join(", ")}]`);
     const seenTimeMs = timeline.toWireTime(timeline.renderTime(nowS));
-    const action = { name, aim: checked(aim, "an aim"), seenTimeMs, epoch: world.epoch };
+    const json = encodeData(data, MAX_ACTION_DATA_BYTES);
+    const action = { name, aim: checked(aim, "an aim"), data: json, seenTimeMs, epoch: world.epoch };
     if (this.stalled) return; // the action would take effect seconds after it was meant
     this.sendInput(this.epoch, nowS); // the server must first hear where the player now stands
     this.send({ body: { case: "action", value: action } });
@@ -265,8 +293,8 @@ export class Session {
     else if (body.case === "roster") world.applyRoster(body.value);
     else if (body.case === "kinds") world.applyKinds(body.value);
     else if (body.case === "pace") world.pace = body.value;
-    else if (body.case === "obstacles") world.arena.obstacles = readObstacles(body.value.obstacles);
-    else if (body.case === "obstacleChanges") world.arena.obstacles = withChanges(world.arena.obstacles, body.value);
+    else if (body.case === "obstacles") world.arena.applyObstacles(body.value);
+    else if (body.case === "obstacleChanges") world.arena.applyChanges(body.value);
     else if (body.case === "reply") this.port.emit("reply", body.value);
   }
 
@@ -285,13 +313,14 @@ export class Session {
     for (const { state, died } of removals) this.port.emit("removed", { agent: toAgent(state), died });
   }
 
-  private reconcile(epoch: Epoch, { inputSequence, playerPosition, teleports }: Snapshot, nowS: number): void {
+  private reconcile(epoch: Epoch, { inputSequence, playerPosition, teleports, motion }: Snapshot, nowS: number): void {
     if (aheadBy(inputSequence, epoch.acknowledged) > 0) {
       epoch.acknowledged = inputSequence;
       epoch.stallDetector.onProgress(nowS, inputSequence !== this.sequence);
     }
     if (epoch.world.playerId === 0) return;
     const { x, y } = playerPosition ?? ZERO;
+    epoch.prediction.setMotion(readMotion(motion));
     if (teleports !== epoch.teleports) {
       epoch.teleports = teleports;
       epoch.prediction.restartAt({ x, y });
@@ -308,6 +337,7 @@ export class Session {
       this.port.emit("contact", what.value);
     }
     if (what.case === "message") this.port.emit("message", what.value.text);
+    if (what.case === "custom") this.port.emit("custom", toGameEvent(what.value, event.tick));
     this.port.emit("event", event);
   }
 
@@ -324,7 +354,7 @@ export class Session {
     const wish =
       "destination" in this.wish
         ? world.arena.offset(prediction.position, this.wish.destination)
-        : scale(truncate(this.wish.velocity, world.player.maxSpeed), seconds * timeRate);
+        : scale(truncate(this.wish.velocity, prediction.maxSpeed), seconds * timeRate);
     prediction.advance(wish, seconds, timeRate);
     if (length(wish) > 1e-3) this.heading = Math.atan2(wish.y, wish.x);
   }
@@ -337,9 +367,13 @@ export class Session {
     const viewRadius = Math.min(this.camera.radius, world.viewRadius);
     const ack = this.owesAck ? replica.acknowledgement() : undefined;
     this.owesAck = false;
+    const { pushed } = prediction.motion;
     stallDetector.onInputSent(nowS);
     this.send({
-      body: { case: "input", value: { sequence, epoch, position, viewRadius, teleports } },
+      body: {
+        case: "input",
+        value: { sequence, epoch, position, viewRadius, teleports, pushed, heading: this.facing },
+      },
       ack: ack && { ...ack, epoch },
     });
   }
@@ -349,6 +383,15 @@ export class Session {
     this.statistics.bytesOut += bytes.length;
     this.port.send(bytes);
   }
+}
+
+/** The usual motion, if the snapshot has none or one that no server would send. */
+function readMotion(motion: PlayerMotion | undefined): Motion {
+  if (!motion) return USUAL_MOTION;
+  const { speedScale, fadeTime, pushed = ZERO, knock = ZERO } = motion;
+  const numbers = [speedScale, fadeTime, pushed.x, pushed.y, knock.x, knock.y];
+  if (speedScale < 0 || !numbers.every((number) => Math.abs(number) <= MAX_MOTION_NUMBER)) return USUAL_MOTION;
+  return { speedScale, pushed: { x: pushed.x, y: pushed.y }, knock, fadeTimeS: fadeTime };
 }
 
 function stampOf(nowS: number): number {

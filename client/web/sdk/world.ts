@@ -5,7 +5,7 @@ import { Arena } from "./arena.js";
 import type { AgentDetails, Details, Roster } from "./generated/drover/v1/details_pb.js";
 import type { Welcome } from "./generated/drover/v1/session_pb.js";
 import { PaceSchema } from "./generated/drover/v1/world_pb.js";
-import type { ActionInfo, Kind, Kinds, Pace, ValueInfo } from "./generated/drover/v1/world_pb.js";
+import type { ActionInfo, Kind, Kinds, Pace, StateLook, ValueInfo } from "./generated/drover/v1/world_pb.js";
 import { ProtocolError } from "./protocol.js";
 
 /** A number that the scenario declares, such as health or a score. */
@@ -29,15 +29,20 @@ export class World {
   readonly snapshotRate: number;
   readonly arena: Arena;
   readonly actions: readonly ActionInfo[];
-  /** The connected players' names, by id. Show them as plain text. */
+  /** Whether a player is sent what its team sees, however far, in place of what is within `viewRadius`. */
+  readonly fog: boolean;
+  /** The connected players' names, by id; under fog, only of those in sight. Show them as plain text. */
   readonly names = new Map<number, string>();
   kinds: readonly Kind[];
   /** For a spectator, the largest radius that it may ask for. */
   viewRadius: number;
   pace: Pace = create(PaceSchema, { timeScale: 1 });
+  /** Whether any agent that this client has been sent has had a team. */
+  hasTeams = false;
 
   private readonly declared: readonly ValueInfo[];
   private numbers: readonly number[] = [];
+  private hiddenNumbers = 0;
   private readonly details = new Map<number, AgentDetails>();
 
   constructor(welcome: Welcome) {
@@ -50,6 +55,7 @@ export class World {
     this.snapshotRate = welcome.snapshotRate;
     this.arena = new Arena(welcome.arena);
     this.actions = welcome.actions;
+    this.fog = welcome.fog;
     this.kinds = welcome.kinds;
     this.viewRadius = welcome.viewRadius;
     this.declared = welcome.worldValues;
@@ -65,9 +71,9 @@ export class World {
     return this.pace.paused ? 0 : this.pace.timeScale;
   }
 
-  /** The values that belong to the world, and not to an agent. Empty until they have arrived. */
+  /** The values that belong to the world, but for those hidden from this client. Empty until they have arrived. */
   get values(): Value[] {
-    return named(this.declared, this.numbers);
+    return named(this.declared, this.numbers, this.hiddenNumbers);
   }
 
   kindOf({ kind }: Pick<Identity, "kind">): Kind {
@@ -82,8 +88,26 @@ export class World {
     return details && this.kindOf(agent).states[details.state];
   }
 
+  /** The colour and the sight cones of the agent's state. Nothing if no state of its kind has either. */
+  lookOf(agent: Identity): StateLook | undefined {
+    const details = this.details.get(agent.id);
+    return details && this.kindOf(agent).stateLooks[details.state];
+  }
+
+  /** Leaves out the values that are hidden from this client, so find a value by its name and not by its index. */
   valuesOf(agent: Identity): Value[] {
-    return named(this.kindOf(agent).values, this.details.get(agent.id)?.values ?? []);
+    const details = this.details.get(agent.id);
+    return details ? named(this.kindOf(agent).values, details.values, details.hidden) : [];
+  }
+
+  /** 0 for none, and for a moment after the agent comes into view. */
+  teamOf({ id }: Pick<Identity, "id">): number {
+    return this.details.get(id)?.team ?? 0;
+  }
+
+  /** A player's id. 0 for none, and for a moment after the agent comes into view. */
+  ownerOf({ id }: Pick<Identity, "id">): number {
+    return this.details.get(id)?.owner ?? 0;
   }
 
   applyKinds({ kinds, viewRadius }: Kinds): void {
@@ -92,10 +116,13 @@ export class World {
     if (this.playerId !== 0) this.viewRadius = viewRadius;
   }
 
-  applyDetails({ forget, agents, worldValues }: Details): void {
+  applyDetails({ forget, agents, worldValues, hiddenWorldValues }: Details): void {
     for (const id of forget) this.details.delete(id);
     for (const agent of agents) this.details.set(agent.id, agent);
-    if (worldValues.length > 0) this.numbers = worldValues;
+    this.hasTeams ||= agents.some(({ team }) => team !== 0);
+    if (worldValues.length === 0) return;
+    this.numbers = worldValues;
+    this.hiddenNumbers = hiddenWorldValues;
   }
 
   applyRoster({ joined, left }: Roster): void {
@@ -104,7 +131,10 @@ export class World {
   }
 }
 
-/** For a moment after a kind has changed, the two lists may differ in length. */
-function named(declared: readonly ValueInfo[], numbers: readonly number[]): Value[] {
-  return declared.slice(0, numbers.length).map(({ name, min, max }, i) => ({ name, value: numbers[i] ?? 0, min, max }));
+/** `hidden` has a bit for each value. For a moment after a kind has changed, the two lists may differ in length. */
+function named(declared: readonly ValueInfo[], numbers: readonly number[], hidden: number): Value[] {
+  return declared
+    .slice(0, numbers.length)
+    .map(({ name, min, max }, i) => ({ name, value: numbers[i] ?? 0, min, max }))
+    .filter((_, i) => i >= 32 || (hidden & (1 << i)) === 0);
 }
