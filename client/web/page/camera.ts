@@ -47,12 +47,14 @@ export class Camera {
   }
 
   /** Starts at a zoom that suits a new world. */
-  private fit({ arena: { size }, viewRadius, player, playerId }: World): void {
+  private fit({ arena: { size }, viewRadius, player, playerId, fog }: World): void {
     const usual = Math.min(USUAL_SPAN, Math.sqrt(this.screen.x * this.screen.y) / MIN_USUAL_PIXELS_PER_METER);
     const worldSpan = 1.25 * Math.sqrt(size.x * size.y);
     this.span = Math.min(playerId === 0 ? 2 * usual : usual, 1.6 * viewRadius, worldSpan);
     this.minSpan = Math.min(this.span, 20 * player.radius);
-    this.maxSpan = Math.max(this.span, 3.5 * Math.min(viewRadius, Math.max(size.x, size.y)));
+    // Under fog, a player is sent its team's agents from all over the world.
+    const reach = fog && playerId !== 0 ? Infinity : viewRadius;
+    this.maxSpan = Math.max(this.span, 3.5 * Math.min(reach, Math.max(size.x, size.y)));
   }
 
   /** A factor over 1 zooms in. */

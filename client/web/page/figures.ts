@@ -3,6 +3,15 @@
 import { type Agent, type Box, Figure, type Kind } from "../sdk/index.js";
 import { cssColor } from "./dom.js";
 
+/** Agents of one kind that are drawn alike. Colours are 0xRRGGBB. */
+export interface Group {
+  readonly kind: Kind;
+  readonly color: number;
+  /** An outline's colour. It shows the team of agents that have their state's colour. */
+  readonly edge: number | undefined;
+  readonly agents: readonly Agent[];
+}
+
 export type Outline = readonly (readonly [ahead: number, right: number])[];
 
 const MIN_PIXELS = 2.5;
@@ -31,15 +40,16 @@ export const drawnRadius = (kind: Kind, pixel: number): number => Math.max(kind.
 
 export function drawAgents(
   context: CanvasRenderingContext2D,
-  agents: readonly Agent[],
-  kind: Kind,
+  { kind, color, edge, agents }: Group,
   { min, max }: Box,
   pixel: number,
 ): void {
   const outline = outlineOf(kind);
   const radius = drawnRadius(kind, pixel);
   const reach = REACH * radius;
-  context.fillStyle = cssColor(kind.color);
+  context.fillStyle = cssColor(color);
+  context.strokeStyle = cssColor(edge ?? color);
+  context.lineWidth = 2 * pixel;
   for (const { x, y, heading } of agents) {
     if (x < min.x - reach || x > max.x + reach || y < min.y - reach || y > max.y + reach) continue;
     const cos = radius * Math.cos(heading);
@@ -47,5 +57,8 @@ export function drawAgents(
     context.beginPath();
     for (const [ahead, right] of outline) context.lineTo(x + ahead * cos - right * sin, y + ahead * sin + right * cos);
     context.fill();
+    if (edge === undefined) continue;
+    context.closePath();
+    context.stroke();
   }
 }

@@ -1,16 +1,17 @@
 // Turns touches into gestures. Each finger has a role, which depends on what the other fingers did before it landed:
 //
-// - "tap": has just landed. If it lifts, it clicks. If it slides it becomes the stick, and if it rests, a "hold".
+// - "tap": has just landed. If it lifts, it taps. If it slides it becomes the stick, and if it rests, a "hold".
 // - "hold": clicks over and over, and still becomes the stick if it slides.
+// - "box": takes the place of "hold" in a game where units are selected. It drags a box, and selects when it lifts.
 // - "stick": steers the player, or drags a spectator's view. At most one finger is the stick.
 // - "aim": landed or slid while another finger was the stick. It clicks over and over, wherever it slides.
 // - "pinch": one of two fingers that landed together. It only zooms, even after the other finger has lifted.
 
 import { add, distance, scale, subtract, truncate, type Vec2 } from "../sdk/vec2.js";
-import type { Gestures } from "./gestures.js";
+import type { Gestures, Span } from "./gestures.js";
 
 interface Finger {
-  role: "tap" | "hold" | "stick" | "aim" | "pinch";
+  role: "tap" | "hold" | "box" | "stick" | "aim" | "pinch";
   origin: Vec2;
   at: Vec2;
 }
@@ -22,6 +23,8 @@ export interface Stick {
 }
 
 export const STICK_RADIUS = 48;
+/** A finger's box reaches this far beyond its corners, so that it shows round a finger that has not moved. */
+export const FINGER_BOX_MARGIN = 24;
 /** A finger that has gone further than this is sliding. */
 const TAP_RADIUS = 10;
 /** A finger that has rested for longer than this is held. */
@@ -43,6 +46,11 @@ export class Fingers {
     return this.withRole("aim", "hold").pop()?.at;
   }
 
+  get box(): Span | undefined {
+    const [finger] = this.withRole("box");
+    return finger && { from: finger.origin, to: finger.at };
+  }
+
   handle({ type, pointerId, clientX: x, clientY: y }: PointerEvent): void {
     const finger = this.fingers.get(pointerId);
     if (type === "pointerdown") {
@@ -50,7 +58,9 @@ export class Fingers {
     } else if (finger && type === "pointermove") {
       this.move(finger, { x, y });
     } else if (finger) {
-      if (type === "pointerup" && finger.role === "tap") this.gestures.click({ x, y }, 0);
+      if (type === "pointerup" && finger.role === "tap") this.gestures.tap({ x, y });
+      if (type === "pointerup" && finger.role === "box")
+        this.gestures.select({ from: finger.origin, to: finger.at }, false);
       this.fingers.delete(pointerId);
     }
   }
@@ -75,7 +85,7 @@ export class Fingers {
       this.gestures.click(at, 0);
     } else {
       setTimeout(() => {
-        if (finger.role === "tap") finger.role = "hold";
+        if (finger.role === "tap") finger.role = this.gestures.selects ? "box" : "hold";
       }, HOLD_MS);
     }
   }

@@ -1,7 +1,8 @@
-// Draws what does not move by itself: the floor, the map and the obstacles. All is in the world's coordinates.
+// Draws what does not move by itself: the floor, the zones, the map and the obstacles. All is in the world's coordinates.
 
 import { overlaps } from "../sdk/capsule.js";
-import { type Arena, type Box, type Obstacle, TileMap } from "../sdk/index.js";
+import { type Arena, type Box, type Obstacle, TileMap, type Zone } from "../sdk/index.js";
+import { cssColor } from "./dom.js";
 
 const FLOOR = "#1a202a";
 const GRID = "#232b38";
@@ -20,6 +21,10 @@ export function drawGround(context: CanvasRenderingContext2D, arena: Arena, view
   for (let x = first(view.min.x); x < Math.min(view.max.x, size.x); x += spacing) context.fillRect(x, 0, pixel, size.y);
   for (let y = first(view.min.y); y < Math.min(view.max.y, size.y); y += spacing) context.fillRect(0, y, size.x, pixel);
 
+  for (const zone of arena.zones) {
+    if (overlaps(zone.area.bounds, view)) drawZone(context, zone, pixel);
+  }
+
   context.lineWidth = 1.5 * pixel;
   context.strokeStyle = arena.wraps ? GRID : OUTLINE;
   context.strokeRect(0, 0, size.x, size.y);
@@ -29,6 +34,19 @@ export function drawGround(context: CanvasRenderingContext2D, arena: Arena, view
   for (const obstacle of arena.obstacles) {
     if (overlaps(obstacle.bounds, view)) drawObstacle(context, obstacle, pixel);
   }
+  // An open door is a dashed outline of where it would stand.
+  context.fillStyle = "transparent";
+  context.setLineDash([4 * pixel, 5 * pixel]);
+  for (const door of arena.openDoors) {
+    if (overlaps(door.bounds, view)) drawObstacle(context, door, pixel);
+  }
+  context.setLineDash([]);
+}
+
+function drawZone(context: CanvasRenderingContext2D, { area, color }: Zone, pixel: number): void {
+  context.fillStyle = `${cssColor(color)}1f`;
+  context.strokeStyle = `${cssColor(color)}80`;
+  drawObstacle(context, area, pixel);
 }
 
 function drawTiles(context: CanvasRenderingContext2D, tiles: TileMap, view: Box, pixel: number): void {

@@ -1,6 +1,7 @@
 // The line that says what to do and how, until the person has moved.
 
 import type { World } from "../sdk/index.js";
+import { pointerActionsOf } from "./action_bindings.js";
 
 /** In a game that declares no values, such as `chase`, the only score is how often the player is caught. */
 export function isScoredByCatches({ playerId, player, values }: World): boolean {
@@ -12,10 +13,14 @@ export function hintFor(world: World, touch: boolean): string {
   return [...goal, ...controlsOf(world, touch)].join(" · ");
 }
 
-function controlsOf({ playerId, actions: [first, second] }: World, touch: boolean): string[] {
+function controlsOf({ playerId, actions }: World, touch: boolean): string[] {
   const zoom = touch ? "Pinch to zoom" : "Scroll to zoom";
   if (playerId === 0) return ["Drag to look around", zoom];
-  if (touch) return ["Drag to move", first ? `Tap: ${first.name}` : zoom];
-  if (!first) return ["WASD, arrows or click to move", zoom];
-  return ["WASD or arrows to move", `Click: ${first.name}`, second ? `Right click: ${second.name}` : zoom];
+  const indexes = pointerActionsOf(actions);
+  const [left, right, order] = [indexes.left, indexes.right, indexes.order].map((index) => actions[index ?? -1]?.name);
+  if (touch && order) return ["Drag to move", "Tap a unit, or hold and drag, to select", `Tap elsewhere: ${order}`];
+  if (touch) return ["Drag to move", left ? `Tap: ${left}` : zoom];
+  if (order) return ["WASD or arrows to move", "Click or drag to select", `Right click: ${order}`];
+  if (!left) return ["WASD, arrows or click to move", zoom];
+  return ["WASD or arrows to move", `Click: ${left}`, right ? `Right click: ${right}` : zoom];
 }

@@ -1,13 +1,15 @@
 // The panels over the world: the connection, values, who is about, messages and actions.
 
-import type { Agent, Client, Pace, Statistics, Value, World } from "../sdk/index.js";
+import type { ActionInfo, Agent, Client, Pace, Statistics, Value, World } from "../sdk/index.js";
+import { needsPrompt } from "./action_bindings.js";
+import { shareOf } from "./bars.js";
 import { byId, cssColor, make, setText } from "./dom.js";
 import { hintFor, isScoredByCatches } from "./hint.js";
+import { legendOf } from "./legend.js";
 import { Messages } from "./messages.js";
 import type { NameLabels } from "./names.js";
 import type { PlayerController } from "./player_controller.js";
 import { PlayerList } from "./player_list.js";
-import { shareOf } from "./scene.js";
 
 /** A shorter cooldown is not shown, since the action's button would only flicker. */
 const MIN_COOLDOWN_SHOWN_MS = 250;
@@ -28,21 +30,16 @@ export class Hud {
   ) {
     byId("legend", HTMLDetailsElement).open = matchMedia("(min-width: 700px) and (min-height: 500px)").matches;
     // A click must not give a panel the focus, since a focused button takes Space for itself.
-    panel("hud").addEventListener("mousedown", (event) => event.preventDefault());
+    panel("hud").addEventListener("mousedown", (event) => {
+      if (!(event.target instanceof HTMLInputElement)) event.preventDefault();
+    });
     panel("watch-again").addEventListener("click", () => controller.client?.watchAgain());
   }
 
   /** Lays out what a new world offers. */
   welcome(world: World): void {
     const actions = world.playerId === 0 ? [] : world.actions;
-    const buttons = actions.map(({ name }, index) => {
-      const button = make("button", name);
-      if (index < 9) button.prepend(make("kbd", String(index + 1)));
-      button.tabIndex = -1; // the action has its own key
-      this.controller.controls.bind(button, index);
-      return button;
-    });
-    panel("actions").replaceChildren(...buttons);
+    panel("actions").replaceChildren(...actions.map((action, index) => this.buttonFor(action, index)));
     panel("legend").hidden = false;
   }
 
@@ -63,6 +60,17 @@ export class Hud {
     showValues(world, catches);
     showCrowd(world, crowd);
     this.players.show(this.names.labels, world.playerId);
+  }
+
+  private buttonFor(action: ActionInfo, index: number): HTMLButtonElement {
+    const button = make("button", action.name);
+    const key = action.key || (index < 9 ? String(index + 1) : "");
+    if (key) button.prepend(make("kbd", key));
+    button.tabIndex = -1; // the action has its own key
+    // A prompt opens on a click and not on a press, since only then will a phone show its keyboard.
+    if (needsPrompt(action)) button.addEventListener("click", () => this.controller.trigger(index));
+    else this.controller.controls.bind(button, index);
+    return button;
   }
 
   /** The hint fades once the person has moved, and comes back whenever it has something else to say. */
@@ -126,11 +134,10 @@ function showValues(world: World, catches: number): void {
 }
 
 function showCrowd(world: World, crowd: readonly (readonly Agent[])[]): void {
-  const rows = crowd.flatMap((agents, kind) => {
-    const { name, color } = world.kindOf({ kind });
-    const element = row(name, numbers.format(agents.length));
-    element.style.setProperty("--color", cssColor(color));
-    return agents.length > 0 ? [element] : [];
+  const rows = legendOf(world, crowd).map(({ name, count, color }) => {
+    const element = row(name, numbers.format(count));
+    element.style.setProperty("--color", color === undefined ? "transparent" : cssColor(color));
+    return element;
   });
   panel("kinds").replaceChildren(...rows);
   setText(panel("in-view"), `${numbers.format(crowd.reduce((sum, agents) => sum + agents.length, 0))} in view`);

@@ -5,13 +5,14 @@ import { Camera } from "./camera.js";
 import { Connection } from "./connection.js";
 import { byId, cssColor } from "./dom.js";
 import { ignoreSecondClicks } from "./double_click.js";
-import { Effects } from "./effects.js";
+import { FINGER_BOX_MARGIN } from "./fingers.js";
 import { Hud } from "./hud.js";
 import { Lobby } from "./lobby.js";
 import { NameLabels } from "./names.js";
 import { PlayerController } from "./player_controller.js";
 import { savePlayer, takeSavedPlayer } from "./saved_player.js";
 import { Scene } from "./scene.js";
+import { colorOf } from "./teams.js";
 
 const HUD_INTERVAL_MS = 100;
 const MAX_FRAME_MS = 100;
@@ -19,27 +20,30 @@ const MAX_FRAME_MS = 100;
 const canvas = byId("world", HTMLCanvasElement);
 const connection = new Connection(new URL(".", location.href), takeSavedPlayer());
 const camera = new Camera();
-const effects = new Effects();
 const names = new NameLabels();
-const scene = new Scene(canvas, camera, effects, names);
-const controller = new PlayerController(canvas, camera, effects);
+const controller = new PlayerController(canvas, camera);
+const scene = new Scene(canvas, camera, controller.selection, names);
 const hud = new Hud(controller, names);
 const lobby = new Lobby(connection);
 let drawnMs = 0;
 let refreshedMs = 0;
 
 function listenTo(client: Client): void {
-  const ripple = (agent: Pick<Agent, "kind" | "x" | "y">): void => {
-    const kind = client.world?.kinds[agent.kind];
-    if (kind) effects.ripple(agent, kind.radius, cssColor(kind.color));
+  const ripple = (agent: Pick<Agent, "id" | "kind" | "x" | "y">): void => {
+    const { world } = client;
+    const kind = world?.kinds[agent.kind];
+    if (world && kind) scene.ripples.add(agent, kind.radius, cssColor(colorOf(world, agent)));
   };
   client.on("message", (text) => hud.messages.add(text));
-  client.on("contact", ({ kind }) => ripple({ ...camera.center, kind }));
+  client.on("contact", ({ agentId, kind }) => ripple({ ...camera.center, id: agentId, kind }));
+  client.on("custom", (event) => scene.events.add(event));
   client.on("removed", ({ agent, died }) => {
     if (died) ripple(agent);
   });
   client.on("welcome", ({ world }) => {
     camera.enter(world, client.position ?? camera.center);
+    scene.events.clear();
+    controller.welcome(world);
     hud.welcome(world);
   });
 }
@@ -57,11 +61,12 @@ function frame(nowMs: number): void {
   const agents = client.agents();
   const { world } = client;
   const crowd = world ? byKind(world, agents) : [];
-  const { stick } = controller.controls.fingers;
+  const { box, touch, fingers } = controller.controls;
   controller.update(agents, Math.min(nowMs - drawnMs, MAX_FRAME_MS) / 1000);
   drawnMs = nowMs;
-  if (world) scene.draw(world, crowd);
-  if (world?.playerId && stick) scene.drawStick(stick);
+  if (world) scene.draw(world, crowd, client.drawnTick);
+  if (world?.playerId && fingers.stick) scene.drawStick(fingers.stick);
+  if (box) scene.drawBox(box, touch ? FINGER_BOX_MARGIN : 0);
   if (nowMs - refreshedMs < HUD_INTERVAL_MS) return;
   refreshedMs = nowMs;
   if (world) names.update(world.names);

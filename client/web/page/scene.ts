@@ -1,46 +1,54 @@
 // Draws one frame on the canvas.
 
-import type { Agent, Value, Vec2, World } from "../sdk/index.js";
-import { add, clamp, scale } from "../sdk/vec2.js";
+import type { Agent, Vec2, World } from "../sdk/index.js";
+import { add, scale } from "../sdk/vec2.js";
+import { drawBars } from "./bars.js";
 import type { Camera } from "./camera.js";
-import type { Effects } from "./effects.js";
-import { drawAgents, drawnRadius } from "./figures.js";
+import { cssColor } from "./dom.js";
+import { DrawnEvents } from "./drawn_events.js";
+import { drawAgents, drawnRadius, type Group } from "./figures.js";
 import { type Stick, STICK_RADIUS } from "./fingers.js";
+import { Fog } from "./fog.js";
+import type { Span } from "./gestures.js";
 import { drawGround } from "./ground.js";
+import { groupsOf } from "./groups.js";
 import { LABEL_FONT, type NameLabels } from "./names.js";
+import { Ripples } from "./ripples.js";
+import { drawSightCones } from "./sight_cones.js";
 import { MAX_RADIUS_PIXELS, SpriteBatch } from "./sprite_batch.js";
+import type { UnitSelection } from "./unit_selection.js";
 
 const BACKGROUND = "#10141b";
 const MAX_NAMES = 100;
 /** Fewer small agents than this are quick enough to draw one by one, and look better that way. */
 const MIN_BATCH_AGENTS = 1000;
-/** Agents smaller than this radius get no bar. */
-const MIN_PIXELS_FOR_BAR = 3;
-
-/** How full a value with both bounds is, from 0 to 1. */
-export function shareOf({ value, min, max }: Value): number | undefined {
-  return min !== undefined && max !== undefined && max > min ? clamp((value - min) / (max - min), 0, 1) : undefined;
-}
+const SELECTED = "#5ad18a";
+const MIN_UNIT_RING_PIXELS = 6;
 
 export class Scene {
+  readonly ripples = new Ripples();
+  readonly events = new DrawnEvents();
+
   private readonly context: CanvasRenderingContext2D;
+  private readonly fog: Fog;
   private readonly batch: SpriteBatch;
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
     private readonly camera: Camera,
-    private readonly effects: Effects,
+    private readonly selection: UnitSelection,
     private readonly names: NameLabels,
   ) {
     const context = canvas.getContext("2d", { alpha: false });
     if (!context) throw new Error("this browser cannot draw on a canvas");
     this.context = context;
+    this.fog = new Fog(camera);
     this.batch = new SpriteBatch(camera);
     this.fitWindow();
   }
 
-  /** `crowd` has a list of agents for each of the world's kinds. */
-  draw(world: World, crowd: readonly (readonly Agent[])[]): void {
+  /** `crowd` has a list of agents for each of the world's kinds, as they are at `tick`. */
+  draw(world: World, crowd: readonly (readonly Agent[])[], tick: number): void {
     const { context, camera, canvas } = this;
     const density = this.fitWindow();
     const { bounds, pixelsPerMeter } = camera;
@@ -49,20 +57,37 @@ export class Scene {
     context.fillStyle = BACKGROUND;
     context.fillRect(0, 0, canvas.width, canvas.height);
 
+    const isFogged = world.fog && world.playerId !== 0;
     this.inWorld(() => {
       drawGround(context, world.arena, bounds, pixel);
-      this.shadeUnseen(world.viewRadius);
+      drawSightCones(context, world, crowd, bounds, pixel);
+      if (!isFogged) this.shadeUnseen(world.viewRadius);
     });
-    const batched = this.drawBatch(world, crowd);
+    if (isFogged) this.fog.draw(context, world, crowd);
+    this.drawZoneNames(world);
+    const [players = [], ...npcs] = crowd.map((agents, kind) => groupsOf(world, kind, agents));
+    const unbatched = this.drawBatch(npcs.flat());
     this.inWorld(() => {
-      // Players are kind 0 and go last, so that no crowd hides them.
-      for (let kind = crowd.length - 1; kind >= 0; kind--) {
-        if (!batched.has(kind)) drawAgents(context, crowd[kind] ?? [], world.kindOf({ kind }), bounds, pixel);
-      }
-      this.effects.draw(context, pixel);
+      // Players go last, so that no crowd hides them.
+      for (const group of [...unbatched.reverse(), ...players]) drawAgents(context, group, bounds, pixel);
+      this.ripples.draw(context, pixel);
+      this.events.draw(context, tick, world.tickRate, pixel);
     });
-    for (const [kind, agents] of crowd.entries()) this.drawBars(world, kind, agents);
+    this.drawOwnedUnits();
+    for (const [kind, agents] of crowd.entries()) drawBars(context, camera, world, kind, agents);
     this.drawPlayers(world, crowd[0] ?? []);
+  }
+
+  /** The box that is being dragged round units. */
+  drawBox({ from, to }: Span, margin: number): void {
+    const box = new Path2D();
+    const [left, top] = [Math.min(from.x, to.x) - margin, Math.min(from.y, to.y) - margin];
+    box.rect(left, top, Math.abs(to.x - from.x) + 2 * margin, Math.abs(to.y - from.y) + 2 * margin);
+    this.context.fillStyle = `${SELECTED}26`;
+    this.context.fill(box);
+    this.context.lineWidth = 1;
+    this.context.strokeStyle = SELECTED;
+    this.context.stroke(box);
   }
 
   drawStick({ origin, tilt }: Stick): void {
@@ -92,17 +117,16 @@ export class Scene {
     context.restore();
   }
 
-  /** Draws the kinds of NPC that are small on the screen as one image, if there are many. Returns the kinds drawn. */
-  private drawBatch(world: World, crowd: readonly (readonly Agent[])[]): Set<number> {
+  /** Draws the groups that are small on the screen as one image, if they have many agents. Returns the other groups. */
+  private drawBatch(groups: Group[]): Group[] {
     const { pixelsPerMeter } = this.camera;
-    const small = world.kinds
-      .map((kind, index) => ({ kind, index, radius: drawnRadius(kind, 1 / pixelsPerMeter) * pixelsPerMeter }))
-      .filter(({ index, radius }) => index > 0 && radius <= MAX_RADIUS_PIXELS);
-    if (small.reduce((sum, { index }) => sum + (crowd[index]?.length ?? 0), 0) < MIN_BATCH_AGENTS) return new Set();
+    const radiusOf = ({ kind }: Group): number => drawnRadius(kind, 1 / pixelsPerMeter) * pixelsPerMeter;
+    const small = groups.filter((group) => radiusOf(group) <= MAX_RADIUS_PIXELS);
+    if (small.reduce((sum, { agents }) => sum + agents.length, 0) < MIN_BATCH_AGENTS) return groups;
     this.batch.clear(this.canvas.clientWidth, this.canvas.clientHeight);
-    for (const { kind, index, radius } of small) this.batch.add(crowd[index] ?? [], kind, radius);
+    for (const group of small) this.batch.add(group, radiusOf(group));
     this.batch.draw(this.context);
-    return new Set(small.map(({ index }) => index));
+    return groups.filter((group) => radiusOf(group) > MAX_RADIUS_PIXELS);
   }
 
   /** The server sends no agents from beyond the view radius, and the ground there should not look safe. */
@@ -115,22 +139,27 @@ export class Scene {
     this.context.fill(unseen, "evenodd");
   }
 
-  /** Draws a bar under each agent for its first value that has both bounds, unless that value is full. */
-  private drawBars(world: World, kind: number, agents: readonly Agent[]): void {
+  /** Writes each zone's name inside its top edge, if the name fits. */
+  private drawZoneNames({ arena }: World): void {
     const { context, camera } = this;
-    const { radius: meters, values } = world.kindOf({ kind });
-    const index = values.findIndex(({ min, max }) => min !== undefined && max !== undefined);
-    const radius = meters * camera.pixelsPerMeter;
-    if (index < 0 || radius < MIN_PIXELS_FOR_BAR) return;
-    for (const agent of agents) {
-      const value = world.valuesOf(agent)[index];
-      const share = (value && shareOf(value)) ?? 1;
-      if (share === 1) continue;
-      const { x, y } = camera.toScreen(agent);
-      context.fillStyle = "#0009";
-      context.fillRect(x - 1.5 * radius, y + 2 * radius + 3, 3 * radius, 3);
-      context.fillStyle = `hsl(${140 * share}, 60%, 58%)`;
-      context.fillRect(x - 1.5 * radius, y + 2 * radius + 3, 3 * radius * share, 3);
+    context.font = LABEL_FONT;
+    context.textAlign = "center";
+    for (const { name, color, area } of arena.zones) {
+      const [min, max] = [camera.toScreen(area.bounds.min), camera.toScreen(area.bounds.max)];
+      if (context.measureText(name).width > max.x - min.x) continue;
+      context.fillStyle = `${cssColor(color)}c0`;
+      context.fillText(name, (min.x + max.x) / 2, min.y + 18);
+    }
+  }
+
+  /** Rings each unit that the player owns: thinly in white, or boldly if the unit is selected. */
+  private drawOwnedUnits(): void {
+    const { context, camera, selection } = this;
+    for (const unit of selection.owned) {
+      const radius = Math.max(1.8 * unit.radius * camera.pixelsPerMeter, MIN_UNIT_RING_PIXELS);
+      context.lineWidth = selection.has(unit) ? 2.5 : 1;
+      context.strokeStyle = selection.has(unit) ? SELECTED : "#ffffff99";
+      context.stroke(circle(camera.toScreen(unit), radius));
     }
   }
 

@@ -1,9 +1,8 @@
 // Draws thousands of small agents as one image. A canvas spends microseconds on each shape that it fills, however
 // small, and copying a figure's few pixels into an image is much faster.
 
-import type { Agent, Kind } from "../sdk/index.js";
 import type { Camera } from "./camera.js";
-import { type Outline, outlineOf, REACH } from "./figures.js";
+import { type Group, type Outline, outlineOf, REACH } from "./figures.js";
 
 /** For each pixel that a figure touches: its offset in the image from the stamp's corner, times 256, plus its alpha. */
 type Stamp = Int32Array;
@@ -34,7 +33,8 @@ export class SpriteBatch {
     this.stamps.clear();
   }
 
-  add(agents: readonly Agent[], kind: Kind, exactRadius: number): void {
+  /** The figures are too small for an outline, so a group that has an `edge` takes that colour. */
+  add({ kind, color: fill, edge, agents }: Group, exactRadius: number): void {
     const { bounds, pixelsPerMeter } = this.camera;
     const { width, height, data } = this.image;
     const pixels = new Uint32Array(data.buffer);
@@ -43,7 +43,8 @@ export class SpriteBatch {
     const key = `${kind.figure} ${radius}`;
     const stamps = this.stamps.get(key) ?? [];
     this.stamps.set(key, stamps);
-    const bgr = ((kind.color & 0xff) << 16) | (kind.color & 0xff00) | (kind.color >> 16);
+    const color = edge ?? fill;
+    const bgr = ((color & 0xff) << 16) | (color & 0xff00) | (color >> 16);
 
     for (const agent of agents) {
       // The stamp's corner, in half pixels.

@@ -1,10 +1,11 @@
 // The system's Chromium, and what is on a screen.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import {
   type Browser,
+  type BrowserContext,
   type BrowserContextOptions,
   type CDPSession,
   chromium,
@@ -47,8 +48,19 @@ export async function openPage(scope: Scope, browser: Browser, url: string, devi
     await context.close();
     assert.deepEqual(faults, []);
   });
+  if (process.env.DROVER_PAGE) await servePageFrom(context, process.env.DROVER_PAGE);
   await page.goto(url);
   return page;
+}
+
+/** Puts a freshly built page in place of the page that is compiled into the server. The server's headers stay. */
+async function servePageFrom(context: BrowserContext, folder: string): Promise<void> {
+  // Chromium does not count a page that was intercepted as coming from the loopback.
+  await context.grantPermissions(["local-network-access"]);
+  await context.route(/\/(page\.js|page\.css|(\?.*)?)$/, async (route) => {
+    const file = new URL(route.request().url()).pathname.slice(1) || "index.html";
+    await route.fulfill({ response: await route.fetch(), body: readFileSync(join(folder, file)) });
+  });
 }
 
 /** Waits until a visible element's text matches. */
