@@ -78,7 +78,7 @@ export class PlayerController implements Gestures {
     camera.center = agents.find(({ id }) => id === world.playerId) ?? camera.center;
     this.steer(client, world);
     this.face(client);
-    this.sendAnswer();
+    this.sendAnswers();
     for (const action of controls.held) if (!this.prompts(action)) this.trigger(action);
     for (const button of controls.buttons) if (controls.mouse) this.click(controls.mouse, button);
     if (controls.fingers.heldAt) this.click(controls.fingers.heldAt, 0);
@@ -166,11 +166,11 @@ export class PlayerController implements Gestures {
     client.face(length(way) > 0 ? Math.atan2(way.y, way.x) : undefined);
   }
 
-  private sendAnswer(): void {
-    const [oldest] = this.answers;
-    if (!oldest) return;
-    const isSent = this.act(oldest.action, (world) => this.aimFor(world, oldest.action), oldest.answer);
-    if (isSent) this.answers.shift();
+  private sendAnswers(): void {
+    for (const { action, answer } of this.answers.splice(0)) {
+      const isSent = this.act(action, (world) => this.aimFor(world, action), answer);
+      if (!isSent) this.answers.push({ action, answer });
+    }
   }
 
   /** The mouse pointer. With no mouse, an aimed action goes at the nearest target, and any other to the player. */

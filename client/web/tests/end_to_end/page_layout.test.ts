@@ -84,6 +84,19 @@ for (const [width, height] of SCREENS) {
     assert.ok(await button(page, "Watch").isVisible());
   });
 
+  test(`at ${width} x ${height}, a list of choices and a line to type show whole`, async (t) => {
+    const server = await Server.start(t, "skirmish");
+    const page = await openPage(t, browser, `http://${server.address}/`, phone(width, height));
+    await shows(page, "#messages p", /^Prices/);
+    for (const action of ["buy", "chat"]) {
+      await button(page, action).tap();
+      assertWholeAndApart(await partsOf(page, "#hud .panel, #actions button"));
+      assertWholeAndApart(await partsOf(page, "#prompt :is(input, button)"));
+      await assertButtonsSuitFingers(page);
+      await button(page, "Close").tap();
+    }
+  });
+
   test(`at ${width} x ${height}, the token form and the notice show whole`, async (t) => {
     const server = await Server.start(t, "chase", "--token-secret", randomUUID());
     const page = await openPage(t, browser, `http://${server.address}/#token=wrong`, phone(width, height));

@@ -8,8 +8,9 @@ import {
   ServerMessageSchema,
 } from "../../sdk/generated/drover/v1/messages_pb.js";
 import type { Input } from "../../sdk/generated/drover/v1/session_pb.js";
+import { PlayerMotionSchema } from "../../sdk/generated/drover/v1/snapshot_pb.js";
 import { type Obstacle, ObstacleSchema } from "../../sdk/generated/drover/v1/world_pb.js";
-import { ProtocolError, Session, type World } from "../../sdk/index.js";
+import { type GameEvent, ProtocolError, Session, type World } from "../../sdk/index.js";
 import { playUrl } from "../../sdk/socket.js";
 import { assertNear, AT_REST, frameOf } from "../support/wire.js";
 
@@ -55,9 +56,10 @@ class Rig {
     this.tell({ case: "welcome", value });
   }
 
-  grant(frame: number, inputSequence: number, x: number): void {
+  grant(frame: number, inputSequence: number, x: number, given?: MessageInitShape<typeof PlayerMotionSchema>): void {
     const playerPosition = create(Vec2Schema, { x, y: 50 });
-    this.tell({ case: "snapshot", value: { ...frameOf(frame), inputSequence, playerPosition } });
+    const motion = given && create(PlayerMotionSchema, given);
+    this.tell({ case: "snapshot", value: { ...frameOf(frame), inputSequence, playerPosition, motion } });
   }
 
   run(seconds: number): void {
@@ -227,4 +229,130 @@ test("changes to the obstacles edit the list in place, and a wrong index is an e
   assert.throws(() => {
     rig.tell({ case: "obstacleChanges", value: { removed: [4] } });
   }, ProtocolError);
+});
+
+test("open doors are kept beside the obstacles, and changes leave them alone unless they are named", () => {
+  const rig = new Rig();
+  const circle = (radius: number): Obstacle => create(ObstacleSchema, { shape: { case: "circle", value: { radius } } });
+  const doors = (): number[] => rig.world.arena.openDoors.map(({ radius }) => radius);
+  rig.tell({ case: "obstacles", value: { obstacles: [circle(1)], openDoors: [circle(2)] } });
+  rig.tell({ case: "obstacleChanges", value: { removed: [0] } });
+  assert.deepEqual(doors(), [2]);
+  rig.tell({ case: "obstacleChanges", value: { openDoors: { added: [{ index: 0, obstacle: circle(1) }] } } });
+  assert.deepEqual(doors(), [1, 2]);
+});
+
+test("teams and owners are told, and a hidden value is left out and not shown as 0", () => {
+  const rig = new Rig();
+  const player = { id: 8, kind: 0 };
+  assert.equal(rig.world.hasTeams, false);
+  const agents = [{ id: 8, team: 2, owner: 7, values: [0], hidden: 1 }];
+  rig.tell({ case: "details", value: { agents, worldValues: [0], hiddenWorldValues: 1 } });
+  assert.deepEqual([rig.world.teamOf(player), rig.world.ownerOf(player), rig.world.hasTeams], [2, 7, true]);
+  assert.deepEqual([rig.world.valuesOf(player), rig.world.values], [[], []]);
+  rig.tell({ case: "details", value: { agents: [{ id: 8, values: [40] }] } });
+  assert.deepEqual([rig.world.teamOf(player), rig.world.valuesOf(player)[0]?.value, rig.world.values], [0, 40, []]);
+});
+
+test("a custom event has its data parsed, its place and its tick", () => {
+  const rig = new Rig();
+  for (const value of [{ name: "boom", data: '{"size":3}', at: { x: 1, y: 2 } }, { name: "bell" }]) {
+    rig.tell({ case: "event", value: { tick: 90n, what: { case: "custom", value } } });
+  }
+  const expected: GameEvent[] = [
+    { name: "boom", data: { size: 3 }, at: { x: 1, y: 2 }, tick: 90 },
+    { name: "bell", data: undefined, at: undefined, tick: 90 },
+  ];
+  assert.deepEqual(
+    rig.heard.flatMap(([name, payload]) => (name === "custom" ? [payload] : [])),
+    expected,
+  );
+});
+
+test("the drawn tick trails the newest snapshot by one and a half intervals and a margin", () => {
+  const rig = new Rig();
+  for (let frame = 1; frame <= 10; frame++) {
+    rig.run(0.05);
+    rig.grant(frame, rig.inputs.length, 50);
+  }
+  assertNear(rig.session.drawnTick(rig.nowS), 30 - 60 * 0.085, 0.01);
+});
+
+test("an action's data goes as JSON, and data that the server would refuse is never sent", () => {
+  const { session, sent, nowS } = new Rig();
+  const aim = { x: 0, y: 0 };
+  session.act("fire", aim, nowS);
+  session.act("fire", aim, nowS, { units: [1, 2] });
+  session.act("fire", aim, nowS, "é".repeat(1023));
+  assert.throws(() => session.act("fire", aim, nowS, "é".repeat(1024)), /may take 2048 bytes as JSON, and takes 2050/);
+  assert.throws(() => session.act("fire", aim, nowS, () => 1), TypeError);
+  assert.deepEqual(
+    sent.flatMap(({ body }) => (body.case === "action" ? [body.value.data] : [])),
+    ["", '{"units":[1,2]}', `"${"é".repeat(1023)}"`],
+  );
+});
+
+test("the player faces one way while it walks another, until it is released", () => {
+  const rig = new Rig();
+  const headings = (): unknown[] => [rig.inputs.at(-1)?.heading, rig.session.agents(rig.nowS)[0]?.heading];
+  rig.session.moveAt({ x: 0, y: 8 });
+  rig.session.face(0);
+  rig.run(0.1);
+  assert.deepEqual(headings(), [0, 0]);
+  rig.session.face(undefined);
+  rig.run(0.1);
+  assert.deepEqual(headings(), [undefined, Math.PI / 2]);
+  assert.throws(() => rig.session.face(NaN), /a heading must be finite/);
+});
+
+for (const [speedScale, meters] of [
+  [0, 0],
+  [0.5, 4],
+  [2, 16],
+  [NaN, 8],
+  [-1, 8],
+] as const) {
+  test(`at a speed scale of ${speedScale}, the player runs ${meters} m in a second`, () => {
+    const rig = new Rig();
+    rig.grant(1, 0, 50, { speedScale });
+    rig.session.moveAt({ x: 1000, y: 0 });
+    rig.run(1);
+    assertNear(rig.session.position.x, 50 + meters, 0.02);
+  });
+}
+
+test("rooting takes back the inputs that were on their way, with no correction", () => {
+  const rig = new Rig();
+  rig.session.moveAt({ x: 8, y: 0 });
+  rig.run(0.2);
+  rig.grant(1, 0, 50, { speedScale: 0 });
+  rig.run(0.8);
+  rig.grant(2, rig.inputs.length, 50, { speedScale: 0 });
+  assertNear(rig.session.position.x, 50, 0.01);
+  assert.equal(rig.session.statistics.corrections, 0);
+});
+
+test("a knock shifts the pending inputs with no correction, and inputs say how much of it they know", () => {
+  const rig = new Rig();
+  rig.run(0.1);
+  assert.deepEqual(rig.inputs.at(-1)?.pushed, create(Vec2Schema));
+  rig.grant(1, 2, 53, { speedScale: 1, pushed: { x: 3, y: 0 } });
+  assertNear(rig.session.position.x, 50);
+  rig.run(0.8);
+  assert.deepEqual([rig.inputs.at(-1)?.position?.x, rig.inputs.at(-1)?.pushed?.x], [53, 3]);
+  assert.equal(rig.session.statistics.corrections, 0);
+});
+
+test("between snapshots a knock carries the drawn player on, up to a wall, and stays out of the inputs", () => {
+  const rig = new Rig();
+  rig.grant(1, 0, 50, { speedScale: 1, knock: { x: 10, y: 0 }, fadeTime: 0.5 });
+  rig.run(0.5);
+  assertNear(rig.session.position.x, 50 + 10 * 0.5 * (1 - 1 / Math.E));
+  assert.equal(rig.inputs.at(-1)?.position?.x, 50);
+  const points = [
+    { x: 52, y: 0 },
+    { x: 52, y: 100 },
+  ];
+  rig.tell({ case: "obstacles", value: { obstacles: [{ shape: { case: "wall", value: { points } } }] } });
+  assertNear(rig.session.position.x, 51.5, 0.002);
 });

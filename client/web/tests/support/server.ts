@@ -45,7 +45,7 @@ export class Server {
     readonly port: string,
   ) {}
 
-  /** `scenario` is TOML, or a built-in name. */
+  /** `scenario` is TOML, a path or a built-in name. */
   static async start(scope: Scope, scenario: string, ...options: string[]): Promise<Server> {
     const words = [
       scenario.includes("=") ? writeScenario(scope, scenario) : scenario,
@@ -55,6 +55,14 @@ export class Server {
     ];
     const process = new Process(scope, program("drover-server"), [...words, "--port", "0"]);
     return new Server(scope, words, process, await portOf(process));
+  }
+
+  /** Starts a scenario whose `rules` are "game.lua". */
+  static startGame(scope: Scope, toml: string, rules: string, ...options: string[]): Promise<Server> {
+    const folder = temporaryFolder(scope);
+    writeFileSync(join(folder, "game.toml"), toml);
+    writeFileSync(join(folder, "game.lua"), rules);
+    return Server.start(scope, join(folder, "game.toml"), ...options);
   }
 
   get address(): string {
