@@ -42,7 +42,7 @@ test("a zone, a state's colour and a sight cone are drawn, and a door is drawn o
   const server = await Server.start(
     t,
     `${OPEN_FIELD}zones.pool = { area = [22, 45, 6, 10], color = "#ff0000" }
-    obstacles = [{ wall = [[76, 45], [76, 55]] }, { name = "gate", door = true, polygon = [[33, 49], [43, 49], [43, 50], [33, 50]] }]
+    obstacles = [{ wall = [[76, 45], [76, 55]] }, { name = "gate", polygon = [[33, 49], [43, 49], [43, 50], [33, 50]] }]
     spawns = [{ kind = "guard", at = [65, 50] }]
     [kinds.guard]
     radius = 1
