@@ -11,8 +11,8 @@ const OUTLINE = "#8591a6";
 
 const tileImages = new WeakMap<TileMap, HTMLCanvasElement>();
 
-export function drawGround(context: CanvasRenderingContext2D, arena: Arena, view: Box, pixel: number): void {
-  const { size, tiles } = arena;
+export function drawFloor(context: CanvasRenderingContext2D, arena: Arena, view: Box, pixel: number): void {
+  const { size } = arena;
   context.fillStyle = FLOOR;
   context.fillRect(0, 0, size.x, size.y);
   context.fillStyle = GRID;
@@ -24,7 +24,11 @@ export function drawGround(context: CanvasRenderingContext2D, arena: Arena, view
   for (const zone of arena.zones) {
     if (overlaps(zone.area.bounds, view)) drawZone(context, zone, pixel);
   }
+}
 
+/** The world's edge, the map, the obstacles and the open doors. */
+export function drawWalls(context: CanvasRenderingContext2D, arena: Arena, view: Box, pixel: number): void {
+  const { size, tiles } = arena;
   context.lineWidth = 1.5 * pixel;
   context.strokeStyle = arena.wraps ? GRID : OUTLINE;
   context.strokeRect(0, 0, size.x, size.y);

@@ -20,7 +20,8 @@ function controlsOf({ playerId, actions }: World, touch: boolean): string[] {
   const [left, right, order] = [indexes.left, indexes.right, indexes.order].map((index) => actions[index ?? -1]?.name);
   if (touch && order) return ["Drag to move", "Tap a unit, or hold and drag, to select", `Tap elsewhere: ${order}`];
   if (touch) return ["Drag to move", left ? `Tap: ${left}` : zoom];
-  if (order) return ["WASD or arrows to move", "Click or drag to select", `Right click: ${order}`];
+  const space = indexes.aimed === 0 ? [`Space: ${actions[0]?.name}`] : [];
+  if (order) return ["WASD or arrows to move", ...space, "Click or drag to select", `Right click: ${order}`];
   if (!left) return ["WASD, arrows or click to move", zoom];
   return ["WASD or arrows to move", `Click: ${left}`, right ? `Right click: ${right}` : zoom];
 }

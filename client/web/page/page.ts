@@ -12,7 +12,7 @@ import { NameLabels } from "./names.js";
 import { PlayerController } from "./player_controller.js";
 import { savePlayer, takeSavedPlayer } from "./saved_player.js";
 import { Scene } from "./scene.js";
-import { colorOf } from "./teams.js";
+import { allegianceOf, colorOf } from "./teams.js";
 
 const HUD_INTERVAL_MS = 100;
 const MAX_FRAME_MS = 100;
@@ -35,7 +35,11 @@ function listenTo(client: Client): void {
     if (world && kind) scene.ripples.add(agent, kind.radius, cssColor(colorOf(world, agent)));
   };
   client.on("message", (text) => hud.messages.add(text));
-  client.on("contact", ({ agentId, kind }) => ripple({ ...camera.center, id: agentId, kind }));
+  client.on("contact", ({ agentId: id, kind }) => {
+    // A nudge from the player's own side is no catch.
+    const side = client.world && allegianceOf(client.world, { id, kind });
+    if (side !== "own" && side !== "ally") ripple({ ...camera.center, id, kind });
+  });
   client.on("custom", (event) => scene.events.add(event));
   client.on("removed", ({ agent, died }) => {
     if (died) ripple(agent);

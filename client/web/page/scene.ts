@@ -1,7 +1,7 @@
 // Draws one frame on the canvas.
 
 import type { Agent, Vec2, World } from "../sdk/index.js";
-import { add, scale } from "../sdk/vec2.js";
+import { add, scale, ZERO } from "../sdk/vec2.js";
 import { drawBars } from "./bars.js";
 import type { Camera } from "./camera.js";
 import { cssColor } from "./dom.js";
@@ -10,7 +10,7 @@ import { drawAgents, drawnRadius, type Group } from "./figures.js";
 import { type Stick, STICK_RADIUS } from "./fingers.js";
 import { Fog } from "./fog.js";
 import type { Span } from "./gestures.js";
-import { drawGround } from "./ground.js";
+import { drawFloor, drawWalls } from "./ground.js";
 import { groupsOf } from "./groups.js";
 import { LABEL_FONT, type NameLabels } from "./names.js";
 import { Ripples } from "./ripples.js";
@@ -58,12 +58,14 @@ export class Scene {
     context.fillRect(0, 0, canvas.width, canvas.height);
 
     const isFogged = world.fog && world.playerId !== 0;
+    this.inWorld(() => drawFloor(context, world.arena, bounds, pixel));
+    // The fog lies under the walls, since every player is told the whole map.
+    if (isFogged) this.onFloor(world, () => this.fog.draw(context, world, crowd));
     this.inWorld(() => {
-      drawGround(context, world.arena, bounds, pixel);
       drawSightCones(context, world, crowd, bounds, pixel);
+      drawWalls(context, world.arena, bounds, pixel);
       if (!isFogged) this.shadeUnseen(world.viewRadius);
     });
-    if (isFogged) this.fog.draw(context, world, crowd);
     this.drawZoneNames(world);
     const [players = [], ...npcs] = crowd.map((agents, kind) => groupsOf(world, kind, agents));
     const unbatched = this.drawBatch(npcs.flat());
@@ -113,6 +115,18 @@ export class Scene {
     context.save();
     context.scale(camera.pixelsPerMeter, camera.pixelsPerMeter);
     context.translate(-camera.bounds.min.x, -camera.bounds.min.y);
+    draw();
+    context.restore();
+  }
+
+  /** Draws in CSS pixels, and only within the world's edges. */
+  private onFloor({ arena }: World, draw: () => void): void {
+    const { context, camera } = this;
+    const [min, max] = [camera.toScreen(ZERO), camera.toScreen(arena.size)];
+    context.save();
+    context.beginPath();
+    context.rect(min.x, min.y, max.x - min.x, max.y - min.y);
+    context.clip();
     draw();
     context.restore();
   }

@@ -31,6 +31,11 @@ export function drawSightCones(
     .flatMap((agent) => (world.lookOf(agent)?.cones ?? []).map((cone) => ({ agent, cone })))
     .filter(({ agent, cone }) => overlaps(boundsOf([agent], cone.radius), view))
     .sort((a, b) => distance(a.agent, middle) - distance(b.agent, middle));
+  if (visible.length === 0) return;
+  context.save();
+  context.beginPath();
+  context.rect(0, 0, world.arena.size.x, world.arena.size.y);
+  context.clip();
   context.lineWidth = pixel;
   for (const { agent, cone } of visible.slice(0, MAX_CONES)) {
     const color = cssColor(colorOf(world, agent));
@@ -42,6 +47,7 @@ export function drawSightCones(
     context.strokeStyle = `${color}59`;
     context.stroke();
   }
+  context.restore();
 }
 
 /** The polygon that an agent sees: a sector about its heading, cut off by walls. */

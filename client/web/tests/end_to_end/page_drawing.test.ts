@@ -12,7 +12,8 @@ let browser: Browser;
 before(async () => (browser = await launchBrowser()));
 after(() => browser.close());
 
-const FLOOR = 0x1a202a;
+/** The row lies on a line of the floor's grid. */
+const FLOOR = 0x232b38;
 const [BLUE, RED] = [0x4aa8e8, 0xe8554e];
 
 const red = (color: number): number => color >> 16;
