@@ -7,6 +7,9 @@ import { clamp, distance, ZERO } from "../sdk/vec2.js";
 const USUAL_SPAN = 70;
 /** Makes a phone show less of the world, instead of showing the same area smaller. */
 const MIN_USUAL_PIXELS_PER_METER = 10;
+/** How far past the world's edge a fogged view may reach: room for the panels, or this share of a small screen. */
+const EDGE_MARGIN_PIXELS = 200;
+const EDGE_MARGIN_SHARE = 0.3;
 
 function looksTheSame(a: World, b: World): boolean {
   const sameRole = (a.playerId === 0) === (b.playerId === 0);
@@ -55,6 +58,23 @@ export class Camera {
     // Under fog, a player is sent its team's agents from all over the world.
     const reach = fog && playerId !== 0 ? Infinity : viewRadius;
     this.maxSpan = Math.max(this.span, 3.5 * Math.min(reach, Math.max(size.x, size.y)));
+  }
+
+  /**
+   * Centres the view on the player. Under fog, what the player is sent is not centred on it, so the view stops near the
+   * world's edge and shows more of the world instead.
+   */
+  follow(player: Vec2): void {
+    const { world, screen, pixelsPerMeter } = this;
+    this.center = player;
+    if (!world?.fog || world.arena.wraps) return;
+    const along = (axis: "x" | "y"): number => {
+      const size = world.arena.size[axis];
+      const margin = Math.min(EDGE_MARGIN_PIXELS, EDGE_MARGIN_SHARE * screen[axis]);
+      const inset = Math.min((screen[axis] / 2 - margin) / pixelsPerMeter, size / 2);
+      return clamp(player[axis], inset, size - inset);
+    };
+    this.center = { x: along("x"), y: along("y") };
   }
 
   /** A factor over 1 zooms in. */

@@ -36,9 +36,11 @@ function listenTo(client: Client): void {
   };
   client.on("message", (text) => hud.messages.add(text));
   client.on("contact", ({ agentId: id, kind }) => {
-    // A nudge from the player's own side is no catch.
-    const side = client.world && allegianceOf(client.world, { id, kind });
-    if (side !== "own" && side !== "ally") ripple({ ...camera.center, id, kind });
+    const { world, position } = client;
+    if (!world || !position) return;
+    // A player in a team is also touched by its allies, and by its own shots before their team has arrived.
+    const isCatch = world.teamOf({ id: world.playerId }) === 0 || allegianceOf(world, { id, kind }) === "enemy";
+    if (isCatch) ripple({ ...position, id, kind });
   });
   client.on("custom", (event) => scene.events.add(event));
   client.on("removed", ({ agent, died }) => {

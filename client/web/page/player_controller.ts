@@ -30,6 +30,7 @@ export class PlayerController implements Gestures {
   private pointerActions: PointerActions = pointerActionsOf([]);
   private steering = false;
   private agents: readonly Agent[] = [];
+  private playerAt = ZERO;
   private lastAim = { at: ZERO, untilMs: 0 };
   /** For each action, when it may next be done. */
   private readonly readyMs: number[] = [];
@@ -75,7 +76,8 @@ export class PlayerController implements Gestures {
       client.lookAt(camera.center, camera.radius);
       return;
     }
-    camera.center = agents.find(({ id }) => id === world.playerId) ?? camera.center;
+    this.playerAt = agents.find(({ id }) => id === world.playerId) ?? this.playerAt;
+    camera.follow(this.playerAt);
     this.steer(client, world);
     this.face(client);
     this.sendAnswers();
@@ -162,7 +164,7 @@ export class PlayerController implements Gestures {
     const { camera, controls, lastAim } = this;
     const recentAim = performance.now() < lastAim.untilMs ? lastAim.at : undefined;
     const aim = controls.mouse ? camera.toWorld(controls.mouse) : recentAim;
-    const way = aim && this.pointerActions.aimed !== undefined ? subtract(aim, camera.center) : ZERO;
+    const way = aim && this.pointerActions.aimed !== undefined ? subtract(aim, this.playerAt) : ZERO;
     client.face(length(way) > 0 ? Math.atan2(way.y, way.x) : undefined);
   }
 
@@ -178,7 +180,7 @@ export class PlayerController implements Gestures {
     const { camera, controls } = this;
     if (controls.mouse) return camera.toWorld(controls.mouse);
     const isAimed = world.actions[index]?.takes === ActionInput.UNSPECIFIED;
-    return isAimed ? nearestTarget(world, this.agents, camera.center) : camera.center;
+    return isAimed ? nearestTarget(world, this.agents, this.playerAt) : this.playerAt;
   }
 
   /**

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { barOf } from "../../page/bars.js";
+import { Camera } from "../../page/camera.js";
 import { type Mark, markFor } from "../../page/drawn_events.js";
 import { groupsOf } from "../../page/groups.js";
 import { outlineOfCone } from "../../page/sight_cones.js";
@@ -104,6 +105,21 @@ test("a player shares its team's sight, or with no team, that of the teamless ag
     npcs.filter((npc) => sharesSight(alone, npc)).map(({ id }) => id),
     [6],
   );
+});
+
+test("the view follows the player, and under fog stops a margin past the world's edge", () => {
+  const viewAt = (fog: boolean, zoom: number): number[] => {
+    const camera = new Camera();
+    camera.resize(1000, 1000);
+    camera.enter(Object.assign(worldWith({}, []), { fog, viewRadius: 50 }), AT);
+    camera.zoom(zoom);
+    camera.follow({ x: 0, y: 60 });
+    return [camera.toScreen({ x: 0, y: 60 }).x, camera.center.y].map(Math.round);
+  };
+  assert.deepEqual(viewAt(false, 1), [500, 60]);
+  assert.deepEqual(viewAt(true, 1), [200, 60]);
+  // At 4 pixels a metre the whole world is 400 pixels wide, and lies in the middle.
+  assert.deepEqual(viewAt(true, 70 / 250), [300, 50]);
 });
 
 test("a sight cone is a sector, less the shadow of a wall", () => {
