@@ -38,6 +38,24 @@ test("teams have their colours, and fog covers what neither the player nor an al
   for (const x of [15, 35, 62]) assert.ok(red(await colorAt(page, x)) < red(FLOOR) - 8, `no fog at ${x}`);
 });
 
+test("no fog is left within a dense crowd of allies, or near its edge", async (t) => {
+  const server = await Server.start(
+    t,
+    `world = { size = [100, 100], fog = true }
+    player = { team = 1, sight = 1 }
+    kinds.ant = { radius = 0.1, sight = 6 }
+    spawns = [{ kind = "ant", team = 1, count = 900, area = [20, 35, 30, 30] }]`,
+  );
+  const page = await openPage(t, browser, `http://${server.address}/`);
+  await shows(page, "#kinds", /^your team901/);
+  const fogged = (await middleRowOf(page)).flatMap((color, x) => (red(color) < red(FLOOR) - 8 ? 10 + x / 10 : []));
+  assert.deepEqual(
+    fogged.filter((x) => x > 16 && x < 54),
+    [],
+  );
+  assert.ok(fogged.includes(13) && fogged.includes(57));
+});
+
 test("a zone, a state's colour and a sight cone are drawn, and a door is drawn open", async (t) => {
   const adminToken = randomUUID();
   const server = await Server.start(
