@@ -30,7 +30,8 @@ endif()
 gtest_discover_tests(drover-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 
 # client/web keeps its tests beside its npm packages. They take turns, since each rewrites the generated code.
-set(web_tests sdk end_to_end/client end_to_end/outages end_to_end/package end_to_end/page end_to_end/page_controls
+set(web_tests sdk page_logic end_to_end/client end_to_end/client_games end_to_end/outages end_to_end/package
+  end_to_end/page end_to_end/page_actions end_to_end/page_controls end_to_end/page_drawing
   end_to_end/page_layout end_to_end/page_names end_to_end/page_refusals end_to_end/page_resume end_to_end/page_touch
   end_to_end/thin_clients)
 foreach(path IN LISTS web_tests)

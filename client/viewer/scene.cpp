@@ -192,7 +192,10 @@ void add_agents(const WorldInfo& world, const WorldDetails& world_details, std::
     const std::uint32_t team = has_teams ? world_details.team_of(agent.id) : 0;
     Rgba color = team == 0 ? look.color : Rgba::of(color_of(world.kinds[agent.kind], team), opacity);
     const StateLook* state = state_look_of(agent, world, world_details);
-    if (state != nullptr && state->color) color = Rgba::of(*state->color, opacity);
+    if (state != nullptr && state->color) {
+      if (team != 0) mesh.stamp(look.corners, agent.position, agent.heading * (look.size + 2 * pixel), color);
+      color = Rgba::of(*state->color, opacity);
+    }
     mesh.stamp(look.corners, agent.position, agent.heading * look.size, color);
   }
 }

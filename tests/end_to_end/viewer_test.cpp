@@ -229,7 +229,8 @@ TEST_F(ViewerOnScreen, TakesACorrectedAddressAndRereadsItsTokenFile) {
   focus();
   click(500, 221);
   xdotool({"key", "ctrl+a"});
-  xdotool({"type", server.address() + "\n"});
+  xdotool({"type", server.address()});
+  xdotool({"key", "Return"});
   EXPECT_TRUE(viewer.eventually_logs(server.address() + " by UDP, as an admin")) << viewer.err();
 }
 
@@ -272,14 +273,14 @@ TEST_F(ViewerOnScreen, PausesStepsAndSeeksInAReplay) {
     return pace.paused() && std::abs(pace.played_seconds() / pace.recording_seconds() - share) < 0.05;
   };
 
-  // The toolbar is on two rows here, and under them the bar runs from 22 to 386. A step pauses, however far the replay
+  // The toolbar is on two rows here, and under them the bar runs from 22 to 358. A step pauses, however far the replay
   // has played.
   xdotool({"key", "o"});
   EXPECT_TRUE(eventually([&] {
-    click(295, 87);
+    click(274, 87);
     return is_paused_at(0.75);
   }));
-  click(113, 87);
+  click(106, 87);
   EXPECT_TRUE(eventually([&] { return is_paused_at(0.25); }));
 }
 
