@@ -38,6 +38,8 @@ RUN apt-get update -qq \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/* /tmp/installed-libraries
 COPY --from=build /installed /usr/local
 COPY LICENSE /usr/local/share/drover/
+# A volume that is mounted here takes its owner from this folder.
+RUN install -d -o 65532 -g 65532 /var/lib/drover
 USER 65532:65532
 ENV DROVER_BIND=all
 EXPOSE 7777/tcp 7777/udp

@@ -10,6 +10,10 @@ services:
       dockerfile: docker/Dockerfile
     environment:
       DROVER_SCENARIO: ${DROVER_SCENARIO:-chase}
+      # One state file for each built-in scenario. For a scenario's file, set DROVER_STATE too.
+      DROVER_STATE: ${DROVER_STATE:-/var/lib/drover/${DROVER_SCENARIO:-chase}.db}
+    volumes:
+      - state:/var/lib/drover
     # Remove "127.0.0.1:" to let other machines in.
     ports:
       - 127.0.0.1:7777:7777/tcp
@@ -32,3 +36,6 @@ services:
       disable: true
     read_only: true
     cap_drop: [ALL]
+
+volumes:
+  state:

@@ -1,4 +1,5 @@
-set(subjects command datagram details event explanation geometry messages recording reply session snapshot world)
+set(subjects command datagram details event explanation geometry messages recording reply saved_world session
+  snapshot state world)
 foreach(subject IN LISTS subjects)
   list(APPEND definitions ${CMAKE_CURRENT_SOURCE_DIR}/drover/v1/${subject}.proto)
   list(APPEND generated ${CMAKE_CURRENT_BINARY_DIR}/drover/v1/${subject}.pb.cc

@@ -73,7 +73,8 @@ void Bot::join(Time now) {
 }
 
 void Bot::report(Time now) {
-  if (!reported_) return;
+  if (!reported_ || is_away_) return;
+  if (std::exchange(has_new_session_, false)) reported_counters_ = {.catches = reported_counters_.catches};
   tally_.add(client_->session()->counters(), reported_counters_);
   tally_.bot_seconds += std::max(to_seconds(now - *reported_), 0.);
   reported_counters_ = client_->session()->counters();
@@ -82,6 +83,11 @@ void Bot::report(Time now) {
 
 void Bot::leave(Time now) {
   report(now);
+  if (std::exchange(is_away_, false)) {
+    ++tally_.dropped;
+    tally_.add_error("could not resume: " + client_->problem());
+  }
+  has_new_session_ = false;
   if (reported_ && client_->session()->uses_udp()) ++tally_.sessions_on_udp;
   client_.reset();
   reported_.reset();
@@ -100,7 +106,12 @@ Time Bot::update(Time now) {
   // Only a bot on an unimpaired network may idle, since a delayed packet can fall due at any moment.
   if (is_playing() && options_.impairment == Impairment{} && pattern_ != Pattern::kFight)
     return std::min(client_->session()->next_input(), now + kMaxIdleTime);
-  if (client_->state() != Client::State::kClosed) return now;
+  if (client_->state() != Client::State::kClosed) {
+    if (!is_playing()) report(now);
+    is_away_ = reported_ && !is_playing();
+    return now;
+  }
+  is_away_ = false;
   tally_.dropped += reported_ ? 1 : 0;
   const ClientSession* session = client_->session();
   const std::optional<v1::Goodbye> goodbye = session != nullptr ? session->goodbye() : std::nullopt;
@@ -140,8 +151,21 @@ void Bot::fight(ClientSession& session, Time now) {
   next_action_ = now + from_seconds(1 / std::clamp<double>(actions.front().rate, 0.001, kMaxActionsPerSecond));
 }
 
-void Bot::on_welcome(const v1::Welcome& /*welcome*/) {
-  if (reported_) return;
+void Bot::on_return(const v1::Welcome& welcome) {
+  if (std::exchange(is_away_, false)) reported_ = Clock::now();
+  has_new_session_ = true;
+  last_snapshot_.reset();
+  if (welcome.resumed()) {
+    ++tally_.resumed;
+    return;
+  }
+  ++tally_.dropped;
+  tally_.add_error("came back as a new player");
+}
+
+void Bot::on_welcome(const v1::Welcome& welcome) {
+  if (reported_ && (is_away_ || welcome.resumed())) return on_return(welcome);
+  if (reported_) return;  // a new world has begun
   reported_ = Clock::now();
   ++tally_.sessions;
   if (!ever_connected_) ++tally_.connected;

@@ -32,6 +32,7 @@ class Bot final : private SessionListener {
   void on_snapshot(const v1::Snapshot& snapshot, const Replica& replica, Time now) override;
   void on_input_shown(Duration latency) override { tally_.input_latency.add(latency); }
 
+  void on_return(const v1::Welcome& welcome);
   void steer(ClientSession& session);
   void fight(ClientSession& session, Time now);
 
@@ -42,6 +43,8 @@ class Bot final : private SessionListener {
   std::minstd_rand random_;
   std::unique_ptr<Client> client_;
   bool ever_connected_ = false;
+  bool is_away_ = false;          ///< It has lost its connection, and is trying to resume.
+  bool has_new_session_ = false;  ///< It has come back, and `reported_counters_` are still the old session's.
   std::optional<Time> reported_;  ///< Set from the Welcome on.
   SessionCounters reported_counters_;
   std::optional<Time> last_snapshot_;

@@ -80,6 +80,7 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
   std::string pattern = patterns.front();
   double input_rate = 20;
 
+  bool resume = false;
   command.number("--bots", given.bots, 1, kMaxBots, "How many; by default 10. With --find-capacity, the most to try");
   command.seconds("--duration", given.duration, 0.1, 86'400,
                   "Seconds to run, including the ramp. With --find-capacity, seconds to hold each count");
@@ -93,6 +94,7 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
                "How they play; gather sends all to the world's centre, and fight keeps away from NPCs and aims the "
                "game's first action at the nearest");
   command.number("--churn", given.swarm.churn, 0, 1000, "Bots a second that leave and join anew");
+  command.flag("--resume", resume, "Bots that lose their connection come back as the same players, or count as dropped");
   command.number("--input-rate", input_rate, 1, 240, "Inputs a second from each");
   ConnectionOptions connection(command);
   command.text("--tokens", given.tokens_path, "FILE", "A token for each bot, one a line");
@@ -111,8 +113,8 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
   if (given.bots == 0 && !given.find_capacity) given.bots = kDefaultBots;
   given.swarm.pattern = static_cast<Pattern>(std::ranges::find(patterns, pattern) - patterns.begin());
   given.swarm.client = connection.take();
-  given.swarm.client.reconnect = false;
-  given.swarm.client.session.resumable = false;
+  given.swarm.client.reconnect = resume;
+  given.swarm.client.session.resumable = resume;
   given.swarm.client.session.input_rate = input_rate;
   return given;
 }

@@ -84,6 +84,7 @@ std::vector<ReportLine> describe(const LoadTestResults& results) {
     const Means means(results);
     line("run", fmt::format("{:.1f} s, {} sessions, {} of them on UDP", results.seconds, results.sessions,
                             results.sessions_on_udp));
+    if (results.resumed > 0) line("resumed", fmt::format("{} times as the same player", results.resumed));
     line("snapshots", fmt::format("{:.2f} a second, of {:.0f} agents; {:.1f} deferred", means.snapshots_per_second,
                                   means.agents_per_snapshot, means.deferred_per_snapshot));
     line("bandwidth", fmt::format("{:.1f} kB/s down and {:.1f} up, each; {:.2f} bits an agent update",
@@ -141,6 +142,7 @@ std::string to_json(const Report& report) {
                    {"bots", results.bots},
                    {"connected", results.connected},
                    {"dropped", results.dropped},
+                   {"resumed", results.resumed},
                    {"decode_errors", results.counters.decode_errors},
                    {"seconds", results.seconds},
                    {"sessions", results.sessions},

@@ -12,6 +12,7 @@ namespace drover {
 struct Tally {
   std::size_t connected = 0;  ///< Bots that were welcomed for the first time.
   std::size_t dropped = 0;    ///< Sessions that ended without the bot's leaving.
+  std::size_t resumed = 0;    ///< Times that a bot came back as the same player.
   std::size_t sessions = 0;
   std::size_t sessions_on_udp = 0;  ///< Sessions that were using UDP when they ended.
   std::size_t refused_as_full = 0;
@@ -42,6 +43,7 @@ struct Tally {
   void add(const Tally& more) {
     connected += more.connected;
     dropped += more.dropped;
+    resumed += more.resumed;
     sessions += more.sessions;
     sessions_on_udp += more.sessions_on_udp;
     refused_as_full += more.refused_as_full;

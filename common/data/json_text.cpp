@@ -1,8 +1,9 @@
 #include "common/data/json_text.h"
 
 #include <array>
-#include <boost/json/parse.hpp>
+#include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/json/value_stack.hpp>
 #include <charconv>
 #include <cmath>
 
@@ -12,6 +13,51 @@ namespace drover {
 namespace {
 
 namespace json = boost::json;
+
+/// Builds a value as Boost.JSON's own parser does, but reads each fraction from its text. Before Boost 1.83, that
+/// parser can miss the nearest double, so a number that had been written would come back as another.
+struct ExactValueBuilder {
+  using Error = boost::system::error_code;
+  using Text = json::string_view;
+
+  // NOLINTBEGIN(readability-identifier-naming): the parser looks for these names
+  static constexpr std::size_t max_object_size = json::object::max_size();
+  static constexpr std::size_t max_array_size = json::array::max_size();
+  static constexpr std::size_t max_key_size = json::string::max_size();
+  static constexpr std::size_t max_string_size = json::string::max_size();
+  // NOLINTEND(readability-identifier-naming)
+
+  json::value_stack stack;
+
+  template <typename... Arguments>
+  bool push(void (json::value_stack::*what)(Arguments...), std::type_identity_t<Arguments>... arguments) {
+    (stack.*what)(arguments...);
+    return true;
+  }
+
+  static bool on_document_begin(Error& /*error*/) { return true; }
+  static bool on_document_end(Error& /*error*/) { return true; }
+  static bool on_object_begin(Error& /*error*/) { return true; }
+  static bool on_array_begin(Error& /*error*/) { return true; }
+  static bool on_number_part(Text /*text*/, Error& /*error*/) { return true; }
+  static bool on_comment_part(Text /*text*/, Error& /*error*/) { return true; }
+  static bool on_comment(Text /*text*/, Error& /*error*/) { return true; }
+  bool on_object_end(std::size_t size, Error& /*error*/) { return push(&json::value_stack::push_object, size); }
+  bool on_array_end(std::size_t size, Error& /*error*/) { return push(&json::value_stack::push_array, size); }
+  bool on_key_part(Text text, std::size_t /*size*/, Error& /*error*/) { return push(&json::value_stack::push_chars, text); }
+  bool on_key(Text text, std::size_t /*size*/, Error& /*error*/) { return push(&json::value_stack::push_key, text); }
+  bool on_string_part(Text text, std::size_t size, Error& error) { return on_key_part(text, size, error); }
+  bool on_string(Text text, std::size_t /*size*/, Error& /*error*/) { return push(&json::value_stack::push_string, text); }
+  bool on_int64(std::int64_t whole, Text /*text*/, Error& /*error*/) { return push(&json::value_stack::push_int64, whole); }
+  bool on_uint64(std::uint64_t whole, Text /*text*/, Error& /*error*/) { return push(&json::value_stack::push_uint64, whole); }
+  bool on_bool(bool flag, Error& /*error*/) { return push(&json::value_stack::push_bool, flag); }
+  bool on_null(Error& /*error*/) { return push(&json::value_stack::push_null); }
+
+  bool on_double(double number, Text text, Error& /*error*/) {
+    std::from_chars(text.begin(), text.end(), number);  // a number that is out of range stays as the parser has it
+    return push(&json::value_stack::push_double, number);
+  }
+};
 
 Data from_json(const json::value& value, const std::string& key) {
   if (const json::object* object = value.if_object()) {
@@ -76,11 +122,14 @@ Data parse_json(std::string_view text, const std::string& key, int max_depth) {
   json::parse_options options;
   options.max_depth = static_cast<std::size_t>(max_depth);
   boost::system::error_code error;
-  const json::value value = json::parse(text, error, {}, options);
+  json::basic_parser<ExactValueBuilder> parser(options);
+  parser.handler().stack.reset();
+  const std::size_t used = parser.write_some(false, text.data(), text.size(), error);
+  if (!error && used < text.size()) error = json::error::extra_data;
   if (error == json::error::too_deep)
     throw DefinitionError(key, "is nested past the limit of " + std::to_string(max_depth) + " levels");
   if (error) throw DefinitionError(key, "is not JSON: " + error.message());
-  return from_json(value, key);
+  return from_json(parser.handler().stack.release(), key);
 }
 
 std::string to_json(const Data& data, const std::string& key) {

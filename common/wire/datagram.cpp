@@ -52,6 +52,13 @@ auto nonce_of(std::uint32_t counter) {
 
 }  // namespace
 
+std::string digest_of_secret(std::string_view secret) {
+  std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): libsodium's bytes are unsigned
+  crypto_hash_sha256(digest.data(), reinterpret_cast<const unsigned char*>(secret.data()), secret.size());
+  return {digest.begin(), digest.end()};
+}
+
 std::string random_bytes(std::size_t count) {
   start_sodium();
   std::string bytes(count, 0);

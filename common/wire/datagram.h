@@ -29,6 +29,9 @@ inline constexpr std::size_t kSealBytes = 4 + 4 + 16;
 /// Cryptographically secure bytes from the operating system, fit for keys and secrets.
 std::string random_bytes(std::size_t count);
 
+/// The SHA-256 of a random secret, from which the secret cannot be had.
+std::string digest_of_secret(std::string_view secret);
+
 template <typename Number>
 Number random_number() {
   Number number = 0;

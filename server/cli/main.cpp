@@ -11,8 +11,10 @@
 #include "server/cli/scenarios.h"
 #include "server/cli/serve.h"
 #include "server/cli/simulate.h"
+#include "server/cli/state.h"
 #include "server/cli/token.h"
 #include "server/scenario/scenario.h"
+#include "server/storage/state_file.h"
 
 namespace drover {
 namespace {
@@ -26,6 +28,7 @@ constexpr std::array kSubcommands{
     Subcommand{"route", "Prints the cost of the shortest path on a map, in cells", declare_route},
     Subcommand{"scenarios", "Lists the built-in scenarios, or prints one", declare_scenarios},
     Subcommand{"replay", "Serves a recording to clients, or verifies it", declare_replay},
+    Subcommand{"state", "Prints what a state file holds, or backs it up", declare_state},
     Subcommand{"token", "Mints a token to join a server that has a secret", declare_token},
     Subcommand{"health", "Exits 0 if the local server is ticking", declare_health},
 };
@@ -47,6 +50,9 @@ int run(std::span<const char* const> arguments) {
     return declared.front().second();
   } catch (const ScenarioError& error) {
     std::cerr << error.what() << '\n';  // the message starts with a file and line, which editors can jump to
+    return kExitBadInput;
+  } catch (const StateError& error) {
+    std::cerr << error.what() << '\n';
     return kExitBadInput;
   }
 }

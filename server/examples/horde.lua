@@ -4,9 +4,13 @@ local BITE = { zombie = 6, brute = 25 }
 local BOUNTY = { zombie = 1, brute = 10 }
 local BLAST_RADIUS = 6
 
-local to_come = 0 -- monsters of this wave that have yet to appear
+-- What is in drover.saved lasts through a checkpoint or a reload.
+local saved = drover.saved
+saved.to_come = saved.to_come or 0 -- monsters of this wave that have yet to appear
+saved.healing = saved.healing or {}
+saved.score_keys = saved.score_keys or {} -- where each player's score is kept in the store
+local healing, score_keys = saved.healing, saved.score_keys
 local resting = false
-local healing = {}
 
 local function add(agent, name, amount)
   drover.set_value { agent = agent, name = name, value = drover.value(agent, name) + amount }
@@ -20,23 +24,23 @@ local function is_alive(player) return drover.value(player, "health") > 0 end
 local function start_wave()
   local wave = drover.value("wave") + 1
   drover.set_value { name = "wave", value = wave }
-  to_come = (10 + 15 * wave) * math.min(#drover.players(), 8)
+  saved.to_come = (10 + 15 * wave) * math.min(#drover.players(), 8)
   resting = false
   drover.say("Wave " .. wave)
 end
 
 local function spawn_some()
-  for _ = 1, math.min(to_come, 20) do
+  for _ = 1, math.min(saved.to_come, 20) do
     local spot = drover.hidden_spot { area = "streets", radius = 1.2 }
     if not spot then return end
-    drover.spawn { kind = to_come % 20 == 0 and "brute" or "zombie", at = spot }
-    to_come = to_come - 1
+    drover.spawn { kind = saved.to_come % 20 == 0 and "brute" or "zombie", at = spot }
+    saved.to_come = saved.to_come - 1
   end
 end
 
 local function direct()
   spawn_some()
-  local left = to_come + drover.count("zombie") + drover.count("brute")
+  local left = saved.to_come + drover.count("zombie") + drover.count("brute")
   drover.set_value { name = "zombies", value = left }
   if left == 0 and not resting and drover.count("player") > 0 then
     resting = true
@@ -52,7 +56,8 @@ local function hurt(monster, damage, push, player)
     drover.impulse { agent = monster, impulse = push }
   else
     drover.despawn { agent = monster }
-    add(player, "score", BOUNTY[kind])
+    local score = add(player, "score", BOUNTY[kind])
+    if score_keys[player] then drover.store.set(score_keys[player], score) end
   end
 end
 
@@ -108,18 +113,33 @@ end
 function on_enter(player) healing[player] = true end
 function on_exit(player) healing[player] = nil end
 
-function on_join(player) drover.say { player = player, text = "Hold the town. The plaza heals you." } end
+-- A score belongs to the token's subject, or on a server with no tokens, to the name.
+function on_join(player, name, claims)
+  drover.say { player = player, text = "Hold the town. The plaza heals you." }
+  local account = claims and claims.sub or name
+  if account == "" or #tostring(account) > 200 then return end
+  score_keys[player] = "score:" .. account
+  drover.set_value { agent = player, name = "score", value = drover.store.get(score_keys[player]) or 0 }
+end
 
 -- When the last player has gone, the next starts afresh.
 function on_leave(player)
-  healing[player] = nil
+  healing[player], score_keys[player] = nil, nil
   if drover.count("player") > 0 then return end
   for _, kind in ipairs(MONSTERS) do drover.despawn { kind = kind } end
   drover.set_value { name = "wave", value = 0 }
-  to_come = 0
+  saved.to_come = 0
 end
 
 function on_start()
   drover.every(0.25, direct)
   drover.every(0.5, heal)
+end
+
+-- Timers are not saved, so they are set again.
+function on_restore()
+  on_start()
+  for _, player in ipairs(drover.players()) do
+    if not is_alive(player) then drover.after(3, function() respawn(player) end) end
+  end
 end

@@ -9,7 +9,7 @@ local SCRIPT_INCOME = 6 -- for a team with no players, which earns no bounties
 local WAVE_SECONDS = 15
 local RESTART_SECONDS = 8
 
-local is_over = false
+local saved = drover.saved -- lasts through a checkpoint or a reload
 
 -- The match
 
@@ -24,8 +24,8 @@ local function score_of(team)
 end
 
 local function finish()
-  if is_over then return end
-  is_over = true
+  if saved.is_over then return end
+  saved.is_over = true
   local blue, red = score_of(teams.BLUE), score_of(teams.RED)
   local winner = blue ~= red and teams.NAMES[blue > red and teams.BLUE or teams.RED] or nil
   drover.say((winner and winner .. " wins" or "A draw") .. ". The next match starts in " .. RESTART_SECONDS .. " seconds.")
@@ -34,7 +34,7 @@ local function finish()
 end
 
 local function each_second()
-  if is_over then return end
+  if saved.is_over then return end
   for _, team in ipairs(teams.ALL) do
     if #teams.players(team) > 0 then shop.pay_team(team, INCOME) else army.play_for(team, SCRIPT_INCOME) end
   end
@@ -47,10 +47,20 @@ local function send_waves()
   for _, team in ipairs(teams.ALL) do army.send_wave(team) end
 end
 
-function on_start()
-  send_waves()
+local function set_timers()
   drover.every(WAVE_SECONDS, send_waves)
   drover.every(1, each_second)
+end
+
+function on_start()
+  send_waves()
+  set_timers()
+end
+
+function on_restore()
+  set_timers()
+  combat.resume_recoveries()
+  if saved.is_over then drover.after(RESTART_SECONDS, drover.restart) end
 end
 
 -- Players
@@ -73,7 +83,7 @@ function on_action(player, action, aim, data)
   -- The server checks only that the data is JSON, so each module checks the field that it is given.
   local fields = type(data) == "table" and data or {}
   if action == "chat" then teams.chat(player, fields.text) end
-  if is_over then return end
+  if saved.is_over then return end
   if action == "shoot" then combat.shoot(player, aim) end
   if action == "order" then army.order(player, fields.units, aim) end
   if action == "buy" then shop.buy(player, fields.choice) end
@@ -82,7 +92,7 @@ end
 -- Combat
 
 function on_state(unit, _, state)
-  if state == "attack" and not is_over then combat.attack(unit) end
+  if state == "attack" and not saved.is_over then combat.attack(unit) end
 end
 
 function on_touch(projectile, victim) combat.hit(projectile, victim) end

@@ -9,7 +9,8 @@ local TROOPS = { "soldier", "archer", "knight" }
 local WAVE_MINIONS = 4
 local SQUAD_GOLD = 300
 
-local savings = { 150, 150 } -- the script's gold, by team
+drover.saved.savings = drover.saved.savings or { 150, 150 } -- the script's gold, by team
+local savings = drover.saved.savings
 
 -- The shortest way from a gate to the other keep is that gate's lane, so a goal is all that a unit needs.
 local function send_down_lane(team, lane, kind, count)

@@ -96,4 +96,11 @@ function combat.hit(projectile, victim)
   end
 end
 
+-- Timers are not saved, so after a restore each fallen player's is set again.
+function combat.resume_recoveries()
+  for _, player in ipairs(drover.players()) do
+    if drover.value(player, "health") == 0 then drover.after(RECOVERY_SECONDS, function() recover(player) end) end
+  end
+end
+
 return combat

@@ -6,7 +6,8 @@ local shop = { PRICES = { soldier = 40, archer = 50, knight = 110, boots = 80 } 
 local MAX_TROOPS = 16
 local BOOTS_SPEED = 1.4
 
-local has_boots = {}
+drover.saved.has_boots = drover.saved.has_boots or {}
+local has_boots = drover.saved.has_boots
 
 local function add(player, name, amount)
   drover.set_value { agent = player, name = name, value = drover.value(player, name) + amount }

@@ -1,4 +1,6 @@
 drover_library(game
-  SOURCES admin_commands.cpp file_watcher.cpp live_game.cpp recent_frames.cpp reloader.cpp time_control.cpp
-  PUBLIC drover_control drover_jobs drover_match drover_tick
+  SOURCES admin_commands.cpp file_watcher.cpp live_game.cpp recent_frames.cpp reloader.cpp saving.cpp
+          time_control.cpp
+  COLD opening.cpp
+  PUBLIC drover_control drover_storage
   PRIVATE fmt::fmt Threads::Threads)

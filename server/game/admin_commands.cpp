@@ -9,6 +9,7 @@
 #include "server/control/answers.h"
 #include "server/control/translate.h"
 #include "server/game/live_game.h"
+#include "server/game/opening.h"
 #include "server/match/tuning.h"
 #include "server/scenario/text_file.h"
 #include "server/sim/definition/names.h"
@@ -81,13 +82,6 @@ void write_description(const std::shared_ptr<const Scenario>& scenario,
   for (const std::string& name : loadable) out.add_scenarios(to_plain_utf8(name));
 }
 
-Scenario load_for_admin(const std::shared_ptr<const v1::Command>& command, const std::filesystem::path& folder,
-                        const Files::Observer& observer) {
-  const v1::LoadScenario& load = command->load_scenario();
-  if (!load.has_toml()) return load_scenario_within(folder, load.name(), observer);
-  return parse_scenario((folder / "sent").string(), load.toml(), Files::confined_to(folder, observer));
-}
-
 }  // namespace
 
 void LiveGame::handle(const AdminCommand& command, bool /*is_current*/) {
@@ -146,6 +140,8 @@ std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
     case v1::Command::kStep: start_step(pending); return std::nullopt;
     case v1::Command::kRestart:
     case v1::Command::kLoadScenario: start_load(pending); return std::nullopt;
+    case v1::Command::kReload: request_reload(pending); return std::nullopt;
+    case v1::Command::kCheckpoint: request_checkpoint(pending); return std::nullopt;
     case v1::Command::kSeek: return refusal("seek is only for a replay");
     case v1::Command::kListReplayMarks: return refusal("list_replay_marks is only for a replay");
 
@@ -169,6 +165,8 @@ std::optional<v1::Reply> LiveGame::execute(const AdminCommand& pending) {
       return answer_in_background(std::bind_front(write_description, match_->share_scenario(),
                                                   world().share_definition(), list_open_doors(world()),
                                                   catalog_.names()));
+    case v1::Command::kGetStored: return get_stored(command.get_stored());
+    case v1::Command::kListStored: return list_stored(command.list_stored());
     case v1::Command::kGetTimings: write_timings(*reply.mutable_timings()); break;
 
     case v1::Command::kSpawn:
@@ -305,30 +303,38 @@ void LiveGame::write_timings(v1::Timings& out) const {
   }
 }
 
+void LiveGame::request_reload(const AdminCommand& pending) {
+  if (!reloader_) throw DefinitionError("reload", "needs a scenario that can be read again");
+  require(reload_requests_.size() < kMaxLoads, "reload", "has more than the limit of 4 reloads before it");
+  reload_requests_.push_back(pending);
+  reloader_->request();
+}
+
 void LiveGame::start_load(const AdminCommand& pending) {
   const std::string name = name_of(*pending.command);
-  const v1::LoadScenario& load = pending.command->load_scenario();
+  const std::shared_ptr<const v1::LoadScenario> load(pending.command, &pending.command->load_scenario());
   require(loader_.pending_loads() < kMaxLoads, name, "has more than the limit of 4 loads before it");
   MatchLoader::Source source = [scenario = match_->share_scenario()] { return *scenario; };
   std::string key = name;
   std::shared_ptr<WatchedScenario> watched;
   if (pending.command->has_load_scenario()) {
-    require(load.has_toml() || (!load.name().empty() && load.name().size() < kMaxTextBytes), name,
+    require(load->has_toml() || (!load->name().empty() && load->name().size() < kMaxTextBytes), name,
             "needs name or toml");
-    key = key_in(name, load.has_toml() ? "toml" : "name");
-    const auto read = std::bind_front(load_for_admin, pending.command, settings_.scenario_folder);
-    if (reloader_) watched = std::make_shared<WatchedScenario>(read);
+    key = key_in(name, load->has_toml() ? "toml" : "name");
+    const auto read = std::bind_front(load_for_admin, load, settings_.scenario_folder);
+    if (reloader_) watched = std::make_shared<WatchedScenario>(read, settings_.watched->watches());
     source = [read, watched] { return watched ? watched->load() : read(Files::Observer()); };
   }
   loader_.load(std::move(source),
-               [this, pending, key, watched](std::unique_ptr<Match> match, const std::string& error) {
+               [this, pending, load, key, watched](std::unique_ptr<Match> match, const std::string& error) {
                  if (!match) return send_reply(pending, refusal(key + " cannot be used: " + error));
                  log(LogLevel::kInfo, "an admin has started " + in_quotes(match->scenario().name));
                  if (reloader_ && watched) reloader_->follow(watched);
+                 if (settings_.checkpointer && pending.command->has_load_scenario()) settings_.checkpointer->set_loaded(load);
                  const bool lost_tuning = loses_tuning(match_->scenario(), match->scenario());
                  replace_match(std::move(match));
                  if (lost_tuning) diagnose(LogLevel::kWarning, "a load has replaced what admins had tuned");
-                 finished_load_ = pending;
+                 finished_loads_.emplace_back(pending, v1::Reply());
                });
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "server/game/log_level.h"
+#include "server/storage/checkpoint_status.h"
 #include "server/tick/tick_output.h"
 
 namespace drover {
@@ -27,6 +28,9 @@ struct GameStatus {
   std::uint64_t script_errors = 0;
   bool recording = false;
   std::uint64_t shed_frames = 0;  ///< Frames that fell due while clients wanted only some.
+  std::optional<CheckpointStatus> checkpoints;  ///< Set if there is a state file.
+  std::size_t store_keys = 0;
+  std::size_t store_bytes = 0;
 };
 
 /// A line for the server's log. Scripts and admins can cause any number of these, so the log limits their rate.
@@ -51,7 +55,7 @@ class GameSource {
   virtual void advance(Time now, const std::function<bool()>& has_time) = 0;
   /// Says that a frame is due. If anyone wants that frame, it captures the world as it is.
   virtual void publish(Time due) = 0;
-  /// The server is about to exit. Only `take_output` and `take_log_lines` may follow.
+  /// The server is about to exit. Only `take_output`, `status` and `take_log_lines` may follow.
   virtual void stop() {}
   /// All that has happened since the last call. Call it straight after `publish`, and at any other time.
   virtual TickOutput take_output() = 0;

@@ -76,11 +76,13 @@ LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::uni
       catalog_(settings_.scenario_folder),
       loader_(execution_) {
   if (settings_.watched) reloader_.emplace(settings_.watched, loader_, worker_);
+  if (reloader_ && settings_.loaded) reloader_->follow(std::move(settings_.loaded));
   start_match();
 }
 
 void LiveGame::replace_match(std::unique_ptr<Match> match) {
-  stop();
+  stop_match();
+  if (settings_.checkpointer) settings_.checkpointer->on_new_match();
   time_control_.cancel_steps();
   actions_.clear();
   inputs_.clear();
@@ -93,8 +95,16 @@ void LiveGame::replace_match(std::unique_ptr<Match> match) {
     diagnose(LogLevel::kWarning, match_->scenario().name + ": " + warning);
 }
 
-void LiveGame::stop() {
+void LiveGame::stop_match() {
   match_->stop();
+  forward_match_output();
+}
+
+void LiveGame::stop() {
+  stop_match();
+  if (!settings_.checkpointer) return;
+  checkpoint_error_.clear();  // so that a failure is logged, even if it is not new
+  report_checkpoint(settings_.checkpointer->finish(*match_));
   forward_match_output();
 }
 
@@ -110,8 +120,10 @@ void LiveGame::restart() {
 
 void LiveGame::start_match() {
   if (recorder_) recorder_->on_new_match(*match_);
-  match_->start();
-  output_.begin_epoch(describe(world()), true);
+  if (match_->restored_from()) log_restoration();
+  match_->start(settings_.store);
+  auto claims = settings_.checkpointer ? std::optional(adopt_restored_players()) : std::nullopt;
+  output_.begin_epoch(describe(world()), true, std::move(claims));
   awaits_clients_ = true;
 }
 
@@ -144,7 +156,7 @@ void LiveGame::handle(const TickInput::Join& join, bool is_current) {
 }
 
 void LiveGame::handle(const TickInput::Leave& leave, bool is_current) {
-  if (!is_current || inputs_.erase(leave.player) == 0) return;
+  if (!is_current || !forget_client_of(leave.player)) return;
   const auto is_own = [&](const TickInput::Action& action) { return action.player == leave.player; };
   for (const TickInput::Action& action : actions_) {
     if (is_own(action)) act(action);
@@ -180,10 +192,11 @@ void LiveGame::poll(Duration for_commands) {
   match_->poll();
   for (const TickInput::Action& action : std::exchange(actions_, {})) act(action);
   forward_match_output();
-  if (const std::optional<AdminCommand> load = std::exchange(finished_load_, {})) send_reply(*load, {});
+  for (auto& [load, reply] : std::exchange(finished_loads_, {})) send_reply(load, std::move(reply));
   execute_pending(for_commands);
   reload_if_saved();
   loader_.poll();
+  if (for_commands > Duration::zero()) poll_checkpoints();
 }
 
 void LiveGame::advance(Time /*now*/, const std::function<bool()>& has_time) {
@@ -235,7 +248,7 @@ void LiveGame::send_message(AgentId player, const std::string& text) {
 }
 
 void LiveGame::report_removal(AgentId player, const std::string& reason) {
-  if (inputs_.erase(player) > 0) output_.add(TickOutput::Removed{player, reason});
+  if (forget_client_of(player)) output_.add(TickOutput::Removed{player, reason});
 }
 
 Match::Lap LiveGame::start_stopwatch() {
@@ -328,9 +341,15 @@ SpatialQuery LiveGame::rewound_query(Time moment) {
 void LiveGame::reload_if_saved() {
   std::optional<Reloader::Result> result = reloader_ ? reloader_->poll(*match_) : std::nullopt;
   if (!result) return;
+  for (; result->requests > 0; --result->requests, reload_requests_.pop_front()) {
+    v1::Reply reply;
+    if (!result->error.empty()) reply.set_error("reload has failed: " + result->error);
+    finished_loads_.emplace_back(reload_requests_.front(), std::move(reply));
+  }
   if (!result->error.empty()) return diagnose(LogLevel::kWarning, result->error + "; the world runs on as it was");
   diagnose(LogLevel::kInfo,
            "reloaded " + in_quotes(result->name) + (result->replacement ? ", and restarted the world" : ""));
+  if (result->is_own && settings_.checkpointer) settings_.checkpointer->set_loaded({});
   if (result->replacement) {
     replace_match(std::move(result->replacement));
   } else {
@@ -352,7 +371,10 @@ GameStatus LiveGame::status() const {
           .systems = systems_,
           .script_errors = earlier_script_errors_ + match_->script_errors(),
           .recording = recorder_ != nullptr,
-          .shed_frames = output_.shed_frames()};
+          .shed_frames = output_.shed_frames(),
+          .checkpoints = settings_.checkpointer ? std::optional(settings_.checkpointer->status()) : std::nullopt,
+          .store_keys = settings_.store->entries().size(),
+          .store_bytes = settings_.store->bytes()};
 }
 
 }  // namespace drover

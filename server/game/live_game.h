@@ -13,14 +13,18 @@
 #include "server/game/reloader.h"
 #include "server/game/scenario_catalog.h"
 #include "server/game/time_control.h"
+#include "server/storage/checkpointer.h"
 
 namespace drover {
 
 struct GameSettings {
   /// Admins may load scenarios from here, and those may read nothing outside it. If empty, no file at all.
   std::string scenario_folder;
-  std::shared_ptr<WatchedScenario> watched;  ///< What the match was loaded from, if saves are to be applied.
+  std::shared_ptr<WatchedScenario> watched;  ///< The server's own scenario. If null, nothing can be reloaded.
   std::uint32_t first_epoch = 1;             ///< Only a test has reason to choose.
+  std::shared_ptr<Store> store = std::make_shared<Store>();
+  std::shared_ptr<Checkpointer> checkpointer;  ///< Null if there is no state file.
+  std::shared_ptr<WatchedScenario> loaded;     ///< Set if the match is restored from a scenario that an admin had loaded.
 };
 
 class LiveGame final : public GameSource {
@@ -66,8 +70,10 @@ class LiveGame final : public GameSource {
   void handle(const TickInput::Action& action, bool is_current);
   void handle(const AdminCommand& command, bool is_current);
   void handle(const TickInput::AdminGone& gone, bool is_current);
+  void handle(const PlayerClaim& claim, bool is_current);
 
   void start_match();
+  void stop_match();
   void tick();
   void act(const TickInput::Action& action);
   /// Starts the scenario again, because the script has asked for that.
@@ -89,6 +95,18 @@ class LiveGame final : public GameSource {
   /// Returns a function that charges the time since its last call to the named system.
   Match::Lap start_stopwatch();
 
+  // In saving.cpp.
+  /// Returns the claims on the restored players. A player that nobody can claim leaves at once.
+  std::vector<PlayerClaim> adopt_restored_players();
+  void log_restoration();
+  /// Returns false if the player has no client.
+  bool forget_client_of(AgentId player);
+  void poll_checkpoints();
+  void report_checkpoint(const Checkpointer::Outcome& outcome);
+  void request_checkpoint(const AdminCommand& pending);
+  [[nodiscard]] v1::Reply get_stored(const v1::GetStored& question) const;
+  [[nodiscard]] v1::Reply list_stored(const v1::ListStored& question) const;
+
   // In admin_commands.cpp. Those that take a command throw DefinitionError to refuse it. Those that may return no
   // reply have then started a background step, or will send the reply themselves.
   void execute_pending(Duration budget);
@@ -98,6 +116,7 @@ class LiveGame final : public GameSource {
   v1::Reply set_time_scale(float scale);
   void start_step(const AdminCommand& pending);
   void start_load(const AdminCommand& pending);
+  void request_reload(const AdminCommand& pending);
   v1::Reply kick(const v1::Kick& command);
   v1::Reply say(const v1::Say& command);
   v1::Reply call(const v1::Call& command);
@@ -124,7 +143,11 @@ class LiveGame final : public GameSource {
   RecentFrames recent_frames_;  ///< Empty unless the world has actions.
 
   std::deque<AdminCommand> pending_;           ///< A command stays at the front while it has a background step.
-  std::optional<AdminCommand> finished_load_;  ///< It is answered once the clients have joined the new match.
+  /// Loads and reloads are answered once the clients have joined any new match.
+  std::vector<std::pair<AdminCommand, v1::Reply>> finished_loads_;
+  std::deque<AdminCommand> reload_requests_;
+  std::deque<std::pair<Store::Ticket, AdminCommand>> checkpoint_requests_;
+  std::string checkpoint_error_;  ///< The last that was logged, until a checkpoint is written again.
   std::set<ConnectionId> subscribers_;
 
   std::vector<GameLogLine> log_lines_;

@@ -16,9 +16,11 @@ class OutputBuilder {
     output_.notices.push_back(std::move(notice));
   }
 
-  void begin_epoch(WorldInfo world, bool has_players) {
+  /// `claims` is set, if only to an empty list, for a world that keeps claims.
+  void begin_epoch(WorldInfo world, bool has_players, std::optional<std::vector<PlayerClaim>> claims = {}) {
     epoch_ = std::max(epoch_ + 1, 1U);  // 0 is kept for "any"
-    add(TickOutput::NewWorld{epoch_, std::make_shared<WorldInfo>(std::move(world)), has_players});
+    add(TickOutput::NewWorld{epoch_, std::make_shared<WorldInfo>(std::move(world)), has_players, claims.has_value(),
+ std::move(claims).value_or(std::vector<PlayerClaim>())});
   }
   [[nodiscard]] std::uint32_t epoch() const { return epoch_; }
 

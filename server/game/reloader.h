@@ -1,4 +1,4 @@
-// Applies a scenario's files to the running match whenever they are saved.
+// Applies a scenario's files to the running match whenever they are saved, or an admin asks.
 #pragma once
 
 #include "common/jobs/worker.h"
@@ -15,7 +15,9 @@ class Reloader {
     std::string error;                   ///< If not empty, nothing has changed.
     std::string name;                    ///< Of the scenario.
     std::unique_ptr<Match> replacement;  ///< Null if the running match has taken on the changes.
+    bool is_own = false;  ///< Otherwise it is the scenario that an admin has loaded.
     bool lost_tuning = false;
+    std::size_t requests = 0;  ///< How many calls of `request` this answers.
   };
 
   /// `own` is the scenario that the server was started with, which is watched for good.
@@ -24,10 +26,13 @@ class Reloader {
 
   /// Also watches the scenario that an admin has loaded, for as long as it runs.
   void follow(std::shared_ptr<WatchedScenario> admins);
+  /// Loads the running scenario again, saved or not.
+  void request() { ++requests_; }
   /// Returns something once for each save. It never waits.
   std::optional<Result> poll(Match& current);
 
  private:
+  std::optional<Result> advance(Match& current);
   void load_if_saved(const Match& current);
   void load(const Match& current);
   void start_merge(const Match& current);
@@ -38,7 +43,11 @@ class Reloader {
   MatchLoader& loader_;
   Worker& worker_;
 
+  std::size_t requests_ = 0;
+  std::size_t served_ = 0;
+
   // A reload that is under way.
+  std::size_t serving_ = 0;  ///< The requests that had been made when it began.
   bool is_own_ = false;
   std::string error_;
   std::unique_ptr<Match> fresh_;

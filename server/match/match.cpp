@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "common/data/error.h"
+#include "server/match/scenario_merge.h"
 #include "server/scenario/toml.h"
 #include "server/sim/definition/writer.h"
 
@@ -10,16 +11,39 @@ namespace drover {
 Match::Match(Scenario scenario, const Execution& execution) : world_(make_world(scenario, execution)) {
   scenario.definition.obstacles = world_.definition().obstacles;  // for the ids that the world has given them
   scenario_ = std::make_shared<Scenario>(std::move(scenario));
+  load_rules({});
+}
+
+Match::Match(Scenario scenario, SavedMatch saved, const Execution& execution)
+    : world_(restore_edits(saved.edits, scenario), saved.world, dropped_, execution),
+      restored_from_(std::make_shared<SavedWorld>(std::move(saved.world))) {
+  share_obstacle_ids(world_.definition(), scenario.definition);
+  scenario_ = std::make_shared<Scenario>(std::move(scenario));
+  load_rules(saved.script);
+  if (!rules_ && saved.script && saved.script->table != SavedScript().table)
+    dropped_.emplace_back("drover.saved, as the scenario has no script");
+}
+
+void Match::load_rules(const std::optional<SavedScript>& saved) {
   if (scenario_->definition.world.rules.empty()) return;
   try {
-    rules_.emplace(world_, script_name(*scenario_), scenario_->script, scenario_->modules);
+    rules_ = std::make_unique<Rules>(world_, script_name(*scenario_), scenario_->script, scenario_->modules, saved);
   } catch (const RulesError& error) {
     throw ScenarioError(error.what());
   }
 }
 
-void Match::start() {
-  if (rules_) rules_->start();
+void Match::start(std::shared_ptr<Store> store) {
+  const bool is_restored = std::exchange(restored_from_, {}) != nullptr;
+  if (rules_ && is_restored) return rules_->restore(std::move(store));
+  if (rules_) rules_->start(std::move(store));
+}
+
+void Match::copy_to(MatchCopy& copy) {
+  copy.script = rules_ ? std::optional(rules_->save()) : std::nullopt;
+  copy.scenario = scenario_;
+  copy.world_definition = world_.share_definition();
+  world_.copy_state(copy.state);
 }
 
 void Match::stop() {
@@ -91,17 +115,31 @@ std::optional<Outcome> Match::finish_tuning(const AdminEdit& tuning) {
 Match::Reloaded Match::finish_reload(const ScenarioReload& reload) {
   if (reload.base_ != scenario_) return Reloaded::kOvertaken;
   if (!reload.numbered_) return Reloaded::kNeedsRestart;
+  std::unique_ptr<Rules> fresh_rules;
+  if (reload.changes_script_) {
+    const Scenario& fresh = *reload.numbered_;
+    if (!rules_ || !reload.can_restore_) return Reloaded::kNeedsRestart;
+    fresh_rules = std::make_unique<Rules>(world_, script_name(fresh), fresh.script, fresh.modules, rules_->save());
+  }
   const std::optional<Outcome> outcome = world_.commit(*reload.edit_);
   if (!outcome) return Reloaded::kOvertaken;
   if (outcome->refusal) return Reloaded::kNeedsRestart;
   scenario_ = reload.numbered_;
+  if (fresh_rules) {
+    std::swap(rules_, fresh_rules);
+    rules_->take_over(*fresh_rules);
+  }
   return Reloaded::kInPlace;
 }
 
 std::string to_toml(const Scenario& scenario) { return to_toml(to_data(scenario.definition)); }
 
-std::unique_ptr<Match> open_match(Scenario scenario, const Execution& execution) {
+void print_warnings(const Scenario& scenario) {
   for (const std::string& warning : scenario.warnings) std::cerr << scenario.name << ": warning: " << warning << '\n';
+}
+
+std::unique_ptr<Match> open_match(Scenario scenario, const Execution& execution) {
+  print_warnings(scenario);
   return std::make_unique<Match>(std::move(scenario), execution);
 }
 

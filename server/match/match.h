@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/match/admin_edit.h"
+#include "server/match/saved_match.h"
 #include "server/match/scenario_reload.h"
 #include "server/rules/rules.h"
 
@@ -13,12 +14,23 @@ class Match {
 
   /// Any thread may make a match. Throws ScenarioError.
   Match(Scenario scenario, const Execution& execution);
+  /// Restores a saved match under a fresh load of its scenario. Throws ScenarioError for a fault in the script, and
+  /// DefinitionError if the saved match does not fit the scenario.
+  Match(Scenario scenario, SavedMatch saved, const Execution& execution);
   Match(const Match&) = delete;
   Match& operator=(const Match&) = delete;
   ~Match() = default;
 
-  /// Runs the script's `on_start`. Call this once, before any other member.
-  void start();
+  /// Until `start`: the world that the match has been restored from, or null.
+  [[nodiscard]] std::shared_ptr<const SavedWorld> restored_from() const { return restored_from_; }
+  /// What a restored match's scenario had no place for, for a person.
+  [[nodiscard]] const std::vector<std::string>& dropped() const { return dropped_; }
+
+  /// Whether the script has `on_restore`.
+  [[nodiscard]] bool can_restore() const { return rules_ && rules_->can_restore(); }
+
+  /// Runs the script's `on_start` or `on_restore`. Call this once, before any member below.
+  void start(std::shared_ptr<Store> store = std::make_shared<Store>());
   /// Runs the script's `on_stop`.
   void stop();
 
@@ -42,6 +54,11 @@ class Match {
   std::vector<ScriptOutput> take_script_output();
   [[nodiscard]] std::uint64_t script_errors() const { return rules_ ? rules_->errors() : 0; }
 
+  /// Whether the script has handled every event. A checkpoint does not hold those that it has not.
+  [[nodiscard]] bool has_caught_up() const { return !rules_ || rules_->has_caught_up(); }
+  /// The quick first step of a save. Throws RulesError if `drover.saved` is too large.
+  void copy_to(MatchCopy& copy);
+
   /// Applies an admin's command. A command that edits the world's definition edits the scenario's too.
   Outcome tune(std::shared_ptr<const Command> command);
   Outcome tune(const Command& command) { return tune(std::make_shared<Command>(command)); }
@@ -55,8 +72,9 @@ class Match {
   enum class Reloaded : std::uint8_t { kInPlace, kNeedsRestart, kOvertaken };
   /// Takes on a fresh load of the match's own file, in steps like those of tuning. What the script has done to the
   /// world stays. Nothing changes unless the result is `kInPlace`. After `kOvertaken`, the steps must be taken again.
-  [[nodiscard]] ScenarioReload begin_reload(std::shared_ptr<const Scenario> fresh) const {
-    return {world_, scenario_, std::move(fresh)};
+  /// A changed script replaces the running one if it has `on_restore`. `finish_reload` throws RulesError if that fails.
+  [[nodiscard]] ScenarioReload begin_reload(std::shared_ptr<const Scenario> fresh, bool can_restore = false) const {
+    return {world_, scenario_, std::move(fresh), can_restore};
   }
   Reloaded finish_reload(const ScenarioReload& reload);
 
@@ -68,14 +86,19 @@ class Match {
   [[nodiscard]] std::shared_ptr<const Scenario> share_scenario() const { return scenario_; }
 
  private:
+  void load_rules(const std::optional<SavedScript>& saved);
+
+  std::vector<std::string> dropped_;
   World world_;
   std::shared_ptr<const Scenario> scenario_;
-  std::optional<Rules> rules_;
+  std::unique_ptr<Rules> rules_;
+  std::shared_ptr<const SavedWorld> restored_from_;
 };
 
 /// The text of a file that loads as the scenario.
 std::string to_toml(const Scenario& scenario);
 
+void print_warnings(const Scenario& scenario);
 /// Prints the scenario's warnings, and makes its match.
 std::unique_ptr<Match> open_match(Scenario scenario, const Execution& execution = {});
 

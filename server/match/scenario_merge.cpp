@@ -145,6 +145,12 @@ std::vector<ObstacleDefinition> merge_obstacles(Definition base, Definition worl
   return merged_obstacles(base, world, fresh);
 }
 
+void share_obstacle_ids(const Definition& world, Definition& scenario) {
+  constexpr ObstacleId kBeyondTheWorlds = ObstacleId{1} << 31U;
+  inherit_ids(world, kBeyondTheWorlds, Doors::kKeepIds, scenario);
+  scenario.last_obstacle_id = world.last_obstacle_id;
+}
+
 std::optional<Retune> merge_scenarios(const Definition& base, const Definition& world, Definition& fresh) {
   const auto kinds = std::ranges::mismatch(base.kinds, fresh.kinds, {}, &KindDefinition::name, &KindDefinition::name);
   if (kinds.in1 != base.kinds.end()) return std::nullopt;

@@ -11,6 +11,10 @@ namespace drover {
 /// Gives the obstacles of `fresh` their ids. Returns nothing if the difference calls for a new world.
 std::optional<Retune> merge_scenarios(const Definition& base, const Definition& world, Definition& fresh);
 
+/// Gives each of the scenario's obstacles the id of the world's obstacle with the same name or shape. Any other gets an
+/// id that the world will not reach.
+void share_obstacle_ids(const Definition& world, Definition& scenario);
+
 // The same merge in two halves, for a world that is yet to be made. The obstacles are matched by name or shape, and
 // not by id.
 Data merge_settings(const Definition& base, const Definition& world, const Definition& fresh);

@@ -2,8 +2,9 @@
 
 #include "common/program/command_line.h"
 #include "server/control/capture.h"
-#include "server/recording/tree.h"
+#include "server/storage/tree.h"
 #include "server/sim/state/revision.h"
+#include "server/storage/saved_messages.h"
 
 namespace drover {
 namespace {
@@ -31,6 +32,15 @@ void write_opening(const std::shared_ptr<const Scenario>& scenario, v1::Record& 
   }
 }
 
+/// The restored world's definition has the script's edits, which the scenario lacks.
+void write_restored_opening(const std::shared_ptr<const Scenario>& scenario, const std::shared_ptr<const Definition>& definition,
+                            const std::shared_ptr<const SavedWorld>& saved, v1::Record& record) {
+  const auto edited = std::make_shared<Scenario>(*scenario);
+  edited->definition = *definition;
+  write_opening(edited, record);
+  to_message(*saved, *record.mutable_opening()->mutable_restored());
+}
+
 void write_command(const std::shared_ptr<const Command>& command, v1::Record& record) {
   if (const auto* move = std::get_if<MovePlayer>(command.get())) {
     record.mutable_move()->set_player(move->player);
@@ -54,8 +64,12 @@ void write_scenery(WorldInfo& info, bool with_tiles, v1::Record& record) {
 }  // namespace
 
 void Recorder::on_new_match(Match& match) {
-  writer_.add_later({}, std::bind_front(write_opening, match.share_scenario()));
-  hashed_tick_ = 0;
+  if (const std::shared_ptr<const SavedWorld> saved = match.restored_from()) {
+    writer_.add_later({}, std::bind_front(write_restored_opening, match.share_scenario(), match.world().share_definition(), saved));
+  } else {
+    writer_.add_later({}, std::bind_front(write_opening, match.share_scenario()));
+  }
+  hashed_tick_ = match.world().tick();
   changed_ = true;
   keyframe_due_ = true;
   tiles_due_ = true;

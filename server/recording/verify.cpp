@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include "common/data/error.h"
-#include "server/recording/tree.h"
+#include "server/storage/tree.h"
 #include "server/scenario/scenario.h"
 #include "server/sim/state/revision.h"
+#include "server/storage/saved_messages.h"
 
 namespace drover {
 namespace {
@@ -56,13 +57,18 @@ class Verifier {
     Files::Bundle bundle;
     for (const v1::RecordedFile& file : opening.files()) bundle[file.path()] = file.content();
     try {
-      world_ = std::make_unique<World>(
-          make_world(parse_scenario(opening.name(), opening.toml(), Files::from(std::move(bundle))), execution_));
+      const Scenario scenario = parse_scenario(opening.name(), opening.toml(), Files::from(std::move(bundle)));
+      std::vector<std::string> dropped;
+      world_ = std::make_unique<World>(opening.has_restored()
+                                           ? World(scenario.definition, from_message(opening.restored()), dropped, execution_)
+                                           : make_world(scenario, execution_));
     } catch (const ScenarioError& error) {
+      recording_.fail(block_, error.what());
+    } catch (const DefinitionError& error) {
       recording_.fail(block_, error.what());
     }
     ++worlds_;
-    last_matching_tick_ = 0;
+    last_matching_tick_ = world_->tick();
     return std::nullopt;
   }
 

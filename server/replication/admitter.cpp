@@ -161,8 +161,21 @@ void Admitter::on_joined(const TickOutput::Joined& joined, Time now) {
   welcome(*client, {joined.player, joined.position, joined.resumed}, now);
 }
 
-void Admitter::on_new_world(Time now) {
+void Admitter::on_welcome_answered(Connection& client) {
+  client.has_answered_welcome = true;
+  if (client.claim == 0) return;
+  table_.claims().confirm(client.claim);
+  send_claim_to_world(client);
+}
+
+void Admitter::send_claim_to_world(const Connection& client) {
+  if (context_.keeps_claims && client.claim != 0 && client.player != 0)
+    out_.to_world.emplace_back(table_.claims().to_saved(client.claim));
+}
+
+void Admitter::on_new_world(std::span<const PlayerClaim> restored_claims, Time now) {
   table_.forget_players();
+  for (const PlayerClaim& claim : restored_claims) table_.claims().restore(claim, now + context_.settings.resume_window);
   // A client that is joining already will get its player from the new world.
   table_.for_each([&](Connection& client) {
     if (client.stage == Connection::Stage::kAdmitted) join(client, now);
@@ -181,6 +194,7 @@ void Admitter::welcome(Connection& client, Session::Start start, Time now) {
     table_.claims().erase(std::exchange(client.claim, 0));
   }
   table_.admit(client, start.player, now).begin(context_, start, now, out_.to_sockets);
+  send_claim_to_world(client);
   on_welcomed_(client, now);
 }
 

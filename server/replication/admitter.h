@@ -35,7 +35,9 @@ class Admitter {
   void on_hello(Connection& client, const v1::Hello& hello, Time now);
   void on_joined(const TickOutput::Joined& joined, Time now);
   /// Welcomes spectators to the new world, and asks it for a player for everyone else.
-  void on_new_world(Time now);
+  void on_new_world(std::span<const PlayerClaim> restored_claims, Time now);
+  /// The client has shown that it has its Welcome.
+  void on_welcome_answered(Connection& client);
   /// Admits from the queue, and refuses those who have waited too long.
   void serve_queue(Time now);
 
@@ -43,6 +45,7 @@ class Admitter {
   [[nodiscard]] std::uint64_t joins() const { return joins_; }
 
  private:
+  void send_claim_to_world(const Connection& client);
   struct Waiting {
     ConnectionId client = 0;
     Time deadline;

@@ -20,6 +20,7 @@ struct EpochContext {
   std::uint32_t epoch = 0;
   std::shared_ptr<const WorldInfo> world;  ///< As the epoch began. The members below follow its changes.
   bool has_players = true;                 ///< False in a replay.
+  bool keeps_claims = false;               ///< Whether the world saves them in its checkpoints.
   std::size_t kind_count = 0;
   float view_radius = 0;
   WorldDescription description;

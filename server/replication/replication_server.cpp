@@ -83,10 +83,7 @@ void ReplicationServer::on_message(Connection& client, v1::ClientMessage& messag
     return admitter_.on_hello(client, message.hello(), now);
   }
   if (message.has_hello()) return refuse_message(client, "got a second Hello", now);
-  if (client.stage == Connection::Stage::kAdmitted && !client.has_answered_welcome) {
-    client.has_answered_welcome = true;
-    if (client.claim != 0) table_.claims().confirm(client.claim);
-  }
+  if (client.stage == Connection::Stage::kAdmitted && !client.has_answered_welcome) admitter_.on_welcome_answered(client);
   if (message.has_command() && client.terms.admin) {
     // This need not wait for the Welcome: the world answers the admin's join before it answers the command.
     const std::size_t bytes = message.ByteSizeLong();
@@ -152,7 +149,7 @@ void ReplicationServer::on_notice(const TickOutput::NewWorld& notice, Time now) 
   // Requests that name a player would name another agent in the new world.
   std::erase_if(out_.to_world, [](const TickInput::Request& request) {
     return std::holds_alternative<TickInput::Leave>(request) || std::holds_alternative<TickInput::Move>(request) ||
-           std::holds_alternative<TickInput::Action>(request);
+           std::holds_alternative<TickInput::Action>(request) || std::holds_alternative<PlayerClaim>(request);
   });
   for (TickInput::Request& request : out_.to_world) {
     if (auto* join = std::get_if<TickInput::Join>(&request)) join->resumes = 0;
@@ -160,12 +157,13 @@ void ReplicationServer::on_notice(const TickOutput::NewWorld& notice, Time now) 
   context_.epoch = notice.epoch;
   context_.world = notice.world;
   context_.has_players = notice.has_players;
+  context_.keeps_claims = notice.keeps_claims;
   context_.kind_count = notice.world->kinds.size();
   context_.view_radius = notice.world->view_radius;
   context_.description = WorldDescription(notice.world, notice.epoch);
   scheduler_.clear();
   broadcaster_.forget_problems();
-  admitter_.on_new_world(now);
+  admitter_.on_new_world(notice.restored_claims, now);
 }
 
 void ReplicationServer::on_notice(const TickOutput::Removed& notice, Time now) {

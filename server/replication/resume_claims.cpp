@@ -16,16 +16,36 @@ bool ResumeClaims::note_use(const std::string& secret, ConnectionId connection, 
 }
 
 const ResumeClaims::Claim* ResumeClaims::find(const std::string& secret, const std::string& subject, Time now) const {
-  const auto found = by_secret_.find(secret);
-  if (found == by_secret_.end()) return nullptr;
+  const auto found = by_digest_.find(digest_of_secret(secret));
+  if (found == by_digest_.end()) return nullptr;
   const Claim& claim = claims_.at(found->second);
   return now < claim.expires && claim.subject == subject ? &claim : nullptr;
 }
 
 void ResumeClaims::set_secret(Id id, std::string& slot, const std::string& secret) {
-  by_secret_.erase(slot);
-  const bool is_usable = secret.size() == kResumeSecretBytes && by_secret_.emplace(secret, id).second;
-  slot = is_usable ? secret : "";
+  set_digest(id, slot, secret.size() == kResumeSecretBytes ? digest_of_secret(secret) : "");
+}
+
+void ResumeClaims::set_digest(Id id, std::string& slot, const std::string& digest) {
+  by_digest_.erase(slot);
+  const bool is_usable = !digest.empty() && by_digest_.emplace(digest, id).second;
+  slot = is_usable ? digest : "";
+}
+
+void ResumeClaims::restore(const PlayerClaim& saved, Time expires) {
+  const Id id = open({}, saved.subject, 0);
+  Claim& claim = claims_.at(id);
+  claim.player = saved.player;
+  if (!saved.digests.empty()) set_digest(id, claim.issued, saved.digests.front());
+  if (saved.digests.size() > 1) set_digest(id, claim.presented, saved.digests.back());
+  release(id, expires);
+}
+
+PlayerClaim ResumeClaims::to_saved(Id id) const {
+  const Claim& claim = claims_.at(id);
+  PlayerClaim saved{claim.player, claim.subject, {claim.issued, claim.presented}};
+  std::erase(saved.digests, "");
+  return saved;
 }
 
 ResumeClaims::Id ResumeClaims::open(const std::string& presented, const std::string& subject, ConnectionId holder) {
@@ -42,6 +62,7 @@ const ResumeClaims::Claim* ResumeClaims::hold(Id id, const std::string& presente
   away_.erase({claim.expires, id});
   claim.holder = holder;
   claim.expires = Time::max();
+  claim.issued_secret.clear();
   set_secret(id, claim.issued, {});
   set_secret(id, claim.presented, presented);
   return &claim;
@@ -50,8 +71,11 @@ const ResumeClaims::Claim* ResumeClaims::hold(Id id, const std::string& presente
 std::string ResumeClaims::issue(Id id, std::uint32_t player) {
   Claim& claim = claims_.at(id);
   claim.player = player;
-  if (claim.issued.empty()) set_secret(id, claim.issued, random_bytes(kResumeSecretBytes));
-  return claim.issued;
+  if (claim.issued_secret.empty()) {
+    claim.issued_secret = random_bytes(kResumeSecretBytes);
+    set_secret(id, claim.issued, claim.issued_secret);
+  }
+  return claim.issued_secret;
 }
 
 void ResumeClaims::confirm(Id id) { set_secret(id, claims_.at(id).presented, {}); }
@@ -69,8 +93,8 @@ void ResumeClaims::erase(Id id) {
   const auto entry = claims_.extract(id);
   if (entry.empty()) return;
   away_.erase({entry.mapped().expires, id});
-  by_secret_.erase(entry.mapped().presented);
-  by_secret_.erase(entry.mapped().issued);
+  by_digest_.erase(entry.mapped().presented);
+  by_digest_.erase(entry.mapped().issued);
 }
 
 void ResumeClaims::forget_players() {

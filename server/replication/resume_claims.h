@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "common/wire/traffic.h"
+#include "server/tick/player_claim.h"
 
 namespace drover {
 
@@ -25,8 +26,9 @@ class ResumeClaims {
     ConnectionId holder = 0;   ///< 0 while away.
     std::uint32_t player = 0;  ///< 0 for a spectator, and until the world has made the player.
     Time expires = Time::max();
-    std::string presented;
+    std::string presented;  ///< The digest of a secret, as is the next.
     std::string issued;
+    std::string issued_secret;  ///< Empty in a claim that has been restored.
   };
 
   /// Notes that a connection has presented a secret, and remembers that until `forget`. Returns false if a later
@@ -37,6 +39,9 @@ class ResumeClaims {
 
   /// Makes a held claim.
   Id open(const std::string& presented, const std::string& subject, ConnectionId holder);
+  /// Makes an away claim, on a player that has come back from a checkpoint.
+  void restore(const PlayerClaim& saved, Time expires);
+  [[nodiscard]] PlayerClaim to_saved(Id id) const;
   /// Hands an away claim to a connection. Returns null if there is no such claim.
   const Claim* hold(Id id, const std::string& presented, ConnectionId holder);
   /// Names the claim's player, and returns the secret for the holder's Welcome. That is the same in each new world.
@@ -68,10 +73,11 @@ class ResumeClaims {
   std::vector<std::uint32_t> take_away_if(const Test& test);
   /// Makes `secret` stand for the claim, in place of what `slot` held.
   void set_secret(Id id, std::string& slot, const std::string& secret);
+  void set_digest(Id id, std::string& slot, const std::string& digest);
 
   Id last_id_ = 0;
   std::unordered_map<Id, Claim> claims_;
-  std::unordered_map<std::string, Id> by_secret_;
+  std::unordered_map<std::string, Id> by_digest_;
   std::set<std::pair<Time, Id>> away_;  ///< By expiry.
   std::deque<Use> uses_;                ///< Oldest first.
   std::unordered_map<std::string, ConnectionId> last_users_;

@@ -171,6 +171,7 @@ void open_api(lua_State* lua, Context& context) {
   offer<&WorldCall::place>(lua, context, "place");
   open_query_api(lua, context);
   open_message_api(lua, context);
+  open_store_api(lua, context);
   open_require(lua, context.modules);
   lua_getfield(lua, -1, "log");
   lua_setglobal(lua, "print");

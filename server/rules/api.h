@@ -1,6 +1,7 @@
 // The table `drover`, through which a script sees and changes the world.
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "server/rules/rules.h"
@@ -14,6 +15,12 @@ struct Timer {
   std::uint64_t due = 0;
 };
 
+/// A call of `drover.store.commit` whose function waits for the checkpoint.
+struct PendingCommit {
+  Store::Ticket ticket = 0;
+  int function = 0;  ///< A reference into Lua's registry.
+};
+
 /// The state that the functions of the `drover` table work on.
 struct Context {
   enum class Phase : std::uint8_t { kLoading, kStarting, kRunning, kStopping };
@@ -25,6 +32,8 @@ struct Context {
   std::shared_ptr<const DepartedPlayer> leaver;  ///< Set during `on_leave`.
   std::vector<ScriptOutput> outputs;
   std::uint64_t draws = 0;
+  std::shared_ptr<Store> store;  ///< Null while the script is loading, which may be on another thread.
+  std::deque<PendingCommit> commits;
 
   std::map<std::int64_t, Timer> timers;                       ///< By id.
   std::set<std::pair<std::uint64_t, std::int64_t>> schedule;  ///< Each timer's due tick and id, soonest first.

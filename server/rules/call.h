@@ -81,5 +81,6 @@ void offer(lua_State* lua, Context& context, const std::string& name) {
 // Each of these adds its functions to the table on top of the stack.
 void open_query_api(lua_State* lua, Context& context);
 void open_message_api(lua_State* lua, Context& context);
+void open_store_api(lua_State* lua, Context& context);
 
 }  // namespace drover

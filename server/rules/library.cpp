@@ -180,6 +180,8 @@ void guard(lua_State* lua, const char* name, lua_CFunction guarded) {
   lua_setfield(lua, -2, name);
 }
 
+constexpr const char* kRandomState = "drover.random";
+
 int reseed(lua_State* lua) {
   if (lua_isnumber(lua, 1) == 0) luaL_error(lua, "math.randomseed needs a number; without a call, world.seed decides");
   return forward(lua);
@@ -196,6 +198,13 @@ void push_text_of(lua_State* lua, int index) {
   }
   if (has_address) lua_pop(lua, 1);
   luaL_tolstring(lua, index, nullptr);
+}
+
+std::span<std::byte> random_state(lua_State* lua) {
+  lua_getfield(lua, LUA_REGISTRYINDEX, kRandomState);
+  const std::span state(static_cast<std::byte*>(lua_touserdata(lua, -1)), lua_rawlen(lua, -1));
+  lua_pop(lua, 1);
+  return state;
 }
 
 void open_library(lua_State* lua, std::int64_t seed) {
@@ -221,6 +230,9 @@ void open_library(lua_State* lua, std::int64_t seed) {
   lua_pushinteger(lua, static_cast<lua_Integer>(scramble(static_cast<std::uint64_t>(seed))));
   lua_call(lua, 1, 0);
   guard(lua, "randomseed", reseed);
+  lua_getfield(lua, -1, "random");
+  lua_getupvalue(lua, -1, 1);
+  lua_setfield(lua, LUA_REGISTRYINDEX, kRandomState);
 
   if (luaL_loadbufferx(lua, prelude().data(), prelude().size(), "=drover", "t") != LUA_OK) lua_error(lua);
   lua_call(lua, 0, 1);

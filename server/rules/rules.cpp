@@ -1,5 +1,6 @@
 #include "server/rules/rules.h"
 
+#include <cstring>
 #include <deque>
 #include <unordered_map>
 #include "server/rules/lua_headers.h"
@@ -10,14 +11,15 @@
 #include "server/rules/api.h"
 #include "server/rules/library.h"
 #include "server/rules/lua_data.h"
+#include "server/rules/plain_data.h"
 
 namespace drover {
 namespace {
 
-constexpr std::array<std::string_view, 18> kHandlers{
+constexpr std::array<std::string_view, 19> kHandlers{
     "on_start",       "on_tick",  "on_join",  "on_leave",   "on_action", "on_contact",
     "on_enter",       "on_exit",  "on_spawn", "on_despawn", "on_arrive", "on_stuck",
-    "on_unreachable", "on_state", "on_admit", "on_touch",   "on_call",   "on_stop"};
+    "on_unreachable", "on_state", "on_admit", "on_touch",   "on_call",   "on_stop", "on_restore"};
 
 /// The longest allowed chain of events in which each is caused by handling the one before.
 constexpr int kMaxChainDepth = 16;
@@ -27,6 +29,11 @@ constexpr std::size_t kMaxQueuedEvents = 200'000;
 /// A handler that overruns its budget this many times in a row is suspended, or it would make every tick late.
 constexpr int kMaxOverruns = 3;
 constexpr std::uint64_t kSuspensionSeconds = 5;
+
+/// For work whose size the server bounds, and not the script.
+constexpr std::int64_t kUnlimitedBudget = std::numeric_limits<std::int32_t>::max();
+/// The table `drover`, in the registry, where a script cannot replace it.
+constexpr const char* kDroverTable = "drover.api";
 
 using Argument = std::variant<Data, Vec2>;
 
@@ -54,6 +61,15 @@ bool is_join_or_leave(const Event& event) {
   return (spawned != nullptr && spawned->kind == kPlayerKind) || (despawned != nullptr && despawned->player);
 }
 
+/// Runs `work`, and raises a DefinitionError that it throws as a Lua error.
+void with_lua_errors(lua_State* lua, const auto& work) {
+  try {
+    work();
+  } catch (const DefinitionError& error) {
+    luaL_error(lua, "%s", error.what());
+  }
+}
+
 /// Pushes the global `name`, and returns whether it is set. Bypasses any metamethods that a script gave its globals.
 bool push_handler(lua_State* lua, std::string_view name) {
   lua_pushglobaltable(lua);
@@ -65,27 +81,86 @@ bool push_handler(lua_State* lua, std::string_view name) {
 
 class Rules::Runner {
  public:
-  Runner(World& world, const std::string& file, std::string_view script, ScriptModules modules)
+  Runner(World& world, const std::string& file, std::string_view script, ScriptModules modules,
+ const std::optional<SavedScript>& saved)
       : context{.world = world, .spatial_query = world.spatial_query(), .modules = std::move(modules)},
         world_(world),
         budget_(world.definition().world.rules_budget),
         sandbox_(file, static_cast<std::size_t>(world.definition().world.rules_memory_mib) << 20U) {
-    auto failure = sandbox_.run(std::numeric_limits<std::int32_t>::max(), [&](lua_State* lua) {
+    auto failure = sandbox_.run(kUnlimitedBudget, [&](lua_State* lua) {
       open_library(lua, world.definition().world.seed);
       sandbox_.compile(file, script);
       lua_setfield(lua, LUA_REGISTRYINDEX, "drover.script");
       open_api(lua, context);
+      lua_getglobal(lua, "drover");
+      lua_pushvalue(lua, -1);
+      lua_setfield(lua, LUA_REGISTRYINDEX, kDroverTable);
+      with_lua_errors(lua, [&] { push_plain_text(lua, saved.value_or(SavedScript{}).table, "drover.saved"); });
+      lua_setfield(lua, -2, "saved");
     });
     if (!failure) {
       failure = sandbox_.run(budget_, [&](lua_State* lua) {
         lua_getfield(lua, LUA_REGISTRYINDEX, "drover.script");
         lua_call(lua, 0, 0);
         warn_of_misspelt_handlers(lua);
+        has_on_start = push_handler(lua, "on_start");
+        has_on_restore = push_handler(lua, "on_restore");
+        if (saved) restore_random_state(lua, *saved);
       });
     }
     if (failure) throw RulesError(failure->message);
     begin_tick();
   }
+
+  SavedScript save() {
+    SavedScript saved{.draws = context.draws};
+    std::vector<std::string> faults;
+    const auto failure = sandbox_.run(kUnlimitedBudget, [&](lua_State* lua) {
+      lua_getfield(lua, LUA_REGISTRYINDEX, kDroverTable);
+      lua_pushliteral(lua, "saved");
+      if (lua_rawget(lua, -2) != LUA_TTABLE) lua_newtable(lua);
+      with_lua_errors(lua, [&] {
+        PlainText text = to_plain_text(lua, -1, "drover.saved", SavedScript::kMaxBytes);
+        saved.table = std::move(text.json);
+        faults = std::move(text.faults);
+      });
+      const std::span<const std::byte> random = random_state(lua);
+      std::memcpy(saved.random.data(), random.data(), std::min(random.size(), sizeof saved.random));
+    });
+    if (failure) throw RulesError(failure->message);
+    for (const std::string& fault : faults) report(sandbox_.file() + ": " + fault + ", and so is not saved");
+    return saved;
+  }
+
+  /// Calls `on_start` or `on_restore`.
+  void begin(std::string_view handler, std::shared_ptr<Store> store) {
+    context.store = std::move(store);
+    context.phase = Context::Phase::kStarting;
+    call(handler, {});
+    poll();
+    context.phase = Context::Phase::kRunning;
+  }
+
+  void adopt_players() {
+    for (const Body& player : world_.players()) joined_.insert(player.id);
+    if (!has_on_start || has_on_restore) return;
+    context.outputs.push_back({ScriptOutput::To::kWarning, sandbox_.file() + " has no on_restore, so the timers that its "
+                                                           "on_start set are not running in the restored world"});
+  }
+
+  void adopt_events(Runner& earlier) {
+    earlier.enqueue_new_events(0);
+    enqueued_ = earlier.enqueued_;
+    queue_ = std::move(earlier.queue_);
+    queued_by_subject_ = std::move(earlier.queued_by_subject_);
+    joining_ = std::move(earlier.joining_);
+    joined_ = std::move(earlier.joined_);
+    claims = std::move(earlier.claims);
+    errors += earlier.errors;
+    context.outputs.insert(context.outputs.begin(), earlier.context.outputs.begin(), earlier.context.outputs.end());
+  }
+
+  [[nodiscard]] bool has_caught_up() const { return queue_.empty(); }
 
   void begin_tick() { tick_limit_ = sandbox_.spent() + kBudgetsPerTick * budget_; }
 
@@ -105,11 +180,7 @@ class Rules::Runner {
       if (!called.exists) return;
       for (const Argument& argument : arguments) std::visit([lua](const auto& value) { push(lua, value); }, argument);
       lua_call(lua, static_cast<int>(arguments.size()), 2);
-      try {
-        if (read_results) read_results(lua);
-      } catch (const DefinitionError& error) {
-        luaL_error(lua, "%s", error.what());
-      }
+      if (read_results) with_lua_errors(lua, [&] { read_results(lua); });
     });
     if (failure) called.failure = failure->message;
     status.overruns = failure && failure->overran ? status.overruns + 1 : 0;
@@ -121,6 +192,7 @@ class Rules::Runner {
   }
 
   void poll() {
+    report_commits();
     enqueue_new_events(0);
     while (!queue_.empty() && sandbox_.spent() < tick_limit_) {
       const QueuedEvent next = std::move(queue_.front());
@@ -165,6 +237,8 @@ class Rules::Runner {
   }
 
   Context context;
+  bool has_on_start = false;
+  bool has_on_restore = false;
   std::uint64_t errors = 0;
   std::unordered_map<AgentId, std::string> claims;  ///< Of the players whose `on_join` is still to come.
 
@@ -184,6 +258,29 @@ class Rules::Runner {
     std::optional<Sandbox::Failure> failure = sandbox_.run(budget_, work);
     if (failure) report(failure->message);
     return failure;
+  }
+
+  void restore_random_state(lua_State* lua, const SavedScript& saved) {
+    context.draws = saved.draws;
+    const std::span<std::byte> random = random_state(lua);
+    // A generator of all zeros would give only zeros.
+    if (saved.random != SavedScript::RandomState{})
+      std::memcpy(random.data(), saved.random.data(), std::min(random.size(), sizeof saved.random));
+  }
+
+  /// Calls the functions of the commits that have been made. Those that they ask for in turn wait for the next poll.
+  void report_commits() {
+    for (std::size_t left = context.commits.size(); left > 0 && sandbox_.spent() < tick_limit_; --left) {
+      const PendingCommit commit = context.commits.front();
+      if (!context.store->is_committed(commit.ticket)) return;
+      context.commits.pop_front();
+      run([&](lua_State* lua) {
+        lua_rawgeti(lua, LUA_REGISTRYINDEX, commit.function);
+        luaL_unref(lua, LUA_REGISTRYINDEX, commit.function);
+        lua_pushboolean(lua, context.store->is_saved() ? 1 : 0);
+        lua_call(lua, 1, 0);
+      });
+    }
   }
 
   /// Counts an error. A repeated message is output the first time, the tenth, the hundredth and so on.
@@ -317,17 +414,26 @@ class Rules::Runner {
   std::map<std::string, std::uint64_t> repeats_;
 };
 
-Rules::Rules(World& world, const std::string& file, std::string_view text, ScriptModules modules)
-    : runner_(std::make_unique<Runner>(world, file, text, std::move(modules))) {}
+Rules::Rules(World& world, const std::string& file, std::string_view text, ScriptModules modules, const std::optional<SavedScript>& saved)
+    : runner_(std::make_unique<Runner>(world, file, text, std::move(modules), saved)) {}
 
 Rules::~Rules() = default;
 
-void Rules::start() {
-  runner_->context.phase = Context::Phase::kStarting;
-  runner_->call("on_start", {});
-  runner_->poll();
-  runner_->context.phase = Context::Phase::kRunning;
+void Rules::start(std::shared_ptr<Store> store) { runner_->begin("on_start", std::move(store)); }
+
+void Rules::restore(std::shared_ptr<Store> store) {
+  runner_->adopt_players();
+  runner_->begin("on_restore", std::move(store));
 }
+
+void Rules::take_over(Rules& earlier) {
+  runner_->adopt_events(*earlier.runner_);
+  runner_->begin("on_restore", earlier.runner_->context.store);
+}
+
+bool Rules::can_restore() const { return runner_->has_on_restore; }
+bool Rules::has_caught_up() const { return runner_->has_caught_up(); }
+SavedScript Rules::save() { return runner_->save(); }
 
 void Rules::stop() {
   runner_->begin_tick();

@@ -18,6 +18,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "server/rules/saved_script.h"
+#include "server/rules/store.h"
 #include "server/sim/definition/script_modules.h"
 #include "server/sim/world.h"
 
@@ -55,15 +57,22 @@ struct ScriptOutput {
 
 class Rules {
  public:
-  /// Runs the script's top level, which cannot yet change the world. `file` names the script in messages.
-  Rules(World& world, const std::string& file, std::string_view text, ScriptModules modules = {});
+  /// Runs the script's top level, which cannot yet change the world. `file` names the script in messages. With
+  /// `saved`, the top level already finds `drover.saved` as it was.
+  Rules(World& world, const std::string& file, std::string_view text, ScriptModules modules = {},
+        const std::optional<SavedScript>& saved = {});
   Rules(const Rules&) = delete;
   Rules& operator=(const Rules&) = delete;
   ~Rules();
 
   // None of the following throws: a handler's failure becomes a ScriptOutput.
 
-  void start();
+  /// Calls `on_start`. Exactly one of this and the next two comes before any other member but `can_restore`.
+  void start(std::shared_ptr<Store> store);
+  /// Calls `on_restore`, for a world that has come back from a checkpoint.
+  void restore(std::shared_ptr<Store> store);
+  /// Calls `on_restore`, and goes on where the script that has been running the world stops.
+  void take_over(Rules& earlier);
   void stop();
   /// Calls `on_admit`, and returns why the client may not play, if it may not. A handler that fails refuses. `claims`
   /// is JSON text, or empty.
@@ -82,6 +91,13 @@ class Rules {
   void act(const Acted& acted, const SpatialQuery& as_seen);
   /// Use this in place of `World::clear_events`, which would discard events that the script has not been given.
   void clear_events();
+
+  /// Whether the script has `on_restore`.
+  [[nodiscard]] bool can_restore() const;
+  /// Whether the script has been given every event that it has queued.
+  [[nodiscard]] bool has_caught_up() const;
+  /// What is not plain data is left out, and reported as an error. Throws RulesError if the rest is too large.
+  SavedScript save();
 
   std::vector<ScriptOutput> take_script_output();
   [[nodiscard]] std::uint64_t errors() const;

@@ -45,6 +45,17 @@ class Families {
   std::vector<prometheus::MetricFamily> all_;
 };
 
+void add_checkpoints(const CheckpointStatus& status, Families& out) {
+  out.counter("drover_checkpoints_total", "Checkpoints that have been written.").add(status.written);
+  out.counter("drover_checkpoint_failures_total", "Writes to the state file that have failed.").add(status.failures);
+  out.gauge("drover_checkpoint_failing", "1 while the last write to the state file has failed.").add(!status.error.empty());
+  out.gauge("drover_checkpoint_timestamp_seconds", "When the last checkpoint was written.").add(status.written_at_s);
+  out.gauge("drover_checkpoint_duration_seconds", "How long the last checkpoint took to reach the disk.").add(status.seconds);
+  out.gauge("drover_checkpoint_bytes", "The size of the last checkpoint, without the store.").add(status.bytes);
+  out.counter("drover_checkpoint_tick_seconds_total", "The time that checkpoints have taken from the tick thread.")
+      .add(status.held_tick_s);
+}
+
 void add_ticks(const Status::Totals& totals, Families& out) {
   ClientMetric::Histogram& times =
       out.histogram("drover_tick_seconds", "The time that a tick took, with its commands and its frame.");
@@ -77,6 +88,9 @@ void add_game(const GameStatus& game, Families& out) {
   out.gauge("drover_paused", "1 while an admin has paused the world.").add(game.paused);
   out.gauge("drover_recording", "1 while a recording is being written.").add(game.recording);
   out.counter("drover_script_errors_total", "Errors in the game's rules.").add(game.script_errors);
+  out.gauge("drover_store_keys", "Keys in the script's store.").add(game.store_keys);
+  out.gauge("drover_store_bytes", "The store's size, as its limit counts it.").add(game.store_bytes);
+  if (game.checkpoints) add_checkpoints(*game.checkpoints, out);
 }
 
 void add_clients(const ReplicationStatus& clients, Families& out) {

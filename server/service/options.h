@@ -19,6 +19,7 @@ struct ServiceOptions {
   std::string trusted_proxies;
   AgonesOptions agones;
   bool shed_load = true;
+  bool finishes_tick = false;  ///< Whether a stop waits for the tick, as it must if a checkpoint is to follow.
   Duration drain = std::chrono::seconds(5);
 };
 

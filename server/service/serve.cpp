@@ -67,7 +67,8 @@ int serve(ServiceOptions options, const std::string& title, const GameOpener& op
   Access access(options.access);
   options.net.tls = access.tls();
   Shutdown shutdown(options.drain);
-  const ParallelFor parallel_for = make_parallel_for(static_cast<int>(options.threads), shutdown.stop());
+  const std::atomic<bool> never_stop = false;
+  const ParallelFor parallel_for = make_parallel_for(static_cast<int>(options.threads), options.finishes_tick ? never_stop : shutdown.stop());
   const std::unique_ptr<GameSource> game = open(parallel_for);
 
   Log log(options.log_level, options.log_format == "json" ? Log::Format::kJson : Log::Format::kText);
@@ -99,7 +100,8 @@ int serve(ServiceOptions options, const std::string& title, const GameOpener& op
   const ReplicationLoop replication(
       {channel, world_busy, server, commands, status, counters, shutdown, log, access, agones}, options);
   TickLoop({*game, channel, world_busy, status, shutdown, log}).run();
-  return kExitSuccess;
+  const std::optional<CheckpointStatus> checkpoints = game->status().checkpoints;
+  return checkpoints && !checkpoints->error.empty() ? kExitFailure : kExitSuccess;
 }
 
 }  // namespace drover

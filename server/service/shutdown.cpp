@@ -25,6 +25,7 @@ Shutdown::Shutdown(Duration grace) : grace_(grace) {
   // A reader of the log that goes away must not take the game with it.
   action.sa_handler = SIG_IGN;
   sigaction(SIGPIPE, &action, nullptr);
+  sigaction(SIGXFSZ, &action, nullptr);  // nor must a file that reaches the size limit; its write then fails
 }
 
 Shutdown::~Shutdown() {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "common/data/json_text.h"
+#include "common/text/utf8.h"
+
 #include "common/program/command_line.h"
 
 namespace drover {
@@ -15,6 +18,16 @@ constexpr Duration kMaxTimeBetweenTicks = std::chrono::seconds(3);
 double percentile(const std::vector<double>& sorted, double share) {
   return sorted.empty() ? 0
                         : sorted[static_cast<std::size_t>(std::ceil(share * static_cast<double>(sorted.size()))) - 1];
+}
+
+/// As JSON. It is null without a state file.
+std::string describe_state(const GameStatus& game) {
+  if (!game.checkpoints) return "null";
+  const CheckpointStatus& status = *game.checkpoints;
+  return fmt::format(
+      R"({{"checkpoints":{},"checkpoint_failures":{},"checkpoint_error":{},"checkpoint_tick":{},"store_keys":{}}})",
+      status.written, status.failures, to_json(status.error.empty() ? Data{} : Data{valid_utf8(status.error)}, "error"),
+      status.tick, game.store_keys);
 }
 
 }  // namespace
@@ -75,13 +88,13 @@ HttpResponse Status::report() const {
               R"("tick_ms":{{"p50":{:.3f},"p99":{:.3f},"max":{:.3f},"total":{:.3f}}},)"
               R"("load":{{"world":{:.3f},"replication":{:.3f},"sockets":{:.3f}}},"agents":{},"players":{},)"
               R"("players_away":{},"spectators":{},"waiting":{},"udp_clients":{},"refused_datagrams":{},)"
-              R"("paused":{},"recording":{},"overloaded":{},"draining":{}}})"
+              R"("paused":{},"recording":{},"overloaded":{},"draining":{},"state":{}}})"
               "\n",
               version(), game.tick, game.tick_rate, game.snapshot_rate, totals.late_ticks, percentile(times, 0.5),
               percentile(times, 0.99), percentile(times, 1), to_seconds(totals.tick_time) * 1000, load.world,
               load.replication, load.sockets, game.agents, clients.players, clients.away, clients.spectators,
               clients.waiting, clients.on_udp, clients.refused_datagrams, game.paused, game.recording,
-              totals.clients.overloaded, totals.clients.draining),
+              totals.clients.overloaded, totals.clients.draining, describe_state(game)),
           .content_type = "application/json"};
 }
 

@@ -16,6 +16,7 @@ drover_library(sim
     systems/steering/annotator.cpp systems/steering/cover.cpp systems/steering/fields.cpp
     systems/steering/formation_slots.cpp systems/steering/obstacle_avoidance.cpp systems/steering/path_following.cpp
     systems/steering/steer.cpp systems/steering/steering_batch.cpp
+    saving/columns.cpp saving/restore.cpp saving/save.cpp
     state/hash.cpp
     world.cpp
   COLD

@@ -8,6 +8,8 @@
 #include "server/sim/definition/check.h"
 #include "server/sim/inspect/explain.h"
 #include "server/sim/inspect/sampling.h"
+#include "server/sim/saving/restore.h"
+#include "server/sim/saving/save.h"
 #include "server/sim/state/hash.h"
 #include "server/sim/state/obstacles.h"
 #include "server/sim/systems/avoidance/avoidance.h"
@@ -22,6 +24,12 @@ World::World(Definition definition, Execution execution) {
   check(definition);
   state_ = std::make_unique<WorldState>(std::move(definition), std::move(execution));
   spawn_initial_agents(*state_);
+}
+
+World::World(Definition definition, const SavedWorld& saved, std::vector<std::string>& dropped, Execution execution) {
+  check(definition);
+  state_ = std::make_unique<WorldState>(std::move(definition), std::move(execution));
+  std::ranges::move(restore(saved, *state_), std::back_inserter(dropped));
 }
 
 World::World(std::unique_ptr<WorldState> state) : state_(std::move(state)) {}
@@ -105,6 +113,17 @@ std::optional<Outcome> World::commit(StagedEdit& edit) {
   std::optional<Outcome> outcome = edit.commit(*state_);
   if (journal_ && outcome && !outcome->refusal) journal_(edit.command());
   return outcome;
+}
+
+void World::copy_state(std::shared_ptr<StateCopy>& copy) const {
+  if (!copy) copy = std::make_shared<StateCopy>();
+  drover::copy_state(*state_, *copy);
+}
+
+SavedWorld World::to_saved(StateCopy& copy) {
+  SavedWorld saved = drover::to_saved(copy);
+  copy.tables.reset();  // while the tables are shared, an edit must copy them
+  return saved;
 }
 
 std::span<const Event> World::events() const { return state_->events; }

@@ -16,6 +16,8 @@ namespace drover {
 
 class Names;
 class StagedEdit;
+struct SavedWorld;
+struct StateCopy;
 struct WorldState;
 
 /// The same definition and commands give the same bits, on any processor and any number of threads.
@@ -23,6 +25,9 @@ class World {
  public:
   /// Checks the definition and makes its spawns. Throws DefinitionError.
   explicit World(Definition definition, Execution execution = {});
+  /// Checks the definition and restores a saved world in place of making the spawns. Adds to `dropped` what the
+  /// definition has no place for. Throws DefinitionError.
+  World(Definition definition, const SavedWorld& saved, std::vector<std::string>& dropped, Execution execution = {});
   /// Runs a state that has been made elsewhere.
   explicit World(std::unique_ptr<WorldState> state);
   World(World&& other) noexcept;
@@ -41,6 +46,11 @@ class World {
   [[nodiscard]] std::shared_ptr<StagedEdit> stage(std::shared_ptr<const Command> command) const;
   static void prepare(StagedEdit& edit);
   std::optional<Outcome> commit(StagedEdit& edit);
+
+  /// Saves the world in two steps. The first is quick, and reuses the memory of an earlier `copy`, which may be null. Any
+  /// thread may take the second, once, while the world goes on.
+  void copy_state(std::shared_ptr<StateCopy>& copy) const;
+  static SavedWorld to_saved(StateCopy& copy);
 
   using Journal = std::function<void(std::shared_ptr<const Command>)>;
   /// From now on, `journal` is called with each command that is carried out.

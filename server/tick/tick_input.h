@@ -8,6 +8,7 @@
 #include "common/geometry/vec2.h"
 #include "common/wire/traffic.h"
 #include "drover/v1/command.pb.h"
+#include "server/tick/player_claim.h"
 
 namespace drover {
 
@@ -63,7 +64,8 @@ struct TickInput {
     ConnectionId admin = 0;
   };
 
-  using Request = std::variant<Join, Leave, Move, Action, Command, AdminGone>;
+  /// A PlayerClaim replaces the last one for its player. They come only to a world that keeps them.
+  using Request = std::variant<Join, Leave, Move, Action, Command, AdminGone, PlayerClaim>;
 
   /// The world in which the requests' player ids have their meaning. A later world ignores the requests that have one.
   std::uint32_t epoch = 0;

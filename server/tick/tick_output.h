@@ -12,12 +12,14 @@
 namespace drover {
 
 struct TickOutput {
-  /// A world has begun, and has no players. A live world waits for an input of this epoch before its first tick, so
+  /// A world has begun. It has no players, unless it has come back from a checkpoint. A live world waits for an input of this epoch before its first tick, so
   /// that the last world's players can join it first.
   struct NewWorld {
     std::uint32_t epoch = 0;  ///< Never 0.
     std::shared_ptr<const WorldInfo> world;
     bool has_players = true;  ///< False for a replay, where everyone is a spectator.
+    bool keeps_claims = false;
+    std::vector<PlayerClaim> restored_claims;  ///< On all its players, who are away until their clients resume them.
   };
 
   struct Joined {

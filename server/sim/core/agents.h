@@ -95,6 +95,8 @@ class Agents {
 
   /// Gives the new agent the next id, whatever `body.id` says.
   Row add(KindId kind, const Body& body);
+  /// Passes over ids, so that the next is `id`, which must not be below `next_id`.
+  void skip_to(AgentId id) { next_id_ = id; }
   /// The agent in the last row takes the removed agent's row.
   void remove(Row row);
 

@@ -30,3 +30,23 @@
 #define DROVER_NAMES_OF_saved(...) __VA_ARGS__
 #define DROVER_NAMES_OF_hashed(...) __VA_ARGS__
 #define DROVER_NAMES_OF_derived(...) __VA_ARGS__
+
+namespace drover {
+
+template <typename Visit>
+struct SavedFieldsVisitor {
+  const Visit& saved;
+
+  void hashed(const auto&... /*fields*/) const {}
+  void derived(const auto&... /*fields*/) const {}
+};
+
+/// Calls `visit` once, with all the members that `object` lists as saved. A `visit` that names its parameters stops
+/// compiling when another member is listed.
+template <typename Visit>
+void visit_saved(auto& object, const Visit& visit) {
+  const SavedFieldsVisitor<Visit> visitor{visit};
+  object.visit_fields(visitor);
+}
+
+}  // namespace drover

@@ -9,6 +9,8 @@ namespace drover {
 struct ScriptModule {
   std::string file;  ///< Its name in messages.
   std::string text;
+
+  friend bool operator==(const ScriptModule&, const ScriptModule&) = default;
 };
 
 /// By the name that `require` is given.

@@ -1,4 +1,4 @@
-#include "server/recording/tree.h"
+#include "server/storage/tree.h"
 
 namespace drover {
 namespace {

@@ -1,4 +1,5 @@
-// Converts between Data and v1::Tree, the form in which a recording holds a command's keys.
+// Converts between Data and v1::Tree, the form in which a recording holds a command's keys, and a checkpoint
+// its scenario's edits.
 #pragma once
 
 #include "common/data/data.h"
