@@ -94,7 +94,8 @@ std::optional<Arguments> parse_arguments(std::span<const char* const> words) {
                "How they play; gather sends all to the world's centre, and fight keeps away from NPCs and aims the "
                "game's first action at the nearest");
   command.number("--churn", given.swarm.churn, 0, 1000, "Bots a second that leave and join anew");
-  command.flag("--resume", resume, "Bots that lose their connection come back as the same players, or count as dropped");
+  command.flag("--resume", resume,
+               "Bots that lose their connection come back as the same players, or count as dropped");
   command.number("--input-rate", input_rate, 1, 240, "Inputs a second from each");
   ConnectionOptions connection(command);
   command.text("--tokens", given.tokens_path, "FILE", "A token for each bot, one a line");

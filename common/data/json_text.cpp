@@ -44,12 +44,20 @@ struct ExactValueBuilder {
   static bool on_comment(Text /*text*/, Error& /*error*/) { return true; }
   bool on_object_end(std::size_t size, Error& /*error*/) { return push(&json::value_stack::push_object, size); }
   bool on_array_end(std::size_t size, Error& /*error*/) { return push(&json::value_stack::push_array, size); }
-  bool on_key_part(Text text, std::size_t /*size*/, Error& /*error*/) { return push(&json::value_stack::push_chars, text); }
+  bool on_key_part(Text text, std::size_t /*size*/, Error& /*error*/) {
+    return push(&json::value_stack::push_chars, text);
+  }
   bool on_key(Text text, std::size_t /*size*/, Error& /*error*/) { return push(&json::value_stack::push_key, text); }
   bool on_string_part(Text text, std::size_t size, Error& error) { return on_key_part(text, size, error); }
-  bool on_string(Text text, std::size_t /*size*/, Error& /*error*/) { return push(&json::value_stack::push_string, text); }
-  bool on_int64(std::int64_t whole, Text /*text*/, Error& /*error*/) { return push(&json::value_stack::push_int64, whole); }
-  bool on_uint64(std::uint64_t whole, Text /*text*/, Error& /*error*/) { return push(&json::value_stack::push_uint64, whole); }
+  bool on_string(Text text, std::size_t /*size*/, Error& /*error*/) {
+    return push(&json::value_stack::push_string, text);
+  }
+  bool on_int64(std::int64_t whole, Text /*text*/, Error& /*error*/) {
+    return push(&json::value_stack::push_int64, whole);
+  }
+  bool on_uint64(std::uint64_t whole, Text /*text*/, Error& /*error*/) {
+    return push(&json::value_stack::push_uint64, whole);
+  }
   bool on_bool(bool flag, Error& /*error*/) { return push(&json::value_stack::push_bool, flag); }
   bool on_null(Error& /*error*/) { return push(&json::value_stack::push_null); }
 

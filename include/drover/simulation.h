@@ -46,6 +46,8 @@ class Simulation {
     std::uint32_t other = 0;
     Point position;
     std::string text;
+    // NOLINTNEXTLINE(readability-redundant-member-init): so that code which lists only the members above gets no
+    // warning
     std::string data = {};  ///< JSON text, or empty.
   };
 

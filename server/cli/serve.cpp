@@ -42,7 +42,8 @@ std::string choose_scenario_folder(const ServeOptions& options, const Scenario& 
 /// Throws ScenarioError, StateError or UsageError.
 std::unique_ptr<GameSource> open_game(const ServeOptions& options, const ParallelFor& parallel_for) {
   const Execution execution{.parallel_for = parallel_for};
-  GameSettings game{.watched = std::make_shared<WatchedScenario>(std::bind_front(load_scenario, options.scenario), options.watch)};
+  GameSettings game{
+      .watched = std::make_shared<WatchedScenario>(std::bind_front(load_scenario, options.scenario), options.watch)};
   Scenario scenario = game.watched->load();
   print_warnings(scenario);
   check_output_files(options, scenario);
@@ -65,8 +66,10 @@ Subcommand::Action declare_serve(CommandLine& command) {
   command.text("--record", options->recording.file, "FILE", "Records the game, for `drover-server replay`");
   command.flag("--record-overwrite", options->recording.overwrite, "Lets --record replace a file that exists");
   command.number("--record-limit", options->recording.limit_mib, 1, 1 << 24, "MiB at which the recording stops");
-  command.text("--state", options->state.file, "FILE", "Keeps the world and the store in this file, and resumes from it");
-  command.seconds("--checkpoint-every", options->state.interval, 0.1, 86'400, "Seconds between checkpoints, with --state");
+  command.text("--state", options->state.file, "FILE",
+               "Keeps the world and the store in this file, and resumes from it");
+  command.seconds("--checkpoint-every", options->state.interval, 0.1, 86'400,
+                  "Seconds between checkpoints, with --state");
   return [options, command] {
     options->service.finishes_tick = !options->state.file.empty();
     options->service.access.empty_variables = command.empty_variables();

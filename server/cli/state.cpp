@@ -38,12 +38,14 @@ void print_checkpoint(const v1::Checkpoint& checkpoint, const v1::SavedClaims& c
   fmt::print("  checkpoint: {:%Y-%m-%d %H:%M:%S} UTC, by Drover {}\n",
              fmt::gmtime(static_cast<std::time_t>(taken_at_s > 0 && taken_at_s < kYear9000 ? taken_at_s : 0)),
              in_quotes(checkpoint.program_version()));
-  fmt::print("  scenario: {}{}{}\n", in_quotes(checkpoint.scenario()), checkpoint.has_loaded() ? ", loaded by an admin" : "",
+  fmt::print("  scenario: {}{}{}\n", in_quotes(checkpoint.scenario()),
+             checkpoint.has_loaded() ? ", loaded by an admin" : "",
              checkpoint.edits().tuning_id() != 0 ? ", tuned" : "");
   fmt::print("  tick: {}, at {} Hz\n", world.tick(), world.tick_rate());
   print_populations(world);
   fmt::print("  players who can resume: {}\n", claims.claims_size());
-  for (const v1::SavedWorld::Value& value : world.values()) fmt::print("  value {}: {}\n", in_quotes(value.name()), value.value());
+  for (const v1::SavedWorld::Value& value : world.values())
+    fmt::print("  value {}: {}\n", in_quotes(value.name()), value.value());
   if (checkpoint.has_script()) fmt::print("  drover.saved: {} bytes\n", checkpoint.script().table().size());
 }
 
@@ -61,7 +63,8 @@ int run_state(const StateCommandOptions& options) {
   StateFile file(options.file, options.discards_world ? StateFile::Use::kChange : StateFile::Use::kRead);
   const StateFile::Contents contents = file.read();
   if (options.prints_store) {
-    for (const auto& [key, value] : contents.store) fmt::print(R"({{"key":{},"value":{}}}{})", to_json({key}, "a key"), value, '\n');
+    for (const auto& [key, value] : contents.store)
+      fmt::print(R"({{"key":{},"value":{}}}{})", to_json({key}, "a key"), value, '\n');
   } else {
     print_summary(options.file, contents);
   }
@@ -80,11 +83,13 @@ int run_state(const StateCommandOptions& options) {
 
 Subcommand::Action declare_state(CommandLine& command) {
   const auto options = std::make_shared<StateCommandOptions>();
-  command.text("file", options->file, "FILE", "What `serve --state` has written; it may be in use");
+  command.text("file", options->file, "", "What `serve --state` has written; it may be in use");
   command.require("file");
-  command.flag("--store", options->prints_store, "Prints each key and value as a line of JSON, in place of the summary");
+  command.flag("--store", options->prints_store,
+               "Prints each key and value as a line of JSON, in place of the summary");
   command.text("--backup", options->backup, "FILE", "Also writes a consistent copy to this new file");
-  command.flag("--discard-world", options->discards_world, "Removes the checkpoint and keeps the store, so that a new world begins");
+  command.flag("--discard-world", options->discards_world,
+               "Removes the checkpoint and keeps the store, so that a new world begins");
   return [options] { return run_state(*options); };
 }
 

@@ -330,7 +330,8 @@ void LiveGame::start_load(const AdminCommand& pending) {
                  if (!match) return send_reply(pending, refusal(key + " cannot be used: " + error));
                  log(LogLevel::kInfo, "an admin has started " + in_quotes(match->scenario().name));
                  if (reloader_ && watched) reloader_->follow(watched);
-                 if (settings_.checkpointer && pending.command->has_load_scenario()) settings_.checkpointer->set_loaded(load);
+                 if (settings_.checkpointer && pending.command->has_load_scenario())
+                   settings_.checkpointer->set_loaded(load);
                  const bool lost_tuning = loses_tuning(match_->scenario(), match->scenario());
                  replace_match(std::move(match));
                  if (lost_tuning) diagnose(LogLevel::kWarning, "a load has replaced what admins had tuned");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <future>
+#include <optional>
 
 #include "common/jobs/worker.h"
 #include "common/wire/protocol.h"

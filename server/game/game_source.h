@@ -27,7 +27,7 @@ struct GameStatus {
   std::vector<SystemTime> systems;
   std::uint64_t script_errors = 0;
   bool recording = false;
-  std::uint64_t shed_frames = 0;  ///< Frames that fell due while clients wanted only some.
+  std::uint64_t shed_frames = 0;                ///< Frames that fell due while clients wanted only some.
   std::optional<CheckpointStatus> checkpoints;  ///< Set if there is a state file.
   std::size_t store_keys = 0;
   std::size_t store_bytes = 0;

@@ -24,7 +24,7 @@ struct GameSettings {
   std::uint32_t first_epoch = 1;             ///< Only a test has reason to choose.
   std::shared_ptr<Store> store = std::make_shared<Store>();
   std::shared_ptr<Checkpointer> checkpointer;  ///< Null if there is no state file.
-  std::shared_ptr<WatchedScenario> loaded;     ///< Set if the match is restored from a scenario that an admin had loaded.
+  std::shared_ptr<WatchedScenario> loaded;  ///< Set if the match is restored from a scenario that an admin had loaded.
 };
 
 class LiveGame final : public GameSource {
@@ -142,7 +142,7 @@ class LiveGame final : public GameSource {
   std::vector<TickInput::Action> actions_;
   RecentFrames recent_frames_;  ///< Empty unless the world has actions.
 
-  std::deque<AdminCommand> pending_;           ///< A command stays at the front while it has a background step.
+  std::deque<AdminCommand> pending_;  ///< A command stays at the front while it has a background step.
   /// Loads and reloads are answered once the clients have joined any new match.
   std::vector<std::pair<AdminCommand, v1::Reply>> finished_loads_;
   std::deque<AdminCommand> reload_requests_;

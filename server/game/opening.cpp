@@ -6,10 +6,12 @@
 namespace drover {
 namespace {
 
-[[noreturn]] void refuse_saved_world(const std::string& file, const v1::Checkpoint& checkpoint, const std::string& why) {
+[[noreturn]] void refuse_saved_world(const std::string& file, const v1::Checkpoint& checkpoint,
+                                     const std::string& why) {
   throw StateError(file + " holds a world of " + in_quotes(checkpoint.scenario()) + " that cannot be restored: " + why +
                    ". Serve the scenario that it was saved from, or to begin a new world and keep the store, run "
-                   "`drover-server state " + file + " --discard-world`");
+                   "`drover-server state " +
+                   file + " --discard-world`");
 }
 
 std::unique_ptr<Match> restore_match(Scenario scenario, const v1::Checkpoint& checkpoint, const std::string& file,
@@ -44,9 +46,9 @@ std::unique_ptr<Match> open_saved_match(Scenario own, const StateOptions& option
                                         GameSettings& settings) {
   auto file = std::make_unique<StateFile>(options.file, StateFile::Use::kServe);
   StateFile::Contents contents = file->read();
-  std::unique_ptr<Match> match = contents.checkpoint
-                                     ? restore_match(std::move(own), *contents.checkpoint, options.file, execution, settings)
-                                     : std::make_unique<Match>(std::move(own), execution);
+  std::unique_ptr<Match> match =
+      contents.checkpoint ? restore_match(std::move(own), *contents.checkpoint, options.file, execution, settings)
+                          : std::make_unique<Match>(std::move(own), execution);
   const v1::LoadScenario loaded = contents.checkpoint ? contents.checkpoint->loaded() : v1::LoadScenario();
   settings.store = std::make_shared<Store>(std::move(contents.store));
   settings.checkpointer = std::make_shared<Checkpointer>(std::move(file), settings.store, contents.claims,

@@ -20,7 +20,7 @@ class OutputBuilder {
   void begin_epoch(WorldInfo world, bool has_players, std::optional<std::vector<PlayerClaim>> claims = {}) {
     epoch_ = std::max(epoch_ + 1, 1U);  // 0 is kept for "any"
     add(TickOutput::NewWorld{epoch_, std::make_shared<WorldInfo>(std::move(world)), has_players, claims.has_value(),
- std::move(claims).value_or(std::vector<PlayerClaim>())});
+                             std::move(claims).value_or(std::vector<PlayerClaim>())});
   }
   [[nodiscard]] std::uint32_t epoch() const { return epoch_; }
 

@@ -43,9 +43,8 @@ std::optional<Reloader::Result> Reloader::advance(Match& current) {
 
 // The two scenarios may share a file, such as a script. Its save is then for the admin's, which is the one running.
 void Reloader::load_if_saved(const Match& current) {
-  const bool own_is_saved = std::ranges::any_of(own_->take_changes(), [this](const std::string& file) {
-    return !admins_ || !admins_->watches(file);
-  });
+  const bool own_is_saved = std::ranges::any_of(
+      own_->take_changes(), [this](const std::string& file) { return !admins_ || !admins_->watches(file); });
   const bool admins_is_saved = admins_ && !admins_->take_changes().empty();
   if (!own_is_saved && !admins_is_saved && served_ == requests_) return;
   is_own_ = own_is_saved ? !admins_is_saved : !admins_;
@@ -86,7 +85,8 @@ std::optional<Reloader::Result> Reloader::finish_merge(Match& current) {
 
   if (is_own_) worker_.dispose(std::move(admins_));
   worker_.dispose(std::move(base_));
-  Result result{.name = fresh_->scenario().name, .is_own = is_own_, .lost_tuning = loses_tuning(*before, fresh_->scenario())};
+  Result result{
+      .name = fresh_->scenario().name, .is_own = is_own_, .lost_tuning = loses_tuning(*before, fresh_->scenario())};
   result.replacement = std::move(fresh_);
   if (outcome == Match::Reloaded::kInPlace) worker_.dispose(std::move(result.replacement));
   return result;

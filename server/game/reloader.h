@@ -15,7 +15,7 @@ class Reloader {
     std::string error;                   ///< If not empty, nothing has changed.
     std::string name;                    ///< Of the scenario.
     std::unique_ptr<Match> replacement;  ///< Null if the running match has taken on the changes.
-    bool is_own = false;  ///< Otherwise it is the scenario that an admin has loaded.
+    bool is_own = false;                 ///< Otherwise it is the scenario that an admin has loaded.
     bool lost_tuning = false;
     std::size_t requests = 0;  ///< How many calls of `request` this answers.
   };

@@ -24,9 +24,9 @@ std::vector<PlayerClaim> LiveGame::adopt_restored_players() {
 }
 
 void LiveGame::log_restoration() {
-  log(LogLevel::kInfo, fmt::format("restored {} at tick {}, with {} agents and {} keys in the store",
-                                   in_quotes(match_->scenario().name), world().tick(), world().agent_count(),
-                                   settings_.store->entries().size()));
+  log(LogLevel::kInfo,
+      fmt::format("restored {} at tick {}, with {} agents and {} keys in the store", in_quotes(match_->scenario().name),
+                  world().tick(), world().agent_count(), settings_.store->entries().size()));
   for (const std::string& what : match_->dropped())
     log(LogLevel::kWarning, "the scenario has changed since the checkpoint, so this is dropped: " + what);
 }
@@ -85,7 +85,8 @@ v1::Reply LiveGame::list_stored(const v1::ListStored& question) const {
                                                     : entries.upper_bound(question.after());
   const auto is_listed = [&] { return entry != entries.end() && entry->first.starts_with(question.prefix()); };
   v1::Reply reply;
-  for (std::uint32_t room = question.limit() != 0 ? question.limit() : kDefaultKeys; room > 0 && is_listed(); --room, ++entry)
+  for (std::uint32_t room = question.limit() != 0 ? question.limit() : kDefaultKeys; room > 0 && is_listed();
+       --room, ++entry)
     reply.mutable_stored()->add_keys(entry->first);
   reply.mutable_stored()->set_more(is_listed());
   return reply;

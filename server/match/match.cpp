@@ -15,7 +15,7 @@ Match::Match(Scenario scenario, const Execution& execution) : world_(make_world(
 }
 
 Match::Match(Scenario scenario, SavedMatch saved, const Execution& execution)
-    : world_(restore_edits(saved.edits, scenario), saved.world, dropped_, execution),
+    : world_(restore_edits(saved, scenario), saved.world, dropped_, execution),
       restored_from_(std::make_shared<SavedWorld>(std::move(saved.world))) {
   share_obstacle_ids(world_.definition(), scenario.definition);
   scenario_ = std::make_shared<Scenario>(std::move(scenario));

@@ -39,7 +39,7 @@ struct MatchCopy {
 };
 
 /// Gives a fresh load of a scenario the saved tuning, and returns the definition for the restored world. Throws
-/// DefinitionError if the edits do not fit the scenario.
-Definition restore_edits(const SavedEdits& edits, Scenario& scenario);
+/// DefinitionError if the edits do not fit the scenario, or it is another scenario altogether.
+Definition restore_edits(const SavedMatch& saved, Scenario& scenario);
 
 }  // namespace drover

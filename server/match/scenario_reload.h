@@ -10,7 +10,7 @@ class ScenarioReload {
  public:
   /// `can_restore` is whether the fresh script has `on_restore`.
   ScenarioReload(const World& world, std::shared_ptr<const Scenario> base, std::shared_ptr<const Scenario> fresh,
- bool can_restore);
+                 bool can_restore);
 
   /// Does the dear work, from copies that the match does not change.
   void prepare();
@@ -24,7 +24,7 @@ class ScenarioReload {
   bool can_restore_;
   std::shared_ptr<Command> command_;  ///< The edit is staged with this, and `prepare` then fills it in.
   std::shared_ptr<StagedEdit> edit_;
-  bool changes_script_ = false;  ///< Or one of its modules.
+  bool changes_script_ = false;               ///< Or one of its modules.
   std::shared_ptr<const Scenario> numbered_;  ///< The fresh scenario with its ids. Null if it needs a new world.
 };
 

@@ -2,9 +2,9 @@
 
 #include "common/program/command_line.h"
 #include "server/control/capture.h"
-#include "server/storage/tree.h"
 #include "server/sim/state/revision.h"
 #include "server/storage/saved_messages.h"
+#include "server/storage/tree.h"
 
 namespace drover {
 namespace {
@@ -33,7 +33,8 @@ void write_opening(const std::shared_ptr<const Scenario>& scenario, v1::Record& 
 }
 
 /// The restored world's definition has the script's edits, which the scenario lacks.
-void write_restored_opening(const std::shared_ptr<const Scenario>& scenario, const std::shared_ptr<const Definition>& definition,
+void write_restored_opening(const std::shared_ptr<const Scenario>& scenario,
+                            const std::shared_ptr<const Definition>& definition,
                             const std::shared_ptr<const SavedWorld>& saved, v1::Record& record) {
   const auto edited = std::make_shared<Scenario>(*scenario);
   edited->definition = *definition;
@@ -65,7 +66,8 @@ void write_scenery(WorldInfo& info, bool with_tiles, v1::Record& record) {
 
 void Recorder::on_new_match(Match& match) {
   if (const std::shared_ptr<const SavedWorld> saved = match.restored_from()) {
-    writer_.add_later({}, std::bind_front(write_restored_opening, match.share_scenario(), match.world().share_definition(), saved));
+    writer_.add_later(
+        {}, std::bind_front(write_restored_opening, match.share_scenario(), match.world().share_definition(), saved));
   } else {
     writer_.add_later({}, std::bind_front(write_opening, match.share_scenario()));
   }

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "common/data/error.h"
-#include "server/storage/tree.h"
 #include "server/scenario/scenario.h"
 #include "server/sim/state/revision.h"
 #include "server/storage/saved_messages.h"
+#include "server/storage/tree.h"
 
 namespace drover {
 namespace {
@@ -59,9 +59,9 @@ class Verifier {
     try {
       const Scenario scenario = parse_scenario(opening.name(), opening.toml(), Files::from(std::move(bundle)));
       std::vector<std::string> dropped;
-      world_ = std::make_unique<World>(opening.has_restored()
-                                           ? World(scenario.definition, from_message(opening.restored()), dropped, execution_)
-                                           : make_world(scenario, execution_));
+      world_ = std::make_unique<World>(
+          opening.has_restored() ? World(scenario.definition, from_message(opening.restored()), dropped, execution_)
+                                 : make_world(scenario, execution_));
     } catch (const ScenarioError& error) {
       recording_.fail(block_, error.what());
     } catch (const DefinitionError& error) {

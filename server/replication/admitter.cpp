@@ -175,7 +175,8 @@ void Admitter::send_claim_to_world(const Connection& client) {
 
 void Admitter::on_new_world(std::span<const PlayerClaim> restored_claims, Time now) {
   table_.forget_players();
-  for (const PlayerClaim& claim : restored_claims) table_.claims().restore(claim, now + context_.settings.resume_window);
+  for (const PlayerClaim& claim : restored_claims)
+    table_.claims().restore(claim, now + context_.settings.resume_window);
   // A client that is joining already will get its player from the new world.
   table_.for_each([&](Connection& client) {
     if (client.stage == Connection::Stage::kAdmitted) join(client, now);

@@ -83,7 +83,8 @@ void ReplicationServer::on_message(Connection& client, v1::ClientMessage& messag
     return admitter_.on_hello(client, message.hello(), now);
   }
   if (message.has_hello()) return refuse_message(client, "got a second Hello", now);
-  if (client.stage == Connection::Stage::kAdmitted && !client.has_answered_welcome) admitter_.on_welcome_answered(client);
+  if (client.stage == Connection::Stage::kAdmitted && !client.has_answered_welcome)
+    admitter_.on_welcome_answered(client);
   if (message.has_command() && client.terms.admin) {
     // This need not wait for the Welcome: the world answers the admin's join before it answers the command.
     const std::size_t bytes = message.ByteSizeLong();

@@ -146,7 +146,8 @@ class PlainDataPusher {
     const auto* table = data.as<Data::Table>();
     const auto* list = data.as<Data::List>();
     if (table == nullptr && list == nullptr) return push(lua_, data);
-    if (table != nullptr && table->size() == 1 && table->front().key.starts_with('$')) return push_tagged(table->front());
+    if (table != nullptr && table->size() == 1 && table->front().key.starts_with('$'))
+      return push_tagged(table->front());
     lua_newtable(lua_);
     for (std::size_t i = 0; list != nullptr && i < list->size(); ++i) set(static_cast<std::int64_t>(i + 1), (*list)[i]);
     for (std::size_t i = 0; table != nullptr && i < table->size(); ++i) set((*table)[i].key, (*table)[i].data);
@@ -168,7 +169,8 @@ class PlainDataPusher {
   void push_tagged(const Entry& tagged) const {
     constexpr double kInfinity = std::numeric_limits<double>::infinity();
     if (tagged.key == "$number") {
-      if (tagged.data == Data{std::string("nan")}) return lua_pushnumber(lua_, std::numeric_limits<double>::quiet_NaN());
+      if (tagged.data == Data{std::string("nan")})
+        return lua_pushnumber(lua_, std::numeric_limits<double>::quiet_NaN());
       return lua_pushnumber(lua_, tagged.data == Data{std::string("inf")} ? kInfinity : -kInfinity);
     }
     lua_newtable(lua_);

@@ -69,8 +69,9 @@ class QueryCall : public Call {
     std::vector<Body> players = world_.players();
     if (team) {
       wanted.team = static_cast<Team>(*team);
-      std::erase_if(players,
-                    [&](const Body& player) { return known_agent(player.id, name_).allegiance.team != *team; });
+      std::erase_if(players, [&](const Body& player) {
+        return std::cmp_not_equal(known_agent(player.id, name_).allegiance.team, *team);
+      });
     }
     for (std::size_t id = 0; fog && id < world_.kind_count(); ++id)
       wanted.longest_sight = std::max(wanted.longest_sight, world_.kind(static_cast<KindId>(id)).sight);

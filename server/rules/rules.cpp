@@ -17,9 +17,9 @@ namespace drover {
 namespace {
 
 constexpr std::array<std::string_view, 19> kHandlers{
-    "on_start",       "on_tick",  "on_join",  "on_leave",   "on_action", "on_contact",
-    "on_enter",       "on_exit",  "on_spawn", "on_despawn", "on_arrive", "on_stuck",
-    "on_unreachable", "on_state", "on_admit", "on_touch",   "on_call",   "on_stop", "on_restore"};
+    "on_start", "on_tick",  "on_join",    "on_leave",  "on_action", "on_contact",     "on_enter",
+    "on_exit",  "on_spawn", "on_despawn", "on_arrive", "on_stuck",  "on_unreachable", "on_state",
+    "on_admit", "on_touch", "on_call",    "on_stop",   "on_restore"};
 
 /// The longest allowed chain of events in which each is caused by handling the one before.
 constexpr int kMaxChainDepth = 16;
@@ -82,7 +82,7 @@ bool push_handler(lua_State* lua, std::string_view name) {
 class Rules::Runner {
  public:
   Runner(World& world, const std::string& file, std::string_view script, ScriptModules modules,
- const std::optional<SavedScript>& saved)
+         const std::optional<SavedScript>& saved)
       : context{.world = world, .spatial_query = world.spatial_query(), .modules = std::move(modules)},
         world_(world),
         budget_(world.definition().world.rules_budget),
@@ -144,8 +144,9 @@ class Rules::Runner {
   void adopt_players() {
     for (const Body& player : world_.players()) joined_.insert(player.id);
     if (!has_on_start || has_on_restore) return;
-    context.outputs.push_back({ScriptOutput::To::kWarning, sandbox_.file() + " has no on_restore, so the timers that its "
-                                                           "on_start set are not running in the restored world"});
+    context.outputs.push_back({ScriptOutput::To::kWarning, sandbox_.file() +
+                                                               " has no on_restore, so the timers that its "
+                                                               "on_start set are not running in the restored world"});
   }
 
   void adopt_events(Runner& earlier) {
@@ -414,7 +415,8 @@ class Rules::Runner {
   std::map<std::string, std::uint64_t> repeats_;
 };
 
-Rules::Rules(World& world, const std::string& file, std::string_view text, ScriptModules modules, const std::optional<SavedScript>& saved)
+Rules::Rules(World& world, const std::string& file, std::string_view text, ScriptModules modules,
+             const std::optional<SavedScript>& saved)
     : runner_(std::make_unique<Runner>(world, file, text, std::move(modules), saved)) {}
 
 Rules::~Rules() = default;

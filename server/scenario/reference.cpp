@@ -15,6 +15,12 @@ struct DefaultText {
   std::string operator()(const void* /*unset*/) const { return ""; }
 };
 
+std::string numbers_in(const Range& range, bool are_whole) {
+  if (range.min < -1e18) return are_whole ? "any whole number" : "any number";
+  return to_text(static_cast<float>(range.min)) +
+         (range.max == kUnlimited ? " or more" : " to " + to_text(static_cast<float>(range.max)));
+}
+
 std::string values_of(const Parameter& parameter) {
   std::string text;
   if (const auto* choice = std::get_if<Choice>(&parameter.value)) {
@@ -22,7 +28,6 @@ std::string values_of(const Parameter& parameter) {
     return text;
   }
   const Parameter::Value& value = parameter.value;
-  const Range& range = parameter.range;
   if (std::holds_alternative<Target*>(value)) return "a target";
   if (std::holds_alternative<Reference*>(value) || std::holds_alternative<std::string*>(value)) return "a name";
   if (std::holds_alternative<std::vector<Reference>*>(value) ||
@@ -38,11 +43,8 @@ std::string values_of(const Parameter& parameter) {
     text = "[x, y, width, height]";
   } else if (std::holds_alternative<std::vector<Vec2>*>(value)) {
     text = "[[x, y], ...]";
-  } else if (range.min < -1e18) {
-    text = std::holds_alternative<std::int64_t*>(value) ? "any whole number" : "any number";
   } else {
-    text = to_text(static_cast<float>(range.min)) +
-           (range.max == kUnlimited ? " or more" : " to " + to_text(static_cast<float>(range.max)));
+    text = numbers_in(parameter.range, std::holds_alternative<std::int64_t*>(value));
   }
   return parameter.unit.empty() ? text : text.append(" ").append(parameter.unit);
 }

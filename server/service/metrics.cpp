@@ -48,9 +48,11 @@ class Families {
 void add_checkpoints(const CheckpointStatus& status, Families& out) {
   out.counter("drover_checkpoints_total", "Checkpoints that have been written.").add(status.written);
   out.counter("drover_checkpoint_failures_total", "Writes to the state file that have failed.").add(status.failures);
-  out.gauge("drover_checkpoint_failing", "1 while the last write to the state file has failed.").add(!status.error.empty());
+  out.gauge("drover_checkpoint_failing", "1 while the last write to the state file has failed.")
+      .add(!status.error.empty());
   out.gauge("drover_checkpoint_timestamp_seconds", "When the last checkpoint was written.").add(status.written_at_s);
-  out.gauge("drover_checkpoint_duration_seconds", "How long the last checkpoint took to reach the disk.").add(status.seconds);
+  out.gauge("drover_checkpoint_duration_seconds", "How long the last checkpoint took to reach the disk.")
+      .add(status.seconds);
   out.gauge("drover_checkpoint_bytes", "The size of the last checkpoint, without the store.").add(status.bytes);
   out.counter("drover_checkpoint_tick_seconds_total", "The time that checkpoints have taken from the tick thread.")
       .add(status.held_tick_s);

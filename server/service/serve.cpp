@@ -68,7 +68,8 @@ int serve(ServiceOptions options, const std::string& title, const GameOpener& op
   options.net.tls = access.tls();
   Shutdown shutdown(options.drain);
   const std::atomic<bool> never_stop = false;
-  const ParallelFor parallel_for = make_parallel_for(static_cast<int>(options.threads), options.finishes_tick ? never_stop : shutdown.stop());
+  const ParallelFor parallel_for =
+      make_parallel_for(static_cast<int>(options.threads), options.finishes_tick ? never_stop : shutdown.stop());
   const std::unique_ptr<GameSource> game = open(parallel_for);
 
   Log log(options.log_level, options.log_format == "json" ? Log::Format::kJson : Log::Format::kText);

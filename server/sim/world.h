@@ -47,8 +47,8 @@ class World {
   static void prepare(StagedEdit& edit);
   std::optional<Outcome> commit(StagedEdit& edit);
 
-  /// Saves the world in two steps. The first is quick, and reuses the memory of an earlier `copy`, which may be null. Any
-  /// thread may take the second, once, while the world goes on.
+  /// Saves the world in two steps. The first is quick, and reuses the memory of an earlier `copy`, which may be null.
+  /// Any thread may take the second, once, while the world goes on.
   void copy_state(std::shared_ptr<StateCopy>& copy) const;
   static SavedWorld to_saved(StateCopy& copy);
 

@@ -20,7 +20,10 @@ double seconds_since_1970() { return to_seconds(std::chrono::system_clock::now()
 
 Checkpointer::Checkpointer(std::unique_ptr<StateFile> file, std::shared_ptr<Store> store, const v1::SavedClaims& claims,
                            Duration interval, std::string program_version)
-    : store_(std::move(store)), interval_(interval), program_version_(std::move(program_version)), file_(std::move(file)) {
+    : store_(std::move(store)),
+      interval_(interval),
+      program_version_(std::move(program_version)),
+      file_(std::move(file)) {
   for (const v1::SavedClaim& claim : claims.claims())
     claims_[claim.player()] = {claim.player(), claim.subject(), {claim.digests().begin(), claim.digests().end()}};
   store_->request_commit();
@@ -68,7 +71,8 @@ std::optional<Checkpointer::Outcome> Checkpointer::poll(Match& match, Time now) 
   if (written_.valid()) return written_.wait_for(0s) == std::future_status::ready ? end_write(now) : std::nullopt;
   if (is_checkpoint_due(match, now)) {
     start_checkpoint(match, now);
-  } else if (have_claims_changed_ && now >= last_write_ + kClaimsGap && store_->is_committed(store_->last_requested())) {
+  } else if (have_claims_changed_ && now >= last_write_ + kClaimsGap &&
+             store_->is_committed(store_->last_requested())) {
     last_write_ = now;
     start_write([this, claims = take_claims()] {
       file_->write(claims);

@@ -10,11 +10,11 @@
 #include <future>
 
 #include "common/jobs/worker.h"
+#include "common/wire/protocol.h"
 #include "server/match/match.h"
 #include "server/storage/checkpoint_status.h"
 #include "server/storage/state_file.h"
 #include "server/tick/player_claim.h"
-#include "common/wire/protocol.h"
 
 namespace drover {
 

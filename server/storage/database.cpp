@@ -44,11 +44,13 @@ std::int64_t Statement::whole_at(int column) const { return sqlite3_column_int64
 
 // No destructor is given, since `run` has the parameters for as long as the statement runs.
 void Statement::bind(int index, std::string_view text) {
-  check_result(connection_, sqlite3_bind_text64(statement_.get(), index, text.data(), text.size(), nullptr, SQLITE_UTF8));
+  check_result(connection_,
+               sqlite3_bind_text64(statement_.get(), index, text.data(), text.size(), nullptr, SQLITE_UTF8));
 }
 
 void Statement::bind(int index, Blob blob) {
-  check_result(connection_, sqlite3_bind_blob64(statement_.get(), index, blob.bytes.data(), blob.bytes.size(), nullptr));
+  check_result(connection_,
+               sqlite3_bind_blob64(statement_.get(), index, blob.bytes.data(), blob.bytes.size(), nullptr));
 }
 
 void Statement::bind(int index, std::int64_t whole) {

@@ -35,7 +35,8 @@ class Statement {
   void run(const auto&... parameters) {
     int index = 0;
     (bind(++index, parameters), ...);
-    while (next_row()) {}
+    while (next_row()) {
+    }
   }
 
   /// Returns false after the last row.

@@ -120,7 +120,8 @@ SavedMatch from_message(const v1::Checkpoint& message) {
                    {from_tree(edits.original()), from_tree(edits.tuned()), from_tree(edits.world()), edits.tuning_id()},
                    from_message(message.world())};
   if (!message.has_script()) return match;
-  SavedScript& script = match.script.emplace(SavedScript{.table = message.script().table(), .draws = message.script().draws()});
+  SavedScript& script =
+      match.script.emplace(SavedScript{.table = message.script().table(), .draws = message.script().draws()});
   if (message.script().random_size() == std::ssize(script.random))
     std::ranges::copy(message.script().random(), script.random.begin());
   return match;

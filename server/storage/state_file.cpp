@@ -74,9 +74,11 @@ StateFile::StateFile(std::string path, Use use)
     if (use_ == Use::kServe && database_.query("PRAGMA page_count") == "0") {
       // The log is switched on only afterwards, so these two numbers are in the file itself from the start.
       database_.execute(("PRAGMA application_id = " + std::to_string(kApplicationId) +
-                         "; PRAGMA user_version = " + std::to_string(kStateFormat) + ";" + kTables).c_str());
+                         "; PRAGMA user_version = " + std::to_string(kStateFormat) + ";" + kTables)
+                            .c_str());
     }
-    check_identity(std::stoll(database_.query("PRAGMA application_id")), std::stoll(database_.query("PRAGMA user_version")));
+    check_identity(std::stoll(database_.query("PRAGMA application_id")),
+                   std::stoll(database_.query("PRAGMA user_version")));
   });
 }
 
@@ -105,7 +107,8 @@ Database StateFile::open_database() const {
   if (size > 0 || use_ != Use::kServe) {
     const auto number_at = [&](std::size_t offset) {
       std::int64_t number = 0;
-      for (const char byte : std::span(header).subspan(offset, 4)) number = number * 256 + static_cast<unsigned char>(byte);
+      for (const char byte : std::span(header).subspan(offset, 4))
+        number = number * 256 + static_cast<unsigned char>(byte);
       return number;
     };
     const bool is_database = std::string_view(header.data(), kMagic.size()) == kMagic;
@@ -133,13 +136,15 @@ StateFile::Contents StateFile::read() {
   Contents contents;
   transact("BEGIN", "read", [&] {
     if (database_.query("PRAGMA quick_check(1)") != "ok") throw DatabaseError("its pages do not fit together", true);
-    for_each_checked_row(database_, "SELECT part, data, crc FROM checkpoint", [&](std::string_view part, std::string_view data) {
-      if (part == kMatchPart) parse_part(data, contents.checkpoint.emplace());
-      if (part == kClaimsPart) parse_part(data, contents.claims);
-    });
-    for_each_checked_row(database_, "SELECT key, value, crc FROM store ORDER BY key", [&](std::string_view key, std::string_view value) {
-      contents.store.emplace_hint(contents.store.end(), key, value);
-    });
+    for_each_checked_row(database_, "SELECT part, data, crc FROM checkpoint",
+                         [&](std::string_view part, std::string_view data) {
+                           if (part == kMatchPart) parse_part(data, contents.checkpoint.emplace());
+                           if (part == kClaimsPart) parse_part(data, contents.claims);
+                         });
+    for_each_checked_row(database_, "SELECT key, value, crc FROM store ORDER BY key",
+                         [&](std::string_view key, std::string_view value) {
+                           contents.store.emplace_hint(contents.store.end(), key, value);
+                         });
   });
   return contents;
 }
@@ -147,7 +152,8 @@ StateFile::Contents StateFile::read() {
 void StateFile::write_part(std::string_view name, const google::protobuf::MessageLite& message) {
   std::string bytes;
   if (!message.SerializeToString(&bytes)) throw DatabaseError("the checkpoint is too large", false);
-  database_.prepare("REPLACE INTO checkpoint VALUES (?, ?, ?)").run(name, Statement::Blob{bytes}, crc_of_row(name, bytes));
+  database_.prepare("REPLACE INTO checkpoint VALUES (?, ?, ?)")
+      .run(name, Statement::Blob{bytes}, crc_of_row(name, bytes));
 }
 
 void StateFile::write(const v1::Checkpoint& checkpoint, const v1::SavedClaims& claims, const Store::Changes& changes) {

@@ -12,8 +12,8 @@
 namespace drover {
 
 struct TickOutput {
-  /// A world has begun. It has no players, unless it has come back from a checkpoint. A live world waits for an input of this epoch before its first tick, so
-  /// that the last world's players can join it first.
+  /// A world has begun. It has no players, unless it has come back from a checkpoint. A live world waits for an input
+  /// of this epoch before its first tick, so that the last world's players can join it first.
   struct NewWorld {
     std::uint32_t epoch = 0;  ///< Never 0.
     std::shared_ptr<const WorldInfo> world;

@@ -1,7 +1,7 @@
 find_package(benchmark CONFIG REQUIRED)
 
 add_executable(drover-bench)
-set(sources crowd_bench.cpp game_bench.cpp replication_bench.cpp simulation_bench.cpp)
+set(sources crowd_bench.cpp game_bench.cpp replication_bench.cpp simulation_bench.cpp state_bench.cpp)
 drover_target_defaults(drover-bench)
 # Google Benchmark names each case with __COUNTER__, which recent clang calls an extension.
 target_compile_options(drover-bench PRIVATE -Wno-pedantic)

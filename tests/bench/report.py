@@ -107,7 +107,19 @@ def games() -> Iterator[Row]:
         note = f"{ns(fogged, 'per_update'):.0f} ns, {fogged['updates']:,.0f} updates a snapshot"
         yield Row(f"100 bots in teams of {size}, fog: times the cost of an update", ratio, most=1.5, note=note)
     [case] = benchmarks("projectiles")
-    yield Row("5,000 projectiles among 5,000 targets: tick, in ms", case["real_time"], None, PERIOD_MS / 4, case["label"])
+    yield Row("5,000 projectiles among 5,000 targets: tick, in ms", case["real_time"], None,
+              PERIOD_MS / 4, case["label"])
+
+
+def state() -> Iterator[Row]:
+    empty, full = sorted(benchmarks("checkpoints/"), key=lambda case: len(case["name"]))
+    note = f"{empty['held']:.1f} ms of {empty['tick']:.1f}"
+    yield Row("100,000 agents: ticks that a checkpoint holds the world", empty["held"] / empty["tick"], most=1, note=note)
+    yield Row("until it is on the disk, in ms", empty["checkpoint"], note=empty["label"])
+    yield Row("restoring it, in ms", empty["restore"], most=1000)
+    for part in ("tick", "held", "checkpoint"):
+        yield Row(f"with a million keys, times as long: {part}", full[part] / empty[part], most=1.15)
+    yield Row("restoring with a million keys, in ms", full["restore"])
 
 
 def stalls() -> Iterator[Row]:
@@ -157,7 +169,7 @@ def viewer() -> Iterator[Row]:
 
 Workload = Callable[[], Iterator[Row]]
 WORKLOADS: list[Workload] = [
-    flock, crowd, stream, load, town, games, stalls, plain, horde, piles, maze, repulsion, viewer,
+    flock, crowd, stream, load, town, games, state, stalls, plain, horde, piles, maze, repulsion, viewer,
 ]
 
 

@@ -248,8 +248,8 @@ AgentId carry_out(WorldState& state, const SetOwner& command) {
 
 AgentId carry_out(WorldState& state, const SetSpeed& command) {
   constexpr float kMaxScale = 10;
-  if (!(command.scale >= 0 && command.scale <= kMaxScale))
-    throw DefinitionError("set_speed.scale", "must be from 0 to 10, not " + to_text(command.scale));
+  const bool is_in_range = command.scale >= 0 && command.scale <= kMaxScale;  // which NaN is not
+  if (!is_in_range) throw DefinitionError("set_speed.scale", "must be from 0 to 10, not " + to_text(command.scale));
   const std::vector<Row> rows = select_rows(state, command.who, SetSpeed::kType);
   Agents& agents = state.lasting.agents;
   Components& components = state.lasting.components;

@@ -15,9 +15,9 @@ struct TransitionStatus {
   std::string text;
   float progress = 0;
 
-  /// For a transition that holds once `have` has risen to `need`.
-  static TransitionStatus of(std::string text, bool holds, float have, float need) {
-    return {std::move(text), holds ? 1 : std::clamp(need > 0 ? have / need : 0, 0.F, kAlmost)};
+  /// For a transition that holds once `part` has risen to `whole`.
+  static TransitionStatus of(std::string text, bool holds, float part, float whole) {
+    return {std::move(text), holds ? 1 : std::clamp(whole > 0 ? part / whole : 0, 0.F, kAlmost)};
   }
 };
 

@@ -73,7 +73,8 @@ class Restorer {
       for (const std::string& state : was.states) match.states.push_back(index_by_name(is.states, state));
       for (const std::string& value : was.values) match.values.push_back(index_by_name(is.values, value));
     }
-    for (const SavedWorld::Path& was : saved_.paths) paths_.push_back(index_by_name(tables_.definition.paths, was.name));
+    for (const SavedWorld::Path& was : saved_.paths)
+      paths_.push_back(index_by_name(tables_.definition.paths, was.name));
   }
 
   void restore_doors() {
@@ -135,28 +136,21 @@ class Restorer {
   }
 
   void report_missing_names() {
-    std::string missing_kinds;
     for (std::size_t i = 0; i < kinds_.size(); ++i) {
       const KindMatch& match = kinds_[i];
       const SavedWorld::Kind& was = saved_.kinds[i];
       if (match.population == 0) continue;
-      if (!match.id) {
-        dropped_.push_back(std::to_string(match.population) + " of the kind " + in_quotes(was.name));
-        missing_kinds += (missing_kinds.empty() ? "" : ", ") + in_quotes(was.name);
-      }
+      if (!match.id) dropped_.push_back(std::to_string(match.population) + " of the kind " + in_quotes(was.name));
       for (std::size_t value = 0; value < match.values.size(); ++value) {
         if (!match.values[value])
           dropped_.push_back("the value " + in_quotes(was.values[value]) + " of " + in_quotes(was.name));
       }
     }
-    // Going on would replace the world with an empty one, most likely because of a wrong argument.
-    const bool has_npcs = lasting_.agents.size() > lasting_.agents.population(kPlayerKind);
-    if (!has_npcs && !missing_kinds.empty())
-      throw DefinitionError("kinds", "has none of the saved agents' kinds: " + missing_kinds);
   }
 
   template <typename Component, std::size_t Count>
-  void restore_component(SlotColumn<Component>& component, SwitchedOnBy by, const std::array<const char*, Count>& names) {
+  void restore_component(SlotColumn<Component>& component, SwitchedOnBy by,
+                         const std::array<const char*, Count>& names) {
     std::vector<ColumnReader> readers;
     readers.reserve(Count);
     for (const char* name : names) readers.push_back(column(name));
@@ -187,7 +181,8 @@ class Restorer {
       lasting_.components.sightings.reset(tag.slot);
     }
     for (const auto& [kind, state] : missing)
-      dropped_.push_back("the state " + in_quotes(saved_.kinds[kind].states[state]) + " of " + in_quotes(saved_.kinds[kind].name));
+      dropped_.push_back("the state " + in_quotes(saved_.kinds[kind].states[state]) + " of " +
+                         in_quotes(saved_.kinds[kind].name));
   }
 
   void restore_values() {
@@ -287,7 +282,7 @@ class Restorer {
   const Tables& tables_;
   LastingState& lasting_;
   TickScale scale_;
-  std::vector<KindMatch> kinds_;                    ///< By saved kind.
+  std::vector<KindMatch> kinds_;                     ///< By saved kind.
   std::vector<std::optional<std::uint32_t>> paths_;  ///< By saved path.
   std::vector<KeptAgent> kept_;
   std::vector<std::string> dropped_;

@@ -6,8 +6,8 @@
 
 namespace drover {
 
-/// `state` has no agents yet, and has no events afterwards. Returns, for a person, what the definition had no place for.
-/// Throws DefinitionError if the saved world is damaged, or does not belong with the definition.
+/// `state` has no agents yet, and has no events afterwards. Returns, for a person, what the definition had no place
+/// for. Throws DefinitionError if the saved world is damaged, or does not belong with the definition.
 std::vector<std::string> restore(const SavedWorld& saved, WorldState& state);
 
 }  // namespace drover

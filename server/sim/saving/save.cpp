@@ -83,7 +83,8 @@ class Saver {
 
   void save_names() {
     for (const Kind& kind : tables_.kinds)
-      saved_.kinds.push_back({kind.definition.name, list_names(kind.definition.states), list_names(kind.definition.values)});
+      saved_.kinds.push_back(
+          {kind.definition.name, list_names(kind.definition.states), list_names(kind.definition.values)});
     for (std::size_t i = 0; i < tables_.paths.size(); ++i)
       saved_.paths.push_back({tables_.definition.paths[i].name, digest_of(tables_.paths[i])});
   }
