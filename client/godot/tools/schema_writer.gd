@@ -45,7 +45,8 @@ const TOKEN := (
 static func write(proto_folder: String) -> String:
 	var source := WELL_KNOWN
 	for file in DirAccess.get_files_at(proto_folder):
-		source += FileAccess.get_file_as_string(proto_folder.path_join(file))
+		if file != "recording.proto": # No session carries its messages.
+			source += FileAccess.get_file_as_string(proto_folder.path_join(file))
 	source = RegEx.create_from_string(r"//.*|google\.protobuf\.").sub(source, "", true)
 
 	var messages: Dictionary[String, String] = {}
