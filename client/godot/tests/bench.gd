@@ -2,7 +2,8 @@ extends SceneTree
 ## Measures the script time of a frame with 2,000 moving agents in view, at 60 frames a second.
 ##
 ## A frame's time runs from before the first node's `_process` to after the last's, and likewise for
-## `_physics_process`. It covers the socket, decoding, prediction, interpolation and the crowd.
+## `_physics_process`. It covers the socket, decoding, prediction, interpolation and the crowd. On
+## Linux it leaves out the time for which other programs had the core.
 
 const Server := preload("support/server.gd")
 
@@ -47,8 +48,9 @@ func _initialize() -> void:
 		await _measure("3D MultiMesh", server, DroverCrowd3D.new()),
 	]
 	await _measure("2D scenes", server, _make_scene_crowd())
-	print("The target, a mean under %s ms with a MultiMesh, is %s." % [TARGET_MS, "met" if means.max() < TARGET_MS else "missed"])
-	quit(0 if means.max() < TARGET_MS else 1)
+	var is_met: bool = means.max() < TARGET_MS
+	print("The target, a mean under %s ms with a MultiMesh, is %s." % [TARGET_MS, "met" if is_met else "missed"])
+	quit(0 if is_met else 1)
 
 
 func _measure(title: String, server: Server, crowd: Node) -> float:
@@ -67,7 +69,7 @@ func _measure(title: String, server: Server, crowd: Node) -> float:
 		if _mean(_frames_ms) < _mean(best):
 			best = _frames_ms.duplicate()
 	if client.get_agent_count() != AGENTS + 1 or client.statistics.deferred > 0:
-		push_error("Only %d agents were in view, with %d deferred." % [client.get_agent_count(), client.statistics.deferred])
+		push_error("Not every agent was in view and sent in every frame.")
 	best.sort()
 	print("%-16s %6.2f %6.2f %6.2f %6.2f %6.0f" % [
 		title, _mean(best), best[int(0.5 * best.size())], best[int(0.99 * best.size())], best[-1],
@@ -98,11 +100,26 @@ func _make_scene_crowd() -> DroverCrowd2D:
 
 
 func _start() -> void:
-	_started_us = Time.get_ticks_usec()
+	_started_us = _running_us()
 
 
 func _stop() -> void:
-	_frame_us += Time.get_ticks_usec() - _started_us
+	_frame_us += _running_us() - _started_us
+
+
+## A clock that stops while this thread waits for a core, if the system says how long it has waited.
+static func _running_us() -> int:
+	var waited_us := -1
+	var now_us := 0
+	while waited_us != _waited_us():
+		waited_us = _waited_us()
+		now_us = Time.get_ticks_usec()
+	return now_us - waited_us
+
+
+static func _waited_us() -> int:
+	var figures := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
+	return int(figures.get_line().get_slice(" ", 1).to_int() / 1000.0) if figures else 0
 
 
 static func _mean(numbers: PackedFloat64Array) -> float:

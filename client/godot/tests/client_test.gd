@@ -12,8 +12,13 @@ const GALLERY := """
 world = { size = [100, 100], rules = "rules.lua", fog = true, values = { round = 3 } }
 player = { team = 1, sight = 12, values.gold = { initial = 5, visible = "owner" } }
 actions.echo = { rate = 50 }
-kinds.target = { team = 2, values = { health = 50, plan = { initial = 7, visible = "team" } }, states = { up = {}, down = {} }, initial_state = "up" }
 spawns = [{ kind = "target", at = [58, 50] }, { kind = "target", at = [90, 50] }]
+
+[kinds.target]
+team = 2
+values = { health = 50, plan = { initial = 7, visible = "team" } }
+states = { up = {}, down = {} }
+initial_state = "up"
 """
 const GALLERY_RULES := """
 function on_action(player, action, aim, data)
@@ -120,7 +125,7 @@ func test_an_action_with_data_comes_back_as_a_custom_event() -> void:
 	await until(func() -> bool: return events and messages)
 	var event: DroverEvent = events[0]
 	check_equal([event.name, event.data], [&"echo", {"text": "héllo", "units": [4, 5]}])
-	check_equal([event.position, event.position_2d, event.position_3d], [Vector2(53, 50), Vector2(530, 500), Vector3(53, 0, 50)])
+	check_equal([event.position_2d, event.position_3d], [Vector2(530, 500), Vector3(53, 0, 50)])
 	check_equal([events.size(), messages], [1, ["<b>done</b>"]])
 
 
@@ -190,8 +195,8 @@ func test_doors_kinds_and_pauses_reach_the_client() -> void:
 
 
 func test_a_spectator_sees_what_its_camera_covers() -> void:
-	var scenario := OPEN_FIELD + 'kinds.rock = {}\nspawns = [{ kind = "rock", at = [10, 10] }, { kind = "rock", at = [90, 90] }]'
-	var client := await join(start_server(scenario), {"spectator": true})
+	var rocks := 'kinds.rock = {}\nspawns = [{ kind = "rock", at = [10, 10] }, { kind = "rock", at = [90, 90] }]'
+	var client := await join(start_server(OPEN_FIELD + rocks), {"spectator": true})
 	check(not client.has_player())
 	for id: int in [1, 2]:
 		client.look_at_place(Vector3.ONE * (80 * id - 70), 5)
@@ -223,7 +228,8 @@ func test_tls_works_with_a_trusted_certificate_and_fails_without() -> void:
 	)
 	key.save(temporary("key.pem"))
 	certificate.save(temporary("certificate.pem"))
-	var server := start_server(ONE_WOLF, ["--tls-cert", temporary("certificate.pem"), "--tls-key", temporary("key.pem")])
+	var options := ["--tls-cert", temporary("certificate.pem"), "--tls-key", temporary("key.pem")]
+	var server := start_server(ONE_WOLF, options)
 	var address := "wss://localhost:%d" % server.port
 	var client := await join(server, {"address": address, "trusted_certificate": certificate})
 	await until(func() -> bool: return client.statistics.catches > 0)

@@ -94,7 +94,8 @@ func test_a_malformed_part_is_refused_with_its_fault() -> void:
 func test_a_flipped_bit_is_nearly_always_noticed_and_never_a_script_error() -> void:
 	var snapshots_in_order: Array[Dictionary] = []
 	for block in repository_file("tests/vectors/compact.txt").split("\nmessage ").slice(1, 9):
-		snapshots_in_order.append(MessageReader.new().read("ServerMessage", block.get_slice("\n", 0).hex_decode()).snapshot)
+		var message := MessageReader.new().read("ServerMessage", block.get_slice("\n", 0).hex_decode())
+		snapshots_in_order.append(message.snapshot)
 	var last: Dictionary = snapshots_in_order.pop_back()
 	var bytes: PackedByteArray = last.compact
 	var refused := 0

@@ -51,7 +51,9 @@ func test_a_2d_multimesh_has_each_agent_of_its_kind() -> void:
 	await client.updated
 	check_equal(crowd.get_child_count(), 1)
 	var multimesh := (crowd.get_child(0) as MultiMeshInstance2D).multimesh
-	var expected := [Transform2D(PI / 2, Vector2(-100, 0)), Transform2D(0, Vector2(-90, 0)), Transform2D(0, Vector2(-80, 0))]
+	var expected := [
+		Transform2D(PI / 2, Vector2(-100, 0)), Transform2D(0, Vector2(-90, 0)), Transform2D(0, Vector2(-80, 0)),
+	]
 	_check_instances_2d(multimesh, expected)
 	await command(client, "despawn", {"agent": 2})
 	await until(func() -> bool: return multimesh.visible_instance_count == 2)
@@ -82,7 +84,8 @@ func test_a_3d_multimesh_and_a_3d_scene_face_the_heading_with_minus_z() -> void:
 	var b := instance.multimesh.buffer
 	var basis := Basis(Vector3(b[0], b[4], b[8]), Vector3(b[1], b[5], b[9]), Vector3(b[2], b[6], b[10]))
 	check(basis.is_equal_approx(rock.global_basis), "the wolf heads the same way as the rock")
-	check_near(instance.global_transform * Vector3(b[3], b[7], b[11]), client.get_agent(4).position_3d + Vector3.UP * 2, 1e-4)
+	var place := instance.global_transform * Vector3(b[3], b[7], b[11])
+	check_near(place, client.get_agent(4).position_3d + Vector3.UP * 2, 1e-4)
 	check_equal([Color(b[12], b[13], b[14]), b[17], b[19]], [Color.GREEN, 1.0, 0.25])
 
 

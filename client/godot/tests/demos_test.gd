@@ -37,7 +37,8 @@ func test_the_crowds_map_is_that_of_its_scene() -> void:
 	check_equal(level.bounds, bounds)
 	var saved := Server.run(["map", ProjectSettings.globalize_path(CROWD + ".tmj"), "--json"])
 	check_has(saved, "blocked_cells")
-	check(Server.run(["map", level.map_path, "--json"]) == saved, "crowd.tmj is out of date; save crowd.tscn in the editor")
+	var fresh := Server.run(["map", level.map_path, "--json"])
+	check(fresh == saved, "crowd.tmj is out of date; save crowd.tscn in the editor")
 
 
 func _open(path: String, server: Server) -> Node:

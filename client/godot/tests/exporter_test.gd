@@ -17,9 +17,10 @@ func test_the_server_has_a_2d_levels_walls_where_godot_has_them() -> void:
 	var box := Levels.configure(RectangleShape2D.new(), {"size": Vector2(60, 20)})
 	Levels.add_shaped(turned, StaticBody2D.new(), "Box", box, {"position": Vector2(10, 5)})
 	Levels.add_shaped(root, StaticBody2D.new(), "Pillar", CircleShape2D.new(), {"scale": Vector2(2, 2)})
-	Levels.add_shaped(root, StaticBody2D.new(), "Log", CapsuleShape2D.new(), {"position": Vector2(70, 10), "rotation": 1})
+	var fallen := {"position": Vector2(70, 10), "rotation": 1}
+	Levels.add_shaped(root, StaticBody2D.new(), "Log", CapsuleShape2D.new(), fallen)
 	Levels.add_shaped(root, StaticBody2D.new(), "Ghost", box, {"position": Vector2(0, 70), "collision_layer": 2})
-	var corner := PackedVector2Array([Vector2(100, 40), Vector2(160, 40), Vector2(160, 60), Vector2(125, 60), Vector2(100, 95)])
+	var corner := [Vector2(100, 40), Vector2(160, 40), Vector2(160, 60), Vector2(125, 60), Vector2(100, 95)]
 	Levels.add(Levels.add(root, StaticBody2D.new(), "Corner"), CollisionPolygon2D.new(), "Outline", {"polygon": corner})
 	var client := await _serve(root, {"pixels_per_meter": 16, "collision_mask": 1})
 
@@ -41,16 +42,20 @@ func test_the_server_has_a_3d_levels_footprints_where_godot_has_its_walls() -> v
 	var drum := Levels.configure(CylinderShape3D.new(), {"radius": 1.5})
 	Levels.add_shaped(root, StaticBody3D.new(), "Floor", slab, {"position": Vector3(0, -0.5, 0)})
 	Levels.add_shaped(root, StaticBody3D.new(), "Lintel", beam, {"position": Vector3(0, 3, 0)})
-	Levels.add_shaped(root, StaticBody3D.new(), "Ramp", beam, {"position": Vector3(-8, 1, -6), "rotation": Vector3(0, 0.4, 0.6)})
+	var tilted := {"position": Vector3(-8, 1, -6), "rotation": Vector3(0, 0.4, 0.6)}
+	Levels.add_shaped(root, StaticBody3D.new(), "Ramp", beam, tilted)
 	Levels.add_shaped(root, StaticBody3D.new(), "Dome", ball, {"position": Vector3(8, -1, 5)})
 	Levels.add_shaped(root, StaticBody3D.new(), "Drum", drum, {"position": Vector3(8, 1, -5)})
-	Levels.add_shaped(root, StaticBody3D.new(), "Log", CapsuleShape3D.new(), {"position": Vector3(0, 1, 7), "rotation": Vector3(0, 1, PI / 2)})
-	var corner := PackedVector2Array([Vector2(0, 0), Vector2(4, 0), Vector2(4, 1), Vector2(1, 1), Vector2(1, 4), Vector2(0, 4)])
+	var fallen := {"position": Vector3(0, 1, 7), "rotation": Vector3(0, 1, PI / 2)}
+	Levels.add_shaped(root, StaticBody3D.new(), "Log", CapsuleShape3D.new(), fallen)
+	var corner := [Vector2(0, 0), Vector2(4, 0), Vector2(4, 1), Vector2(1, 1), Vector2(1, 4), Vector2(0, 4)]
 	var upright := {"position": Vector3(-12.3, 1, 2.2), "rotation": Vector3(PI / 2, 0, 0)}
-	Levels.add(Levels.add(root, StaticBody3D.new(), "Corner", upright), CollisionPolygon3D.new(), "Outline", {"polygon": corner})
+	var body := Levels.add(root, StaticBody3D.new(), "Corner", upright)
+	Levels.add(body, CollisionPolygon3D.new(), "Outline", {"polygon": corner})
 	var library := MeshLibrary.new()
 	library.create_item(0)
-	library.set_item_shapes(0, [Levels.configure(BoxShape3D.new(), {"size": Vector3(2, 2, 1)}), Transform3D().translated(Vector3(0, 0, 0.5))])
+	var block := Levels.configure(BoxShape3D.new(), {"size": Vector3(2, 2, 1)})
+	library.set_item_shapes(0, [block, Transform3D().translated(Vector3(0, 0, 0.5))])
 	var grid: GridMap = Levels.add(root, GridMap.new(), "Grid", {"mesh_library": library})
 	grid.set_cell_item(Vector3i(0, 0, -3), 0)
 	grid.set_cell_item(Vector3i(1, 0, 1), 0, grid.get_orthogonal_index_from_basis(Basis(Vector3.UP, PI / 2)))
@@ -72,7 +77,8 @@ func test_a_triangle_mesh_becomes_walls_with_its_doorway_open() -> void:
 	var root := _add_root(Node3D.new())
 	Levels.add(root, CSGBox3D.new(), "Floor", {"size": Vector3(20, 0.2, 20), "use_collision": true})
 	var wall := Levels.add(root, CSGBox3D.new(), "Wall", {"size": Vector3(20, 6, 1), "use_collision": true})
-	Levels.add(wall, CSGBox3D.new(), "Door", {"size": Vector3(2, 4.4, 2), "operation": CSGShape3D.OPERATION_SUBTRACTION})
+	var opening := {"size": Vector3(2, 4.4, 2), "operation": CSGShape3D.OPERATION_SUBTRACTION}
+	Levels.add(wall, CSGBox3D.new(), "Door", opening)
 	var hero := Levels.add(root, Node3D.new(), "Hero", {"position": Vector3(4, 0, -3)}) as Node3D
 	add_client("127.0.0.1:1", {"auto_join": false}) # For the player node to find.
 	Levels.add(hero, DroverPlayer3D.new(), "Player")
@@ -104,14 +110,16 @@ func test_markers_areas_and_paths_become_places_zones_and_paths() -> void:
 	var description: Dictionary = (await command(client, "describe")).description
 	var zone: Dictionary = description.zones[0]
 	check_equal([zone.name, DroverObstacle.new(zone.shape).bounds], ["Old Shop", Rect2(12, 9, 4, 2)])
-	check_equal(description.paths, [{"name": "Beat", "points": [Vector2(10, 10), Vector2(12, 10), Vector2(12, 12)], "loop": true}])
+	var points := [Vector2(10, 10), Vector2(12, 10), Vector2(12, 12)]
+	check_equal(description.paths, [{"name": "Beat", "points": points, "loop": true}])
 
 
 func test_each_node_that_cannot_be_exported_is_named() -> void:
 	var root := Node2D.new()
 	Levels.add_room(root, Rect2i(0, 0, 8, 8))
 	Levels.add_shaped(root, StaticBody2D.new(), "Horizon", WorldBoundaryShape2D.new())
-	Levels.add_shaped(root, StaticBody2D.new(), "Ledge", RectangleShape2D.new()).get_child(0).set(&"one_way_collision", true)
+	var ledge := Levels.add_shaped(root, StaticBody2D.new(), "Ledge", RectangleShape2D.new())
+	ledge.get_child(0).set(&"one_way_collision", true)
 	Levels.add_shaped(root, RigidBody2D.new(), "Crate", RectangleShape2D.new())
 	Levels.add_shaped(root, RigidBody2D.new(), "Ignored", RectangleShape2D.new()).add_to_group(&"drover_ignore")
 	Levels.add_shaped(root, StaticBody2D.new(), "Unfinished", null)
@@ -126,7 +134,7 @@ func test_each_node_that_cannot_be_exported_is_named() -> void:
 		"Ledge/Shape is left out, since the server has no one-way walls.",
 		"Crate is left out, since it moves.",
 		"Unfinished/Shape is left out, since it has no shape or fewer than three points.",
-		"Pond is exported as the box round it, since a map's areas are upright rectangles.",
+		"Pond is exported as the box round it, since a map's areas are rectangles.",
 		"Nowhere has fewer than two points.",
 		"Spot/Spot is left out, since another place has the same name.",
 		"Hills/Shape is left out, since a HeightMapShape3D has no footprint.",
@@ -185,15 +193,16 @@ func _compare(client: DroverClient, is_solid_in_godot: Callable) -> void:
 		var is_solid := _is_solid(arena, point)
 		solid += int(is_solid)
 		if is_solid != is_solid_in_godot.call(point):
-			var walls := arena.get_fixed_walls(Rect2(point, Vector2.ZERO).grow(MARGIN))
-			var is_at_wall := walls.any(func(wall: DroverArena.Capsule) -> bool: return absf(wall.distance_to(point)) < MARGIN)
-			check(is_at_wall, "only %s has a wall at %s" % ["the server" if is_solid else "Godot", point + client.units.origin])
+			var gap := INF
+			for wall in arena.get_fixed_walls(Rect2(point, Vector2.ZERO).grow(MARGIN)):
+				gap = minf(gap, absf(wall.distance_to(point)))
+			check(gap < MARGIN, "only %s has a wall at %s" % ["the server" if is_solid else "Godot", point])
 	check(solid > SAMPLES * 0.03)
 
 
 func _is_solid(arena: DroverArena, point: Vector2) -> bool:
 	for obstacle in arena.obstacles:
-		var is_round := obstacle.shape == DroverObstacle.Shape.CIRCLE
-		if point.distance_to(obstacle.points[0]) < obstacle.radius if is_round else Geometry2D.is_point_in_polygon(point, obstacle.points):
+		var is_in_circle := point.distance_to(obstacle.points[0]) < obstacle.radius
+		if is_in_circle or Geometry2D.is_point_in_polygon(point, obstacle.points):
 			return true
 	return arena.tiles.is_blocked(int(point.x), int(point.y))

@@ -10,7 +10,7 @@ func test_walks_end_where_the_shared_vectors_say() -> void:
 	var walks := 0
 	for line in repository_file("tests/vectors/movement.txt").split("\n"):
 		var words := line.get_slice("#", 0).split(" ", false)
-		var numbers := PackedFloat64Array(Array(words.slice(1)).map(func(word: String) -> float: return word.to_float()))
+		var numbers := " ".join(words.slice(1)).split_floats(" ")
 		match words[0] if words else "":
 			"":
 				pass
@@ -49,8 +49,8 @@ func test_searches_find_what_a_scan_of_every_obstacle_finds() -> void:
 	for i in 500:
 		place = (place + Vector2.from_angle(random.randf() * TAU) * random.randf() * 6).clampf(20, 380)
 		var area := Rect2(place, Vector2.ONE * random.randf() * 15)
-		var scanned := arena.obstacles.filter(func(one: DroverObstacle) -> bool: return one.bounds.intersects(area, true))
-		check_equal(arena.get_fixed_walls(area).size(), scanned.size())
+		var is_near := func(obstacle: DroverObstacle) -> bool: return obstacle.bounds.intersects(area, true)
+		check_equal(arena.get_fixed_walls(area).size(), arena.obstacles.filter(is_near).size())
 	check(not arena.change_obstacles({"removed": [233], "added": []}))
 
 

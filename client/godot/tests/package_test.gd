@@ -25,7 +25,8 @@ func test_the_manual_leads_from_an_empty_project_to_a_chase() -> void:
 	for file: String in ["editor_user.gd", "game_user.gd", "levels.gd"]:
 		write_file("addons/user/" + file, FileAccess.get_file_as_string("res://tests/support/" + file))
 
-	check_has(await _run_godot("build", ["--editor"]), "Exported res://server/main.tmj: 24 by 16 m, 85 solid cells")
+	var built := await _run_godot("build", ["--editor"])
+	check_has(built, "Exported res://server/main.tmj: 24.0 by 16.0 m. Solid cells: 85.")
 	var server := start_server(temporary("server/main.toml"), ["--watch"])
 	var played := await _run_godot(server.address, ["--script", "addons/user/game_user.gd"])
 	for line: String in ["Started at (-100.0, 20.0)", "Caught by a chaser", "Stopped by the wall"]:
@@ -61,4 +62,4 @@ func _run_godot(step: String, arguments: Array[String]) -> String:
 	check_equal(thread.wait_to_finish(), 0)
 	for complaint in RegEx.create_from_string(r"(?m)^.*(ERROR|WARNING).*\n.*").search_all(printed[0]):
 		check(false, complaint.get_string())
-	return printed[0]
+	return RegEx.create_from_string(r"(?m)^.*\e\[.*\n").sub(printed[0], "", true) # Without its progress bars.

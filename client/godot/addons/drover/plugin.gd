@@ -20,12 +20,12 @@ func _exit_tree() -> void:
 func _export_open_scene() -> void:
 	var root := EditorInterface.get_edited_scene_root()
 	if not root or not root.scene_file_path:
-		push_error("Drover: Open a level's scene and save it. The map is named after the scene's file.")
+		push_error("Drover: Open a level's scene and save it first. The map takes its name.")
 		return
 	var levels := root.find_children("*", "DroverLevel")
 	var level: DroverLevel = levels[0] if levels else _add_level(root)
 	if level.owner != root:
-		push_error("Drover: The level is in %s. Open that scene to export it." % level.owner.scene_file_path)
+		push_error("Drover: To export this level, open %s." % level.owner.scene_file_path)
 		return
 	var old_bounds := level.bounds
 	var report := level.export_map()

@@ -23,7 +23,7 @@ func _work() -> void:
 	else:
 		var tiles: TileMapLayer = (await _open_scene()).get_node(^"Tiles")
 		tiles.set_cell(Vector2i(-13, 0), 0, Levels.WALL)
-	EditorInterface.save_scene()
+	EditorInterface.save_scene_as(SCENE, false) # With no window there can be no preview.
 	await get_tree().create_timer(0.5).timeout
 	get_tree().quit()
 
@@ -38,7 +38,8 @@ func _build_scene() -> void:
 	Levels.add(root, DroverCrowd2D.new(), "DroverCrowd2D")
 	var player := Levels.add(root, CharacterBody2D.new(), "Player", {"position": Vector2(-100, 20)})
 	player.set_script(load("res://player.gd"))
-	Levels.add(player, CollisionShape2D.new(), "CollisionShape2D", {"shape": Levels.configure(CircleShape2D.new(), {"radius": 6})})
+	var disc := Levels.configure(CircleShape2D.new(), {"radius": 6})
+	Levels.add(player, CollisionShape2D.new(), "CollisionShape2D", {"shape": disc})
 	Levels.add(player, Camera2D.new(), "Camera2D")
 	Levels.add(player, DroverPlayer2D.new(), "DroverPlayer2D")
 	var scene := PackedScene.new()

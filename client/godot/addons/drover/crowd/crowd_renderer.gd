@@ -6,7 +6,9 @@ const ScenePool := preload("scene_pool.gd")
 
 ## The group of the player nodes, whose characters stand for the client's own agent.
 const PLAYERS_GROUP := &"drover_players"
-const TEAM_COLORS: Array[Color] = [Color("4f9df7"), Color("e8554e"), Color("5ad18a"), Color("f2a93b")]
+const TEAM_COLORS: Array[Color] = [
+	Color("4f9df7"), Color("e8554e"), Color("5ad18a"), Color("f2a93b"),
+]
 
 var batches: Dictionary[DroverKind, Batch] = {}
 
@@ -30,8 +32,8 @@ func _init(crowd: Node, client: DroverClient, make_look: Callable) -> void:
 
 ## The state's colour if it has one, or else the team's, or else the kind's.
 static func color_of(agent: DroverAgent) -> Color:
-	var color := TEAM_COLORS[(agent.team - 1) % TEAM_COLORS.size()] if agent.team else agent.kind.color
-	return agent.kind.state_colors.get(agent.state, color)
+	var team_color := TEAM_COLORS[(agent.team - 1) % TEAM_COLORS.size()]
+	return agent.kind.state_colors.get(agent.state, team_color if agent.team else agent.kind.color)
 
 
 ## Lists what is wrong with a crowd's tables of looks.

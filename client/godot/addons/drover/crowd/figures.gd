@@ -2,22 +2,31 @@ extends RefCounted
 ## Meshes for the kinds that a game has given no look of their own.
 
 const DISC_SIDES := 16
+const QUAD: Array[Vector2] = [
+	Vector2(0, 0), Vector2(1, 0), Vector2(1, 1), Vector2(0, 0), Vector2(1, 1), Vector2(0, 1),
+]
 ## In radii, facing +x. Each is star-shaped about the origin.
 const OUTLINES: Dictionary[DroverKind.Figure, Array] = {
-	DroverKind.Figure.ARROW: [Vector2(1.2, 0), Vector2(-0.9, 0.9), Vector2(-0.45, 0), Vector2(-0.9, -0.9)],
+	DroverKind.Figure.ARROW: [
+		Vector2(1.2, 0), Vector2(-0.9, 0.9), Vector2(-0.45, 0), Vector2(-0.9, -0.9),
+	],
 	DroverKind.Figure.DART: [Vector2(1.4, 0), Vector2(-0.9, 0.6), Vector2(-0.9, -0.6)],
-	DroverKind.Figure.DIAMOND: [Vector2(1.2, 0), Vector2(0, 0.85), Vector2(-1.2, 0), Vector2(0, -0.85)],
-	DroverKind.Figure.SQUARE: [Vector2(0.8, 0.8), Vector2(-0.8, 0.8), Vector2(-0.8, -0.8), Vector2(0.8, -0.8)],
+	DroverKind.Figure.DIAMOND: [
+		Vector2(1.2, 0), Vector2(0, 0.85), Vector2(-1.2, 0), Vector2(0, -0.85),
+	],
+	DroverKind.Figure.SQUARE: [
+		Vector2(0.8, 0.8), Vector2(-0.8, 0.8), Vector2(-0.8, -0.8), Vector2(0.8, -0.8),
+	],
 }
 
 
-static func make_2d(kind: DroverKind, pixels_per_meter: float) -> Mesh:
+static func make_2d(kind: DroverKind, units: DroverUnits) -> Mesh:
 	var outline := _outline(kind)
 	var tool := SurfaceTool.new()
 	tool.begin(Mesh.PRIMITIVE_TRIANGLES)
 	for i in outline.size():
 		for corner: Vector2 in [Vector2.ZERO, outline[i - 1], outline[i]]:
-			tool.add_vertex(Vector3(corner.x, corner.y, 0) * pixels_per_meter)
+			tool.add_vertex(Vector3(corner.x, corner.y, 0) * units.pixels_per_meter)
 	return tool.commit()
 
 
@@ -30,7 +39,7 @@ static func make_sprite(texture: Texture2D) -> Mesh:
 		region = Rect2(atlas.region.position / whole, texture.get_size() / whole)
 	var tool := SurfaceTool.new()
 	tool.begin(Mesh.PRIMITIVE_TRIANGLES)
-	for uv: Vector2 in [Vector2.ZERO, Vector2.RIGHT, Vector2.ONE, Vector2.ZERO, Vector2.ONE, Vector2.DOWN]:
+	for uv in QUAD:
 		var corner := (uv - Vector2(0.5, 0.5)) * texture.get_size()
 		tool.set_uv(region.position + uv * region.size)
 		tool.add_vertex(Vector3(corner.x, corner.y, 0))

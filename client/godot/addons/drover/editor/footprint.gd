@@ -66,13 +66,15 @@ static func outline_of(points: PackedVector3Array, low := -INF, high := INF) -> 
 	var length := ends[0].distance_to(ends[1])
 	if length < MIN_THICKNESS:
 		return []
-	return ends if LevelPlan.area_of(hull) < MIN_THICKNESS * length else _without_straight_corners(hull)
+	var is_line := LevelPlan.area_of(hull) < MIN_THICKNESS * length
+	return ends if is_line else _without_straight_corners(hull)
 
 
 static func _rings(radius: float, half_height: float) -> PackedVector3Array:
 	var points := PackedVector3Array()
 	for point in LevelPlan.round_outline(radius):
-		points.append_array([Vector3(point.x, half_height, point.y), Vector3(point.x, -half_height, point.y)])
+		points.append(Vector3(point.x, half_height, point.y))
+		points.append(Vector3(point.x, -half_height, point.y))
 	return points
 
 
@@ -89,7 +91,8 @@ static func _furthest_pair(points: PackedVector2Array) -> PackedVector2Array:
 ## Rounding leaves points of the cut along the hull's sides.
 static func _without_straight_corners(hull: PackedVector2Array) -> PackedVector2Array:
 	for i in range(hull.size() - 1, -1, -1):
-		var nearest := Geometry2D.get_closest_point_to_segment(hull[i], hull[i - 1], hull[(i + 1) % hull.size()])
+		var next := hull[(i + 1) % hull.size()]
+		var nearest := Geometry2D.get_closest_point_to_segment(hull[i], hull[i - 1], next)
 		if hull.size() > 3 and nearest.distance_to(hull[i]) < MIN_THICKNESS / 10:
 			hull.remove_at(i)
 	return hull

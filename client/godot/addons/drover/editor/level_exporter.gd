@@ -33,9 +33,10 @@ static func export_level(level: DroverLevel) -> Report:
 	report.error = " ".join(find_faults(level))
 	if report.error:
 		return report
-	var plan := LevelPlan.new(level.get_parent())
-	SceneReader2D.new(plan, level.pixels_per_meter, level.collision_mask).read(level.get_parent())
-	SceneReader3D.new(plan, level.min_height, level.max_height, level.collision_mask).read(level.get_parent())
+	var root := level.get_parent()
+	var plan := LevelPlan.new(root)
+	SceneReader2D.new(plan, level.pixels_per_meter, level.collision_mask).read(root)
+	SceneReader3D.new(plan, level.min_height, level.max_height, level.collision_mask).read(root)
 	report.warnings = plan.warnings
 
 	var bounds := _on_grid(plan.extent if level.fit_bounds else level.bounds, level.cell_size)
@@ -43,11 +44,12 @@ static func export_level(level: DroverLevel) -> Report:
 	if report.error:
 		return report
 	if not bounds.grow(level.cell_size * MapWriter.GRID_TOLERANCE).encloses(plan.extent):
-		plan.warn(level, "has bounds that leave out part of the level, which covers %s" % plan.extent)
+		plan.warn(level, "has bounds that cut off the level, which covers %s" % plan.extent)
 	var writer := MapWriter.new(bounds, level.cell_size)
 	var map := writer.write(plan)
 	if writer.shape_count > MAX_SHAPES:
-		report.error = "The level has %d shapes, and the limit is %d." % [writer.shape_count, MAX_SHAPES]
+		var fault := "The level has %d shapes, and the limit is %d."
+		report.error = fault % [writer.shape_count, MAX_SHAPES]
 		return report
 
 	var path := ProjectSettings.globalize_path(ResourceUID.ensure_path(level.map_path))
@@ -60,9 +62,13 @@ static func export_level(level: DroverLevel) -> Report:
 	if is_first and not FileAccess.file_exists(report.scenario_path):
 		var scenario := ScenarioWriter.write(plan, path.get_file(), level.cell_size)
 		report.error = _save(report.scenario_path, scenario)
-	report.summary = "Exported %s: %s by %s m, %d solid cells, %d shapes, %d markers, %d areas, %d paths." % [
-		level.map_path, bounds.size.x, bounds.size.y, writer.cell_count, writer.shape_count,
-		plan.markers.size(), plan.areas.size(), plan.paths.size(),
+	report.summary = "Exported %s: %s by %s m. Solid cells: %d. Shapes: %d. Named places: %d." % [
+		ProjectSettings.localize_path(path),
+		snappedf(bounds.size.x, 0.01),
+		snappedf(bounds.size.y, 0.01),
+		writer.cell_count,
+		writer.shape_count,
+		plan.markers.size() + plan.areas.size() + plan.paths.size(),
 	]
 	return report
 
@@ -89,12 +95,15 @@ static func _save(path: String, text: String) -> String:
 	if FileAccess.file_exists(path) and FileAccess.get_file_as_string(path) == text:
 		return ""
 	DirAccess.make_dir_recursive_absolute(path.get_base_dir())
-	var file := FileAccess.open(path + ".part", FileAccess.WRITE)
+	var draft := path + ".part"
+	var file := FileAccess.open(draft, FileAccess.WRITE)
 	var error := FileAccess.get_open_error()
 	if file:
 		var is_written := file.store_string(text)
 		file.close()
-		error = DirAccess.rename_absolute(path + ".part", path) if is_written else ERR_FILE_CANT_WRITE
+		error = DirAccess.rename_absolute(draft, path) if is_written else ERR_FILE_CANT_WRITE
+		if error:
+			DirAccess.remove_absolute(draft)
 	return "%s cannot be written: %s." % [path, error_string(error)] if error else ""
 
 

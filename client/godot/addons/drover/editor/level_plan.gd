@@ -92,7 +92,7 @@ func add_area(node: Node, outlines: Array[PackedVector2Array]) -> void:
 		areas[String(node.name)] = box
 		include(points)
 		if covered < 0.99 * box.get_area():
-			warn(node, "is exported as the box round it, since a map's areas are upright rectangles")
+			warn(node, "is exported as the box round it, since a map's areas are rectangles")
 
 
 func add_path(node: Node, points: PackedVector2Array) -> void:

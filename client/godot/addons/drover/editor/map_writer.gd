@@ -30,6 +30,7 @@ func write(plan: LevelPlan) -> String:
 	var solids := _solids_of(plan)
 	cell_count = _cells.count(1)
 	shape_count = solids.size()
+	var compressed := _cells.to_byte_array().compress(FileAccess.COMPRESSION_DEFLATE)
 	var layers: Array[Dictionary] = [
 		{
 			"type": "tilelayer",
@@ -38,7 +39,7 @@ func write(plan: LevelPlan) -> String:
 			"height": _size.y,
 			"encoding": "base64",
 			"compression": "zlib",
-			"data": Marshalls.raw_to_base64(_cells.to_byte_array().compress(FileAccess.COMPRESSION_DEFLATE)),
+			"data": Marshalls.raw_to_base64(compressed),
 		},
 		{"type": "objectgroup", "name": "collision shapes", "objects": solids},
 		{"type": "objectgroup", "name": "places", "objects": _places_of(plan)},
@@ -74,13 +75,16 @@ func _solids_of(plan: LevelPlan) -> Array[Dictionary]:
 func _places_of(plan: LevelPlan) -> Array[Dictionary]:
 	var places: Array[Dictionary] = []
 	for title in plan.markers:
-		places.append(_box(Rect2(plan.markers[title], Vector2.ZERO)).merged({"name": title, "point": true}))
+		var marker := _object(_to_cells * plan.markers[title])
+		places.append(marker.merged({"name": title, "point": true}))
 	for title in plan.areas:
 		places.append(_box(plan.areas[title]).merged({"name": title}))
 	for title in plan.paths:
 		var points := plan.paths[title]
 		var is_loop := points.size() > 3 and points[0].distance_to(points[-1]) < 0.01
-		var path := _outline("polygon", points.slice(0, -1)) if is_loop else _outline("polyline", points)
+		if is_loop:
+			points = points.slice(0, -1)
+		var path := _outline("polygon" if is_loop else "polyline", points)
 		places.append(path.merged({"name": title}))
 	return places
 
@@ -117,4 +121,5 @@ func _object(cell: Vector2) -> Dictionary:
 
 
 static func _pixels(cell: Vector2) -> Dictionary:
-	return {"x": snappedf(cell.x * CELL_PIXELS, 0.0001), "y": snappedf(cell.y * CELL_PIXELS, 0.0001)}
+	var pixel := cell * CELL_PIXELS
+	return {"x": snappedf(pixel.x, 0.0001), "y": snappedf(pixel.y, 0.0001)}

@@ -30,7 +30,8 @@ count = 20
 
 static func write(plan: LevelPlan, map_file: String, cell_size: float) -> String:
 	var spawn := "spawn = %s\n" % JSON.stringify(plan.player_marker) if plan.player_marker else ""
-	var text := TEMPLATE.format({"map": JSON.stringify(map_file), "cell_size": cell_size, "spawn": spawn})
+	var fields := {"map": JSON.stringify(map_file), "cell_size": cell_size, "spawn": spawn}
+	var text := TEMPLATE.format(fields)
 	for title in plan.areas:
 		text += "\n[zones.{0}]\narea = {0}\n".format([JSON.stringify(title)])
 	return text

@@ -78,7 +78,8 @@ func _read_tiles(layer: TileMapLayer, transform: Transform2D) -> void:
 
 func _read_tile(layer: TileMapLayer, tile: TileData, transform: Transform2D) -> void:
 	for physics_layer in layer.tile_set.get_physics_layers_count():
-		if not tile or layer.tile_set.get_physics_layer_collision_layer(physics_layer) & _collision_mask == 0:
+		var collision_layer := layer.tile_set.get_physics_layer_collision_layer(physics_layer)
+		if not tile or collision_layer & _collision_mask == 0:
 			continue
 		for i in tile.get_collision_polygons_count(physics_layer):
 			var points := tile.get_collision_polygon_points(physics_layer, i)
@@ -88,7 +89,9 @@ func _read_tile(layer: TileMapLayer, tile: TileData, transform: Transform2D) -> 
 				_plan.add_polygon(transform * points)
 
 
-func _read_scene_tile(source: TileSetScenesCollectionSource, id: int, transform: Transform2D) -> void:
+func _read_scene_tile(
+		source: TileSetScenesCollectionSource, id: int, transform: Transform2D
+) -> void:
 	var scene := source.get_scene_tile_scene(id) if source.has_scene_tile_id(id) else null
 	if scene:
 		var tile := scene.instantiate()
@@ -165,7 +168,8 @@ func _outline_of(node: Node2D) -> PackedVector2Array:
 static func _shapes_of(body: CollisionObject2D) -> Array[Node2D]:
 	var shapes: Array[Node2D] = []
 	for child in body.get_children():
-		if (child is CollisionShape2D or child is CollisionPolygon2D) and not child.is_in_group(IGNORED_GROUP):
+		var is_shape := child is CollisionShape2D or child is CollisionPolygon2D
+		if is_shape and not child.is_in_group(IGNORED_GROUP):
 			shapes.append(child)
 	return shapes
 

@@ -55,7 +55,8 @@ func _visit(node: Node, parent_transform: Transform3D) -> void:
 		_plan.add_marker(node, place)
 	elif node is Path3D:
 		var curve := (node as Path3D).curve
-		_plan.add_path(node, Footprint.flatten(transform * curve.tessellate()) if curve else PackedVector2Array())
+		var points := curve.tessellate() if curve else PackedVector3Array()
+		_plan.add_path(node, Footprint.flatten(transform * points))
 	for child in node.get_children():
 		_visit(child, transform)
 
@@ -127,8 +128,9 @@ func _read_circle(shape: Shape3D, transform: Transform3D) -> void:
 	var scale := transform.basis.x.length()
 	var radius: float = shape.get(&"radius") * scale
 	var center := transform.origin
+	var half_length := Footprint.half_length_of(shape) * scale
 	# How far the shape's straight side stops short of the heights.
-	var gap := absf(clampf(center.y, _low, _high) - center.y) - Footprint.half_length_of(shape) * scale
+	var gap := absf(clampf(center.y, _low, _high) - center.y) - half_length
 	if gap > 0:
 		radius = 0.0 if shape is CylinderShape3D else sqrt(maxf(radius * radius - gap * gap, 0))
 	if radius > 0:
@@ -154,7 +156,8 @@ func _read_area(area: Area3D, transform: Transform3D) -> void:
 	for node in _shape_nodes_of(area):
 		if not node.get(&"disabled"):
 			for shape in _shapes_of(node):
-				outlines.append(Footprint.outline_of(transform * node.transform * Footprint.corners_of(shape)))
+				var corners := transform * node.transform * Footprint.corners_of(shape)
+				outlines.append(Footprint.outline_of(corners))
 	_plan.add_area(area, outlines)
 
 
@@ -181,12 +184,13 @@ func _shapes_of(node: Node3D) -> Array[Shape3D]:
 static func _shape_nodes_of(body: CollisionObject3D) -> Array[Node3D]:
 	var nodes: Array[Node3D] = []
 	for child in body.get_children():
-		if (child is CollisionShape3D or child is CollisionPolygon3D) and not child.is_in_group(IGNORED_GROUP):
+		var is_shape := child is CollisionShape3D or child is CollisionPolygon3D
+		if is_shape and not child.is_in_group(IGNORED_GROUP):
 			nodes.append(child)
 	return nodes
 
 
 static func _is_circle(shape: Shape3D, transform: Transform3D) -> bool:
 	var is_upright := absf(transform.basis.y.normalized().y) > 0.99999
-	var is_round := shape is SphereShape3D or (is_upright and (shape is CylinderShape3D or shape is CapsuleShape3D))
-	return is_round and transform.basis.is_conformal()
+	var is_column := is_upright and (shape is CylinderShape3D or shape is CapsuleShape3D)
+	return (is_column or shape is SphereShape3D) and transform.basis.is_conformal()

@@ -24,7 +24,7 @@ signal joined(resumed: bool)
 signal world_replaced
 ## Emitted when the server has refused or kicked the client, which does not try again.
 signal refused(problem: DroverProblem)
-## Emitted when the link is lost, and after each try that fails. See [member state] for what follows.
+## Emitted when the link is lost, and after each try that fails. [member state] says what follows.
 signal connection_failed(problem: DroverProblem)
 ## Emitted when [member state] has changed.
 signal state_changed(state: State)
@@ -192,7 +192,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 ## Returns the client that a node should use: [param chosen], or else the first in the scene tree.
 ## If there is none, it reports an error and returns null.
 static func find_for(node: Node, chosen: DroverClient) -> DroverClient:
-	var client := chosen if chosen else node.get_tree().get_first_node_in_group(GROUP) as DroverClient
+	var client: DroverClient = chosen if chosen else node.get_tree().get_first_node_in_group(GROUP)
 	if not client:
 		push_error("%s needs a DroverClient, and the scene tree has none." % node.get_path())
 	return client
@@ -316,13 +316,15 @@ func act(action: StringName, aim: Variant = null, data: Variant = null) -> Error
 		return ERR_UNAVAILABLE
 	if not world.actions.has(action):
 		var known := ", ".join(world.actions.keys()) if world.actions else "none"
-		return _fail(ERR_DOES_NOT_EXIST, 'The world has no action "%s"; it has %s.' % [action, known])
+		var missing := 'The world has no action "%s"; it has %s.' % [action, known]
+		return _fail(ERR_DOES_NOT_EXIST, missing)
 	var text := JsonData.stringify(data)
 	var size := text.to_utf8_buffer().size()
 	if size > Protocol.MAX_ACTION_DATA_BYTES:
 		var fault := 'The data of "%s" is %d bytes of JSON, and the limit is %d.'
 		return _fail(ERR_INVALID_DATA, fault % [action, size, Protocol.MAX_ACTION_DATA_BYTES])
-	_session.act(action, get_player_position() if aim == null else units.from_scene(aim), text, _now())
+	var point := get_player_position() if aim == null else units.from_scene(aim)
+	_session.act(action, point, text, _now())
 	_reconnector.flush()
 	return OK
 
@@ -362,7 +364,7 @@ func _find_faults() -> PackedStringArray:
 		faults.append('"%s" is no address; give HOST:PORT, or a ws:// or wss:// URL.' % address)
 	var size := player_name.to_utf8_buffer().size()
 	if size > Protocol.MAX_NAME_BYTES:
-		faults.append("The name has %d bytes, and the limit is %d." % [size, Protocol.MAX_NAME_BYTES])
+		faults.append("The name has %d bytes; the limit is %d." % [size, Protocol.MAX_NAME_BYTES])
 	return faults
 
 
@@ -403,7 +405,7 @@ func _drop_view() -> void:
 func _on_welcomed(resumed: bool) -> void:
 	var session := _reconnector.session
 	var is_new_session := session != _session
-	var is_replaced := world != null and not resumed and (not is_new_session or _is_other_world(session))
+	var is_replaced := world != null and not resumed and _is_other_world(session.world)
 	_drop_view()
 	if not _reconnector or _reconnector.session != session:
 		return # A handler of agent_exited has closed the client.
@@ -423,7 +425,7 @@ func _on_welcomed(resumed: bool) -> void:
 		session.player.knocked.connect(knocked.emit)
 		session.player.corrected.connect(_on_corrected)
 	if is_new_session:
-		_commands.fail_all("the connection was lost")
+		_commands.fail_all(Socket.LOST)
 	_set_state(State.PLAYING)
 	joined.emit(resumed)
 	if is_replaced:
@@ -431,9 +433,9 @@ func _on_welcomed(resumed: bool) -> void:
 
 
 ## A server that has been restarted may count its epochs afresh, but it has then said goodbye.
-func _is_other_world(session: Session) -> bool:
+func _is_other_world(new_world: DroverWorld) -> bool:
 	var was_stopped := problem and problem.reason == DroverProblem.Reason.SHUTTING_DOWN
-	return was_stopped or session.world.epoch != world.epoch
+	return was_stopped or new_world.epoch != world.epoch
 
 
 func _on_interrupted(cause: DroverProblem) -> void:
@@ -442,7 +444,7 @@ func _on_interrupted(cause: DroverProblem) -> void:
 		_close(false)
 	else:
 		_set_state(State.RECONNECTING if _session else State.CONNECTING)
-		_commands.fail_all("the connection was lost")
+		_commands.fail_all(Socket.LOST)
 	# Without reconnection, a full server's answer is a refusal too.
 	if cause.is_final() or (cause.reason and not reconnect):
 		refused.emit(cause)
@@ -490,8 +492,8 @@ func _set_state(new_state: State) -> void:
 func _check_vector(vector: Variant, subject: String) -> bool:
 	if (vector is Vector2 or vector is Vector3) and units.vector_from_scene(vector).is_finite():
 		return true
-	var fault := "%s must be a finite Vector2 or Vector3, and is %s." % [subject, var_to_str(vector)]
-	_fail(ERR_INVALID_PARAMETER, fault)
+	var fault := "%s must be a finite Vector2 or Vector3, and is %s."
+	_fail(ERR_INVALID_PARAMETER, fault % [subject, var_to_str(vector)])
 	return false
 
 

@@ -92,7 +92,7 @@ func _make_look(kind: DroverKind) -> RefCounted:
 	if not texture and not draw_other_kinds:
 		return null
 	var units := client.units
-	var mesh := Figures.make_sprite(texture) if texture else Figures.make_2d(kind, units.pixels_per_meter)
+	var mesh := Figures.make_sprite(texture) if texture else Figures.make_2d(kind, units)
 	var batch := Batch.new(mesh, false)
 	batch.is_tinted = tint_textures or not texture
 	# Godot culls a 2D MultiMesh by where its instances were at its last redraw.

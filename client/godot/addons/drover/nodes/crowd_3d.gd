@@ -70,8 +70,9 @@ func _on_client_updated() -> void:
 	if not is_inside_tree():
 		return
 	_renderer.draw(get_process_delta_time())
+	var ground := Transform3D(Basis(), Vector3.UP * global_position.y)
 	for batch: Batch in _renderer.batches.values():
-		(batch.node as Node3D).global_transform = Transform3D(Basis(), Vector3.UP * global_position.y)
+		(batch.node as Node3D).global_transform = ground
 
 
 func _make_look(kind: DroverKind) -> RefCounted:

@@ -9,6 +9,10 @@ extends CanvasLayer
 
 const Capsule := preload("../world/capsule.gd")
 
+const _FIGURES := (
+		"%s   round trip %.0f ms   in %.1f kB/s   out %.1f kB/s   "
+		+ "%d agents   %d deferred   %d corrections"
+)
 const _CIRCLE_SIDES := 24
 ## The walls are listed again when the player has gone this many metres.
 const _REFRESH_METERS := 8.0
@@ -81,7 +85,7 @@ func get_figures() -> String:
 		var state: String = DroverClient.State.find_key(client.state)
 		return state.capitalize() + (": %s" % client.problem if client.problem else "")
 	var statistics := client.statistics
-	return "%s   round trip %.0f ms   in %.1f kB/s   out %.1f kB/s   %d agents   %d deferred   %d corrections" % [
+	return _FIGURES % [
 		"Stalled" if client.is_stalled else "Playing",
 		statistics.round_trip * 1000,
 		_rates.x / 1000,
@@ -133,8 +137,9 @@ func _project(lines: PackedVector2Array, camera: Camera3D) -> PackedVector2Array
 		var to := client.units.to_3d(lines[i + 1], height)
 		var crossing: Variant = near.intersects_segment(from, to)
 		if crossing != null or near.is_point_over(from):
-			projected.append(camera.unproject_position(from if near.is_point_over(from) else crossing))
-			projected.append(camera.unproject_position(to if near.is_point_over(to) else crossing))
+			for end: Vector3 in [from, to]:
+				var seen: Vector3 = end if crossing == null or near.is_point_over(end) else crossing
+				projected.append(camera.unproject_position(seen))
 	return projected
 
 
@@ -146,5 +151,6 @@ static func _trace(walls: Array[Capsule]) -> PackedVector2Array:
 			continue
 		for i in _CIRCLE_SIDES:
 			for corner: int in [i, i + 1]:
-				lines.append(wall.a + Vector2.from_angle(TAU * corner / _CIRCLE_SIDES) * wall.radius)
+				var way := Vector2.from_angle(TAU * corner / _CIRCLE_SIDES)
+				lines.append(wall.a + way * wall.radius)
 	return lines

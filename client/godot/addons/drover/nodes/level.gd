@@ -89,5 +89,6 @@ func _inform(node: Node) -> void:
 func _check_size(client: DroverClient) -> void:
 	var size := client.world.arena.size
 	if bounds.has_area() and size.distance_to(bounds.size) > _SIZE_TOLERANCE:
-		var warning := "The level is %s m and the server's world is %s m. Is the server running %s, "
-		push_warning((warning + "with cell_size = %s?") % [bounds.size, size, map_path, cell_size])
+		var warning := "The level is %s m and the server's world is %s m. "
+		warning += "Is the server running %s, with cell_size = %s?"
+		push_warning(warning % [bounds.size, size, map_path, cell_size])

@@ -67,8 +67,8 @@ func _jump() -> void:
 
 func _place() -> void:
 	var place := client.units.to_3d(client.get_player_position(), _character.global_position.y)
-	var has_wrapped := client.world.arena.is_over_edge(client.units.vector_from_scene(place - _placed))
+	var move := client.units.vector_from_scene(place - _placed)
 	_character.global_position = place
 	_placed = _character.global_position
-	if has_wrapped:
+	if client.world.arena.is_over_edge(move):
 		_character.reset_physics_interpolation()

@@ -2,8 +2,8 @@ extends RefCounted
 ## Predicts the client's own player, and reconciles the prediction with the server.
 ##
 ## [method move] gathers movement, and [method commit] turns it into a numbered input, which is kept
-## with its predicted result until a snapshot acknowledges it. If the server's position then differs,
-## the inputs that are still pending are replayed from there. The difference fades from the shown
+## with its predicted result until a snapshot acknowledges it. If the server's position then
+## differs, the pending inputs are replayed from there, and the difference fades from the shown
 ## position. A knock is no correction: the server shifts each input by the push that the client had
 ## not seen, so the client shifts its own record alike.
 

@@ -97,7 +97,7 @@ func _poll(connection: Connection, clock: Callable) -> void:
 			_end(connection, connection.session.problem, now_s)
 	if connection.socket.is_closed():
 		var problem := connection.socket.get_problem()
-		# If the server said that it was stopping, that explains a failed try better than a socket can.
+		# A server that said it was stopping has explained a failed try better than a socket can.
 		var was_told := _last_problem and _last_problem.reason == DroverProblem.Reason.SHUTTING_DOWN
 		_end(connection, _last_problem if was_told and not problem.reason else problem, now_s)
 	elif now_s > connection.deadline_s:
@@ -106,7 +106,8 @@ func _poll(connection: Connection, clock: Callable) -> void:
 		_has_said_hello = true
 		connection.deadline_s = now_s + MAX_SILENCE_S
 		connection.session = Session.new(_options)
-		connection.session.welcomed.connect(_on_welcomed.bind(connection.session.get_instance_id(), clock))
+		var session_id := connection.session.get_instance_id()
+		connection.session.welcomed.connect(_on_welcomed.bind(session_id, clock))
 
 
 func _watch_for_silence(now_s: float) -> void:
@@ -168,7 +169,7 @@ func _end(connection: Connection, problem: DroverProblem, now_s: float) -> void:
 	if not _is_in_use(connection):
 		return
 	var is_replaced := problem.reason == DroverProblem.Reason.REPLACED
-	# The client's own try may be what replaced it. If not, the server says so again to the next try.
+	# The client's own try may be what replaced it. If not, the next try is told so again.
 	var may_be_own_doing := is_replaced and connection == _joined and _has_said_hello
 	var is_refused := problem.is_final() and not may_be_own_doing
 	_forget(connection)
@@ -180,7 +181,7 @@ func _end(connection: Connection, problem: DroverProblem, now_s: float) -> void:
 	elif not _attempt:
 		_schedule_attempt(now_s)
 	if not _joined:
-		_last_problem = DroverProblem.new("the connection was lost") if may_be_own_doing else problem
+		_last_problem = DroverProblem.new(Socket.LOST) if may_be_own_doing else problem
 		interrupted.emit(_last_problem)
 
 

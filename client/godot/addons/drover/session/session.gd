@@ -135,7 +135,8 @@ func release_events(now_s: float) -> void:
 func get_position() -> Vector2:
 	if player:
 		return player.prediction.get_shown_position()
-	return _options.controls.camera_center if _options.controls.camera_center.is_finite() else _camera
+	var center := _options.controls.camera_center
+	return center if center.is_finite() else _camera
 
 
 ## Does an action, aimed at a point among the agents as they were last drawn.
@@ -200,7 +201,7 @@ func _on_snapshot(snapshot: Dictionary, now_s: float) -> void:
 	if snapshot.epoch != world.epoch or snapshot.kind_count > world.kinds.size():
 		return
 	if not _is_possible(snapshot):
-		problem = DroverProblem.new("a snapshot has an impossible position or motion for the player")
+		problem = DroverProblem.new("a snapshot has an impossible player position or motion")
 		return
 	var newest := _replica.newest
 	if not _replica.apply(snapshot, _timeline.to_server_time(snapshot.time_ms), world.kinds.size()):
@@ -223,13 +224,12 @@ func _on_snapshot(snapshot: Dictionary, now_s: float) -> void:
 ## Prediction would walk for ever toward a place that is absurdly far off.
 func _is_possible(snapshot: Dictionary) -> bool:
 	var motion: Dictionary = snapshot.get("motion", {})
-	var sane := Rect2().grow(1e7)
 	var within := Rect2(Vector2.ZERO, world.arena.size).grow(1)
 	var position: Vector2 = snapshot.get("player_position", Vector2.ZERO)
 	var pushed: Vector2 = motion.get("pushed", Vector2.ZERO)
 	var knock: Vector2 = motion.get("knock", Vector2.ZERO)
-	var is_finite_motion := (position + pushed + knock).is_finite()
-	return is_finite_motion and within.has_point(position) and sane.has_point(pushed.abs() + knock.abs())
+	var is_motion_sane := pushed.length() + knock.length() < 1e7
+	return is_motion_sane and position.is_finite() and within.has_point(position)
 
 
 func _on_event(event: Dictionary, now_s: float) -> void:

@@ -3,6 +3,7 @@ extends RefCounted
 
 const Protocol := preload("../wire/protocol.gd")
 
+const LOST := "the connection was lost"
 const CLOSE_TOO_LARGE := 1009
 const MIB := 1 << 20
 ## As much as a server takes from an admin.
@@ -26,8 +27,8 @@ func _init(url: String, certificate: X509Certificate, max_message_mib: int) -> v
 ## serves Drover. Returns an empty string for anything else.
 static func play_url(address: String) -> String:
 	var form := RegEx.create_from_string(
-			r"(?i)^(?:(?:ws|http)(?<secure>s?)://)?(?<host>[\w.-]+|\[[\da-f:.]+\])(?::(?<port>\d{1,5}))?"
-			+ r"(?<folder>/[^?#\s]*)?(?<query>\?[^#\s]*)?$"
+			r"(?i)^(?:(?:ws|http)(?<secure>s?)://)?(?<host>[\w.-]+|\[[\da-f:.]+\])"
+			+ r"(?::(?<port>\d{1,5}))?(?<folder>/[^?#\s]*)?(?<query>\?[^#\s]*)?$"
 	)
 	var parts := form.search(address.strip_edges())
 	if not parts:
@@ -84,6 +85,6 @@ func get_problem() -> DroverProblem:
 				detail % (_peer.inbound_buffer_size >> 20), DroverProblem.Reason.MESSAGE_TOO_LARGE
 		)
 	if _has_opened:
-		return DroverProblem.new("the connection was lost")
+		return DroverProblem.new(LOST)
 	var hint := ", with a certificate that this client trusts" if _url.begins_with("wss") else ""
 	return DroverProblem.new("cannot connect to %s; is a server running there%s?" % [_url, hint])

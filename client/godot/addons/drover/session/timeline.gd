@@ -15,7 +15,7 @@ const HITCH_S := 0.4
 ## How long a change in the link must last before it is believed.
 const SETTLING_S := 0.5
 const GAPS_KEPT := 64
-## The worst gaps are left to extrapolation, so that one stall does not delay everything for seconds.
+## The worst gaps are left to extrapolation, so that one stall does not delay all for seconds.
 const OUTLIERS_IGNORED := 2
 
 var has_started := false

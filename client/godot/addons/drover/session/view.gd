@@ -128,9 +128,10 @@ func _aim_at(frame: Frame, seconds: float) -> void:
 		if seat >= _current.ids.size():
 			continue
 		if frame.ids[seat] != _current.ids[seat] or frame.jumps[seat] != _current.jumps[seat]:
-			poses.to_positions[seat] = poses.from_positions[seat] + poses.from_velocities[seat] * seconds
+			var velocity := poses.from_velocities[seat]
+			poses.to_positions[seat] = poses.from_positions[seat] + velocity * seconds
 			poses.to_headings[seat] = poses.from_headings[seat]
-			poses.to_velocities[seat] = poses.from_velocities[seat]
+			poses.to_velocities[seat] = velocity
 
 
 ## Turns a frame's steps into metres and radians.

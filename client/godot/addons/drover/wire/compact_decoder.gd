@@ -198,11 +198,12 @@ func _keep_baselines(count: int) -> void:
 	if not old or _seat + count > old.ids.size():
 		_fail_for_baseline()
 		return
+	var new := _frame
 	for seat in range(_seat, _seat + count):
 		if old.given_frames[seat] != old.number:
 			_fail_for_baseline()
 			return
-		if _frame.identity_sums[seat] != old.identity_sums[seat] or _frame.ids[seat] != old.ids[seat]:
+		if new.identity_sums[seat] != old.identity_sums[seat] or new.ids[seat] != old.ids[seat]:
 			_seat_agent(seat, old.ids[seat], old.kinds[seat], old.jumps[seat])
 		_give(old.xs[seat], old.ys[seat], old.vxs[seat], old.vys[seat], old.headings[seat])
 

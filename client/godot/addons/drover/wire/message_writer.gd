@@ -88,10 +88,9 @@ func _write_value(bytes: PackedByteArray, number: int, field: Array, value: Vari
 			_write_sized(bytes, value)
 		Schema.VEC2:
 			var point: Vector2 = value
-			var fields := PackedByteArray([Reader.VEC2_X_TAG, 0, 0, 0, 0, Reader.VEC2_Y_TAG, 0, 0, 0, 0])
-			fields.encode_float(1, point.x)
-			fields.encode_float(6, point.y)
-			_write_sized(bytes, fields)
+			bytes.append_array([10, Reader.VEC2_X_TAG, 0, 0, 0, 0, Reader.VEC2_Y_TAG, 0, 0, 0, 0])
+			bytes.encode_float(bytes.size() - 9, point.x)
+			bytes.encode_float(bytes.size() - 4, point.y)
 		Schema.MESSAGE:
 			_write_sized(bytes, _write_message(field[3], value))
 

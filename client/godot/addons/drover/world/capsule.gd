@@ -36,8 +36,9 @@ func first_touch(center: Vector2, disc_radius: float, move: Vector2) -> float:
 	var away := _offset_to(center)
 	if away.length() <= reach:
 		return 0.0 if away.dot(move) < 0 else INF
-	var at_ends := minf(_enters_circle(center - a, move, reach), _enters_circle(center - b, move, reach))
-	return minf(_enters_side(center, move, reach), at_ends)
+	var at_a := _enters_circle(center - a, move, reach)
+	var at_b := _enters_circle(center - b, move, reach)
+	return minf(_enters_side(center, move, reach), minf(at_a, at_b))
 
 
 ## From the nearest point of the segment.

@@ -35,7 +35,9 @@ static func from_custom(message: Dictionary, units: DroverUnits) -> DroverEvent:
 
 
 ## Reads an Event that has a Contact.
-static func from_contact(message: Dictionary, world: DroverWorld, units: DroverUnits) -> DroverEvent:
+static func from_contact(
+		message: Dictionary, world: DroverWorld, units: DroverUnits
+) -> DroverEvent:
 	var contact: Dictionary = message.contact
 	var event := DroverEvent.new()
 	event.tick = message.tick

@@ -45,8 +45,8 @@ func is_blocked(x: int, y: int) -> bool:
 ## Returns each side of a blocked cell in [param area] that faces an open cell.
 func get_faces(area: Rect2) -> Array[Capsule]:
 	var faces: Array[Capsule] = []
-	var first := Vector2i((area.position / cell_size).floor()).clamp(Vector2i.ZERO, size - Vector2i.ONE)
-	var last := Vector2i((area.end / cell_size).floor()).clamp(Vector2i.ZERO, size - Vector2i.ONE)
+	var first := _nearest_cell(area.position)
+	var last := _nearest_cell(area.end)
 	for y in range(first.y, last.y + 1):
 		for x in range(first.x, last.x + 1):
 			if costs[y * size.x + x] != BLOCKED:
@@ -60,6 +60,10 @@ func get_faces(area: Rect2) -> Array[Capsule]:
 			if not is_blocked(x - 1, y):
 				faces.append(_face(x, y, x, y + 1))
 	return faces
+
+
+func _nearest_cell(point: Vector2) -> Vector2i:
+	return Vector2i((point / cell_size).floor()).clamp(Vector2i.ZERO, size - Vector2i.ONE)
 
 
 func _face(from_x: int, from_y: int, to_x: int, to_y: int) -> Capsule:
