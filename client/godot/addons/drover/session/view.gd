@@ -17,6 +17,8 @@ const Protocol := preload("../wire/protocol.gd")
 const MAX_SILENCE_S := 0.25
 ## An agent that the byte budget keeps deferring coasts for this long.
 const MAX_COAST_S := 1.0
+const STEP_METERS := 1.0 / Protocol.STEPS_PER_METER
+const STEP_METERS_PER_S := 1.0 / Protocol.STEPS_PER_METER_PER_S
 
 var poses := Poses.new()
 var agents: Dictionary[int, DroverAgent] = {}
@@ -143,15 +145,21 @@ func _convert(frame: Frame) -> void:
 	positions.resize(count)
 	headings.resize(count)
 	velocities.resize(count)
+	# Locals are several times quicker to reach than another object's members.
+	var xs := frame.xs
+	var ys := frame.ys
+	var vxs := frame.vxs
+	var vys := frame.vys
+	var heading_steps := frame.headings
+	var given_ticks := frame.given_ticks
+	var frame_tick := frame.tick
+	var tick_s := 1.0 / _world.tick_rate
 	for seat in count:
-		if frame.ids[seat] <= 0:
-			continue
-		var position := Vector2(frame.xs[seat], frame.ys[seat]) / Protocol.STEPS_PER_METER
-		var velocity := Vector2(frame.vxs[seat], frame.vys[seat]) / Protocol.STEPS_PER_METER_PER_S
-		var heading := frame.headings[seat]
-		var ticks_old := frame.tick - frame.given_ticks[seat]
-		if ticks_old > 0:
-			position += velocity * minf(float(ticks_old) / _world.tick_rate, MAX_COAST_S)
+		var position := Vector2i(xs[seat], ys[seat]) * STEP_METERS
+		var velocity := Vector2i(vxs[seat], vys[seat]) * STEP_METERS_PER_S
+		var heading := heading_steps[seat]
+		if given_ticks[seat] < frame_tick:
+			position += velocity * minf((frame_tick - given_ticks[seat]) * tick_s, MAX_COAST_S)
 		positions[seat] = position
 		velocities[seat] = velocity
 		if heading == Protocol.HEADING_STEPS:

@@ -48,6 +48,33 @@ var _travel_scale := 0
 var _seat := 0
 var _sum := 0
 
+# The columns of the frame and of the baseline, and the part's tables. A member of this script is
+# several times quicker to reach than a member of another object.
+var _number := 0
+var _tick := 0
+var _ids: PackedInt64Array
+var _xs: PackedInt32Array
+var _ys: PackedInt32Array
+var _vxs: PackedInt32Array
+var _vys: PackedInt32Array
+var _headings: PackedInt32Array
+var _identity_sums: PackedInt32Array
+var _given_frames: PackedInt64Array
+var _given_ticks: PackedInt64Array
+var _old_number := 0
+var _old_ids: PackedInt64Array
+var _old_xs: PackedInt32Array
+var _old_ys: PackedInt32Array
+var _old_vxs: PackedInt32Array
+var _old_vys: PackedInt32Array
+var _old_headings: PackedInt32Array
+var _old_identity_sums: PackedInt32Array
+var _old_given_frames: PackedInt64Array
+var _velocity_lengths: PackedInt32Array
+var _velocity_values: PackedInt32Array
+var _position_lengths: PackedInt32Array
+var _position_values: PackedInt32Array
+
 
 func _init(tick_rate: int) -> void:
 	_tick_rate = tick_rate
@@ -71,6 +98,10 @@ func decode(
 	_offset_bits = _read_bits(5) + 1
 	_build_table(_velocity_order)
 	_build_table(_position_order)
+	_velocity_lengths = _code_lengths[_velocity_order]
+	_velocity_values = _code_values[_velocity_order]
+	_position_lengths = _code_lengths[_position_order]
+	_position_values = _code_values[_position_order]
 
 	while not error:
 		var entry := _zeros[_bytes.decode_u32(_bit >> 3) >> (_bit & 7) & TABLE_MASK]
@@ -109,6 +140,17 @@ func _start(snapshot: Dictionary, frame: Frame, kind_count: int) -> void:
 	_end_bit = 8 * compact.size()
 	_origin = Vector2i((player * Protocol.STEPS_PER_METER).floor())
 	_frame = frame
+	_number = frame.number
+	_tick = frame.tick
+	_ids = frame.ids
+	_xs = frame.xs
+	_ys = frame.ys
+	_vxs = frame.vxs
+	_vys = frame.vys
+	_headings = frame.headings
+	_identity_sums = frame.identity_sums
+	_given_frames = frame.given_frames
+	_given_ticks = frame.given_ticks
 	_kind_count = kind_count
 	_baseline = null
 	_bit = 0
@@ -123,40 +165,44 @@ func _set_age(age: int, history: Dictionary[int, Frame]) -> void:
 		return
 	_age = age
 	_baseline = history.get(_frame.number - age)
-	if _baseline:
-		@warning_ignore("integer_division")
-		_travel_scale = clampi(_frame.tick - _baseline.tick, 0, 65536) * 262144 / _tick_rate
+	if not _baseline:
+		return
+	@warning_ignore("integer_division")
+	_travel_scale = clampi(_tick - _baseline.tick, 0, 65536) * 262144 / _tick_rate
+	_old_number = _baseline.number
+	_old_ids = _baseline.ids
+	_old_xs = _baseline.xs
+	_old_ys = _baseline.ys
+	_old_vxs = _baseline.vxs
+	_old_vys = _baseline.vys
+	_old_headings = _baseline.headings
+	_old_identity_sums = _baseline.identity_sums
+	_old_given_frames = _baseline.given_frames
 
 
 func _read_deltas(count: int, has_turn: bool) -> void:
-	var old := _baseline
-	if not old or _seat + count > old.ids.size():
+	if not _baseline or _seat + count > _old_ids.size():
 		_fail_for_baseline()
 		return
-	var new := _frame
-	var velocity_lengths := _code_lengths[_velocity_order]
-	var velocity_values := _code_values[_velocity_order]
-	var position_lengths := _code_lengths[_position_order]
-	var position_values := _code_values[_position_order]
 	for seat in range(_seat, _seat + count):
-		if old.given_frames[seat] != old.number:
+		if _old_given_frames[seat] != _old_number:
 			_fail_for_baseline()
 			return
-		var heading := _read_turn(old.headings[seat]) if has_turn else old.headings[seat]
+		var heading := _read_turn(_old_headings[seat]) if has_turn else _old_headings[seat]
 
 		var window := (_bytes.decode_s64(_bit >> 3) & WINDOW_MASK) >> (_bit & 7)
 		var code := window & TABLE_MASK
-		var dvx := velocity_values[code]
-		var length := velocity_lengths[code]
+		var dvx := _velocity_values[code]
+		var length := _velocity_lengths[code]
 		code = window >> length & TABLE_MASK
-		var dvy := velocity_values[code]
-		length += velocity_lengths[code]
+		var dvy := _velocity_values[code]
+		length += _velocity_lengths[code]
 		code = window >> (length & 63) & TABLE_MASK
-		var dx := position_values[code]
-		length += position_lengths[code]
+		var dx := _position_values[code]
+		length += _position_lengths[code]
 		code = window >> (length & 63) & TABLE_MASK
-		var dy := position_values[code]
-		length += position_lengths[code]
+		var dy := _position_values[code]
+		length += _position_lengths[code]
 		if length < TOO_LONG:
 			_bit += length
 		else:
@@ -167,22 +213,22 @@ func _read_deltas(count: int, has_turn: bool) -> void:
 			if error:
 				return
 
-		var vx := old.vxs[seat] + dvx
-		var vy := old.vys[seat] + dvy
+		var vx := _old_vxs[seat] + dvx
+		var vy := _old_vys[seat] + dvy
 		var x := ((2 * vx - dvx) * _travel_scale + TRAVEL_ROUNDING >> 16) - TRAVEL_BIAS
 		var y := ((2 * vy - dvy) * _travel_scale + TRAVEL_ROUNDING >> 16) - TRAVEL_BIAS
-		x += old.xs[seat] + dx
-		y += old.ys[seat] + dy
-		if new.identity_sums[seat] != old.identity_sums[seat] or new.ids[seat] != old.ids[seat]:
-			_seat_agent(seat, old.ids[seat], old.kinds[seat], old.jumps[seat])
-		new.xs[seat] = x
-		new.ys[seat] = y
-		new.vxs[seat] = vx
-		new.vys[seat] = vy
-		new.headings[seat] = heading
-		new.given_frames[seat] = new.number
-		new.given_ticks[seat] = new.tick
-		_sum += old.identity_sums[seat] + 3 * x + 5 * y + 7 * vx + 11 * vy + 13 * heading
+		x += _old_xs[seat] + dx
+		y += _old_ys[seat] + dy
+		if _identity_sums[seat] != _old_identity_sums[seat] or _ids[seat] != _old_ids[seat]:
+			_seat_agent(seat, _old_ids[seat], _baseline.kinds[seat], _baseline.jumps[seat])
+		_xs[seat] = x
+		_ys[seat] = y
+		_vxs[seat] = vx
+		_vys[seat] = vy
+		_headings[seat] = heading
+		_given_frames[seat] = _number
+		_given_ticks[seat] = _tick
+		_sum += _old_identity_sums[seat] + 3 * x + 5 * y + 7 * vx + 11 * vy + 13 * heading
 	_seat += count
 
 
@@ -194,18 +240,16 @@ func _read_turn(from: int) -> int:
 
 
 func _keep_baselines(count: int) -> void:
-	var old := _baseline
-	if not old or _seat + count > old.ids.size():
+	if not _baseline or _seat + count > _old_ids.size():
 		_fail_for_baseline()
 		return
-	var new := _frame
 	for seat in range(_seat, _seat + count):
-		if old.given_frames[seat] != old.number:
+		if _old_given_frames[seat] != _old_number:
 			_fail_for_baseline()
 			return
-		if new.identity_sums[seat] != old.identity_sums[seat] or new.ids[seat] != old.ids[seat]:
-			_seat_agent(seat, old.ids[seat], old.kinds[seat], old.jumps[seat])
-		_give(old.xs[seat], old.ys[seat], old.vxs[seat], old.vys[seat], old.headings[seat])
+		if _identity_sums[seat] != _old_identity_sums[seat] or _ids[seat] != _old_ids[seat]:
+			_seat_agent(seat, _old_ids[seat], _baseline.kinds[seat], _baseline.jumps[seat])
+		_give(_old_xs[seat], _old_ys[seat], _old_vxs[seat], _old_vys[seat], _old_headings[seat])
 
 
 func _read_fresh() -> void:
@@ -251,14 +295,14 @@ func _seat_agent(seat: int, id: int, kind: int, jumps: int) -> void:
 
 
 func _give(x: int, y: int, vx: int, vy: int, heading: int) -> void:
-	_frame.xs[_seat] = x
-	_frame.ys[_seat] = y
-	_frame.vxs[_seat] = vx
-	_frame.vys[_seat] = vy
-	_frame.headings[_seat] = heading
-	_frame.given_frames[_seat] = _frame.number
-	_frame.given_ticks[_seat] = _frame.tick
-	_sum += _frame.identity_sums[_seat] + 3 * x + 5 * y + 7 * vx + 11 * vy + 13 * heading
+	_xs[_seat] = x
+	_ys[_seat] = y
+	_vxs[_seat] = vx
+	_vys[_seat] = vy
+	_headings[_seat] = heading
+	_given_frames[_seat] = _number
+	_given_ticks[_seat] = _tick
+	_sum += _identity_sums[_seat] + 3 * x + 5 * y + 7 * vx + 11 * vy + 13 * heading
 	_seat += 1
 
 
