@@ -203,6 +203,28 @@ func test_a_spectator_sees_what_its_camera_covers() -> void:
 		await until(func() -> bool: return client.get_agent(id) and client.get_agent_count() == 1)
 
 
+func test_on_a_short_budget_in_a_wrapping_world_the_view_ends_as_the_server_has_it() -> void:
+	var scenario := """
+		world = { size = [60, 60], edges = "wrap" }
+		paths.line.points = [[10, 10], [50, 10]]
+		obstacles = [{ circle = { center = [10, 10], radius = 2 }, path = "line" }]
+		kinds.bird = { max_speed = 20, behaviors = [{ type = "wander" }] }
+		spawns = [{ kind = "bird", count = 500, speed = 20 }]
+	"""
+	var client := await join(start_server(scenario, ["--client-budget", "6000"]))
+	var circle := client.world.arena.obstacles[0]
+	client.move_at(Vector2(1000, 0))
+	await until(func() -> bool: return client.statistics.deferred > 0 and client.player.position.x < 20)
+	await command(client, "pause")
+	await until(func() -> bool: return client.statistics.deferred == 0 and client.get_max_speed() == 0)
+	await snapshots(client, 30)
+	var found := await command(client, "find_agents", {"center": client.get_player_position(), "radius": 44})
+	check(found.agents.total > 300)
+	for agent: Dictionary in found.agents.agents:
+		check_near(client.get_agent(agent.id).position, agent.position, 0.02)
+	check_near(circle.points[0], Vector2(10 + pingpong(2 * found.tick / 60.0, 40), 10), 0.001)
+
+
 func test_a_welcome_of_several_megabytes_arrives_whole() -> void:
 	var rows := PackedStringArray(["type octile", "height 2048", "width 2048", "map"])
 	for y in 2048:

@@ -33,7 +33,7 @@ func test_unknown_fields_are_skipped() -> void:
 
 
 func test_a_message_that_is_cut_short_or_damaged_is_an_error_and_no_crash() -> void:
-	var kinds := [{"name": "wolf", "radius": 0.5, "states": ["a"]}]
+	var kinds := [{"radius": 0.5, "state_looks": [{"color": 7}]}]
 	var arena := {"size": Vector2(9, 9), "tiles": {"runs": [300, 4]}}
 	var bytes := MessageWriter.new().write("ServerMessage", {"welcome": {"kinds": kinds, "arena": arena}})
 	var reader := MessageReader.new()

@@ -77,9 +77,6 @@ func rebuild() -> void:
 
 
 func draw(delta: float) -> void:
-	if not is_instance_valid(_client):
-		rebuild()
-		return
 	var poses := _client.get_poses()
 	for batch: Batch in batches.values():
 		if poses:

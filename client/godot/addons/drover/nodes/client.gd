@@ -208,7 +208,7 @@ func join() -> Error:
 	_options.player_name = player_name
 	_options.admin_token = admin_token
 	_options.is_spectator = spectator
-	_options.join_key = Crypto.new().generate_random_bytes(16)
+	_options.join_key = OS.get_entropy(16)
 	_options.units = units
 	_options.statistics = statistics
 	_reconnector = Reconnector.new(_options, _open_socket.bind(Socket.play_url(address)), reconnect)

@@ -47,12 +47,18 @@ const _SIZE_TOLERANCE := 0.01
 		update_configuration_warnings()
 
 
-func _ready() -> void:
+# This comes before any node of the level is ready, and so before any has used the client's units.
+func _enter_tree() -> void:
 	if Engine.is_editor_hint():
 		return
 	for client in get_tree().get_nodes_in_group(DroverClient.GROUP):
 		_inform(client)
 	get_tree().node_added.connect(_inform)
+
+
+func _exit_tree() -> void:
+	if not Engine.is_editor_hint():
+		get_tree().node_added.disconnect(_inform)
 
 
 func _notification(what: int) -> void:
@@ -77,7 +83,7 @@ func export_map() -> LevelExporter.Report:
 
 func _inform(node: Node) -> void:
 	var client := node as DroverClient
-	if not client or not is_inside_tree():
+	if not client:
 		return
 	client.pixels_per_meter = pixels_per_meter
 	client.units.origin = bounds.position
