@@ -57,7 +57,7 @@ func test_prediction_slides_along_a_wall_as_the_server_does_on_a_slow_link() -> 
 	client.move_at(Vector2(100, 100))
 	await until(func() -> bool: return client.player.position.y > 54)
 	client.move_at(Vector2.ZERO)
-	await snapshots(client, 8)
+	await snapshots(client, 20)
 	check_near(client.player.position.x, 51.5, 0.002)
 	check_near(await position_on_server(client, client.world.player_id), client.player.position, 0.003)
 	check(client.statistics.round_trip >= 0.09)

@@ -110,6 +110,13 @@ func test_bad_settings_have_warnings_and_errors() -> void:
 	await check_error("must be a child of the Node2D", add_child.bind(DroverPlayer2D.new()))
 
 
+func test_a_misspelt_kind_is_warned_of() -> void:
+	await join(start_server(ZOO))
+	var crowd := DroverCrowd3D.new()
+	crowd.meshes = {&"Rocks": BoxMesh.new()}
+	await check_error('"Rocks", which is no kind; did you mean "rock"?', add_child.bind(crowd))
+
+
 func test_the_overlay_has_the_servers_walls_and_figures() -> void:
 	var client := await join(start_server(OPEN_FIELD + "obstacles = [{ wall = [[52, 40], [55, 60]] }]"))
 	var overlay := DroverDebugOverlay.new()

@@ -13,6 +13,14 @@ func test_the_server_has_a_2d_levels_walls_where_godot_has_them() -> void:
 	var tiles := Levels.add_room(root, Rect2i(-12, -8, 24, 16))
 	for flips in 8:
 		tiles.set_cell(Vector2i(2 * flips - 10, -6), 0, Levels.WEDGE, flips * TileSetAtlasSource.TRANSFORM_FLIP_H)
+	var barrel := StaticBody2D.new()
+	Levels.add(barrel, CollisionShape2D.new(), "Shape", {"shape": CircleShape2D.new()})
+	var scene := PackedScene.new()
+	scene.pack(barrel)
+	barrel.free()
+	var scene_tiles := TileSetScenesCollectionSource.new()
+	var scene_id := scene_tiles.create_scene_tile(scene)
+	tiles.set_cell(Vector2i(-8, 5), tiles.tile_set.add_source(scene_tiles), Vector2i.ZERO, scene_id)
 	var turned := Levels.add(root, Node2D.new(), "Turned", {"rotation": 0.5, "position": Vector2(-100, 0)})
 	var box := Levels.configure(RectangleShape2D.new(), {"size": Vector2(60, 20)})
 	Levels.add_shaped(turned, StaticBody2D.new(), "Box", box, {"position": Vector2(10, 5)})
@@ -26,6 +34,7 @@ func test_the_server_has_a_2d_levels_walls_where_godot_has_them() -> void:
 
 	check_equal([client.world.arena.size, client.units.origin], [Vector2(24, 16), Vector2(-12, -8)])
 	check_equal(client.world.arena.tiles.costs.count(DroverTiles.BLOCKED), 24 * 16 - 22 * 14)
+	check_equal(client.world.arena.obstacles.size(), 8 + 5)
 	var query := PhysicsPointQueryParameters2D.new()
 	query.collision_mask = 1
 	_compare(client, func(point: Vector2) -> bool:

@@ -33,17 +33,19 @@ func test_unknown_fields_are_skipped() -> void:
 
 
 func test_a_message_that_is_cut_short_or_damaged_is_an_error_and_no_crash() -> void:
-	var kinds := [{"radius": 0.5, "state_looks": [{"color": 7}]}]
+	var kinds := [{"name": "wolf", "radius": 0.5, "states": ["a"]}]
 	var arena := {"size": Vector2(9, 9), "tiles": {"runs": [300, 4]}}
 	var bytes := MessageWriter.new().write("ServerMessage", {"welcome": {"kinds": kinds, "arena": arena}})
 	var reader := MessageReader.new()
 	for size in range(1, bytes.size()):
 		check_equal(reader.read("ServerMessage", bytes.slice(0, size)), {})
 		check_has(reader.error, "runs past the end")
+	# An arena with no zones has no text, of which Godot would complain when it is damaged.
+	bytes = MessageWriter.new().write("Arena", arena)
 	for bit in 8 * bytes.size():
 		var damaged := bytes.duplicate()
 		damaged[bit >> 3] ^= 1 << (bit & 7)
-		check(reader.read("ServerMessage", damaged).is_empty() or reader.error.is_empty())
+		check_equal(reader.read("Arena", damaged).is_empty(), not reader.error.is_empty())
 
 
 func test_settings_go_through_a_struct_in_the_scenarios_forms() -> void:

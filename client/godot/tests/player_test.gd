@@ -49,12 +49,13 @@ func test_a_3d_character_is_teleported_while_it_runs_and_keeps_its_height() -> v
 	var character := Node3D.new()
 	character.position.y = 1.5
 	await _start(character, DroverPlayer3D.new())
-	var teleports := record(_client.teleported)
+	var landings: Array[Vector3] = []
+	_client.teleported.connect(func() -> void: landings.append(character.position))
 	_velocity = Vector3(0, 0, 3)
 	await snapshots(_client, 4)
 	await command(_client, "teleport", {"agent": 1, "to": Vector2(10, 10)})
-	await until(func() -> bool: return teleports.size() == 1)
-	check_near(character.position, Vector3(10, 1.5, 10), 0.001)
+	await until(func() -> bool: return landings.size() == 1)
+	check_near(landings[0], Vector3(10, 1.5, 10), 0.001)
 	await snapshots(_client, 4)
 	await _stop()
 	check(character.position.z > 10 and character.position.x == 10)

@@ -108,6 +108,15 @@ func test_no_server_is_reported_with_its_address() -> void:
 	check_equal(client.state, State.CLOSED)
 
 
+func test_a_failure_that_nothing_listens_to_is_printed() -> void:
+	_start()
+	await _server.stop()
+	var client := DroverClient.new()
+	client.address = _server.address
+	add_child(client)
+	await check_error("is a server running there?", until.bind(func() -> bool: return client.problem != null))
+
+
 func _start() -> void:
 	_server = start_server(OPEN_FIELD)
 	_relay = Relay.new(_server.port)

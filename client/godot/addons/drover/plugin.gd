@@ -36,6 +36,7 @@ func _export_open_scene() -> void:
 		EditorInterface.mark_scene_as_unsaved()
 	if FileAccess.file_exists(report.scenario_path):
 		print('Drover: To serve it: drover-server "%s" --watch' % report.scenario_path)
+	EditorInterface.get_resource_filesystem().scan()
 	EditorInterface.get_editor_toaster().push_toast(report.summary)
 
 

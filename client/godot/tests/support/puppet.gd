@@ -19,4 +19,4 @@ func _drover_changed(agent: DroverAgent) -> void:
 
 func _drover_exit(agent: DroverAgent, died: bool) -> float:
 	calls.append("%s %d" % ["died" if died else "left", agent.id])
-	return 0.2
+	return 0.5

@@ -49,7 +49,9 @@ func start(scenario: String, options: PackedStringArray) -> void:
 
 ## Starts the server on the port that it had, if it has had one.
 func start_again() -> void:
-	var process := OS.execute_with_pipe(program(), _arguments + PackedStringArray(["--port", str(port)]), false)
+	# setpriv has the server killed if Godot is.
+	var words := PackedStringArray(["--pdeathsig", "KILL", program(), "--port", str(port)])
+	var process := OS.execute_with_pipe("setpriv", words + _arguments, false)
 	_pid = process.pid
 	_log = process.stderr
 	output = ""

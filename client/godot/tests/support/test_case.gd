@@ -101,6 +101,8 @@ func add_client(address: String, properties := {}) -> DroverClient:
 	var client := DroverClient.new()
 	client.address = address
 	client.pixels_per_meter = 1
+	for failure: Signal in [client.refused, client.connection_failed]:
+		record(failure) # With no listener the client would print a warning.
 	for key: String in properties:
 		client.set(key, properties[key])
 	add_child(client)

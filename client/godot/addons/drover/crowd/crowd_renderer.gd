@@ -6,6 +6,7 @@ const ScenePool := preload("scene_pool.gd")
 
 ## The group of the player nodes, whose characters stand for the client's own agent.
 const PLAYERS_GROUP := &"drover_players"
+const MISSPELLING_SIMILARITY := 0.75
 const TEAM_COLORS: Array[Color] = [
 	Color("4f9df7"), Color("e8554e"), Color("5ad18a"), Color("f2a93b"),
 ]
@@ -57,6 +58,15 @@ static func check_scene(scene: PackedScene, kind: DroverKind, root_class: String
 	if faults:
 		push_error(faults[0])
 	return faults.is_empty()
+
+
+## A name that is no kind may be for another level, so only a near miss is worth a warning.
+func warn_of_misspelling(kind: DroverKind, names: Array) -> void:
+	for given: StringName in names:
+		var is_near := given.to_lower().similarity(kind.name.to_lower()) >= MISSPELLING_SIMILARITY
+		if is_near and not names.has(kind.name) and not _client.world.find_kind(given):
+			var warning := '%s has a look for "%s", which is no kind; did you mean "%s"?'
+			push_warning(warning % [_crowd.name, given, kind.name])
 
 
 ## Makes every look afresh, as after a change to the crowd's settings.

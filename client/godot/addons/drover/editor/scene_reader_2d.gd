@@ -53,7 +53,7 @@ func _visit(node: Node, parent_transform: Transform2D) -> void:
 		_plan.warn(node, "is left out; convert this TileMap to TileMapLayer nodes")
 	for child in node.get_children():
 		# A layer's children with no owner are its scene tiles, which it has already read.
-		if child.owner or node is not TileMapLayer or not child.scene_file_path:
+		if child.owner or node is not TileMapLayer:
 			_visit(child, transform)
 
 

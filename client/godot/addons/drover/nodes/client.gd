@@ -23,8 +23,10 @@ signal joined(resumed: bool)
 ## Emitted after [signal joined] if the world is not the one that the client was in before.
 signal world_replaced
 ## Emitted when the server has refused or kicked the client, which does not try again.
+## If nothing is connected to this signal, the client prints a warning.
 signal refused(problem: DroverProblem)
 ## Emitted when the link is lost, and after each try that fails. [member state] says what follows.
+## If nothing is connected to this signal, the client prints a warning for each new cause.
 signal connection_failed(problem: DroverProblem)
 ## Emitted when [member state] has changed.
 signal state_changed(state: State)
@@ -439,6 +441,7 @@ func _is_other_world(new_world: DroverWorld) -> bool:
 
 
 func _on_interrupted(cause: DroverProblem) -> void:
+	var is_news := not problem or problem.detail != cause.detail
 	problem = cause
 	if _reconnector.is_stopped:
 		_close(false)
@@ -446,10 +449,11 @@ func _on_interrupted(cause: DroverProblem) -> void:
 		_set_state(State.RECONNECTING if _session else State.CONNECTING)
 		_commands.fail_all(Socket.LOST)
 	# Without reconnection, a full server's answer is a refusal too.
-	if cause.is_final() or (cause.reason and not reconnect):
-		refused.emit(cause)
-	else:
-		connection_failed.emit(cause)
+	var is_refusal := cause.is_final() or (cause.reason and not reconnect)
+	var outcome := refused if is_refusal else connection_failed
+	if is_news and not outcome.has_connections():
+		push_warning("DroverClient: %s" % cause)
+	outcome.emit(cause)
 
 
 func _on_agent_updated(

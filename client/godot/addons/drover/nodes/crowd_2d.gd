@@ -86,6 +86,7 @@ func _on_client_updated() -> void:
 
 
 func _make_look(kind: DroverKind) -> RefCounted:
+	_renderer.warn_of_misspelling(kind, scenes.keys() + textures.keys())
 	if scenes.has(kind.name) and CrowdRenderer.check_scene(scenes[kind.name], kind, &"Node2D"):
 		return ScenePool.new(scenes[kind.name], self, _place)
 	var texture: Texture2D = textures.get(kind.name)

@@ -76,6 +76,7 @@ func _on_client_updated() -> void:
 
 
 func _make_look(kind: DroverKind) -> RefCounted:
+	_renderer.warn_of_misspelling(kind, scenes.keys() + meshes.keys())
 	if scenes.has(kind.name) and CrowdRenderer.check_scene(scenes[kind.name], kind, &"Node3D"):
 		return ScenePool.new(scenes[kind.name], self, _place)
 	var mesh: Mesh = meshes.get(kind.name)
