@@ -44,9 +44,8 @@ const TOKEN := (
 
 static func write(proto_folder: String) -> String:
 	var source := WELL_KNOWN
-	for file in DirAccess.get_files_at(proto_folder):
-		if file != "recording.proto": # No session carries its messages.
-			source += FileAccess.get_file_as_string(proto_folder.path_join(file))
+	for file in _files_of_a_session(proto_folder):
+		source += FileAccess.get_file_as_string(proto_folder.path_join(file))
 	source = RegEx.create_from_string(r"//.*|google\.protobuf\.").sub(source, "", true)
 
 	var messages: Dictionary[String, String] = {}
@@ -68,6 +67,21 @@ static func write(proto_folder: String) -> String:
 		var fields := "\n%s\t" % messages[message] if messages[message] else ""
 		text += '\t"%s": {%s},\n' % [message, fields]
 	return text + "}\n"
+
+
+## messages.proto and all that it imports, by name.
+static func _files_of_a_session(proto_folder: String) -> PackedStringArray:
+	var import_line := RegEx.create_from_string(r'import "drover/v1/(.+)";')
+	var files := PackedStringArray()
+	var pending: Array[String] = ["messages.proto"]
+	while pending:
+		var file: String = pending.pop_back()
+		if not files.has(file):
+			files.append(file)
+			for found in import_line.search_all(FileAccess.get_file_as_string(proto_folder.path_join(file))):
+				pending.append(found.get_string(1))
+	files.sort()
+	return files
 
 
 ## Adds the type of a map's entries to [param messages].
