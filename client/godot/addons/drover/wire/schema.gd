@@ -40,6 +40,8 @@ const MESSAGES: Dictionary[String, Dictionary] = {
 		10: ["say", MESSAGE, OPTIONAL, "Say"],
 		11: ["subscribe", MESSAGE, OPTIONAL, "Subscribe"],
 		12: ["call", MESSAGE, OPTIONAL, "Call"],
+		13: ["checkpoint", MESSAGE, OPTIONAL, "TakeCheckpoint"],
+		14: ["reload", MESSAGE, OPTIONAL, "Reload"],
 		20: ["spawn", MESSAGE, OPTIONAL, "Struct"],
 		21: ["despawn", MESSAGE, OPTIONAL, "Despawn"],
 		22: ["teleport", MESSAGE, OPTIONAL, "Teleport"],
@@ -77,6 +79,8 @@ const MESSAGES: Dictionary[String, Dictionary] = {
 		66: ["get_timings", MESSAGE, OPTIONAL, "GetTimings"],
 		67: ["describe_obstacle", MESSAGE, OPTIONAL, "DescribeObstacle"],
 		68: ["list_replay_marks", MESSAGE, OPTIONAL, "ListReplayMarks"],
+		69: ["get_stored", MESSAGE, OPTIONAL, "GetStored"],
+		70: ["list_stored", MESSAGE, OPTIONAL, "ListStored"],
 	},
 	"Pause": {},
 	"Resume": {},
@@ -92,6 +96,8 @@ const MESSAGES: Dictionary[String, Dictionary] = {
 		1: ["name", STRING, OPTIONAL],
 		2: ["toml", STRING, OPTIONAL],
 	},
+	"TakeCheckpoint": {},
+	"Reload": {},
 	"Seek": {
 		1: ["seconds", DOUBLE, PLAIN],
 	},
@@ -268,6 +274,14 @@ const MESSAGES: Dictionary[String, Dictionary] = {
 	},
 	"ListReplayMarks": {
 		1: ["agent", VARINT, PLAIN],
+	},
+	"GetStored": {
+		1: ["key", STRING, PLAIN],
+	},
+	"ListStored": {
+		1: ["prefix", STRING, PLAIN],
+		2: ["after", STRING, PLAIN],
+		3: ["limit", VARINT, PLAIN],
 	},
 	"UdpOffer": {
 		1: ["port", VARINT, PLAIN],
@@ -496,10 +510,15 @@ const MESSAGES: Dictionary[String, Dictionary] = {
 		15: ["timings", MESSAGE, OPTIONAL, "Timings"],
 		16: ["obstacle_description", MESSAGE, OPTIONAL, "ObstacleDescription"],
 		17: ["replay_marks", MESSAGE, OPTIONAL, "ReplayMarks"],
+		18: ["stored", MESSAGE, OPTIONAL, "StoredKeys"],
 	},
 	"FoundAgents": {
 		1: ["agents", MESSAGE, REPEATED, "Agent"],
 		2: ["total", VARINT, PLAIN],
+	},
+	"StoredKeys": {
+		1: ["keys", STRING, REPEATED],
+		2: ["more", BOOL, PLAIN],
 	},
 	"ScenarioText": {
 		1: ["toml", STRING, PLAIN],
