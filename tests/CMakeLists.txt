@@ -22,7 +22,7 @@ drover_target_defaults(drover-tests)
 # The code under test is optimised in its own libraries; optimising assertions would only slow the build.
 target_compile_options(drover-tests PRIVATE -O0)
 target_link_libraries(drover-tests PRIVATE
-  drover::simulation drover_bots drover_json drover_test_support $<TARGET_NAME_IF_EXISTS:drover_viewer> GTest::gmock_main PkgConfig::hwy rapidcheck)
+  drover::client drover::simulation drover_bots drover_json drover_test_support $<TARGET_NAME_IF_EXISTS:drover_viewer> GTest::gmock_main PkgConfig::hwy rapidcheck)
 add_dependencies(drover-tests drover-bots drover-server)
 if(DROVER_VIEWER)
   add_dependencies(drover-tests drover-client)

@@ -31,6 +31,12 @@ std::optional<float> value_named(const std::string& name, const std::vector<Valu
                                                                                         : std::nullopt;
 }
 
+GameClient::Obstacle to_public_shape(const Obstacle& obstacle) {
+  GameClient::Obstacle shape{.radius = obstacle.radius, .solid = obstacle.shape != Obstacle::Shape::kWall};
+  std::ranges::transform(obstacle.points, std::back_inserter(shape.points), to_public);
+  return shape;
+}
+
 }  // namespace
 
 struct GameClient::Parts final : SessionListener {
@@ -64,6 +70,13 @@ struct GameClient::Parts final : SessionListener {
   [[nodiscard]] const WorldDetails::Details* details_of(const Agent& agent) const {
     return epoch() != nullptr && agent.kind < epoch()->world.kinds.size() ? epoch()->world_details.details_of(agent.id)
                                                                           : nullptr;
+  }
+
+  [[nodiscard]] StateLook look_of(const Agent& agent) const {
+    const WorldDetails::Details* details = details_of(agent);
+    if (details == nullptr) return {};
+    const std::vector<StateLook>& looks = epoch()->world.kinds[agent.kind].state_looks;
+    return details->state < looks.size() ? looks[details->state] : StateLook();
   }
 
   std::vector<Event> events;
@@ -132,11 +145,7 @@ std::vector<GameClient::Obstacle> GameClient::obstacles() const {
   if (parts_->epoch() == nullptr) return {};
   const Arena& arena = parts_->epoch()->world.arena;
   std::vector<Obstacle> obstacles;
-  for (const drover::Obstacle& obstacle : arena.obstacles()) {
-    Obstacle& out = obstacles.emplace_back(
-        Obstacle{.radius = obstacle.radius, .solid = obstacle.shape != drover::Obstacle::Shape::kWall});
-    std::ranges::transform(obstacle.points, std::back_inserter(out.points), to_public);
-  }
+  std::ranges::transform(arena.obstacles(), std::back_inserter(obstacles), to_public_shape);
   if (arena.tiles() == nullptr) return obstacles;
   arena.tiles()->for_each_run({{}, arena.size()}, [&](const Box& run, std::uint8_t cost) {
     if (cost == TileMap::kBlocked)
@@ -144,6 +153,21 @@ std::vector<GameClient::Obstacle> GameClient::obstacles() const {
           {{to_public(run.min), {run.max.x, run.min.y}, to_public(run.max), {run.min.x, run.max.y}}, 0, true});
   });
   return obstacles;
+}
+
+std::vector<GameClient::Obstacle> GameClient::open_doors() const {
+  if (parts_->epoch() == nullptr) return {};
+  std::vector<Obstacle> doors;
+  std::ranges::transform(parts_->epoch()->world.open_doors, std::back_inserter(doors), to_public_shape);
+  return doors;
+}
+
+std::vector<GameClient::Zone> GameClient::zones() const {
+  if (parts_->epoch() == nullptr) return {};
+  std::vector<Zone> zones;
+  for (const ZoneInfo& zone : parts_->epoch()->world.zones)
+    zones.push_back({zone.name, zone.color, to_public_shape(zone.shape)});
+  return zones;
 }
 
 std::vector<Agent> GameClient::agents() const {
@@ -167,6 +191,17 @@ std::string GameClient::state_of(const Agent& agent) const {
   if (details == nullptr) return {};
   const std::vector<std::string>& states = parts_->epoch()->world.kinds[agent.kind].states;
   return details->state < states.size() ? states[details->state] : "";
+}
+
+std::uint32_t GameClient::color_of(const Agent& agent) const {
+  if (parts_->epoch() == nullptr || agent.kind >= parts_->epoch()->world.kinds.size()) return 0;
+  return parts_->look_of(agent).color.value_or(parts_->epoch()->world.kinds[agent.kind].color);
+}
+
+std::vector<GameClient::SightCone> GameClient::sight_cones_of(const Agent& agent) const {
+  std::vector<SightCone> cones;
+  for (const auto& [radius, angle] : parts_->look_of(agent).cones) cones.push_back({radius, angle});
+  return cones;
 }
 
 std::uint32_t GameClient::team_of(const Agent& agent) const {

@@ -87,6 +87,13 @@ void CommandLine::text(const std::string& name, std::string& value, const std::s
       [&value](const std::string& /*source*/, const std::string& text) { value = text; });
 }
 
+void CommandLine::file(const std::string& name, std::string& value, const std::string& help) {
+  add(name, "FILE", help, value, [&value](const std::string& source, const std::string& text) {
+    if (text.empty()) throw UsageError(source + " is empty; give a file, or leave the option out");
+    value = text;
+  });
+}
+
 void CommandLine::texts(const std::string& name, std::vector<std::string>& values, const std::string& placeholder,
                         const std::string& help) {
   app_->add_option(name, values, help + "; may be repeated")

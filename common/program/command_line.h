@@ -34,6 +34,8 @@ class CommandLine {
 
   /// A name with no dashes is a positional argument.
   void text(const std::string& name, std::string& value, const std::string& placeholder, const std::string& help);
+  /// Like `text`, but refuses "", as from a shell variable that is not set, where that would lose something.
+  void file(const std::string& name, std::string& value, const std::string& help);
   /// An option that may be repeated. It has no variable.
   void texts(const std::string& name, std::vector<std::string>& values, const std::string& placeholder,
              const std::string& help);

@@ -42,6 +42,19 @@ class GameClient {
     bool solid = false;
   };
 
+  /// An area that the scenario has given a colour.
+  struct Zone {
+    std::string name;
+    std::uint32_t color = 0;
+    Obstacle shape;
+  };
+
+  /// What an agent's transitions watch: a sector centred on its heading, which walls cut short.
+  struct SightCone {
+    float radius = 0;
+    float angle = 0;  ///< The whole angle, in radians.
+  };
+
   struct Event {
     enum class Type : std::uint8_t {
       kWelcome,  ///< It has joined a world. Forget every id.
@@ -56,8 +69,10 @@ class GameClient {
     std::uint32_t agent = 0;
     std::string text;
     // These three are for a custom event.
+    // NOLINTBEGIN(readability-redundant-member-init): so that code which lists only the members above gets no warning
     std::string data = {};  ///< JSON text, or empty.
     std::optional<Point> at = {};
+    // NOLINTEND(readability-redundant-member-init)
     std::uint64_t tick = 0;  ///< To be in step with the agents, show the event once `drawn_tick` has reached this.
   };
 
@@ -100,10 +115,17 @@ class GameClient {
   [[nodiscard]] Point world_size() const;
   [[nodiscard]] std::vector<Kind> kinds() const;
   [[nodiscard]] std::vector<Obstacle> obstacles() const;
+  /// These two block nothing, and are there to be drawn.
+  [[nodiscard]] std::vector<Obstacle> open_doors() const;
+  [[nodiscard]] std::vector<Zone> zones() const;
   /// Everything in view, as it should be drawn now: the others interpolated, and its own player predicted.
   [[nodiscard]] std::vector<Agent> agents() const;
   [[nodiscard]] std::string name_of(const Agent& player) const;
   [[nodiscard]] std::string state_of(const Agent& agent) const;
+  /// That of the agent's state, or if the state has none, of its kind.
+  [[nodiscard]] std::uint32_t color_of(const Agent& agent) const;
+  /// Empty unless the agent's kind has `show_sight`.
+  [[nodiscard]] std::vector<SightCone> sight_cones_of(const Agent& agent) const;
   /// These two are 0 for none, and for a moment after the agent comes into view.
   [[nodiscard]] std::uint32_t team_of(const Agent& agent) const;
   [[nodiscard]] std::uint32_t owner_of(const Agent& agent) const;

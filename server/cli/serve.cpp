@@ -66,12 +66,11 @@ Subcommand::Action declare_serve(CommandLine& command) {
   command.text("--record", options->recording.file, "FILE", "Records the game, for `drover-server replay`");
   command.flag("--record-overwrite", options->recording.overwrite, "Lets --record replace a file that exists");
   command.number("--record-limit", options->recording.limit_mib, 1, 1 << 24, "MiB at which the recording stops");
-  command.text("--state", options->state.file, "FILE",
-               "Keeps the world and the store in this file, and resumes from it");
+  command.file("--state", options->state.file, "Keeps the world and the store in this file, and resumes from it");
   command.seconds("--checkpoint-every", options->state.interval, 0.1, 86'400,
                   "Seconds between checkpoints, with --state");
   return [options, command] {
-    options->service.finishes_tick = !options->state.file.empty();
+    options->service.saves_at_stop = !options->state.file.empty();
     options->service.access.empty_variables = command.empty_variables();
     return serve(options->service, options->scenario, std::bind_front(open_game, *options));
   };

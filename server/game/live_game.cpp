@@ -81,7 +81,7 @@ LiveGame::LiveGame(std::unique_ptr<Match> match, GameSettings settings, std::uni
 }
 
 void LiveGame::replace_match(std::unique_ptr<Match> match) {
-  stop_match();
+  if (!match->restored_from()) stop_match();  // otherwise the world goes on in the new match
   if (settings_.checkpointer) settings_.checkpointer->on_new_match();
   time_control_.cancel_steps();
   actions_.clear();
@@ -341,14 +341,15 @@ SpatialQuery LiveGame::rewound_query(Time moment) {
 void LiveGame::reload_if_saved() {
   std::optional<Reloader::Result> result = reloader_ ? reloader_->poll(*match_) : std::nullopt;
   if (!result) return;
+  if (result->replacement && settings_.checkpointer) carry_world_over(*result);
+  const bool restarts = result->replacement && !result->replacement->restored_from();
   for (; result->requests > 0; --result->requests, reload_requests_.pop_front()) {
     v1::Reply reply;
     if (!result->error.empty()) reply.set_error("reload has failed: " + result->error);
     finished_loads_.emplace_back(reload_requests_.front(), std::move(reply));
   }
   if (!result->error.empty()) return diagnose(LogLevel::kWarning, result->error + "; the world runs on as it was");
-  diagnose(LogLevel::kInfo,
-           "reloaded " + in_quotes(result->name) + (result->replacement ? ", and restarted the world" : ""));
+  diagnose(LogLevel::kInfo, "reloaded " + in_quotes(result->name) + (restarts ? ", and restarted the world" : ""));
   if (result->is_own && settings_.checkpointer) settings_.checkpointer->set_loaded({});
   if (result->replacement) {
     replace_match(std::move(result->replacement));

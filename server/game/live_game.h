@@ -99,6 +99,8 @@ class LiveGame final : public GameSource {
   /// Returns the claims on the restored players. A player that nobody can claim leaves at once.
   std::vector<PlayerClaim> adopt_restored_players();
   void log_restoration();
+  /// Makes a reload that needs a new match do what a stop and a start would, so that it does not end a saved world.
+  void carry_world_over(Reloader::Result& reload);
   /// Returns false if the player has no client.
   bool forget_client_of(AgentId player);
   void poll_checkpoints();

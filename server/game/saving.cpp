@@ -31,6 +31,21 @@ void LiveGame::log_restoration() {
     log(LogLevel::kWarning, "the scenario has changed since the checkpoint, so this is dropped: " + what);
 }
 
+void LiveGame::carry_world_over(Reloader::Result& reload) {
+  const Scenario& fresh = reload.replacement->scenario();
+  const bool can_restore = fresh.definition.world.rules.empty() || reload.replacement->can_restore();
+  if (!can_restore || fresh.name != match_->scenario().name) return;
+  try {
+    MatchCopy copy;
+    match_->copy_to(copy);
+    auto restored = std::make_unique<Match>(fresh, copy.to_saved(), execution_);
+    worker_.dispose(std::exchange(reload.replacement, std::move(restored)));
+    reload.lost_tuning = false;
+  } catch (const std::runtime_error& error) {
+    reload.error = std::string("the saved world cannot take the change: ") + error.what();
+  }
+}
+
 void LiveGame::handle(const PlayerClaim& claim, bool is_current) {
   if (is_current && settings_.checkpointer && inputs_.contains(claim.player)) settings_.checkpointer->set_claim(claim);
 }

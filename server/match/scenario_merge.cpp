@@ -107,14 +107,17 @@ std::vector<ObstacleDefinition> merged_obstacles(const Definition& base, const D
   const auto in_world = obstacles_by_id(world);
   std::vector<ObstacleDefinition> obstacles;
   std::set<std::string> names;
+  std::set<std::pair<std::string, std::vector<float>>> new_in_file;
   for (const ObstacleDefinition& is : fresh.obstacles) {
     const bool is_unchanged = in_base.contains(is.id) && is_same_obstacle(*in_base.at(is.id), is);
     if (is_unchanged && !in_world.contains(is.id)) continue;
     obstacles.push_back(is_unchanged ? *in_world.at(is.id) : is);
     if (!is.name.empty()) names.insert(is.name);
+    if (!in_base.contains(is.id)) new_in_file.insert(identity_of(is));
   }
   for (const ObstacleDefinition& obstacle : world.obstacles) {
-    if (!in_base.contains(obstacle.id) && !names.contains(obstacle.name)) obstacles.push_back(obstacle);
+    const bool is_in_file = names.contains(obstacle.name) || new_in_file.contains(identity_of(obstacle));
+    if (!in_base.contains(obstacle.id) && !is_in_file) obstacles.push_back(obstacle);
   }
   return obstacles;
 }

@@ -62,9 +62,11 @@ const ResumeClaims::Claim* ResumeClaims::hold(Id id, const std::string& presente
   away_.erase({claim.expires, id});
   claim.holder = holder;
   claim.expires = Time::max();
-  claim.issued_secret.clear();
+  const bool is_restored = !claim.issued.empty() && claim.issued_secret.empty();
+  claim.issued_secret = is_restored ? presented : "";
   set_secret(id, claim.issued, {});
-  set_secret(id, claim.presented, presented);
+  set_secret(id, claim.presented, is_restored ? "" : presented);
+  set_secret(id, claim.issued, claim.issued_secret);
   return &claim;
 }
 

@@ -39,7 +39,8 @@ class ResumeClaims {
 
   /// Makes a held claim.
   Id open(const std::string& presented, const std::string& subject, ConnectionId holder);
-  /// Makes an away claim, on a player that has come back from a checkpoint.
+  /// Makes an away claim, on a player that has come back from a checkpoint. Its next session keeps the secret, since a
+  /// server that is crashing over and over might not get a new one on to the disk.
   void restore(const PlayerClaim& saved, Time expires);
   [[nodiscard]] PlayerClaim to_saved(Id id) const;
   /// Hands an away claim to a connection. Returns null if there is no such claim.

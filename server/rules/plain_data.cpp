@@ -30,6 +30,11 @@ class PlainTextWriter {
     }
   }
 
+  void require_fits(std::size_t bytes) const {
+    if (bytes > max_bytes_)
+      throw DefinitionError(name_, "is past the limit of " + std::to_string(max_bytes_ >> 10U) + " KiB as JSON");
+  }
+
   std::vector<std::string> take_faults() { return std::move(faults_); }
 
  private:
@@ -42,11 +47,11 @@ class PlainTextWriter {
     friend auto operator<=>(const Pair&, const Pair&) = default;
   };
 
-  /// Counts the text as it is made, so that a table that is reached by many ways cannot take long to refuse.
+  /// Counts the keys and values as they are made, so that a table that is reached by many ways cannot take long to
+  /// refuse.
   std::string counted(std::string text) {
-    bytes_ += text.size() + 1;
-    if (bytes_ > max_bytes_)
-      throw DefinitionError(name_, "is past the limit of " + std::to_string(max_bytes_ >> 10U) + " KiB as JSON");
+    bytes_ += text.size();
+    require_fits(bytes_);
     return text;
   }
 
@@ -85,12 +90,18 @@ class PlainTextWriter {
     return is_same;
   }
 
+  /// A whole number is not counted yet, since a list's keys are never written.
+  std::optional<std::string> write_key(int index) {
+    if (lua_isinteger(lua_, index) != 0) return write_number(index);
+    return lua_istable(lua_, index) ? fault("has a table as a key") : write(index);
+  }
+
   std::vector<Pair> write_pairs(int index) {
     std::vector<Pair> pairs;
     for (lua_pushnil(lua_); lua_next(lua_, index) != 0; lua_pop(lua_, 1)) {
       const int top = lua_gettop(lua_);
       const bool is_whole = lua_isinteger(lua_, top - 1) != 0;
-      std::optional<std::string> key = lua_istable(lua_, top - 1) ? fault("has a table as a key") : write(top - 1);
+      std::optional<std::string> key = write_key(top - 1);
       if (!key) continue;
       keys_.push_back(&*key);
       std::optional<std::string> value = write(top);
@@ -191,6 +202,7 @@ class PlainDataPusher {
 PlainText to_plain_text(lua_State* lua, int index, const std::string& name, std::size_t max_bytes) {
   PlainTextWriter writer(lua, name, max_bytes);
   std::string json = writer.write(lua_absindex(lua, index)).value_or("null");
+  writer.require_fits(json.size());
   return {std::move(json), writer.take_faults()};
 }
 

@@ -86,18 +86,18 @@ class Rules::Runner {
       : context{.world = world, .spatial_query = world.spatial_query(), .modules = std::move(modules)},
         world_(world),
         budget_(world.definition().world.rules_budget),
-        sandbox_(file, static_cast<std::size_t>(world.definition().world.rules_memory_mib) << 20U) {
+        max_bytes_(static_cast<std::size_t>(world.definition().world.rules_memory_mib) << 20U),
+        is_restored_(saved.has_value()),
+        sandbox_(file, max_bytes_) {
     auto failure = sandbox_.run(kUnlimitedBudget, [&](lua_State* lua) {
       open_library(lua, world.definition().world.seed);
       sandbox_.compile(file, script);
       lua_setfield(lua, LUA_REGISTRYINDEX, "drover.script");
       open_api(lua, context);
       lua_getglobal(lua, "drover");
-      lua_pushvalue(lua, -1);
       lua_setfield(lua, LUA_REGISTRYINDEX, kDroverTable);
-      with_lua_errors(lua, [&] { push_plain_text(lua, saved.value_or(SavedScript{}).table, "drover.saved"); });
-      lua_setfield(lua, -2, "saved");
     });
+    if (!failure) fill_saved_table(saved ? saved->table : SavedScript().table);
     if (!failure) {
       failure = sandbox_.run(budget_, [&](lua_State* lua) {
         lua_getfield(lua, LUA_REGISTRYINDEX, "drover.script");
@@ -120,7 +120,7 @@ class Rules::Runner {
       lua_pushliteral(lua, "saved");
       if (lua_rawget(lua, -2) != LUA_TTABLE) lua_newtable(lua);
       with_lua_errors(lua, [&] {
-        PlainText text = to_plain_text(lua, -1, "drover.saved", SavedScript::kMaxBytes);
+        PlainText text = to_plain_text(lua, -1, "drover.saved", max_bytes_);
         saved.table = std::move(text.json);
         faults = std::move(text.faults);
       });
@@ -141,9 +141,10 @@ class Rules::Runner {
     context.phase = Context::Phase::kRunning;
   }
 
-  void adopt_players() {
+  void begin_in_restored_world(std::shared_ptr<Store> store) {
     for (const Body& player : world_.players()) joined_.insert(player.id);
-    if (!has_on_start || has_on_restore) return;
+    begin(is_restored_ ? "on_restore" : "on_start", std::move(store));
+    if (!is_restored_ || !has_on_start || has_on_restore) return;
     context.outputs.push_back({ScriptOutput::To::kWarning, sandbox_.file() +
                                                                " has no on_restore, so the timers that its "
                                                                "on_start set are not running in the restored world"});
@@ -259,6 +260,15 @@ class Rules::Runner {
     std::optional<Sandbox::Failure> failure = sandbox_.run(budget_, work);
     if (failure) report(failure->message);
     return failure;
+  }
+
+  void fill_saved_table(const std::string& json) {
+    const auto failure = sandbox_.run(kUnlimitedBudget, [&](lua_State* lua) {
+      lua_getfield(lua, LUA_REGISTRYINDEX, kDroverTable);
+      with_lua_errors(lua, [&] { push_plain_text(lua, json, "drover.saved"); });
+      lua_setfield(lua, -2, "saved");
+    });
+    if (failure) throw RulesError(failure->message + ", to bring back drover.saved");
   }
 
   void restore_random_state(lua_State* lua, const SavedScript& saved) {
@@ -403,6 +413,8 @@ class Rules::Runner {
 
   World& world_;
   std::int64_t budget_;
+  std::size_t max_bytes_;
+  bool is_restored_;  ///< False too for a script that a restored world did not have when it was saved.
   Sandbox sandbox_;
   std::int64_t tick_limit_ = 0;
   std::size_t enqueued_ = 0;
@@ -423,10 +435,7 @@ Rules::~Rules() = default;
 
 void Rules::start(std::shared_ptr<Store> store) { runner_->begin("on_start", std::move(store)); }
 
-void Rules::restore(std::shared_ptr<Store> store) {
-  runner_->adopt_players();
-  runner_->begin("on_restore", std::move(store));
-}
+void Rules::restore(std::shared_ptr<Store> store) { runner_->begin_in_restored_world(std::move(store)); }
 
 void Rules::take_over(Rules& earlier) {
   runner_->adopt_events(*earlier.runner_);

@@ -69,7 +69,7 @@ class Rules {
 
   /// Calls `on_start`. Exactly one of this and the next two comes before any other member but `can_restore`.
   void start(std::shared_ptr<Store> store);
-  /// Calls `on_restore`, for a world that has come back from a checkpoint.
+  /// Calls `on_restore`, for a world that has come back from a checkpoint, or `on_start` if that had no script.
   void restore(std::shared_ptr<Store> store);
   /// Calls `on_restore`, and goes on where the script that has been running the world stops.
   void take_over(Rules& earlier);

@@ -8,7 +8,6 @@
 namespace drover {
 
 struct SavedScript {
-  static constexpr std::size_t kMaxBytes = std::size_t{4} << 20U;
   using RandomState = std::array<std::uint64_t, 4>;
 
   std::string table = "{}";  ///< `drover.saved`, in the JSON of plain_data.h.

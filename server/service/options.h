@@ -19,7 +19,7 @@ struct ServiceOptions {
   std::string trusted_proxies;
   AgonesOptions agones;
   bool shed_load = true;
-  bool finishes_tick = false;  ///< Whether a stop waits for the tick, as it must if a checkpoint is to follow.
+  bool saves_at_stop = false;  ///< A stop then waits for the tick, since half a tick cannot be saved.
   Duration drain = std::chrono::seconds(5);
 };
 

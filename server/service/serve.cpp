@@ -66,10 +66,11 @@ int serve(ServiceOptions options, const std::string& title, const GameOpener& op
   catch_hangups();
   Access access(options.access);
   options.net.tls = access.tls();
-  Shutdown shutdown(options.drain);
+  // A wrapper such as `timeout` sends its signal twice, and a person presses Ctrl+C twice.
+  Shutdown shutdown(options.drain, std::chrono::seconds(options.saves_at_stop ? 5 : 0));
   const std::atomic<bool> never_stop = false;
   const ParallelFor parallel_for =
-      make_parallel_for(static_cast<int>(options.threads), options.finishes_tick ? never_stop : shutdown.stop());
+      make_parallel_for(static_cast<int>(options.threads), options.saves_at_stop ? never_stop : shutdown.stop());
   const std::unique_ptr<GameSource> game = open(parallel_for);
 
   Log log(options.log_level, options.log_format == "json" ? Log::Format::kJson : Log::Format::kText);

@@ -12,7 +12,7 @@ std::atomic<Shutdown*> active_shutdown = nullptr;
 
 }  // namespace
 
-Shutdown::Shutdown(Duration grace) : grace_(grace) {
+Shutdown::Shutdown(Duration grace, Duration time_to_finish) : grace_(grace), time_to_finish_(time_to_finish) {
   if (timer_create(CLOCK_MONOTONIC, nullptr, &timer_) != 0)  // which raises SIGALRM
     throw std::system_error(errno, std::generic_category(), "cannot make a timer");
   active_shutdown = this;
@@ -52,7 +52,11 @@ void Shutdown::on_signal(int signal) {
   stop_ = true;
   // The same signal again exits at once. This calls _exit, because a container's first process ignores a signal's
   // default action.
-  if (stopped_by_.exchange(signal) == signal) _exit(128 + signal);
+  if (stopped_by_.exchange(signal) != signal) {
+    stopped_at_ = Clock::now();
+  } else if (Clock::now() >= stopped_at_.load() + time_to_finish_) {
+    _exit(128 + signal);
+  }
 }
 
 }  // namespace drover

@@ -11,7 +11,8 @@ namespace drover {
 /// A process may have only one. The grace period is timed by a signal, so that even an endless tick cannot outlast it.
 class Shutdown {
  public:
-  explicit Shutdown(Duration grace);
+  /// A repeat of the signal that has stopped the server ends the process, unless it comes within `time_to_finish`.
+  Shutdown(Duration grace, Duration time_to_finish);
   Shutdown(const Shutdown&) = delete;
   Shutdown& operator=(const Shutdown&) = delete;
   ~Shutdown();
@@ -28,11 +29,13 @@ class Shutdown {
   void on_signal(int signal);
 
   Duration grace_;
+  Duration time_to_finish_;
   timer_t timer_{};
   std::atomic<bool> has_clients_ = false;
   std::atomic<bool> draining_ = false;
   std::atomic<bool> stop_ = false;
   std::atomic<int> stopped_by_ = 0;
+  std::atomic<Time> stopped_at_{Time()};
 };
 
 }  // namespace drover

@@ -10,7 +10,7 @@ using namespace std::chrono_literals;
 /// A script that asks for a commit on every tick gets no more checkpoints than this allows.
 constexpr Duration kMinGap = 100ms;
 constexpr Duration kRetryGap = 2s;
-constexpr Duration kClaimsGap = 500ms;
+constexpr Duration kClaimsGap = 50ms;
 /// How long a checkpoint waits for a script that is behind with its events.
 constexpr Duration kMaxDelay = 2s;
 

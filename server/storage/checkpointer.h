@@ -3,7 +3,7 @@
 // One write is under way at a time. A checkpoint holds the match and the store's changes as of one moment between two
 // handlers, in one transaction. If it fails, those changes are kept and go with the next try.
 //
-// Claims are also written alone, within a second of a change. Each session has a new secret, so with only the last
+// Claims are also written alone, as soon as they change. Each session has a new secret, so with only the last
 // checkpoint's claims, a player who had reconnected since would be lost in a crash.
 #pragma once
 

@@ -60,6 +60,13 @@ void write_surroundings(const SavedWorld& world, v1::SavedWorld& out) {
     zone.set_name(name);
     copy_list(members, zone.mutable_members());
   }
+  out.set_last_obstacle_id(world.last_obstacle_id);
+  for (const auto& [name, digest, id] : world.obstacles) {
+    v1::SavedWorld::Obstacle& obstacle = *out.add_obstacles();
+    obstacle.set_name(name);
+    obstacle.set_digest(digest);
+    obstacle.set_id(id);
+  }
   for (const auto& [name, digest, open, moved_tick] : world.doors) {
     v1::SavedWorld::Door& door = *out.add_doors();
     door.set_name(name);
@@ -95,6 +102,9 @@ SavedWorld from_message(const v1::SavedWorld& message) {
   }
   for (const auto& value : message.values()) world.values[value.name()] = value.value();
   for (const auto& zone : message.zones()) world.zones.push_back({zone.name(), list_of(zone.members())});
+  world.last_obstacle_id = message.last_obstacle_id();
+  for (const auto& obstacle : message.obstacles())
+    world.obstacles.push_back({obstacle.name(), obstacle.digest(), obstacle.id()});
   for (const auto& door : message.doors())
     world.doors.push_back({door.name(), door.digest(), door.open(), door.moved_tick()});
   for (const auto& touch : message.touching()) world.touching.emplace_back(touch.agent(), touch.other());

@@ -15,6 +15,7 @@ namespace drover {
 namespace {
 
 constexpr std::int64_t kApplicationId = 0x44525652;  // "DRVR"
+constexpr mode_t kOwnerOnly = 0600;
 constexpr std::string_view kMatchPart = "match";
 constexpr std::string_view kClaimsPart = "claims";
 
@@ -83,7 +84,6 @@ StateFile::StateFile(std::string path, Use use)
 }
 
 int StateFile::open_descriptor() const {
-  constexpr mode_t kOwnerOnly = 0600;
   const int flags = (use_ == Use::kRead ? O_RDONLY : O_RDWR) | (use_ == Use::kServe ? O_CREAT : 0);
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-vararg): that is how open takes a mode
   const int number = open(path_.c_str(), flags | O_CLOEXEC | O_NONBLOCK, kOwnerOnly);
@@ -104,7 +104,9 @@ Database StateFile::open_database() const {
   std::array<char, 100> header{};
   const ssize_t size = pread(descriptor_.number(), header.data(), header.size(), 0);
   if (size < 0) fail("cannot be read: " + describe_errno());
-  if (size > 0 || use_ != Use::kServe) {
+  if (size == 0 && use_ == Use::kServe) {
+    fchmod(descriptor_.number(), kOwnerOnly);  // for an empty file that was there already
+  } else {
     const auto number_at = [&](std::size_t offset) {
       std::int64_t number = 0;
       for (const char byte : std::span(header).subspan(offset, 4))
@@ -180,7 +182,6 @@ void StateFile::discard_world() {
 }
 
 void StateFile::copy_to(const std::string& path) {
-  constexpr mode_t kOwnerOnly = 0600;
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-vararg): that is how open takes a mode
   const Descriptor copy(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kOwnerOnly));
   if (copy.number() < 0) throw StateError(path + " cannot be made: " + describe_errno());

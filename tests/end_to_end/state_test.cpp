@@ -155,6 +155,7 @@ TEST_F(SavedServer, GivesAPlayerBackAfterACrashThoughItHadReconnectedSinceTheChe
   EXPECT_TRUE(welcome.resumed());
   EXPECT_EQ(welcome.player_id(), player);
   EXPECT_THAT(from_wire(welcome.position()), IsNear(7, 9, 0.001));
+  EXPECT_EQ(welcome.resume_secret(), secret) << "so that another crash at once does not lose the player";
   EXPECT_EQ(ask(R"({"get_stored":{"key":"left"}})").result(), std::to_string(unclaimed));
 }
 
@@ -190,6 +191,29 @@ TEST_F(SavedServer, ReportsAFullDiskKeepsTheLastCheckpointAndTriesAgain) {
   EXPECT_THAT(run({"drover-server", "state", file, "--store"}).out, HasSubstr(R"({"key":"receipt","value":true})"));
   limit_files_to(std::filesystem::file_size(file + "-wal"));
   EXPECT_EQ(stop(SIGTERM), 1);
+}
+
+TEST_F(SavedServer, WritesItsLastCheckpointThoughItIsSignalledOverAndOver) {
+  start({"--checkpoint-every", "3600"});
+  const std::uint64_t tick = ask(R"({"step":{"ticks":30}})").tick();
+  for (int signal = 0; signal < 20; ++signal) {
+    server->signal(SIGTERM);
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  server->wait();
+  EXPECT_THAT(run({"drover-server", "state", file}).out, HasSubstr(fmt::format("tick: {},", tick)));
+}
+
+TEST_F(SavedServer, KeepsItsWorldThroughAReloadThatNeedsANewMatch) {
+  start();
+  ASSERT_EQ(ask(R"({"step":{"ticks":30}})").error(), "");
+  std::ignore = folder.write("market.toml", std::string(kMarket) + "\nactions.wave = {}");
+  EXPECT_GE(ask(R"({"reload":{}})").tick(), 30);
+  EXPECT_THAT(audit(), HasSubstr(kInAgreement));
+  std::ignore = folder.write("market.toml", "world = { size = [60, 60], rules = 'game.lua' }");
+  EXPECT_THAT(ask(R"({"reload":{}})").error(), HasSubstr("none of that world's kinds"));
+  EXPECT_THAT(audit(), HasSubstr(kInAgreement));
+  EXPECT_THAT(run({"drover-server", "--state", ""}).err, HasSubstr("--state is empty"));
 }
 
 TEST_F(SavedServer, RefusesAFileThatItMustNotOverwrite) {

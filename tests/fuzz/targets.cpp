@@ -4,11 +4,13 @@
 
 #include <sstream>
 
+#include "common/data/error.h"
 #include "server/recording/replay_game.h"
 
 #include "server/scenario/built_in.h"
 #include "server/scenario/maps/level.h"
 
+#include "server/storage/saved_messages.h"
 #include "tests/support/process.h"
 #include "tests/support/rig.h"
 
@@ -183,6 +185,38 @@ void run_map(std::string_view bytes) {
 }
 
 /// Plays the bytes as a whole file, and then as the payload of a block whose checksums are right.
+Scenario scenario_for_checkpoints() {
+  return parse_scenario("fuzz", kWorld,
+                        Files::from({{"game.lua", "function on_start() drover.saved[7] = drover.vec(1, 2) end"}}));
+}
+
+Seeds checkpoints() {
+  Match match(scenario_for_checkpoints(), {});
+  match.start();
+  match.join("Ann");
+  match.tune(SetDoor{"gate", true});
+  match.step();
+  MatchCopy copy;
+  match.copy_to(copy);
+  v1::Checkpoint checkpoint;
+  to_message(copy.to_saved(), checkpoint);
+  return {checkpoint.SerializeAsString()};
+}
+
+void run_checkpoint(std::string_view bytes) {
+  v1::Checkpoint checkpoint;
+  if (!parse(bytes, checkpoint)) return;
+  try {
+    Match match(scenario_for_checkpoints(), from_message(checkpoint), {});
+    match.start();
+    for (int tick = 0; tick < 3; ++tick) match.step();
+  } catch (const DefinitionError&) {
+    return;
+  } catch (const ScenarioError&) {
+    return;
+  }
+}
+
 void run_recording(std::string_view bytes) {
   std::string sealed = recording_header();
   if (v1::RecordingBlock block; parse(bytes, block)) sealed += to_bytes(block, {BlockInfo::Starts::kWithOpening, 9});
@@ -260,6 +294,7 @@ const std::map<std::string, FuzzTarget>& fuzz_targets() {
       {"scenarios", {run_scenario, [] { return built_ins(built_in_scenarios(), "", {kWorld}); }}},
       {"scripts", {run_script, scripts}},
       {"maps", {run_map, maps}},
+      {"checkpoints", {run_checkpoint, checkpoints}},
       {"recordings", {run_recording, recordings}}};
   return kTargets;
 }

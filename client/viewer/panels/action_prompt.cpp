@@ -27,6 +27,9 @@ void draw_action_prompt(const WorldInfo& world, PlayerController& controller) {
   const auto content = [&] {
     text(action.name, kFaintColor);
     if (action.takes == ActionInfo::Takes::kText) return ask_for_text(controller);
+    float width = 120;
+    for (const std::string& choice : action.choices) width = std::max(width, ImGui::CalcTextSize(choice.c_str()).x);
+    ImGui::Dummy({width, 0});
     for (const std::string& choice : action.choices) {
       if (selectable(choice, false)) controller.answer_prompt(choice);
     }

@@ -15,6 +15,41 @@ std::optional<std::uint32_t> index_by_name(const std::vector<Part>& parts, const
   return found != parts.end() ? std::optional<std::uint32_t>(found - parts.begin()) : std::nullopt;
 }
 
+/// Finds obstacles by name or by the digest of their shape, each at most once.
+class ObstacleMatcher {
+ public:
+  explicit ObstacleMatcher(const Definition& definition) {
+    for (std::size_t i = 0; i < definition.obstacles.size(); ++i)
+      unmatched_.emplace(std::pair(definition.obstacles[i].name, digest_of(definition.obstacles[i])), i);
+  }
+
+  std::optional<std::size_t> take(const std::string& name, std::uint64_t digest) {
+    const auto first = unmatched_.lower_bound({name, digest});
+    if (first == unmatched_.end() || first->first != std::pair(name, digest)) return std::nullopt;
+    return unmatched_.extract(first).mapped();
+  }
+
+ private:
+  std::multimap<std::pair<std::string, std::uint64_t>, std::size_t> unmatched_;
+};
+
+/// An obstacle that was not in the saved world gets a new id.
+void restore_obstacle_ids(const SavedWorld& saved, Definition& definition) {
+  constexpr ObstacleId kMaxId = ObstacleId{1} << 30U;
+  require_sound(saved.last_obstacle_id < kMaxId, "obstacles");
+  for (ObstacleDefinition& obstacle : definition.obstacles) obstacle.id = 0;
+  ObstacleMatcher obstacles(definition);
+  std::set<ObstacleId> used;
+  for (const auto& [name, digest, id] : saved.obstacles) {
+    require_sound(id <= saved.last_obstacle_id && used.insert(id).second, "obstacles");
+    if (const std::optional<std::size_t> index = obstacles.take(name, digest)) definition.obstacles[*index].id = id;
+  }
+  definition.last_obstacle_id = saved.last_obstacle_id;
+  for (ObstacleDefinition& obstacle : definition.obstacles) {
+    if (obstacle.id == 0) obstacle.id = ++definition.last_obstacle_id;
+  }
+}
+
 class Restorer {
  public:
   Restorer(const SavedWorld& saved, WorldState& state)
@@ -78,18 +113,15 @@ class Restorer {
   }
 
   void restore_doors() {
-    std::multimap<std::pair<std::string, std::uint64_t>, std::size_t> unmatched;
-    const std::vector<ObstacleDefinition>& obstacles = tables_.definition.obstacles;
-    for (std::size_t i = 0; i < obstacles.size(); ++i)
-      unmatched.emplace(std::pair(obstacles[i].name, digest_of(obstacles[i])), i);
+    ObstacleMatcher obstacles(tables_.definition);
     for (const SavedWorld::Door& door : saved_.doors) {
-      const auto match = unmatched.extract({door.name, door.digest});
-      if (match.empty()) {
+      const std::optional<std::size_t> index = obstacles.take(door.name, door.digest);
+      if (!index) {
         if (!door.name.empty()) dropped_.push_back("the state of the door " + in_quotes(door.name));
         continue;
       }
-      set_door(state_, match.mapped(), door.open);
-      lasting_.doors[match.mapped()].moved_tick = scale_(door.moved_tick);
+      set_door(state_, *index, door.open);
+      lasting_.doors[*index].moved_tick = scale_(door.moved_tick);
     }
   }
 
@@ -290,6 +322,9 @@ class Restorer {
 
 }  // namespace
 
-std::vector<std::string> restore(const SavedWorld& saved, WorldState& state) { return Restorer(saved, state).run(); }
+std::vector<std::string> restore(const SavedWorld& saved, WorldState& state) {
+  restore_obstacle_ids(saved, state.own_tables().definition);
+  return Restorer(saved, state).run();
+}
 
 }  // namespace drover

@@ -153,8 +153,10 @@ class Saver {
         saved_.zones.push_back({definition.zones[i].name, living(members)});
       });
     }
+    saved_.last_obstacle_id = definition.last_obstacle_id;
     for (std::size_t i = 0; i < copy_.doors.size(); ++i) {
       const ObstacleDefinition& obstacle = definition.obstacles[i];
+      saved_.obstacles.push_back({obstacle.name, digest_of(obstacle), obstacle.id});
       visit_saved(copy_.doors[i], [&](bool open, std::uint64_t moved_tick) {
         if (open != obstacle.open || moved_tick != 0)
           saved_.doors.push_back({obstacle.name, digest_of(obstacle), open, moved_tick});

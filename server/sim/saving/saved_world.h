@@ -55,6 +55,14 @@ struct SavedWorld {
     friend bool operator==(const Zone&, const Zone&) = default;
   };
 
+  struct Obstacle {
+    std::string name;
+    std::uint64_t digest = 0;  ///< Of its shape, if it has no name.
+    ObstacleId id = 0;
+
+    friend bool operator==(const Obstacle&, const Obstacle&) = default;
+  };
+
   /// An obstacle that has opened or closed.
   struct Door {
     std::string name;
@@ -77,6 +85,8 @@ struct SavedWorld {
   std::vector<Player> players;
   NamedNumbers values;
   std::vector<Zone> zones;
+  std::vector<Obstacle> obstacles;
+  ObstacleId last_obstacle_id = 0;
   std::vector<Door> doors;
   std::vector<std::pair<AgentId, AgentId>> touching;
 

@@ -114,7 +114,7 @@ TEST(Restoring, KeepsEverySavedMemberOfEveryComponent) {
 }
 
 constexpr const char* kFarm = R"(
-  world = { size = [80, 40], tick_rate = 20, rules = "game.lua", values = { day = 1, rain = 0 } }
+  world = { size = [80, 40], tick_rate = 20, rules = "game.lua", rules_budget = 20000000, values = { day = 1, rain = 0 } }
   player.spawn = [10, 10]
   zones.yard = { area = [0, 0, 20, 20], of = ["player", "dog"] }
   obstacles = [{ name = "gate", wall = [[40, 0], [40, 40]] }]
@@ -216,6 +216,32 @@ TEST_F(Farm, KeepsAdminsTuningAndTheScriptsKindsBesideTheFilesChanges) {
   EXPECT_EQ(match->scenario().definition.kinds.size(), 4);
   EXPECT_FALSE(match->tune(RemoveObstacle{{.index = 1}}).refusal);
   EXPECT_EQ(match->scenario().definition.obstacles.size(), 1);
+}
+
+TEST_F(Farm, KeepsObstaclesIdsAndDoesNotDoubleOneThatTheFileHasGained) {
+  start("");
+  match->tune(AddObstacle{{.circle = CircleDefinition{{70, 30}, 2}}});
+  match->tune(AddObstacle{{.circle = CircleDefinition{{70, 10}, 2}}});
+  match->tune(RemoveObstacle{{.id = 2}});
+  restore(
+      edited("", {{"obstacles = [",
+                   "obstacles = [{ wall = [[1, 39], [2, 39]] }, { circle = { center = [70, 10], radius = 2 } }, "}}));
+  using testing::Field;
+  EXPECT_THAT(match->world().definition().obstacles,
+              ElementsAre(Field(&ObstacleDefinition::id, 4), Field(&ObstacleDefinition::id, 3),
+                          Field(&ObstacleDefinition::id, 1)));
+}
+
+TEST_F(Farm, CountsAStoredValueByItsJson) {
+  start(R"(
+    function on_call(_, count)
+      local ones = {}
+      for i = 1, count do ones[i] = 1 end
+      drover.store.set("ones", ones)
+    end)");
+  EXPECT_EQ(match->call("fill", "131071"), "null");
+  EXPECT_EQ(store->entries().at("ones").size(), Store::kMaxValueBytes - 1);
+  EXPECT_THAT([&] { match->call("fill", "131072"); }, testing::ThrowsMessage<DefinitionError>(HasSubstr("256 KiB")));
 }
 
 TEST_F(Farm, RefusesAWorldThatBelongsToAnotherScenario) {
