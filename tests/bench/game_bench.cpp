@@ -2,6 +2,8 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "common/geometry/trigonometry.h"
 #include "server/sim/core/random.h"
 #include "tests/support/rig.h"
@@ -11,13 +13,15 @@ namespace drover {
 namespace {
 
 /// All that the server does for 100 clients among the 10,000 agents of the Load workload, on one thread. The players
-/// are in teams of the first argument's size, and each team has two wolves for each player. The second is fog.
+/// are in teams of the first argument's size, and each team has two wolves for each player. The second is fog. The
+/// third widens the view to the whole world, which is about what a team of 50 sees.
 void serving_teams(benchmark::State& state) {
   constexpr std::int64_t kClients = 100;
   const std::int64_t teams = kClients / state.range(0);
   std::string toml = load_workload(10'000);
   toml.insert(toml.find("[player]"), state.range(1) != 0 ? "fog = true\n" : "");
   toml.insert(toml.find("max_speed = 6"), "sight = 10\n");
+  if (state.range(2) != 0) toml.insert(toml.find("view_radius = ") + std::strlen("view_radius = "), "9");
   Rig rig(toml, {.threads = 1});
   std::vector<Peer*> peers;
   for (std::int64_t i = 0; i < kClients; ++i) {
@@ -48,8 +52,9 @@ void serving_teams(benchmark::State& state) {
   state.counters["updates"] = {(updates() - before) / (20 * kClients), benchmark::Counter::kAvgIterations};
 }
 BENCHMARK(serving_teams)
-    ->ArgNames({"team", "fog"})
-    ->ArgsProduct({{1, 5, 50}, {0, 1}})
+    ->ArgNames({"team", "fog", "wide"})
+    ->ArgsProduct({{1, 5, 50}, {0, 1}, {0}})
+    ->Args({50, 0, 1})
     ->Iterations(8)
     ->UseManualTime()
     ->Unit(benchmark::kMillisecond);

@@ -102,10 +102,12 @@ def town() -> Iterator[Row]:
 def games() -> Iterator[Row]:
     cases = {case["name"].split("/iterations")[0]: case for case in benchmarks("serving_teams/")}
     for size in (1, 5, 50):
-        clear, fogged = (cases[f"serving_teams/team:{size}/fog:{fog}"] for fog in (0, 1))
+        clear, fogged = (cases[f"serving_teams/team:{size}/fog:{fog}/wide:0"] for fog in (0, 1))
         ratio = ns(fogged, "per_update") / ns(clear, "per_update")
         note = f"{ns(fogged, 'per_update'):.0f} ns, {fogged['updates']:,.0f} updates a snapshot"
         yield Row(f"100 bots in teams of {size}, fog: times the cost of an update", ratio, most=1.5, note=note)
+    wide = ns(cases["serving_teams/team:50/fog:0/wide:1"], "per_update")
+    yield Row("the same, beside no fog and as wide a view", ns(fogged, "per_update") / wide, most=1.5)
     [case] = benchmarks("projectiles")
     yield Row("5,000 projectiles among 5,000 targets: tick, in ms", case["real_time"], None,
               PERIOD_MS / 4, case["label"])
