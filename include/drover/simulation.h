@@ -46,8 +46,7 @@ class Simulation {
     std::uint32_t other = 0;
     Point position;
     std::string text;
-    // NOLINTNEXTLINE(readability-redundant-member-init): so that code which lists only the members above gets no
-    // warning
+    // NOLINTNEXTLINE(readability-redundant-member-init): code that omits this member then gets no warning
     std::string data = {};  ///< JSON text, or empty.
   };
 

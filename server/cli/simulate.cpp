@@ -177,7 +177,8 @@ int simulate(const SimulateOptions& options) {
     const double before = process_cpu_ns();
     match->step();
     cpu_ns += process_cpu_ns() - before;
-    goes_on = print_script_output(*match, progress) && !(options.fail_on_script_error && match->script_errors() > 0);
+    const bool has_failed = options.fail_on_script_error && match->script_errors() > 0;
+    goes_on = print_script_output(*match, progress) && !has_failed;
     results.record(world);
     if (progress.due()) {
       progress.draw(static_cast<double>(tick) / static_cast<double>(options.ticks),

@@ -162,7 +162,6 @@ void Broadcaster::flush(Time now) {
 }
 
 void Broadcaster::send_names_in_sight() {
-  using Named = decltype(Connection::named);
   std::unordered_map<const TeamSight*, Named> by_team;
   table_.for_each([&](Connection& client) {
     const Session* session = client.terms.names ? client.admitted_session() : nullptr;
@@ -173,20 +172,22 @@ void Broadcaster::send_names_in_sight() {
     for (const std::uint32_t player : is_first ? std::span(sight->players) : std::span<const std::uint32_t>()) {
       if (const Connection* other = table_.find_by_player(player)) named.emplace_back(player, other->id);
     }
-    if (named == client.named) return;
-
-    v1::ServerMessage message;
-    for (const auto& player : named) {
-      if (!std::ranges::binary_search(client.named, player))
-        add_name(player.first, table_.find(player.second)->name, *message.mutable_roster());
-    }
-    for (const auto& player : client.named) {
-      if (!std::ranges::binary_search(named, player.first, {}, &Named::value_type::first))
-        message.mutable_roster()->add_left(player.first);
-    }
-    client.named = named;
-    send(client.id, message.SerializeAsString());
+    if (named != client.named) send_name_changes(client, named);
   });
+}
+
+void Broadcaster::send_name_changes(Connection& client, const Named& named) {
+  v1::ServerMessage message;
+  for (const auto& player : named) {
+    if (!std::ranges::binary_search(client.named, player))
+      add_name(player.first, table_.find(player.second)->name, *message.mutable_roster());
+  }
+  for (const auto& player : client.named) {
+    if (!std::ranges::binary_search(named, player.first, {}, &Named::value_type::first))
+      message.mutable_roster()->add_left(player.first);
+  }
+  client.named = named;
+  send(client.id, message.SerializeAsString());
 }
 
 void Broadcaster::send_roster_changes() {

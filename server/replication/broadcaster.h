@@ -43,6 +43,9 @@ class Broadcaster {
   void flush(Time now);
 
  private:
+  using Named = decltype(Connection::named);
+
+  void send_name_changes(Connection& client, const Named& named);
   [[nodiscard]] bool gets_every_name(const Connection& client) const {
     return client.terms.names && (client.terms.spectator || !context_.has_fog());
   }

@@ -129,7 +129,7 @@ Database StateFile::open_database() const {
 
 void StateFile::check_identity(std::int64_t application, std::int64_t format) const {
   if (application != kApplicationId) fail("is not a Drover state file, but another program's SQLite database");
-  if (format <= kStateFormat) return;
+  if (std::cmp_less_equal(format, kStateFormat)) return;
   fail("is from a later release: it has format " + std::to_string(format) + ", and this release reads up to " +
        std::to_string(kStateFormat));
 }

@@ -21,7 +21,7 @@ void serving_teams(benchmark::State& state) {
   std::string toml = load_workload(10'000);
   toml.insert(toml.find("[player]"), state.range(1) != 0 ? "fog = true\n" : "");
   toml.insert(toml.find("max_speed = 6"), "sight = 10\n");
-  if (state.range(2) != 0) toml.insert(toml.find("view_radius = ") + std::strlen("view_radius = "), "9");
+  if (state.range(2) != 0) toml.insert(toml.find("[player]") + std::strlen("[player]"), "\nview_radius = 500");
   Rig rig(toml, {.threads = 1});
   std::vector<Peer*> peers;
   for (std::int64_t i = 0; i < kClients; ++i) {

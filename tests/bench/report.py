@@ -115,8 +115,8 @@ def games() -> Iterator[Row]:
 
 def state() -> Iterator[Row]:
     empty, full = sorted(benchmarks("checkpoints/"), key=lambda case: len(case["name"]))
-    note = f"{empty['held']:.1f} ms of {empty['tick']:.1f}"
-    yield Row("100,000 agents: ticks that a checkpoint holds the world", empty["held"] / empty["tick"], most=1, note=note)
+    held, tick = empty["held"], empty["tick"]
+    yield Row("100,000 agents: ticks that a checkpoint holds the world", held / tick, most=1, note=f"{held:.1f} ms")
     yield Row("until it is on the disk, in ms", empty["checkpoint"], note=empty["label"])
     yield Row("restoring it, in ms", empty["restore"], most=1000)
     for part in ("tick", "held", "checkpoint"):

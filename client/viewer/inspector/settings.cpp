@@ -22,7 +22,7 @@ std::optional<Value> starting_value(const v1::Setting& setting) {
     return number_value(std::clamp(kStartingNumber, setting.min(), setting.max()));
   if (setting.choices().empty()) return std::nullopt;
   const bool player = std::ranges::find(setting.choices(), "player") != setting.choices().end();
-  const Value choice = text_value(player ? "player" : setting.choices(0));
+  Value choice = text_value(player ? "player" : setting.choices(0));
   if (setting.type() != v1::SETTING_TYPE_NAMES) return choice;
   Value list;
   *list.mutable_list_value()->add_values() = choice;

@@ -22,7 +22,8 @@ void visit_owner(v1::Description& description, const SettingsPath& place, const 
   v1::KindDescription* kind = find_named(*description.mutable_kinds(), place.kind);
   if (kind == nullptr) return;
   if (place.state.empty()) return visit(*kind);
-  if (v1::StateDescription* state = find_named(*kind->mutable_states(), place.state)) visit(*state);
+  // NOLINTNEXTLINE(misc-const-correctness): some visitors change the state
+  if (auto* state = find_named(*kind->mutable_states(), place.state)) visit(*state);
 }
 
 /// Calls `visit(list, index)` for the behaviour or the transition at `place`, if there is one.

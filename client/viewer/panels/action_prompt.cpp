@@ -6,13 +6,13 @@
 namespace drover {
 namespace {
 
-constexpr std::size_t kMaxTextBytes = 255;
+constexpr std::size_t kMaxAnswerBytes = 255;
 
 void ask_for_text(PlayerController& controller) {
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(360);
   if (text_field("##text", controller.draft())) {
-    controller.answer_prompt(valid_utf8(truncate_utf8(controller.draft(), kMaxTextBytes)));
+    controller.answer_prompt(valid_utf8(truncate_utf8(controller.draft(), kMaxAnswerBytes)));
   } else if (ImGui::IsItemDeactivated()) {
     controller.answer_prompt({});
   }

@@ -1,4 +1,5 @@
 // Teams, owners and lists of kinds as targets, and kinds that copy others.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "server/scenario/scenario.h"
@@ -37,7 +38,7 @@ TEST(Teams, OneKindServesEverySide) {
   for (const std::string type : {"arrive", "navigate"}) {
     SCOPED_TRACE(type);
     const auto goes_to = [&](const std::string& target, int team) {
-      return place_after(world_with_chooser("{ type = '" + type + "', target = " + target + " }", team), 900);
+      return place_after(world_with_chooser(fmt::format("{{ type = '{}', target = {} }}", type, target), team), 900);
     };
     EXPECT_THAT(goes_to("'enemy'", 1), IsNear(50, 65, 1.5));
     EXPECT_THAT(goes_to("'enemy'", 2), IsNear(38, 50, 1.5));
