@@ -1,5 +1,5 @@
 // Each command's keys, as JSON, Lua and recordings spell them, against the command's fields.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <set>
 

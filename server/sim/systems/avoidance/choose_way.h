@@ -9,6 +9,12 @@ namespace drover {
 
 /// The ways that an agent tries, in radians to the right of its intent. Straight on is first.
 inline constexpr std::array kWays{0.F, 0.25F, -0.25F, 0.55F, -0.55F, 0.9F, -0.9F, 1.3F, -1.3F};
+/// The same as unit vectors, worked out once and not for each batch.
+inline const std::array kWayTurns = []() noexcept {
+  std::array<Vec2, kWays.size()> turns{};
+  std::ranges::transform(kWays, turns.begin(), [](float angle) { return direction_of(angle); });
+  return turns;
+}();
 
 /// What lies along each way.
 struct Outlook {
@@ -32,8 +38,7 @@ inline Outlook look_ahead(const AvoidanceBatch& batch, const Floats& seconds) {
     meeting_range[i] = 2 * seconds[i] * dot(way[i], batch.preferred[i]);
   });
   for (std::size_t w = 0; w < kWays.size(); ++w) {
-    in_lanes(
-        [&, turn = direction_of(kWays[w])](std::size_t i) { velocities[w].set(i, rotate(batch.preferred[i], turn)); });
+    in_lanes([&, turn = kWayTurns[w]](std::size_t i) { velocities[w].set(i, rotate(batch.preferred[i], turn)); });
   }
   // The relative velocities that hit a neighbour form a cone. These are the inward normals of its two edges.
   Vec2s left_edge;
@@ -78,7 +83,7 @@ inline Floats best_ways(const Outlook& outlook, const Floats& seconds) {
   Floats angles{};
   best.fill(-kUnlimited);
   for (std::size_t w = 0; w < kWays.size(); ++w) {
-    in_lanes([&, angle = kWays[w], forward = direction_of(kWays[w]).x](std::size_t i) {
+    in_lanes([&, angle = kWays[w], forward = kWayTurns[w].x](std::size_t i) {
       const float free = 1 / greater(outlook.urgency[w][i] * seconds[i], 1);
       const float bonus = (kKeepRight * free + kKeepRightOfOncoming * outlook.oncoming[i]) * lesser(angle, kMaxRight);
       const float worth = (free + kBlocked) * forward + bonus;
