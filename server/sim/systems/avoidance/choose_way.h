@@ -10,6 +10,7 @@ namespace drover {
 /// The ways that an agent tries, in radians to the right of its intent. Straight on is first.
 inline constexpr std::array kWays{0.F, 0.25F, -0.25F, 0.55F, -0.55F, 0.9F, -0.9F, 1.3F, -1.3F};
 /// The same as unit vectors, worked out once and not for each batch.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization,readability-identifier-naming): a constant that cannot throw
 inline const std::array kWayTurns = []() noexcept {
   std::array<Vec2, kWays.size()> turns{};
   std::ranges::transform(kWays, turns.begin(), [](float angle) { return direction_of(angle); });
